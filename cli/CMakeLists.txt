@@ -1,0 +1,10 @@
+add_executable(reproof
+  command.cpp
+  main.cpp
+)
+target_link_libraries(reproof PRIVATE
+  CLI11::CLI11
+  reproof::support
+)
+set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS "REPROOF_VERSION=\"${PROJECT_VERSION}\"")
+install(TARGETS reproof)

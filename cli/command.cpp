@@ -1,0 +1,79 @@
+#include "cli/command.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+
+#include "support/text.hpp"
+
+namespace reproof::cli {
+namespace {
+
+void declare(CLI::App& parser, const Option& option) {
+  if (option.value.empty()) {
+    parser.add_flag(option.names)->description(option.help);
+    return;
+  }
+  CLI::Option* added = parser.add_option(option.names)->description(option.help)->type_name(option.value);
+  if (!option.repeatable) return;
+  added->take_all();
+  if (added->get_positional()) added->expected(0, -1)->allow_extra_args();
+}
+
+Arguments collect(const CLI::App& parser, const Subcommand& command) {
+  std::map<std::string, std::vector<std::string>> given;
+  for (const Option& option : command.options) {
+    const std::string name(split(option.names, ',').back());
+    given[name] = parser.get_option(name)->results();
+  }
+  return Arguments(std::move(given));
+}
+
+}  // namespace
+
+std::optional<std::string> Arguments::text(const std::string& name) const {
+  if (!has(name)) return std::nullopt;
+  return all(name).back();
+}
+
+std::optional<long long> Arguments::number(const std::string& name, long long least, long long most) const {
+  const auto value = text(name);
+  if (!value) return std::nullopt;
+  long long parsed = 0;
+  const char* end = value->data() + value->size();
+  const auto [stop, fault] = std::from_chars(value->data(), end, parsed);
+  if (fault != std::errc() || stop != end || parsed < least || parsed > most) {
+    throw Error(name + " takes a whole number from " + std::to_string(least) + " to " + std::to_string(most) +
+                ", not \"" + *value + "\"");
+  }
+  return parsed;
+}
+
+int dispatch(const std::vector<Subcommand>& commands, int argc, char** argv) {
+  CLI::App app("Breaks a guard on purpose and proves that the named check goes red.", "reproof");
+  app.set_version_flag("--version", "reproof " REPROOF_VERSION);
+  app.require_subcommand(0, 1);
+  std::vector<std::string> names;
+  for (const Subcommand& command : commands) {
+    CLI::App* parser = app.add_subcommand(command.name, command.summary);
+    for (const Option& option : command.options) declare(*parser, option);
+    names.push_back(command.name);
+  }
+  if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) {
+    throw Error(std::string("there is no command \"") + argv[1] + "\"; the nearest is \"" +
+                nearest(argv[1], names).value_or("") + "\"");
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : static_cast<int>(ExitCode::BadInput);
+  }
+  for (const Subcommand& command : commands) {
+    const CLI::App* parser = app.get_subcommand(command.name);
+    if (parser->parsed()) return static_cast<int>(command.run(collect(*parser, command)));
+  }
+  std::cerr << app.help();
+  return static_cast<int>(ExitCode::BadInput);
+}
+
+}  // namespace reproof::cli

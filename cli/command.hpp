@@ -1,0 +1,50 @@
+#pragma once
+// Commands describe their options as plain values, so that one file alone compiles CLI11.
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/error.hpp"
+
+namespace reproof::cli {
+
+struct Option {
+  /// "--json", "-j,--jobs", or a bare word for the positional arguments.
+  std::string names;
+  /// How the help names the value, as in "FILE". Empty for a flag that takes none.
+  std::string value;
+  std::string help;
+  bool repeatable = false;
+};
+
+/// What the user gave, by each option's last name.
+class Arguments {
+ public:
+  explicit Arguments(std::map<std::string, std::vector<std::string>> given) : given_(std::move(given)) {}
+
+  [[nodiscard]] bool has(const std::string& name) const { return !all(name).empty(); }
+  /// Throws std::out_of_range for a name that the command did not declare.
+  [[nodiscard]] const std::vector<std::string>& all(const std::string& name) const { return given_.at(name); }
+  [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
+  /// Throws an Error unless the value is a whole number from `least` to `most`.
+  [[nodiscard]] std::optional<long long> number(const std::string& name, long long least,
+                                                long long most) const;
+
+ private:
+  std::map<std::string, std::vector<std::string>> given_;
+};
+
+struct Subcommand {
+  std::string name;
+  std::string summary;
+  std::vector<Option> options;
+  std::function<ExitCode(const Arguments&)> run;
+};
+
+/// Parses the command line and runs the chosen command. Returns the exit code.
+int dispatch(const std::vector<Subcommand>& commands, int argc, char** argv);
+
+}  // namespace reproof::cli

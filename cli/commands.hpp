@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace reproof::cli {
+
+// One file defines each; main.cpp lists them.
+
+}  // namespace reproof::cli

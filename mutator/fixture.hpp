@@ -1,0 +1,80 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace reproof {
+
+struct Edit {
+  /// Relative to the project's root.
+  std::string file;
+  std::string find;
+  std::string replace;
+  bool allow_multiple = false;
+};
+
+/// One cell. Keys that a fixture sets at its top level are already folded in.
+struct Mutation {
+  /// From the fixture's path and the cell's content, never its position or line. Unique within a run.
+  std::string id;
+  /// Never empty: a cell without a name is called after its file and anchor.
+  std::string name;
+  std::vector<Edit> edits;
+  std::string expect_red;
+  /// The name of the verdict that counts as a pass.
+  std::string expect = "KILLED";
+  std::string note;
+  std::string build;
+  std::string command;
+  std::string completion_marker;
+  std::string after_restore;
+  /// Why the cell cannot be run as written, such as a misspelt key. Empty for a sound cell.
+  std::string defect;
+};
+
+enum class Network { Unspecified, Private, Host };
+
+struct Fixture {
+  /// Relative to the project's root where it lies inside it.
+  std::string path;
+  std::vector<Mutation> mutations;
+  std::vector<std::string> suite;
+  std::string setup;
+  std::optional<std::string> progress_pattern;
+  std::optional<std::size_t> min_ticks;
+  std::optional<std::chrono::milliseconds> timeout;
+  std::optional<std::chrono::milliseconds> build_timeout;
+  std::optional<std::uint64_t> memory_mb;
+  Network network = Network::Unspecified;
+  std::string junit;
+  /// Build folders outside the project. An empty list states that there are none.
+  std::optional<std::vector<std::string>> outputs;
+  /// Prose for reports. A value that is not a string is kept as JSON text.
+  std::string guard;
+  std::string why;
+};
+
+/// Values from the command line, for fixtures that do not set their own.
+struct FixtureDefaults {
+  std::string command;
+  std::string build;
+  std::optional<std::string> progress_pattern;
+  std::optional<std::size_t> min_ticks;
+};
+
+/// Reads `file`, which is absolute or relative to `root`. Throws an Error if the fixture as a whole is
+/// unusable; a fault in one cell becomes its `defect`.
+Fixture load_fixture(const std::filesystem::path& root, const std::filesystem::path& file,
+                     const FixtureDefaults& defaults = {});
+
+/// A fixture of one cell, given on the command line. Its `path` is empty.
+Fixture ad_hoc_fixture(const Edit& edit, const std::string& expect_red, const FixtureDefaults& defaults);
+
+/// Every `*.mutations.json` and `mutations/*.json` below `root`, relative to it and sorted.
+std::vector<std::filesystem::path> discover_fixtures(const std::filesystem::path& root);
+
+}  // namespace reproof

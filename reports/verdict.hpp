@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace reproof {
+
+enum class Verdict {
+  Killed,
+  Survived,
+  Ungradable,
+  Unreached,
+  WrongRed,
+  Inconclusive,
+  Error,
+  NotRun,
+  Ignored
+};
+
+enum class Reason {
+  None,
+  // SURVIVED
+  ControlLine,
+  ControlFile,
+  Reached,
+  NeverDiffered,
+  // UNGRADABLE
+  NoControl,
+  // INCONCLUSIVE
+  Timeout,
+  Memory,
+  Flaky,
+  SwallowedExit,
+  TooFewMarks,
+  Unfinished,
+  TreeMoved,
+  // ERROR
+  Anchor,
+  NoOp,
+  BuildFailed,
+  RestoreFailed,
+  Skipped,
+  Fixture,
+};
+
+/// "KILLED", "WRONG-RED".
+std::string_view name_of(Verdict verdict);
+/// "control-line"; empty for `None`.
+std::string_view name_of(Reason reason);
+
+std::optional<Verdict> parse_verdict(std::string_view name);
+
+}  // namespace reproof

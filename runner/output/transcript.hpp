@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace reproof {
+
+/// What to look for in a suite's output.
+struct Watch {
+  /// Each `expectRed` that a reading will be asked for.
+  std::vector<std::string> labels;
+  std::vector<std::string> completion_markers;
+  /// A multiline JavaScript pattern. Without one, a mark is a ✓ that opens a line.
+  std::optional<std::string> progress_pattern;
+};
+
+/// Throws an Error that shows the fault, if `pattern` cannot be compiled.
+void validate_progress_pattern(const std::string& pattern);
+
+/// All that grading needs of one run's output, in bounded memory. Immutable, so threads may share it.
+struct Transcript;
+
+/// Reads a suite's merged stdout and stderr as it streams. Cheap to construct.
+class TranscriptReader {
+ public:
+  explicit TranscriptReader(const Watch& watch);
+  ~TranscriptReader();
+
+  /// The result does not depend on where the chunks are cut.
+  void feed(std::string_view chunk);
+  /// Adds the checks of a JUnit XML results file. Throws an Error if it is not one.
+  void feed_junit(std::string_view xml);
+  std::shared_ptr<const Transcript> finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace reproof
