@@ -1,9 +1,11 @@
 add_executable(reproof
+  check.cpp
   command.cpp
   main.cpp
 )
 target_link_libraries(reproof PRIVATE
   CLI11::CLI11
+  reproof::mutator
   reproof::support
 )
 set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS "REPROOF_VERSION=\"${PROJECT_VERSION}\"")

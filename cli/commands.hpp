@@ -5,5 +5,6 @@
 namespace reproof::cli {
 
 // One file defines each; main.cpp lists them.
+Subcommand check_command();
 
 }  // namespace reproof::cli

@@ -6,7 +6,7 @@
 int main(int argc, char** argv) {
   using namespace reproof;
   try {
-    return cli::dispatch({}, argc, argv);
+    return cli::dispatch({cli::check_command()}, argc, argv);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "reproof: %s\n", error.what());
     const auto* known = dynamic_cast<const Error*>(&error);

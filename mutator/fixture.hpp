@@ -15,6 +15,8 @@ struct Edit {
   std::string find;
   std::string replace;
   bool allow_multiple = false;
+  /// "a.mutations.json:12:5", for messages. Empty for an edit that no file holds.
+  std::string place;
 };
 
 /// One cell. Keys that a fixture sets at its top level are already folded in.
@@ -23,6 +25,7 @@ struct Mutation {
   std::string id;
   /// Never empty: a cell without a name is called after its file and anchor.
   std::string name;
+  /// Never empty, though the fields of a cell with a `defect` may be.
   std::vector<Edit> edits;
   std::string expect_red;
   /// The name of the verdict that counts as a pass.
@@ -32,7 +35,8 @@ struct Mutation {
   std::string command;
   std::string completion_marker;
   std::string after_restore;
-  /// Why the cell cannot be run as written, such as a misspelt key. Empty for a sound cell.
+  /// Why the cell cannot be run as written, such as a misspelt key: a line for each fault. Empty for a sound
+  /// cell.
   std::string defect;
 };
 
@@ -45,6 +49,8 @@ struct Fixture {
   std::vector<std::string> suite;
   std::string setup;
   std::optional<std::string> progress_pattern;
+  /// Where the fixture sets `progress_pattern`, for messages.
+  std::string progress_pattern_place;
   std::optional<std::size_t> min_ticks;
   std::optional<std::chrono::milliseconds> timeout;
   std::optional<std::chrono::milliseconds> build_timeout;
@@ -70,6 +76,17 @@ struct FixtureDefaults {
 /// unusable; a fault in one cell becomes its `defect`.
 Fixture load_fixture(const std::filesystem::path& root, const std::filesystem::path& file,
                      const FixtureDefaults& defaults = {});
+
+struct FixtureInspection {
+  /// As much as could be read.
+  Fixture fixture;
+  /// Each reason why the fixture as a whole is unusable.
+  std::vector<std::string> faults;
+};
+
+/// `load_fixture` for a caller that wants to go on past the faults.
+FixtureInspection inspect_fixture(const std::filesystem::path& root, const std::filesystem::path& file,
+                                  const FixtureDefaults& defaults = {});
 
 /// A fixture of one cell, given on the command line. Its `path` is empty.
 Fixture ad_hoc_fixture(const Edit& edit, const std::string& expect_red, const FixtureDefaults& defaults);

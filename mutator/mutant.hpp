@@ -17,6 +17,8 @@ struct Source {
   std::string bytes;
 };
 
+class SourceText;
+
 /// The project's target files, each read once. Not thread-safe; the sources that it returns are.
 class Sources {
  public:
@@ -26,9 +28,13 @@ class Sources {
   /// Throws an Error for a file that is missing, is not a regular file or lies outside the project.
   std::shared_ptr<const Source> get(const std::string& file);
 
+  /// The same file, prepared for finding anchors. It lives as long as this object.
+  SourceText& text(const std::string& file);
+
  private:
   std::filesystem::path root_;
-  std::map<std::string, std::shared_ptr<const Source>> read_;
+  /// By each name that a file was asked for, and by its real one.
+  std::map<std::string, std::shared_ptr<SourceText>> read_;
 };
 
 /// Replaces `length` bytes at `offset` of the original.
@@ -58,7 +64,7 @@ struct Mutant {
 struct MutantProblem {
   enum class Kind { Anchor, NoOp, Fixture };
   Kind kind = Kind::Fixture;
-  /// Names the file, the place and the fix.
+  /// Names the file, the place and the fix, on a line for each fault.
   std::string message;
 };
 
