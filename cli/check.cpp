@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "mutator/fixture.hpp"
 #include "mutator/mutant.hpp"
+#include "mutator/quoting.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -33,6 +34,17 @@ std::vector<std::string> faults_of(Mutation cell, Sources& sources) {
   return faults;
 }
 
+/// Not a fault, since the cells still run.
+void warn_of_missing_suite_files(const fs::path& root, const Fixture& fixture) {
+  for (const std::string& file : fixture.suite) {
+    std::error_code unreadable;
+    if (fs::exists(root / file, unreadable)) continue;
+    fmt::print(
+        "{}: warning: \"suite\" names {}, which does not exist; give its path from the project's root\n",
+        printable(fixture.path), excerpt(file));
+  }
+}
+
 ExitCode check(const Arguments& arguments) {
   const fs::path root = project_root(arguments);
   const auto& named = arguments.all("fixtures");
@@ -53,6 +65,7 @@ ExitCode check(const Arguments& arguments) {
     if (!checked.insert(fixture.path).second) continue;
     if (!faults.empty()) ++unusable;
     for (const std::string& fault : faults) fmt::print("{}\n", fault);
+    warn_of_missing_suite_files(root, fixture);
     for (Mutation& cell : fixture.mutations) {
       const auto found = faults_of(std::move(cell), sources);
       for (const std::string& fault : found) fmt::print("{}\n", fault);

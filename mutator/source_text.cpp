@@ -8,6 +8,9 @@
 namespace reproof {
 namespace {
 
+/// Most files have a few anchors, and scanning for those is cheaper than building an index.
+constexpr size_t searches_worth_an_index = 50;
+
 size_t count_below(const std::vector<std::uint32_t>& offsets, size_t offset) {
   return static_cast<size_t>(std::lower_bound(offsets.begin(), offsets.end(), offset) - offsets.begin());
 }
@@ -28,6 +31,10 @@ SourceText::SourceText(std::shared_ptr<const Source> source) : source_(std::move
 std::vector<size_t> SourceText::find(std::string_view needle, Overlap overlap, size_t most) {
   const std::string_view all = text();
   const size_t step = overlap == Overlap::Counts ? 1 : needle.size();
+  if (++searches_ == searches_worth_an_index && all.size() >= TextIndex::gram) {
+    index_ = std::make_unique<TextIndex>(all);
+  }
+  if (index_ && needle.size() >= TextIndex::gram) return index_->find(needle, step, most);
   std::vector<size_t> offsets;
   for (size_t from = 0; offsets.size() < most; from = offsets.back() + step) {
     const void* hit = ::memmem(all.data() + from, all.size() - from, needle.data(), needle.size());

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mutator/mutant.hpp"
+#include "mutator/text_index.hpp"
 
 namespace reproof {
 
@@ -44,6 +45,8 @@ class SourceText {
   /// The offset of each LF, and of each that followed a CR.
   std::vector<std::uint32_t> line_feeds_;
   std::vector<std::uint32_t> folds_;
+  std::size_t searches_ = 0;
+  std::unique_ptr<TextIndex> index_;
 };
 
 }  // namespace reproof
