@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -16,33 +17,56 @@ bool holds(SourceText& source, std::string_view text) {
   return !source.find(text, Overlap::Counts, 1).empty();
 }
 
-size_t pair_at(std::string_view text, size_t at) {
-  return (static_cast<unsigned char>(text[at]) * 61U + static_cast<unsigned char>(text[at + 1])) % 4096;
+/// The few lines that share the rarest runs of `run` bytes with `wanted`.
+std::vector<size_t> likely_lines(SourceText& source, std::string_view wanted, size_t run) {
+  constexpr size_t most_hits = 32;
+  constexpr size_t most_runs = 16;
+  constexpr size_t most_lines = 8;
+  std::vector<std::vector<size_t>> hits;
+  for (size_t at = 0; at + run <= wanted.size(); ++at) {
+    auto offsets = source.find(wanted.substr(at, run), Overlap::Skipped, most_hits);
+    if (!offsets.empty()) hits.push_back(std::move(offsets));
+  }
+  std::ranges::sort(hits, {}, [](const auto& offsets) { return std::pair(offsets.size(), offsets.front()); });
+  hits.resize(std::min(hits.size(), most_runs));
+  std::map<size_t, double> votes;
+  for (const auto& offsets : hits) {
+    for (const size_t offset : offsets)
+      votes[source.line_at(offset)] += 1.0 / static_cast<double>(offsets.size());
+  }
+  std::vector<size_t> lines;
+  lines.reserve(votes.size());
+  for (const auto& vote : votes) lines.push_back(vote.first);
+  std::ranges::sort(lines, {}, [&](size_t line) { return std::pair(-votes.at(line), line); });
+  lines.resize(std::min(lines.size(), most_lines));
+  return lines;
 }
 
-/// The line that has most of the byte pairs of `wanted`, and least else. Edit distance would cost a factor
-/// of the line's length more.
-std::optional<size_t> most_similar_line(const SourceText& source, std::string_view wanted) {
-  // For each pair of `wanted`, 1 + the last line that was credited with it; 0 for any other pair.
-  std::vector<size_t> credited(4096);
-  size_t pairs = 0;
-  for (size_t i = 0; i + 1 < wanted.size(); ++i) {
-    if (std::exchange(credited[pair_at(wanted, i)], std::string::npos) == 0) ++pairs;
-  }
-  std::optional<size_t> best;
-  double best_score = 0;
-  for (size_t index = 0, count = source.line_count(); index < count; ++index) {
-    const std::string_view line = trim(source.line(index));
-    size_t shared = 0;
-    for (size_t i = 0; i + 1 < line.size(); ++i) {
-      size_t& last = credited[pair_at(line, i)];
-      if (last != 0 && std::exchange(last, index + 1) != index + 1) ++shared;
+/// Edit distance to the closest part of `line`, since an anchor is often less than a line.
+size_t distance_within(std::string_view line, std::string_view wanted) {
+  std::vector<size_t> row(line.size() + 1);
+  for (const char c : wanted) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      const size_t substituted = diagonal + (c == line[i - 1] ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({substituted, row[i] + 1, row[i - 1] + 1}));
     }
-    // An anchor is often only part of its line, so the rest of the line weighs little.
-    const double score = static_cast<double>(shared) / static_cast<double>(8 * pairs + line.size() + 1);
-    if (score > best_score) {
-      best_score = score;
-      best = index;
+  }
+  return std::ranges::min(row);
+}
+
+std::optional<size_t> most_similar_line(SourceText& source, std::string_view wanted) {
+  constexpr size_t longest_compared = 400;
+  wanted = wanted.substr(0, longest_compared / 2);
+  auto lines = likely_lines(source, wanted, TextIndex::gram);
+  if (lines.empty()) lines = likely_lines(source, wanted.substr(0, 16), 2);
+  std::optional<size_t> best;
+  size_t least = wanted.size();
+  for (const size_t line : lines) {
+    const size_t distance = distance_within(trim(source.line(line)).substr(0, longest_compared), wanted);
+    if (!best || distance < least) {
+      best = line;
+      least = distance;
     }
   }
   return best;
@@ -80,6 +104,13 @@ std::string nearest_place(SourceText& source, std::string_view find) {
   return first_difference(source, find);
 }
 
+std::string fix_for(std::string_view text, std::string_view find) {
+  if (std::ranges::all_of(find, [](unsigned char byte) { return byte < 0x80; }))
+    return "copy the text from the file again";
+  if (valid_utf8(text) != text) return "the file is not UTF-8, so anchor on its ASCII text";
+  return "copy the text from the file again, since accents, quotes and spaces that look alike can differ";
+}
+
 }  // namespace
 
 std::string explain_dead_anchor(SourceText& source, std::string_view find) {
@@ -88,10 +119,7 @@ std::string explain_dead_anchor(SourceText& source, std::string_view find) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     return "the file is UTF-16, and anchors are matched as UTF-8 bytes; save it as UTF-8";
   }
-  const bool is_ascii = std::ranges::all_of(find, [](unsigned char byte) { return byte < 0x80; });
-  const std::string fix = !is_ascii && valid_utf8(text) != text
-                              ? "the file is not UTF-8, so anchor on its ASCII text"
-                              : "copy the text from the file again";
+  const std::string fix = fix_for(text, find);
   const std::string place = nearest_place(source, find);
   return place.empty() ? fix : place + "; " + fix;
 }

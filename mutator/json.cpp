@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "mutator/limits.hpp"
+#include "mutator/quoting.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -95,8 +96,10 @@ class TreeBuilder {
       fail(text_.rfind(',', token), "JSON allows no comma after the last item; remove it");
     }
     if (contains(cause, "after backslash")) fail(last_read, R"(not a JSON escape; write a backslash as \\)");
-    fail(cause.starts_with("invalid string") ? last_read : token,
-         "not valid JSON: " + printable(shortened(cause, 200)));
+    const std::string message = "not valid JSON: " + printable(shortened(cause, 200));
+    if (cause.starts_with("invalid string")) fail(last_read, message);
+    fail(token,
+         rest.empty() ? message : message + ", at " + excerpt(rest.substr(0, rest.find_first_of("\r\n"))));
   }
 
  private:

@@ -106,6 +106,7 @@ TEST_CASE("an unusable fixture is refused with its place and the fix") {
       {"{\"a\": 1\n \"b\": 2}", "f.json:2:2: not valid JSON"},
       {"{\"a\": [1,\n]}", "f.json:1:9: JSON allows no comma after the last item"},
       {"{\n // why\n}", "f.json:2:2: JSON has no comments"},
+      {"{\"a\": NaN,\n}", R"(f.json:1:7: not valid JSON: invalid literal, at "NaN,")"},
       {"{'a': 1}", "f.json:1:2: JSON needs plain double quotes"},
       {"{\n<<<<<<< HEAD\n", "f.json:2:1: a merge conflict marker"},
       {R"({"a": "\d"})", R"(f.json:1:9: not a JSON escape; write a backslash as \\)"},

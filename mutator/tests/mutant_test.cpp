@@ -77,10 +77,26 @@ TEST_CASE("a dead anchor points at the nearest line") {
   CHECK_THAT(refusal(source, "    if (n > 10)"), Has("line 2,"));
   CHECK_THAT(refusal(source, "}\n\n"), Has("line 4,"));
   CHECK_THAT(refusal(source, "QQQ"), Has("no line resembles"));
+  CHECK_THAT(refusal("a\nx<1\n", "x<2"), Has("line 2,"));
+  CHECK_THAT(refusal("café", "cafe\u0301"), Has("look alike"));
   CHECK_THAT(refusal("", "x"), Has("the file is empty"));
   CHECK_THAT(refusal("caf\xE9 noir", "café"), Has("line 1,") && Has("not UTF-8"));
   CHECK_THAT(refusal("\xFF\xFEi\0f\0"s, "if"), Has("UTF-16"));
   CHECK_THAT(refusal("red \x1b[31m", "red x"), !Has("\x1b"));
+}
+
+TEST_CASE("the nearest line is found among thousands that are much alike") {
+  const auto guard = [](int n, const std::string& comparison) {
+    return replace_all("if (size_# " + comparison + " limit_#) return refuse(#);", "#", std::to_string(n));
+  };
+  std::string source;
+  for (int n = 1; n <= 2000; ++n) source += "  " + guard(n, ">") + "\n";
+  const Project project = holding(source);
+  Sources sources(project.root);
+  for (int n = 1; n <= 2000; n += 9) {
+    const auto resolved = resolve({.edits = {{"a", guard(n, ">="), ""}}}, sources);
+    CHECK_THAT(std::get<MutantProblem>(resolved).message, Has("is line " + std::to_string(n) + ","));
+  }
 }
 
 TEST_CASE("an edit that changes nothing is a no-op") {
