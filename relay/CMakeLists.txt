@@ -1,0 +1,18 @@
+# Framing, rules and toxics: no sockets, no threads and no clock of their own.
+reproof_library(relay_core
+  SOURCES
+  address.cpp conversation.cpp names.cpp outbox.cpp rule.cpp rulebook.cpp
+  framers/bson.cpp framers/framer.cpp framers/http.cpp framers/lines.cpp framers/mongodb.cpp framers/nats.cpp
+  framers/postgres.cpp framers/raw.cpp framers/redis.cpp framers/redis_commands.cpp
+  toxics/bandwidth.cpp toxics/chain.cpp toxics/latency.cpp toxics/limit_data.cpp toxics/reset_peer.cpp
+  toxics/slicer.cpp toxics/slow_close.cpp toxics/timeout.cpp toxics/toxic.cpp
+  PUBLIC reproof::support)
+
+reproof_library(relay
+  SOURCES net/link.cpp net/listener.cpp net/loop.cpp proxy.cpp relay.cpp
+  PUBLIC reproof::relay_core
+  PRIVATE Boost::headers)
+
+reproof_tests(relay
+  SOURCES tests/relay_test.cpp tests/sockets.cpp
+  LIBRARIES reproof::relay)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include "relay/net/loop.hpp"
+
+namespace reproof::relay {
+
+namespace asio = boost::asio;
+using Tcp = asio::ip::tcp;
+using ErrorCode = boost::system::error_code;
+/// With the executor's own type, which spares every operation a polymorphic call.
+using Socket = asio::basic_stream_socket<Tcp, asio::io_context::executor_type>;
+
+struct Loop::Context {
+  /// The hint says that one thread runs it.
+  asio::io_context io{1};
+  /// Every read lands here, so that an idle connection holds no buffer.
+  std::array<char, 64 * 1024> read_buffer{};
+};
+
+}  // namespace reproof::relay

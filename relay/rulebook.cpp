@@ -1,0 +1,226 @@
+#include "relay/rulebook.hpp"
+
+#include <fmt/format.h>
+
+#include "relay/errors.hpp"
+#include "relay/framers/scanning.hpp"
+#include "support/text.hpp"
+
+namespace reproof::relay {
+namespace {
+
+constexpr size_t max_kept_bytes = size_t{64} << 20;
+constexpr size_t max_warnings = 100;
+
+bool is_any(std::string_view pattern) { return pattern.size() == 1 && pattern.front() == '*'; }
+
+bool matches(const Window& window, Direction direction, const Cut& frame) {
+  const Rule& rule = window.rule;
+  return window.covers(direction) &&
+         (is_any(rule.verb) || matches_pattern(rule.verb, frame.verb) ||
+          (!frame.alias.empty() && frame.alias == rule.verb)) &&
+         (is_any(rule.subject) || matches_pattern(rule.subject, frame.subject));
+}
+
+void validate(const Rule& rule) {
+  if (rule.name.empty()) throw Error("a rule needs a name");
+  if (rule.action == Action::Delay && (rule.delay.count() <= 0 || rule.delay > longest_wait)) {
+    throw Error(
+        fmt::format("the delay of rule \"{}\" must be from 1 to {} ms", rule.name, longest_wait.count()));
+  }
+}
+
+/// These protocols ignore a verb's case, so a rule for "set" must not quietly match nothing.
+void normalise_verb(Protocol protocol, std::string& verb) {
+  if (protocol == Protocol::Nats || (protocol == Protocol::Redis && !matches_pattern(verb, "reply"))) {
+    std::ranges::transform(verb, verb.begin(), ascii_upper);
+  }
+}
+
+}  // namespace
+
+Rulebook::Rulebook(Protocol protocol, std::optional<WireWriter> wire)
+    : protocol_(protocol), wire_(std::move(wire)) {}
+
+void Rulebook::arm(Rule rule) {
+  validate(rule);
+  if (find(rule.name) != nullptr) throw Conflict(fmt::format("rule \"{}\" is armed already", rule.name));
+  normalise_verb(protocol_, rule.verb);
+  const auto wire = wire_ ? wire_->open_window(rule.name) : std::nullopt;
+  windows_.push_back({.rule = std::move(rule), .opened_at = frames_, .wire = wire});
+}
+
+const Window* Rulebook::find(const std::string& name) const {
+  const auto found = std::ranges::find_if(windows_, [&](const Window& w) { return w.rule.name == name; });
+  return found == windows_.end() ? nullptr : &*found;
+}
+
+const Window& Rulebook::window(const std::string& name) const {
+  const Window* found = find(name);
+  if (found == nullptr) throw NotFound(fmt::format("no rule \"{}\" is armed", name));
+  return *found;
+}
+
+void Rulebook::disarm(const Window& window) {
+  windows_.erase(std::ranges::find_if(windows_, [&](const Window& w) { return &w == &window; }));
+}
+
+const Ruling& Rulebook::judge(const Arrival& arrival, const Cut& frame, std::string_view bytes, bool begun) {
+  matching_.clear();
+  bool acts = false;
+  for (Window& window : windows_) {
+    if (window.wire) wire_->count(*window.wire, name_of(arrival.direction), frame.verb, frame.subject);
+    if (!matches(window, arrival.direction, frame)) continue;
+    ++window.matched;
+    acts = acts || window.can_act();
+    matching_.push_back(&window);
+  }
+  ruling_.fate = Fate::Forwarded;
+  ruling_.copies = 1;
+  ruling_.waits_for.clear();
+  if (acts) decide(arrival, begun);
+
+  Record& record = recent_[++frames_ % recent_capacity];
+  record.arrival = arrival;
+  record.size = frame.size;
+  record.exchange = frame.exchange;
+  record.fate = ruling_.fate;
+  record.verb_size = static_cast<std::uint16_t>(frame.verb.copy(record.text, Record::max_verb));
+  record.subject_size =
+      static_cast<std::uint16_t>(frame.subject.copy(record.text + record.verb_size, Record::max_subject));
+
+  for (Window* window : matching_) {
+    if (window->matched <= window->rule.keep) keep(*window, frame, bytes);
+  }
+  if (!frame.note.empty()) {
+    warn(fmt::format("the server advertises {}; a client that connects there bypasses the relay",
+                     printable(shortened(frame.note, 300))));
+  }
+  return ruling_;
+}
+
+/// The first rule that drops the frame or closes its connection acts alone. Otherwise all act together.
+void Rulebook::decide(const Arrival& arrival, bool begun) {
+  for (Window* window : matching_) {
+    const Action action = window->rule.action;
+    if (!window->can_act() || (action != Action::Drop && action != Action::Close)) continue;
+    if (action == Action::Drop && begun) {
+      window->unreliable = fmt::format("part of a frame on connection {} had left before the rule was armed",
+                                       arrival.connection);
+      continue;
+    }
+    ++window->acted;
+    ruling_.fate = action == Action::Drop ? Fate::Dropped : Fate::Closed;
+    ruling_.copies = 0;
+    return;
+  }
+  bool held = false;
+  for (Window* window : matching_) {
+    const Action action = window->rule.action;
+    if (!window->can_act() || action == Action::Drop) continue;
+    ++window->acted;
+    held = held || action == Action::Hold;
+    if (action == Action::Duplicate) {
+      ++ruling_.copies;
+    } else {
+      ruling_.waits_for.push_back(window);
+    }
+  }
+  if (ruling_.copies > 1) ruling_.fate = Fate::Duplicated;
+  if (!ruling_.waits_for.empty()) ruling_.fate = held ? Fate::Held : Fate::Delayed;
+}
+
+void Rulebook::keep(Window& window, const Cut& frame, std::string_view bytes) {
+  window.kept_bytes += bytes.size();
+  if (window.kept_bytes > max_kept_bytes) return;
+  Frame& kept = window.kept.emplace_back(recent_frame(frames_));
+  kept.verb = frame.verb;
+  kept.subject = frame.subject;
+  kept.bytes = bytes;
+}
+
+bool Rulebook::intercepts(Direction direction) const {
+  return std::ranges::any_of(windows_, [&](const Window& w) { return w.covers(direction) && w.can_act(); });
+}
+
+std::vector<const Window*> Rulebook::stalls(Direction direction) const {
+  std::vector<const Window*> found;
+  for (const Window& window : windows_) {
+    const Rule& rule = window.rule;
+    if (rule.action == Action::Hold && window.covers(direction) && window.can_act() && is_any(rule.verb) &&
+        is_any(rule.subject)) {
+      found.push_back(&window);
+    }
+  }
+  return found;
+}
+
+void Rulebook::note_unframed(const Arrival& arrival, std::string_view why) {
+  const std::string fault = fmt::format("connection {} cannot be framed {} as {}: {}", arrival.connection,
+                                        name_of(arrival.direction), name_of(protocol_), why);
+  warn(fault);
+  for (Window& window : windows_) {
+    mark_wire(window, "unframed");
+    if (window.covers(arrival.direction) && window.unreliable.empty()) window.unreliable = fault;
+  }
+}
+
+void Rulebook::note_paused() {
+  for (const Window& window : windows_) mark_wire(window, "paused");
+}
+
+void Rulebook::mark_wire(const Window& window, std::string_view reason) {
+  if (window.wire) wire_->mark_unreliable(*window.wire, reason);
+}
+
+Rulebook::Record* Rulebook::record_of(std::uint64_t sequence) {
+  return frames_ - sequence < recent_capacity ? &recent_[sequence % recent_capacity] : nullptr;
+}
+
+void Rulebook::note_body(std::uint64_t sequence, size_t size) {
+  if (Record* record = record_of(sequence)) record->size += size;
+}
+
+void Rulebook::note_released(std::uint64_t sequence) {
+  if (Record* record = record_of(sequence)) record->fate = Fate::Released;
+}
+
+void Rulebook::warn(const std::string& warning) {
+  if (warnings_.size() > max_warnings || std::ranges::find(warnings_, warning) != warnings_.end()) return;
+  warnings_.push_back(warnings_.size() < max_warnings ? warning : "further warnings are left out");
+}
+
+void Rulebook::flush() {
+  if (!wire_) return;
+  try {
+    wire_->flush();
+  } catch (const Error& error) {
+    warn(error.what());
+  }
+}
+
+Frame Rulebook::recent_frame(std::uint64_t sequence) const {
+  using std::chrono::system_clock;
+  const Record& record = recent_[sequence % recent_capacity];
+  // One offset between the clocks, so that a frame shows the same time whenever it is read.
+  static const auto epoch = system_clock::now() - Time::clock::now().time_since_epoch();
+  return {.sequence = sequence,
+          .connection = record.arrival.connection,
+          .direction = record.arrival.direction,
+          .verb = std::string(record.text, record.verb_size),
+          .subject = std::string(record.text + record.verb_size, record.subject_size),
+          .size = record.size,
+          .time = epoch + record.arrival.time.time_since_epoch(),
+          .fate = record.fate,
+          .exchange = record.exchange};
+}
+
+std::vector<Frame> Rulebook::recent_frames() const {
+  std::vector<Frame> frames;
+  for (std::uint64_t n = frames_ - std::min<std::uint64_t>(frames_, recent_capacity); n < frames_; ++n) {
+    frames.push_back(recent_frame(n + 1));
+  }
+  return frames;
+}
+
+}  // namespace reproof::relay

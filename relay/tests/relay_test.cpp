@@ -1,0 +1,206 @@
+#include "relay/relay.hpp"
+
+#include <future>
+#include <thread>
+
+#include "relay/tests/sockets.hpp"
+#include "testing/catch.hpp"
+
+using namespace reproof;
+using namespace reproof::relay;
+using namespace reproof::relay::test;
+using namespace std::chrono_literals;
+
+namespace {
+
+struct Rig {
+  explicit Rig(Protocol protocol = Protocol::Lines)
+      : relay({.protocol = protocol, .upstream = upstream.address()}) {}
+
+  Ends connect() { return {relay.port(), upstream}; }
+  RuleStatus wait(const std::string& rule, std::uint64_t count) const {
+    return relay.wait(rule, count, test_limit).value();
+  }
+
+  Server upstream;
+  Relay relay;
+};
+
+std::string numbered_lines(size_t count, size_t width) {
+  std::string text;
+  for (size_t n = 0; n < count; ++n) {
+    const std::string number = std::to_string(n);
+    text += number + std::string(width - number.size() - 1, '.') + "\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("any bytes pass unchanged both ways, and so does a half-close") {
+  Rig rig(GENERATE(Protocol::Raw, Protocol::Lines, Protocol::Nats, Protocol::Mongodb, Protocol::Redis,
+                   Protocol::Postgres, Protocol::Http));
+  auto [client, server] = rig.connect();
+  std::string noise(3'000'000, '\0');
+  for (size_t n = 0; n < noise.size(); ++n) noise[n] = static_cast<char>(n * n / 7);
+  for (const auto& [from, to] : {std::pair(&client, &server), std::pair(&server, &client)}) {
+    const std::jthread sender([&, peer = from] {
+      peer->send(noise);
+      peer->half_close();
+    });
+    CHECK((to->receive_all() == noise));
+  }
+}
+
+TEST_CASE("a stall holds one direction, its half-close too, and loses nothing") {
+  Rig rig;
+  auto [client, server] = rig.connect();
+  rig.relay.arm({.name = "stall", .action = Action::Hold, .direction = Direction::Downstream});
+  server.send("one\ntwo\n");
+  server.half_close();
+  client.send("still flows\n");
+  CHECK(server.receive(12) == "still flows\n");
+  CHECK(rig.wait("stall", 2).held == 2);
+  CHECK(client.is_silent());
+
+  const RuleStatus last = rig.relay.disarm("stall");
+  CHECK(last.matched == 2);
+  CHECK(last.seen == 3);
+  CHECK(last.frames.at(1).bytes == "two\n");
+  CHECK(client.receive_all() == "one\ntwo\n");
+  CHECK(rig.relay.recent_frames().size() == 3);
+  CHECK_THROWS_WITH(rig.relay.status("stall"), Has("no rule \"stall\""));
+}
+
+TEST_CASE("a barrier releases the oldest frame first, across connections") {
+  Rig rig;
+  auto a = rig.connect();
+  auto b = rig.connect();
+  rig.relay.arm({.name = "cas", .action = Action::Hold, .verb = "update"});
+  b.client.send("find\nupdate b\nbehind\n");
+  CHECK(b.server.receive(5) == "find\n");
+  rig.wait("cas", 1);
+  a.client.send("update a\n");
+  rig.wait("cas", 2);
+
+  CHECK(rig.relay.release("cas", 1) == 1);
+  CHECK(b.server.receive(16) == "update b\nbehind\n");
+  CHECK(a.server.is_silent());
+  CHECK(rig.relay.status("cas").held == 1);
+  CHECK(rig.relay.recent_frames().at(1).fate == Fate::Released);
+  CHECK(rig.relay.recent_frames().at(3).fate == Fate::Held);
+  CHECK(rig.relay.release("cas") == 1);
+  CHECK(a.server.receive(9) == "update a\n");
+
+  a.client.send("update again\n");
+  CHECK(rig.wait("cas", 3).held == 1);
+}
+
+TEST_CASE("held frames reach the server after their client has crashed") {
+  Rig rig;
+  auto [client, server] = rig.connect();
+  rig.relay.arm({.name = "stall", .action = Action::Hold});
+  client.send("last words\n");
+  rig.wait("stall", 1);
+  client.reset();
+  CHECK(server.is_silent());
+  rig.relay.disarm("stall");
+  CHECK(server.receive_all() == "last words\n");
+}
+
+TEST_CASE("close ends both sides after the frames before it") {
+  Rig rig;
+  auto [client, server] = rig.connect();
+  rig.relay.arm({.name = "cut", .action = Action::Close, .verb = "commit"});
+  client.send("begin\ncommit\nafter\n");
+  CHECK(server.receive_all() == "begin\n");
+  CHECK(client.receive_all().empty());
+}
+
+TEST_CASE("a delayed frame arrives no sooner than its delay") {
+  Rig rig;
+  auto [client, server] = rig.connect();
+  rig.relay.arm({.name = "slow", .action = Action::Delay, .delay = 100ms});
+  const auto start = std::chrono::steady_clock::now();
+  client.send("x\n");
+  CHECK(server.receive(2) == "x\n");
+  CHECK(std::chrono::steady_clock::now() - start >= 100ms);
+}
+
+TEST_CASE("a prompt without a line end gets through") {
+  Rig rig;
+  auto [client, server] = rig.connect();
+  server.send("login: ");
+  CHECK(client.receive(7) == "login: ");
+}
+
+TEST_CASE("a full buffer pauses the sender and says so") {
+  Rig rig;
+  auto [client, server] = rig.connect();
+  rig.relay.arm({.name = "all", .keep = 0});
+  rig.relay.arm({.name = "stall", .action = Action::Hold, .keep = 0});
+  const std::string text = numbered_lines(20 * 1024, 1024);
+  const std::jthread sender([&, peer = &client] { peer->send(text); });
+  const RuleStatus full = rig.wait("stall", 16 * 1024);
+  CHECK(full.paused);
+  CHECK(full.held <= 16 * 1024 + 64);
+  CHECK(rig.relay.disarm("stall").paused);
+  CHECK((server.receive(text.size()) == text));
+  const RuleStatus all = rig.relay.status("all");
+  CHECK(all.matched == 20 * 1024);
+  CHECK_FALSE(all.paused);
+}
+
+TEST_CASE("a count over garbage fails loudly, and a stall still releases it") {
+  Rig rig(Protocol::Nats);
+  auto [client, server] = rig.connect();
+  rig.relay.arm({.name = "stall", .action = Action::Hold});
+  rig.relay.arm({.name = "replies", .direction = Direction::Downstream});
+  client.send("\x16\x03\x01 hello");
+  CHECK_THROWS_AS(rig.wait("stall", 1), UnreliableCount);
+  CHECK(server.is_silent());
+  CHECK_THROWS_WITH(rig.relay.disarm("stall"), Has("connection 1 cannot be framed upstream as nats"));
+  CHECK(server.receive(9) == "\x16\x03\x01 hello");
+  CHECK(rig.relay.disarm("replies").matched == 0);
+  CHECK(rig.relay.warnings().size() == 1);
+}
+
+TEST_CASE("a wait ends at its limit, on request, or with its rule") {
+  Rig rig;
+  rig.relay.arm({.name = "none"});
+  CHECK_FALSE(rig.relay.wait("none", 1, 10ms));
+
+  const std::stop_source stop;
+  auto stopped =
+      std::async(std::launch::async, [&] { return rig.relay.wait("none", 1, 24h, stop.get_token()); });
+  std::stop_source(stop).request_stop();
+  CHECK_FALSE(stopped.get());
+
+  auto orphan = std::async(std::launch::async, [&] { return rig.relay.wait("none", 1, 24h); });
+  rig.relay.disarm("none");
+  CHECK_THROWS_WITH(orphan.get(), Has("no rule"));
+}
+
+TEST_CASE("an upstream is found by name, and a dead one closes its client") {
+  auto upstream = std::make_unique<Server>();
+  const Relay relay({.upstream = "localhost:" + std::to_string(upstream->port())});
+  Ends ends(relay.port(), *upstream);
+  ends.client.send("x");
+  CHECK(ends.server.receive(1) == "x");
+
+  upstream.reset();
+  CHECK(Peer::connect(relay.port()).receive_all().empty());
+  CHECK_THAT(relay.warnings().at(0), Has("cannot connect to localhost:"));
+}
+
+TEST_CASE("bad options and rules are refused with their cause") {
+  Rig rig;
+  CHECK_THROWS_WITH(Relay({.upstream = "nats://x:1"}), Has("the upstream must be HOST:PORT"));
+  CHECK_THROWS_WITH(Relay({.upstream = "127.0.0.1:70000"}), Has("HOST:PORT"));
+  CHECK_THROWS_WITH(Relay({.upstream = rig.upstream.address(), .listen = rig.relay.address()}),
+                    Has("cannot listen on"));
+  CHECK_THROWS_WITH(rig.relay.arm({}), Has("needs a name"));
+  CHECK_THROWS_WITH(rig.relay.arm({.name = "d", .action = Action::Delay}), Has("delay"));
+  rig.relay.arm({.name = "twice"});
+  CHECK_THROWS_WITH(rig.relay.arm({.name = "twice"}), Has("armed already"));
+}

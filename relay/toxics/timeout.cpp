@@ -1,0 +1,28 @@
+#include <optional>
+
+#include "relay/toxics/toxic.hpp"
+
+namespace reproof::relay {
+namespace {
+
+/// Discards all data, and closes the connection after a time; 0 is never.
+class Timeout final : public Effect {
+ public:
+  Offer narrow(Offer offer, std::uint64_t /*passed*/, const Attributes& attributes, Moment& moment,
+               Random& /*random*/) override {
+    if (!start_) start_ = moment.now;
+    const auto timeout = duration_of(attributes, "timeout");
+    offer.discard = true;
+    if (timeout.count() > 0 && moment.reached(*start_ + timeout)) offer.ending = Ending::Close;
+    return offer;
+  }
+
+ private:
+  std::optional<Time> start_;
+};
+
+}  // namespace
+
+ToxicType timeout_toxic() { return {"timeout", {"timeout"}, make_effect<Timeout>}; }
+
+}  // namespace reproof::relay
