@@ -1,0 +1,12 @@
+reproof_library(output
+  SOURCES ledger.cpp lines.cpp names.cpp needles.cpp parser.cpp progress.cpp reading.cpp recorder.cpp
+    transcript.cpp trouble.cpp
+    formats/cargo.cpp formats/catch2.cpp formats/ctest.cpp formats/doctest.cpp formats/go.cpp
+    formats/googletest.cpp formats/junit.cpp formats/marked.cpp formats/pytest.cpp formats/thrown.cpp
+    formats/toolchain.cpp formats/unittest.cpp formats/unknown.cpp
+  PUBLIC reproof::support
+  PRIVATE PkgConfig::PCRE2 pugixml::pugixml)
+
+reproof_tests(output
+  SOURCES tests/frameworks_test.cpp tests/rules_test.cpp tests/stream_test.cpp
+  LIBRARIES reproof::output)

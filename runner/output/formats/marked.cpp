@@ -1,0 +1,176 @@
+// Lines that open with their result: ok and FAIL, ticks and crosses, TAP, and both reporters of node:test.
+
+#include <map>
+
+#include "runner/output/formats/format.hpp"
+
+namespace reproof::output {
+namespace {
+
+std::optional<Outcome> eat_glyph(std::string_view& text) {
+  if (!text.starts_with('\xe2') && !text.starts_with('\xef') && !text.starts_with('\xc3'))
+    return std::nullopt;
+  if (eat_any(text, {"✓", "✔", "√", "✅"})) return Outcome::Passed;
+  if (eat_any(text, {"✗", "✘", "✖", "✕", "×", "❌"})) return Outcome::Failed;
+  if (eat_any(text, {"﹣", "↓", "○ skipped", "⊘"})) return Outcome::Skipped;
+  return std::nullopt;
+}
+
+std::optional<Outcome> eat_result_word(std::string_view& text) {
+  std::string_view rest = text;
+  const bool bracketed = eat(rest, "[");
+  eat_blanks(rest);
+  Outcome outcome = Outcome::Passed;
+  if (eat_any(rest, {"not ok", "NOT OK", "FAILED", "FAILURE", "FAIL"})) {
+    outcome = Outcome::Failed;
+  } else if (eat_any(rest, {"SKIPPED", "SKIP", "skip:", "skip  ", "TODO", "XFAIL"})) {
+    if (text.starts_with("skip")) rest = text.substr(4);
+    outcome = Outcome::Skipped;
+  } else if (!eat_any(rest, {"ok", "OK", "PASSED", "PASS"})) {
+    return std::nullopt;
+  }
+  if (bracketed) {
+    eat_blanks(rest);
+    if (!eat(rest, "]")) return std::nullopt;
+  }
+  if (!eat(rest, ":") && !rest.empty() && !is_blank(rest.front())) return std::nullopt;
+  text = rest;
+  return outcome;
+}
+
+/// TAP's ` 12 - `. A number without the dash may as well open a name, unless TAP's single space precedes it.
+void eat_numbering(std::string_view& text, bool tap) {
+  std::string_view rest = text;
+  if (tap && eat(rest, " ") && eat_digits(rest) && (rest.empty() || is_blank(rest.front()))) text = rest;
+  eat_blanks(text);
+  eat_any(text, {"- ", "— "});
+  eat_blanks(text);
+}
+
+void apply_directive(Marked& marked) {
+  for (size_t at = marked.text.find('#'); at != npos; at = marked.text.find('#', at + 1)) {
+    std::string_view rest = marked.text.substr(at + 1);
+    eat_blanks(rest);
+    if ((at == 0 || is_blank(marked.text[at - 1])) &&
+        starts_with_any(rest, {"SKIP", "skip", "Skip", "TODO", "todo", "Todo"})) {
+      marked = {.outcome = Outcome::Skipped, .text = trim(marked.text.substr(0, at))};
+      return;
+    }
+  }
+}
+
+class MarkedFormat : public Format {
+ public:
+  Claim read(const Line& line, Recorder& out) override {
+    if (in_yaml_ && (line.indent > indent_ || line.body.empty())) return read_yaml(line, out);
+    in_yaml_ = false;
+    const bool below = last_ && out.is_open() && line.indent > indent_;
+    if (below && line.body == "---") {
+      in_yaml_ = true;
+      return Claim::Taken;
+    }
+    if (const auto marked = parse_marked(line.body)) {
+      return read_result(line, *marked, below && last_ == Outcome::Failed, out);
+    }
+    if (starts_with_any(line.body, {"# Subtest: ", "▶ "})) {
+      out.close();
+      return Claim::Taken;
+    }
+    if (last_ && last_ != Outcome::Passed && out.is_open()) {
+      if (line.body.empty()) return Claim::Taken;
+      if (below || line.body.starts_with("# ")) return read_detail(line, out);
+    }
+    last_.reset();
+    return Claim::None;
+  }
+
+ private:
+  Claim read_result(const Line& line, const Marked& marked, bool under_failure, Recorder& out) {
+    if (is_any(marked.text, {"", "failing tests:"})) return Claim::None;
+    out.close();
+    note_subtest(out);
+    const bool failed = marked.outcome == Outcome::Failed;
+    const std::string name = contains(marked.text, "\\#") ? replace_all(marked.text, "\\#", "#") : "";
+    out.open(name.empty() ? marked.text : name, marked.outcome,
+             failed && under_failure ? Origin::Embedded : Origin::Marked);
+    // A suite, reported after its subtests, fails for their reason.
+    const auto subtests = subtest_causes_.upper_bound(line.indent);
+    if (failed && subtests != subtest_causes_.end()) out.blame(subtests->second);
+    subtest_causes_.erase(subtests, subtest_causes_.end());
+    last_ = marked.outcome;
+    indent_ = line.indent;
+    unnoted_failure_ = failed && indent_ > 0 && indent_ < kDeepestIndent;
+    return failed ? Claim::Report : Claim::Taken;
+  }
+
+  /// One subtest that really failed is enough to make its suite red.
+  void note_subtest(const Recorder& out) {
+    if (!unnoted_failure_) return;
+    const auto entry = subtest_causes_.try_emplace(indent_, out.latest_cause()).first;
+    if (out.latest_cause() == Trouble::None) entry->second = Trouble::None;
+  }
+
+  static Claim read_detail(const Line& line, Recorder& out) {
+    std::string_view text = line.body;
+    eat_any(text, {"# ", "→ "});
+    out.detail(text);
+    if (parse_thrown(text)) out.message(text);
+    return Claim::Report;
+  }
+
+  Claim read_yaml(const Line& line, Recorder& out) {
+    if (line.body == "..." && line.indent <= indent_ + 2) in_yaml_ = false;
+    std::string_view text = line.body;
+    const bool keyed = eat_any(text, {"error: ", "message: "});
+    if (keyed || (in_message_ && !text.empty())) {
+      in_message_ = keyed && starts_with_any(text, {"|", ">"});
+      if (in_message_) return Claim::Taken;
+      if (text.size() > 1 && has_any_char(text.substr(0, 1), "'\"`") && text.back() == text.front()) {
+        text = text.substr(1, text.size() - 2);
+      }
+      out.detail(text);
+      out.message(text);
+      return Claim::Report;
+    }
+    return text.starts_with("failureType: ") ? Claim::Report : Claim::Taken;
+  }
+
+  static constexpr size_t kDeepestIndent = 256;
+
+  /// The latest result, while its details may follow.
+  std::optional<Outcome> last_;
+  size_t indent_ = 0;
+  bool in_yaml_ = false;
+  bool in_message_ = false;
+  bool unnoted_failure_ = false;
+  /// By indent.
+  std::map<size_t, Trouble> subtest_causes_;
+};
+
+}  // namespace
+
+std::optional<Marked> parse_marked(std::string_view body) {
+  const bool tap = starts_with_any(body, {"ok ", "not ok "});
+  std::optional<Outcome> outcome = eat_glyph(body);
+  if (outcome) {
+    eat_blanks(body);
+    // `✗ FAIL: name` says one thing twice, while in `✓ FAIL CLOSED` the word is part of the name.
+    std::string_view rest = body;
+    const std::optional<Outcome> word = eat_result_word(rest);
+    if (word == outcome || (word == Outcome::Skipped && body.starts_with("SKIP"))) {
+      body = rest;
+      outcome = word;
+    }
+  } else {
+    outcome = eat_result_word(body);
+  }
+  if (!outcome) return std::nullopt;
+  eat_numbering(body, tap);
+  Marked marked{.outcome = *outcome, .text = body};
+  apply_directive(marked);
+  return marked;
+}
+
+std::unique_ptr<Format> marked_format() { return std::make_unique<MarkedFormat>(); }
+
+}  // namespace reproof::output

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runner/output/evidence.hpp"
+#include "runner/output/needles.hpp"
+
+namespace reproof::output {
+
+/// One result, as a format reports it.
+struct Check {
+  std::string name;
+  Outcome outcome = Outcome::Failed;
+  Origin origin = Origin::Framework;
+  Trouble cause = Trouble::None;
+  std::string details;
+  /// Messages of its assertions that open with a label.
+  std::vector<std::string> messages;
+};
+
+/// Files what the formats find under the labels that it concerns, in bounded memory.
+class Ledger {
+ public:
+  explicit Ledger(const std::vector<std::string>& labels);
+
+  /// The labels without their failure prefixes.
+  [[nodiscard]] const Needles& needles() const { return needles_; }
+
+  void add(const Check& check);
+  /// A line of no known form, which holds needle number `needle`.
+  void add_unknown(std::string_view line, size_t needle, bool may_be_red);
+  void add_trouble(Trouble trouble) { ++transcript_.troubles.at(static_cast<size_t>(trouble)); }
+  void add_build_error() { ++transcript_.build_errors; }
+  void add_unnamed_skips(size_t count) { transcript_.skipped += count; }
+
+  Transcript take() { return std::move(transcript_); }
+
+ private:
+  struct Label {
+    std::string needle;
+    std::string given;
+    /// It was given with a failure prefix, so it opens the name.
+    bool anchored = false;
+    LabelEvidence* evidence = nullptr;
+  };
+
+  static std::vector<Label> parse_labels(const std::vector<std::string>& labels);
+  static Needles needles_of(const std::vector<Label>& labels);
+
+  template <class Visit>
+  void for_labels_of(size_t needle, Visit visit);
+  template <class Visit>
+  void for_labels_in(std::string_view text, Visit visit);
+  LabelEvidence& evidence_of(Label& label);
+
+  void add_settled(const Check& check);
+  void add_failure(const Check& check);
+  void add_message(const Check& check, std::string_view message);
+  void list_failure(const Check& check);
+  bool keep_suspect(LabelEvidence& evidence, std::string_view text, Suspect suspect) const;
+
+  /// Sorted by needle.
+  std::vector<Label> labels_;
+  Needles needles_;
+  size_t suspects_per_kind_;
+  size_t listings_ = 0;
+  Transcript transcript_;
+};
+
+}  // namespace reproof::output

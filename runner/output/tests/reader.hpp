@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "runner/output/reading.hpp"
+#include "testing/catch.hpp"
+
+namespace reproof::testing {
+
+inline std::shared_ptr<const Transcript> transcript_of(std::string_view output, const Watch& watch) {
+  TranscriptReader reader(watch);
+  if (output.starts_with("<?xml")) {
+    reader.feed_junit(output);
+  } else {
+    reader.feed(output);
+  }
+  return reader.finish();
+}
+
+inline Reading reading_of(std::string_view baseline, std::string_view run, const std::string& label) {
+  const Watch watch{.labels = {label}};
+  return read_run(*transcript_of(baseline, watch), *transcript_of(run, watch), label, "");
+}
+
+inline std::string name_of(NamedCheck named) {
+  constexpr std::array kNames = {"Unseen",   "Passed",   "Red",        "Skipped",
+                                 "Vanished", "TimedOut", "NotStarted", "OutOfMemory"};
+  return kNames.at(static_cast<size_t>(named));
+}
+
+/// The named check's fate and then, unless it is red, any trouble: "Vanished+Timeout".
+inline std::string fate(std::string_view baseline, std::string_view run, const std::string& label = "limit") {
+  constexpr std::array kTroubles = {"", "+Timeout", "+Memory", "+NotStarted"};
+  const Reading reading = reading_of(baseline, run, label);
+  const bool explained = reading.named == NamedCheck::Red || reading.named > NamedCheck::Vanished;
+  return name_of(reading.named) + (explained ? "" : kTroubles.at(static_cast<size_t>(reading.trouble)));
+}
+
+inline std::string fate_at_baseline(std::string_view baseline, const std::string& label = "limit") {
+  return name_of(read_baseline(*transcript_of(baseline, {.labels = {label}}), label, "").named);
+}
+
+}  // namespace reproof::testing

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "runner/output/reading.hpp"
+
+namespace reproof::output {
+
+/// The trouble that a framework or a runtime reports in this line. A check's own words, such as "timed out
+/// waiting for a reply" or "expected std::bad_alloc", are none.
+Trouble trouble_in(std::string_view line);
+
+}  // namespace reproof::output
