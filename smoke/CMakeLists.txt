@@ -1,9 +1,10 @@
 reproof_library(smoke
-  SOURCES barrier.cpp checks.cpp child.cpp janitor.cpp servers.cpp wait.cpp
-  PUBLIC reproof::support)
+  SOURCES barrier.cpp checks.cpp child.cpp janitor.cpp servers.cpp wait.cpp window.cpp
+  PUBLIC reproof::relay reproof::support)
 
 reproof_tests(smoke
   SOURCES tests/barrier_test.cpp tests/checks_test.cpp tests/child_test.cpp tests/servers_test.cpp
+          tests/window_test.cpp
   LIBRARIES reproof::smoke)
 
 if(REPROOF_TESTS)
