@@ -95,6 +95,7 @@ TEST_CASE("a byte order mark and CRLF change neither content nor places") {
   CHECK(windows.why == plain.why);
   CHECK(windows.mutations[0].id == plain.mutations[0].id);
   CHECK(windows.mutations[0].edits[0].place == "f.json:4:49");
+  CHECK_THROWS_WITH(Project().load("\uFEFF{\"typo\": 1}"), Has("f.json:1:2: unknown key"));
 }
 
 TEST_CASE("an unusable fixture is refused with its place and the fix") {
