@@ -6,6 +6,7 @@ add_executable(reproof
 target_link_libraries(reproof PRIVATE
   CLI11::CLI11
   reproof::mutator
+  reproof::output
   reproof::support
 )
 set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS "REPROOF_VERSION=\"${PROJECT_VERSION}\"")

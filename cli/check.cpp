@@ -6,6 +6,7 @@
 #include "mutator/fixture.hpp"
 #include "mutator/mutant.hpp"
 #include "mutator/quoting.hpp"
+#include "runner/output/transcript.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -32,6 +33,14 @@ std::vector<std::string> faults_of(Mutation cell, Sources& sources) {
     for (const std::string_view line : split_lines(problem->message)) faults.emplace_back(line);
   }
   return faults;
+}
+
+void add_pattern_fault(const Fixture& fixture, std::vector<std::string>& faults) {
+  try {
+    if (fixture.progress_pattern) validate_progress_pattern(*fixture.progress_pattern);
+  } catch (const Error& error) {
+    faults.push_back(located(fixture.progress_pattern_place, error.what()));
+  }
 }
 
 /// Not a fault, since the cells still run.
@@ -63,6 +72,7 @@ ExitCode check(const Arguments& arguments) {
   for (const fs::path& file : files) {
     auto [fixture, faults] = inspect_fixture(root, file, defaults);
     if (!checked.insert(fixture.path).second) continue;
+    add_pattern_fault(fixture, faults);
     if (!faults.empty()) ++unusable;
     for (const std::string& fault : faults) fmt::print("{}\n", fault);
     warn_of_missing_suite_files(root, fixture);

@@ -21,7 +21,7 @@ struct ReportingIterator {
   using pointer = const char*;
   using reference = const char&;
 
-  const char* at;
+  std::string_view::const_iterator at;
   size_t* consumed;
 
   reference operator*() const { return *at; }
@@ -50,8 +50,8 @@ class TreeBuilder {
       fail(nul, "a NUL byte, as in a UTF-16 or binary file; save the fixture as UTF-8");
     }
     if (trim(text_).empty()) fail(0, R"(the file is empty; a fixture needs "command" and "mutations")");
-    nlohmann::json::sax_parse(ReportingIterator{text_.data(), &consumed_},
-                              ReportingIterator{text_.data() + text_.size(), &consumed_}, this);
+    nlohmann::json::sax_parse(ReportingIterator{text_.begin(), &consumed_},
+                              ReportingIterator{text_.end(), &consumed_}, this);
     return std::move(root_);
   }
 

@@ -47,6 +47,17 @@ TEST_CASE("check reports every fault of every fixture") {
   CHECK_THAT(unusable.output, Has("3 fixtures, 4 cells: 2 unusable fixtures, 3 faulty cells\n"));
 }
 
+TEST_CASE("check compiles the progress pattern") {
+  const Project project;
+  project.write("a.c", "x");
+  project.write("good.mutations.json", fixture_with(R"("progressPattern": "^[ \\t]*[✓✗]",)"));
+  CHECK(check(project).status.success());
+  project.write("bad.mutations.json", fixture_with(R"("progressPattern": "^  [ok",)"));
+  const Captured result = check(project);
+  CHECK(result.status.code == 2);
+  CHECK_THAT(result.output, Has("bad.mutations.json:1:2: ") && Has("[ok") && Has("1 unusable fixture"));
+}
+
 TEST_CASE("check warns of a suite file that is gone") {
   const Project project;
   project.write("a.c", "x");
