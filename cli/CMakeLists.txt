@@ -1,12 +1,16 @@
 add_executable(reproof
   check.cpp
   command.cpp
+  doctor.cpp
   main.cpp
+  recover.cpp
+  run.cpp
 )
 target_link_libraries(reproof PRIVATE
   CLI11::CLI11
   reproof::mutator
   reproof::output
+  reproof::runner
   reproof::support
 )
 set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS "REPROOF_VERSION=\"${PROJECT_VERSION}\"")

@@ -5,6 +5,12 @@
 namespace reproof::cli {
 
 // One file defines each; main.cpp lists them.
+Subcommand run_command();
 Subcommand check_command();
+Subcommand recover_command();
+Subcommand doctor_command();
+
+/// The work of `recover`, which `run --recover` shares.
+ExitCode recover_project(const std::string& folder, bool discard);
 
 }  // namespace reproof::cli

@@ -1,0 +1,4 @@
+reproof_library(reports
+  SOURCES json_report.cpp progress.cpp result.cpp summary.cpp terminal.cpp verdict.cpp
+  PUBLIC reproof::support
+  PRIVATE nlohmann_json::nlohmann_json)

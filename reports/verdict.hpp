@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
 
@@ -16,6 +17,10 @@ enum class Verdict {
   NotRun,
   Ignored
 };
+
+inline constexpr std::array all_verdicts{Verdict::Killed,    Verdict::Survived, Verdict::Ungradable,
+                                         Verdict::Unreached, Verdict::WrongRed, Verdict::Inconclusive,
+                                         Verdict::Error,     Verdict::NotRun,   Verdict::Ignored};
 
 enum class Reason {
   None,
@@ -41,6 +46,8 @@ enum class Reason {
   RestoreFailed,
   Skipped,
   Fixture,
+  // NOT-RUN
+  RedBaseline,
 };
 
 /// "KILLED", "WRONG-RED".

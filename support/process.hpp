@@ -69,6 +69,9 @@ class Process {
   void signal(int number) const;
   void signal_group(int number) const;
 
+  /// Lets the child run on, unowned.
+  void release() { pid_ = 0; }
+
   ExitStatus wait();
   /// Nothing if it is still running after `limit`.
   std::optional<ExitStatus> wait_for(std::chrono::milliseconds limit);

@@ -1,0 +1,48 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "reports/terminal.hpp"
+#include "runner/schedule.hpp"
+#include "runner/workspace/journal.hpp"
+#include "runner/workspace/overlay.hpp"
+#include "runner/workspace/overlay_support.hpp"
+
+namespace reproof::cli {
+namespace {
+
+std::string isolation_of(const Project& project) {
+  try {
+    make_overlay_workspace(project, Plan(), 1);
+    return "overlay";
+  } catch (const OverlayRefused& why) {
+    return std::string("in-place, one cell at a time: ") + why.what();
+  }
+}
+
+ExitCode doctor(const Arguments& arguments) {
+  const Project project = open_project(arguments.text("--cwd").value_or("."));
+  const auto row = [](std::string_view name, const std::string& value) {
+    fmt::print("{:<11}{}\n", name, harmless(value));
+  };
+  row("project", project.root);
+  row("revision", read_revision(project).commit.value_or("none"));
+  row("isolation", isolation_of(project));
+  row("cores", std::to_string(usable_cores()));
+  const fs::path journal = journal_place(project).file;
+  row("journal",
+      fs::exists(journal)
+          ? journal.string() + ": an in-place run is under way or was killed; see `reproof recover`"
+          : "none");
+  return ExitCode::Ok;
+}
+
+}  // namespace
+
+Subcommand doctor_command() {
+  return {"doctor",
+          "Say what this machine supports for this project",
+          {{"--cwd", "DIR", "The project's root (default: here)"}},
+          doctor};
+}
+
+}  // namespace reproof::cli

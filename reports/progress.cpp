@@ -1,0 +1,109 @@
+#include "reports/progress.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+
+#include <algorithm>
+
+#include "support/descriptor.hpp"
+#include "support/text.hpp"
+
+namespace reproof {
+namespace {
+
+using std::chrono::duration_cast;
+using std::chrono::milliseconds;
+
+constexpr std::string_view clear_line = "\r\x1b[K";
+constexpr milliseconds redraw_period{200};
+
+size_t columns(int fd) {
+  winsize size{};
+  return ::ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col > 2 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+std::optional<milliseconds> time_left(const Pace& pace) {
+  if (pace.done == 0 || pace.done >= pace.total) return std::nullopt;
+  const auto left = static_cast<long>(pace.total - pace.done);
+  const milliseconds work = pace.spent * left / static_cast<long>(pace.done) - pace.under_way;
+  return std::max(work, milliseconds(0)) / std::min<long>(pace.jobs, left);
+}
+
+Progress::Progress(int fd, Terminal terminal) : fd_(fd), terminal_(terminal) {
+  if (!terminal_.live) return;
+  ticker_ = std::thread([this] {
+    std::unique_lock lock(mutex_);
+    while (!closing_.wait_for(lock, redraw_period, [this] { return closed_; })) redraw();
+  });
+}
+
+Progress::~Progress() { close(); }
+
+void Progress::close() {
+  if (!ticker_.joinable()) return;
+  {
+    const std::scoped_lock lock(mutex_);
+    closed_ = true;
+    print("");
+  }
+  closing_.notify_all();
+  ticker_.join();
+}
+
+void Progress::notice(const std::string& message) {
+  const std::scoped_lock lock(mutex_);
+  notices_.push_back(message);
+  std::string text = "reproof: ";
+  for (const std::string_view line : split_lines(message)) text += harmless(line) + "\n";
+  print(text);
+}
+
+std::vector<std::string> Progress::notices() const {
+  const std::scoped_lock lock(mutex_);
+  return notices_;
+}
+
+void Progress::expect(std::size_t steps, unsigned jobs) {
+  const std::scoped_lock lock(mutex_);
+  total_ += steps;
+  jobs_ = jobs;
+}
+
+void Progress::started(unsigned worker, const std::string& step) {
+  const std::scoped_lock lock(mutex_);
+  running_[worker] = {harmless(shortened(step, 200)), Clock::now()};
+}
+
+void Progress::finished(unsigned worker, const std::string& outcome) {
+  const std::scoped_lock lock(mutex_);
+  const Step step = std::move(running_.extract(worker).mapped());
+  const auto took = Clock::now() - step.started;
+  spent_ += took;
+  total_ = std::max(total_, ++done_);
+  if (terminal_.live) return;
+  print(fmt::format("[{}/{}] {}: {} ({})\n", done_, total_, step.name, harmless(outcome),
+                    format_duration(duration_cast<milliseconds>(took))));
+}
+
+void Progress::print(const std::string& text) const {
+  // A closed stream must not stop the run.
+  static_cast<void>(write_all(fd_, terminal_.live ? std::string(clear_line) + text : text));
+}
+
+void Progress::redraw() const {
+  Pace pace{done_, total_, jobs_, duration_cast<milliseconds>(spent_)};
+  std::vector<std::string> names;
+  for (const auto& [worker, step] : running_) {
+    pace.under_way += duration_cast<milliseconds>(Clock::now() - step.started);
+    names.push_back(step.name);
+  }
+  const auto left = time_left(pace);
+  const std::string line =
+      fmt::format("[{}/{}] {}{}", done_, total_, left ? "about " + format_duration(*left) + " left: " : "",
+                  join(names, ", "));
+  print(shortened(line, columns(fd_) - 2));
+}
+
+}  // namespace reproof

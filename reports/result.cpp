@@ -1,0 +1,42 @@
+#include "reports/result.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace reproof {
+
+bool is_finding(const CellResult& cell) {
+  return cell.verdict != cell.expected && cell.verdict != Verdict::Ignored;
+}
+
+bool is_complete(const Report& report) {
+  return report.cut == Cut::None && count(report, Verdict::NotRun) == 0;
+}
+
+std::size_t count(const Report& report, Verdict verdict) {
+  return static_cast<std::size_t>(std::ranges::count(report.cells, verdict, &CellResult::verdict));
+}
+
+std::optional<double> score(const Report& report) {
+  const std::size_t killed = count(report, Verdict::Killed);
+  const std::size_t graded = killed + count(report, Verdict::Survived) + count(report, Verdict::Unreached);
+  if (graded == 0) return std::nullopt;
+  return 100.0 * static_cast<double>(killed) / static_cast<double>(graded);
+}
+
+ExitCode exit_code(const Report& report) {
+  if (report.cut == Cut::TreeUnsafe) return ExitCode::TreeUnsafe;
+  if (std::ranges::count(report.cells, Reason::RedBaseline, &CellResult::reason) > 0)
+    return ExitCode::RedBaseline;
+  if (report.cut == Cut::Deadline) return ExitCode::Deadline;
+  return report.cut != Cut::None || std::ranges::any_of(report.cells, is_finding) ? ExitCode::Finding
+                                                                                  : ExitCode::Ok;
+}
+
+std::string describe(const WireChange& change) {
+  return fmt::format("during `{}`: {}{}{}, {} → {}", change.rule, change.verb,
+                     change.subject.empty() ? "" : " ", change.subject, change.baseline, change.mutant);
+}
+
+}  // namespace reproof

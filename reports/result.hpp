@@ -1,0 +1,113 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/verdict.hpp"
+#include "support/error.hpp"
+
+namespace reproof {
+
+/// A tally of frames that is steady at baseline and differs under the mutant.
+struct WireChange {
+  std::string proxy;
+  std::string rule;
+  std::string direction;
+  std::string verb;
+  std::string subject;
+  std::uint64_t baseline = 0;
+  std::uint64_t mutant = 0;
+  bool operator==(const WireChange&) const = default;
+};
+
+struct EditRecord {
+  std::string file;
+  std::string find;
+  std::string replace;
+  bool allow_multiple = false;
+};
+
+struct CellResult {
+  std::string id;
+  std::string fixture;
+  std::string name;
+  std::string file;
+  /// Nothing if the anchor was not found.
+  std::optional<std::size_t> line;
+  std::vector<EditRecord> edits;
+  std::string diff;
+  std::string expect_red;
+  std::string build;
+  std::string command;
+  std::string note;
+  Verdict expected = Verdict::Killed;
+
+  Verdict verdict = Verdict::NotRun;
+  Reason reason = Reason::None;
+  /// The reason as a sentence.
+  std::string why;
+  /// Nothing if the suite did not run.
+  std::optional<std::size_t> marks;
+  std::optional<std::size_t> baseline_marks;
+  /// Earliest first.
+  std::vector<std::string> red_checks;
+  std::size_t runs = 0;
+  std::size_t kills = 0;
+  /// The id of the killed cell that shows this one's code runs.
+  std::string control;
+  std::vector<WireChange> wire;
+  std::chrono::milliseconds duration{0};
+  std::string log;
+  /// The shell line that runs this cell alone.
+  std::string rerun;
+};
+
+struct BaselineResult {
+  std::string build;
+  std::string command;
+  /// Empty if it is green.
+  std::string failure;
+  std::vector<std::string> red_checks;
+  std::size_t marks = 0;
+  std::chrono::milliseconds duration{0};
+  std::string log;
+};
+
+struct FixtureRecord {
+  std::string path;
+  std::string guard;
+  std::string why;
+};
+
+/// Why a run did not grade all of its cells.
+enum class Cut { None, Deadline, Signal, TreeMoved, TreeUnsafe };
+
+struct Report {
+  std::optional<std::string> revision;
+  std::optional<std::string> uncommitted;
+  std::string isolation;
+  unsigned jobs = 1;
+  Cut cut = Cut::None;
+  std::chrono::milliseconds duration{0};
+  std::vector<std::string> notices;
+  std::vector<FixtureRecord> fixtures;
+  std::vector<BaselineResult> baselines;
+  std::vector<CellResult> cells;
+};
+
+bool is_finding(const CellResult& cell);
+bool is_complete(const Report& report);
+std::size_t count(const Report& report, Verdict verdict);
+
+/// KILLED over KILLED, SURVIVED and UNREACHED, from 0 to 100. Nothing if there is none of them.
+std::optional<double> score(const Report& report);
+
+ExitCode exit_code(const Report& report);
+
+/// "during `stall`: HPUB $KV.leases.a, 1 → 2".
+std::string describe(const WireChange& change);
+
+}  // namespace reproof

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/verdict.hpp"
+#include "runner/output/reading.hpp"
+#include "runner/process/job.hpp"
+
+namespace reproof {
+
+/// One build and one run of the suite.
+struct Trial {
+  /// A success if the suite has no build step.
+  Ending build;
+  /// Meaningful if the build succeeded.
+  Ending suite;
+  Reading reading;
+
+  [[nodiscard]] bool cancelled() const;
+};
+
+/// Why the experiment could not be made.
+struct Obstacle {
+  Reason reason = Reason::Fixture;
+  std::string why;
+};
+
+/// What shows that the suite runs the mutated code, weakest first.
+enum class Evidence { None, ControlFile, ControlLine };
+
+struct Observation {
+  std::optional<Obstacle> obstacle;
+  /// One for each repeat. None if the cell was not run.
+  std::vector<Trial> trials;
+  Evidence evidence = Evidence::None;
+  /// If the named check also failed in a run with no mutant: under what conditions.
+  std::string unsteady;
+  /// If the project changed under the run: which files.
+  std::string tree_moved;
+};
+
+struct Baseline {
+  /// Why it is red. Empty if it is green.
+  std::string failure;
+  Reading reading;
+};
+
+struct Expectation {
+  std::string label;
+  std::optional<std::size_t> min_marks;
+};
+
+struct Grade {
+  Verdict verdict = Verdict::NotRun;
+  Reason reason = Reason::None;
+  std::string why;
+  /// How many of the trials were kills.
+  std::size_t kills = 0;
+  /// The trial that the grade is about.
+  std::size_t trial = 0;
+};
+
+/// The one place where verdicts are made.
+Grade grade(const Baseline& baseline, const Observation& observation, const Expectation& expectation);
+
+/// The whole suite passed with the mutant in place.
+inline bool passed(const Grade& grade) {
+  return grade.verdict == Verdict::Survived || grade.verdict == Verdict::Ungradable;
+}
+
+}  // namespace reproof

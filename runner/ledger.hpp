@@ -1,0 +1,62 @@
+#pragma once
+
+#include <mutex>
+
+#include "reports/result.hpp"
+#include "runner/baseline.hpp"
+
+namespace reproof {
+
+/// All that a run has learned of one cell.
+struct CellState {
+  Baseline baseline;
+  Observation observation;
+  /// Of its latest trial, if that passed.
+  WireSample wire;
+  std::vector<WireChange> wire_changes;
+  /// The killed cell that gives its evidence.
+  std::optional<std::size_t> control;
+  Milliseconds duration{0};
+  std::string log;
+};
+
+struct SuiteState {
+  std::optional<MeasuredBaseline> baseline;
+  /// The plan's cells that use it.
+  std::vector<std::size_t> cells;
+  std::size_t unmutated_runs = 0;
+  bool failed_unmutated = false;
+};
+
+/// The state of a run, by the plan's indices. A cell's entry belongs to the thread that runs it;
+/// `note_unmutated` alone may be called from several at once.
+class Ledger {
+ public:
+  explicit Ledger(const Plan& plan);
+
+  void note_baseline(std::size_t suite, MeasuredBaseline baseline);
+  /// Checks that fail in an unmutated run cannot kill. `conditions` ends "it also fails with no mutant".
+  void note_unmutated(std::size_t suite, const TrialRecord& record, const std::string& conditions);
+  [[nodiscard]] Trial read(std::size_t cell, const TrialRecord& record) const;
+
+  /// Gives each cell that passed its best control among the killed ones.
+  void assign_controls();
+
+  [[nodiscard]] Grade grade_of(std::size_t cell) const;
+  /// The cell has a mutant and a green baseline, and has not run.
+  [[nodiscard]] bool is_waiting(std::size_t cell) const;
+  /// The selected cells and their controls, in fixture order.
+  [[nodiscard]] std::vector<CellResult> results() const;
+
+  std::vector<CellState> cells;
+  std::vector<SuiteState> suites;
+
+ private:
+  [[nodiscard]] CellResult result_of(std::size_t cell) const;
+
+  const Plan& plan_;
+  mutable std::mutex mutex_;
+  std::vector<std::string> unsteady_;
+};
+
+}  // namespace reproof

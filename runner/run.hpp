@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "reports/progress.hpp"
+#include "reports/result.hpp"
+#include "runner/plan.hpp"
+#include "runner/process/stop.hpp"
+#include "runner/workspace/project.hpp"
+
+namespace reproof {
+
+enum class Isolation { Auto, Overlay, InPlace };
+
+struct RunOptions {
+  PlanOptions plan;
+  Isolation isolation = Isolation::Auto;
+  unsigned jobs = 1;
+  unsigned repeat = 1;
+  StopTime deadline;
+  /// When to give up rebuilding from restored files, and leave that to the next command.
+  StopTime restore_deadline;
+};
+
+/// Locks the tree, recovers from a dead run, and only then calls `load`, since a fixture may itself be a
+/// target. Grades the cells, and leaves the tree as it was.
+Report run_fixtures(const Project& project, const std::function<std::vector<Fixture>()>& load,
+                    const RunOptions& options, Progress& progress);
+
+}  // namespace reproof

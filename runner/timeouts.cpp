@@ -1,0 +1,37 @@
+#include "runner/timeouts.hpp"
+
+#include <charconv>
+#include <map>
+
+#include "support/error.hpp"
+
+namespace reproof {
+
+using namespace std::chrono_literals;
+using std::chrono::milliseconds;
+
+StepTimes baseline_limits(const StatedLimits& stated) {
+  return {.test = stated.test.value_or(1h), .build = stated.build.value_or(2h)};
+}
+
+StepTimes cell_limits(const StatedLimits& stated, const StepTimes& baseline, bool test_may_compile) {
+  constexpr int slowdown = 5;
+  return {.test = stated.test.value_or((test_may_compile ? 20s : 5s) + slowdown * baseline.test),
+          .build = stated.build.value_or(10min + slowdown * baseline.build)};
+}
+
+milliseconds parse_duration(const std::string& text, const std::string& option) {
+  static const std::map<std::string, double> units{
+      {"", 1}, {"ms", 1}, {"s", 1e3}, {"m", 60e3}, {"h", 3600e3}};
+  constexpr double longest = 366 * 24 * 3600e3;
+  double amount = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, fault] = std::from_chars(text.data(), end, amount, std::chars_format::fixed);
+  const auto unit = units.find(std::string(stop, end));
+  const double total = fault == std::errc() && unit != units.end() ? amount * unit->second : 0;
+  if (total >= 1 && total <= longest) return milliseconds(static_cast<long long>(total));
+  throw Error(option + " takes a time from 1 ms to a year, such as 700 (milliseconds), 30s or 5m, not \"" +
+              text + "\"");
+}
+
+}  // namespace reproof

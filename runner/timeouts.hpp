@@ -1,0 +1,30 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+namespace reproof {
+
+/// The time limits that the user gave.
+struct StatedLimits {
+  std::optional<std::chrono::milliseconds> test;
+  std::optional<std::chrono::milliseconds> build;
+};
+
+/// A time for each step of a trial.
+struct StepTimes {
+  std::chrono::milliseconds test{0};
+  std::chrono::milliseconds build{0};
+};
+
+StepTimes baseline_limits(const StatedLimits& stated);
+
+/// `test_may_compile`: the suite has no `build`, so its command may do more for a mutant than it did at
+/// baseline.
+StepTimes cell_limits(const StatedLimits& stated, const StepTimes& baseline, bool test_may_compile);
+
+/// "700" (milliseconds), "250ms", "30s", "1.5m", "2h". Throws an Error that names `option` for anything else.
+std::chrono::milliseconds parse_duration(const std::string& text, const std::string& option);
+
+}  // namespace reproof

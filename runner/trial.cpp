@@ -1,0 +1,52 @@
+#include "runner/trial.hpp"
+
+namespace reproof {
+namespace {
+
+std::string read_junit(Supervisor& supervisor, const fs::path& file, TranscriptReader& reader) {
+  const auto xml = supervisor.read(file);
+  if (!xml) return "the command did not write it";
+  try {
+    reader.feed_junit(*xml);
+    return "";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+}  // namespace
+
+std::string TrialRecord::failure() const {
+  if (!build.success()) return "the build failed (" + build.describe() + ")";
+  return suite.success() ? "" : "the suite failed (" + suite.describe() + ")";
+}
+
+TrialRecord TrialRunner::run(unsigned worker, const Scene& scene, const StepTimes& limits, CellLog& log,
+                             Steps steps) const {
+  const Suite& suite = scene.suite;
+  TrialRecord record;
+  TranscriptReader reader(suite.watch);
+
+  const auto test = [&](const Stage& stage) {
+    if (!suite.junit.empty()) stage.supervisor.remove(project.root / suite.junit);
+    Job job{suite.command, project.root, stage.environment, limits.test, suite.memory_mb};
+    job.environment[wire_dir_variable] = stage.wire_dir;
+    record.suite =
+        log.run(stage.supervisor, job, deadline, [&](std::string_view output) { reader.feed(output); });
+    if (!suite.junit.empty())
+      record.junit_fault = read_junit(stage.supervisor, project.root / suite.junit, reader);
+    if (record.suite.success()) record.wire = read_wire_sample(stage.wire_dir);
+  };
+  record.restore_failure = workspace.visit(worker, scene, log, [&](const Stage& stage) {
+    if (!suite.build.empty() && steps != Steps::TestOnly) {
+      record.build =
+          log.run(stage.supervisor, {suite.build, project.root, stage.environment, limits.build}, deadline);
+    }
+    if (record.build.success() && steps != Steps::BuildOnly) test(stage);
+    return suite.build.empty() ? record.suite : record.build;
+  });
+  record.transcript = reader.finish();
+  return record;
+}
+
+}  // namespace reproof

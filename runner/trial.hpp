@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+
+#include "runner/grade.hpp"
+#include "runner/wire_evidence.hpp"
+#include "runner/workspace/workspace.hpp"
+
+namespace reproof {
+
+/// What one build and run left, before it is read for any cell.
+struct TrialRecord {
+  Ending build;
+  Ending suite;
+  /// Of empty output if the suite did not run.
+  std::shared_ptr<const Transcript> transcript;
+  /// Why the fixture's `junit` file could not be read. Empty if it could, or there is none.
+  std::string junit_fault;
+  std::optional<std::string> restore_failure;
+  WireSample wire;
+
+  [[nodiscard]] bool cancelled() const { return Trial{build, suite}.cancelled(); }
+  [[nodiscard]] bool green() const { return build.success() && suite.success(); }
+  /// "the build failed (exit 2)". Empty if green.
+  [[nodiscard]] std::string failure() const;
+};
+
+enum class Steps { BuildAndTest, BuildOnly, TestOnly };
+
+/// Builds and runs suites in a workspace.
+struct TrialRunner {
+  const Project& project;
+  Workspace& workspace;
+  StopTime deadline;
+
+  TrialRecord run(unsigned worker, const Scene& scene, const StepTimes& limits, CellLog& log,
+                  Steps steps = Steps::BuildAndTest) const;
+};
+
+}  // namespace reproof

@@ -1,0 +1,293 @@
+#include "runner/workspace/in_place.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "runner/workspace/recovery.hpp"
+#include "runner/workspace/run_token.hpp"
+#include "runner/workspace/scratch.hpp"
+#include "runner/workspace/stamps.hpp"
+#include "runner/workspace/tree_walk.hpp"
+#include "support/hash.hpp"
+
+namespace reproof {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How long a signalled run stays for the rebuild before it leaves that to the guardian.
+constexpr Milliseconds patience_after_signal = 3s;
+
+class InPlaceWorkspace final : public Workspace {
+ public:
+  InPlaceWorkspace(const Project& project, const Plan& plan, const TreeLock& lock,
+                   const StopTime& restore_deadline, Notify notify)
+      : project_(project),
+        plan_(plan),
+        place_(journal_place(project)),
+        restore_deadline_(restore_deadline),
+        notify_(std::move(notify)),
+        scratch_({project.root}),
+        guardian_(Supervisor::Kind::Guardian, scratch_.path()),
+        journal_{.root = project.root.lexically_relative(project.top), .run_token = new_run_token()},
+        stamps_(newest_mtime(plan.written_folders(project.root))) {
+    guardian_.hold_lock(lock.fd());
+  }
+
+  ~InPlaceWorkspace() override {
+    // After an exception the guardian settles whatever is still owed.
+    if (journaled_ && !handed_over_) guardian_.hand_over(patience_after_signal);
+  }
+
+  [[nodiscard]] std::string_view name() const override { return "in-place"; }
+  [[nodiscard]] bool isolates() const override { return false; }
+
+  std::optional<std::string> visit(unsigned, const Scene& scene, CellLog& log,
+                                   const TrialBody& body) override {
+    try {
+      return stage_and_restore(scene, log, body);
+    } catch (const SupervisorLost&) {
+      end_processes_of_run(journal_.run_token);
+      restore_files();
+      throw;
+    }
+  }
+
+  bool carries_state(const Suite& suite) override {
+    return !suite.build.empty() || suite.has_compiled_target || suite_wrote_files();
+  }
+
+  // The suite itself writes here, so only a target that changed can be noticed, and that stops the run.
+  std::vector<std::string> moved_files() override { return {}; }
+
+  void finish() override {
+    if (!journaled_) return;
+    if (stop_signal() == 0) {
+      pull_back_future_mtimes();
+      try {
+        recover(place_, journal_, [&](const Job& job) { return run_rebuild(job); });
+        journaled_ = false;
+        guardian_.guard(place_.file, place_.top, "");
+        return;
+      } catch (const Error&) {
+        if (stop_signal() == 0) {
+          handed_over_ = true;  // A second try by the guardian would fail alike.
+          throw;
+        }
+      }
+    }
+    handed_over_ = true;
+    if (!guardian_.hand_over(patience_after_signal)) {
+      notify_(
+          "the sources are restored; the rebuild goes on in the background, and the next run waits for it");
+    }
+  }
+
+ private:
+  std::optional<std::string> stage_and_restore(const Scene& scene, CellLog& log, const TrialBody& body) {
+    const Journal::Rebuild own = rebuild_for(scene);
+    settle_other_rebuilds(own.line);
+    if (scene.mutant != nullptr) apply(scene, own);
+    if (scene.warm_up && scene.suite.build.empty() && scene.suite.has_compiled_target)
+      touch_targets(scene, own);
+
+    const TempDir wire("wire", scratch_.path());
+    const Ending ending = body({guardian_, run_environment(journal_.run_token), wire.path()});
+    restore_files();
+    if (ending.kind != Ending::Kind::Exited) refresh_touched_files();
+    if (scene.mutant == nullptr && ending.success()) forget_rebuild(own.line);
+    if (scene.mutant == nullptr || scene.after_restore.empty()) return std::nullopt;
+    return run_after_restore(scene, log);
+  }
+
+  /// Without `build`, the command is all that may have built something.
+  static Journal::Rebuild rebuild_for(const Scene& scene) {
+    const bool declared = !scene.suite.build.empty();
+    return {declared ? scene.suite.build : scene.suite.command, scene.rebuild_timeout, declared};
+  }
+
+  static bool is_vouched_for(const Scene& scene) {
+    return !scene.suite.build.empty() || !scene.after_restore.empty();
+  }
+
+  void apply(const Scene& scene, const Journal::Rebuild& own) {
+    for (const FileChange& change : scene.mutant->changes) {
+      note_touched(*change.source, is_vouched_for(scene));
+      journal_.edits.push_back({change.source->file, change.source->bytes, mutated_bytes(change)});
+    }
+    builds_by_age_ = builds_by_age_ || is_vouched_for(scene) || scene.suite.has_compiled_target;
+    if (!scene.after_restore.empty()) owe({scene.after_restore, scene.rebuild_timeout, true});
+    if (own.must_pass || (scene.after_restore.empty() && may_derive_files(scene.suite))) owe(own);
+    save_journal();
+    for (const Journal::Edit& edit : journal_.edits) write(edit.file, edit.mutant, Durability::Cached);
+  }
+
+  /// Makes the baseline rebuild, so that its time is a fair base for the cells' timeouts.
+  void touch_targets(const Scene& scene, const Journal::Rebuild& own) {
+    for (const auto& source : scene.suite.targets) note_touched(*source, true);
+    owe(own);
+    save_journal();
+    refresh_touched_files();
+  }
+
+  void note_touched(const Source& source, bool vouched) {
+    const fs::path file = project_.root / source.file;
+    if (try_read_file(file) != source.bytes) {
+      throw Error(source.file + " changed during the run, so it is not mutated; run again",
+                  ExitCode::TreeUnsafe);
+    }
+    auto known = std::ranges::find(journal_.touched, source.file, &Journal::Touched::file);
+    if (known == journal_.touched.end()) {
+      const FileTime old_mtime = mtime_of(file);
+      set_mtime(file, old_mtime);  // Fails before any edit if the file is another user's.
+      stamps_.saw(source.file, source.bytes, old_mtime);
+      known = journal_.touched.insert(known, {source.file, sha256(source.bytes), old_mtime});
+    }
+    if (!vouched) known->old_mtime.reset();
+  }
+
+  void write(const std::string& file, const std::string& bytes, Durability durability) {
+    const FileTime stamp = stamps_.next(file, bytes, WallClock::now());
+    overwrite_source(project_.root / file, bytes, stamp, durability);
+    // A date in the future could pass into a build's outputs or records, and hide the next version.
+    if ((builds_by_age_ || is_build_description(file)) && stop_signal() == 0) wait_for_stamp(stamp);
+  }
+
+  void restore_files() {
+    std::erase_if(journal_.edits, [&](const Journal::Edit& edit) {
+      const auto current = try_read_file(project_.root / edit.file);
+      if (current && !is_made_of(*current, edit.original, edit.mutant)) return false;
+      if (current != edit.mutant) disturbed_.insert(edit.file);
+      write(edit.file, edit.original, Durability::Synced);
+      return true;
+    });
+    if (!journal_.edits.empty()) disturbed_.insert(journal_.edits.front().file);
+    if (!disturbed_.empty()) {
+      throw Error(*disturbed_.begin() + " changed while it held a mutant, so the run stops",
+                  ExitCode::TreeUnsafe);
+    }
+  }
+
+  /// A build that was cut short may have left half an object for any file that it found fresh.
+  void refresh_touched_files() {
+    for (const Journal::Touched& touched : journal_.touched) {
+      const fs::path file = project_.root / touched.file;
+      set_mtime(file, stamps_.next(touched.file, read_file(file), WallClock::now()));
+    }
+  }
+
+  /// Quick cells of one size run their mtimes ahead of the clock, a second each.
+  void pull_back_future_mtimes() const {
+    for (const Journal::Touched& touched : journal_.touched) {
+      std::error_code absent;
+      const fs::path file = project_.root / touched.file;
+      if (fs::exists(file, absent) && mtime_of(file) > WallClock::now() + 2s)
+        set_mtime(file, WallClock::now());
+    }
+  }
+
+  std::optional<std::string> run_after_restore(const Scene& scene, CellLog& log) {
+    const Job job{scene.after_restore, project_.root, run_environment(journal_.run_token),
+                  scene.rebuild_timeout};
+    const Ending ending = log.run(guardian_, job, restore_deadline_);
+    if (ending.kind == Ending::Kind::Cancelled) return std::nullopt;
+    forget_rebuild(job.line);
+    if (ending.success()) return std::nullopt;
+    for (Journal::Touched& touched : journal_.touched) touched.old_mtime.reset();
+    return "`afterRestore` failed (" + ending.describe() + "), so files built from the mutant may remain";
+  }
+
+  /// A trial's own build replaces the last mutant's objects. Another build's must be replaced before it
+  /// starts.
+  void settle_other_rebuilds(const std::string& own) {
+    for (const Journal::Rebuild& owed : std::vector(journal_.rebuilds)) {
+      if (owed.line == own) continue;
+      const Ending ending =
+          run_rebuild({owed.line, project_.root, run_environment(journal_.run_token), owed.timeout});
+      if (ending.kind == Ending::Kind::Cancelled) return;
+      if (!ending.success() && owed.must_pass) {
+        throw Error("the rebuild `" + owed.line + "` failed (" + ending.describe() + ")",
+                    ExitCode::TreeUnsafe);
+      }
+      forget_rebuild(owed.line);
+    }
+  }
+
+  Ending run_rebuild(const Job& job) {
+    CellLog log;
+    const Ending ending = log.run(guardian_, job, restore_deadline_);
+    if (!ending.success() && stop_signal() == 0)
+      notify_("the output of the rebuild is in " + log.save(project_, "rebuild"));
+    return ending;
+  }
+
+  void owe(const Journal::Rebuild& rebuild) {
+    forget_rebuild(rebuild.line);
+    journal_.rebuilds.push_back(rebuild);
+  }
+
+  void forget_rebuild(const std::string& line) {
+    std::erase_if(journal_.rebuilds, [&](const Journal::Rebuild& owed) { return owed.line == line; });
+  }
+
+  void save_journal() {
+    const std::string bytes = serialize(journal_);
+    try {
+      if (!project_.git_dir) make_ignored_dir(project_.state_dir());
+      // The guardian hears first: a journal on disk that it does not know of would outlive a killed runner.
+      guardian_.guard(place_.file, place_.top, bytes);
+      replace_file(place_.file, bytes, Durability::Synced);
+    } catch (const Error& error) {
+      journal_.edits.clear();
+      throw Error(std::string(error.what()) + "; nothing is edited without a journal", ExitCode::TreeUnsafe);
+    }
+    journaled_ = true;
+  }
+
+  bool may_derive_files(const Suite& suite) {
+    const auto [known, is_new] = derives_files_.try_emplace(&suite, false);
+    if (is_new) known->second = suite.has_compiled_target || suite_wrote_files();
+    return known->second;
+  }
+
+  bool suite_wrote_files() {
+    std::set<fs::path> targets;
+    for (const Journal::Touched& touched : journal_.touched) targets.insert(project_.root / touched.file);
+    for (const fs::path& folder : plan_.written_folders(project_.root)) {
+      if (wrote_files_) break;
+      walk_tree(folder, [&](const fs::path& path, const struct stat& status) {
+        wrote_files_ =
+            wrote_files_ || (!S_ISDIR(status.st_mode) && to_file_time(status.st_ctim) >= started_ &&
+                             !targets.contains(path) && !is_own_output(status));
+      });
+    }
+    return wrote_files_;
+  }
+
+  Project project_;
+  const Plan& plan_;
+  JournalPlace place_;
+  StopTime restore_deadline_;
+  Notify notify_;
+  Scratch scratch_;
+  Supervisor guardian_;
+  Journal journal_;
+  Stamps stamps_;
+  FileTime started_ = file_clock_now();
+  std::map<const Suite*, bool> derives_files_;
+  std::set<std::string> disturbed_;
+  bool wrote_files_ = false;
+  bool builds_by_age_ = false;
+  bool journaled_ = false;
+  bool handed_over_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Workspace> make_in_place_workspace(const Project& project, const Plan& plan,
+                                                   const TreeLock& lock, const StopTime& restore_deadline,
+                                                   const Notify& notify) {
+  return std::make_unique<InPlaceWorkspace>(project, plan, lock, restore_deadline, notify);
+}
+
+}  // namespace reproof

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runner/process/job.hpp"
+#include "runner/workspace/project.hpp"
+#include "runner/workspace/source_file.hpp"
+
+namespace reproof {
+
+/// What an in-place run owes the tree. Paths are relative, so that a moved checkout still recovers.
+struct Journal {
+  /// A file that may hold a mutant now.
+  struct Edit {
+    std::string file;
+    std::string original;
+    std::string mutant;
+  };
+  /// A file whose mtime the run has changed.
+  struct Touched {
+    std::string file;
+    std::string original_sha256;
+    /// Given back after the rebuild. Nothing if no `build` or `afterRestore` vouches for the file.
+    std::optional<FileTime> old_mtime;
+  };
+  struct Rebuild {
+    std::string line;
+    Milliseconds timeout{0};
+    /// False for a suite's `command` run only because it may build: a failed check does not fail the rebuild.
+    bool must_pass = true;
+  };
+
+  /// The project's root, relative to the top of the work tree.
+  std::string root;
+  /// In the environment of every process that the run started.
+  std::string run_token;
+  std::vector<Edit> edits;
+  std::vector<Touched> touched;
+  std::vector<Rebuild> rebuilds;
+};
+
+struct JournalPlace {
+  fs::path file;
+  fs::path top;
+};
+
+JournalPlace journal_place(const Project& project);
+
+/// A version line, a SHA-256 line, then the fields.
+std::string serialize(const Journal& journal);
+
+/// Throws an Error that says what is wrong with a damaged or newer journal.
+Journal parse_journal(const std::string& bytes);
+
+}  // namespace reproof

@@ -1,0 +1,189 @@
+#include "runner/workspace/overlay.hpp"
+
+#include <unistd.h>
+
+#include <mutex>
+#include <set>
+
+#include "runner/workspace/outside_builds.hpp"
+#include "runner/workspace/overlay_support.hpp"
+#include "runner/workspace/run_token.hpp"
+#include "runner/workspace/scratch.hpp"
+#include "runner/workspace/stamps.hpp"
+#include "runner/workspace/tree_walk.hpp"
+#include "runner/workspace/tree_watch.hpp"
+
+namespace reproof {
+namespace {
+
+/// An upper layer's root stands in for the folder that it covers, so it takes that folder's mode and owner.
+void make_upper(const fs::path& upper, const fs::path& target) {
+  struct stat status{};
+  if (::stat(target.c_str(), &status) != 0 || ::mkdir(upper.c_str(), 0700) != 0)
+    throw_errno("cannot create " + upper.string());
+  if (::chown(upper.c_str(), status.st_uid, status.st_gid) != 0 && errno != EPERM && errno != EINVAL) {
+    throw_errno("cannot set the owner of " + upper.string());
+  }
+  ::chmod(upper.c_str(), status.st_mode);
+}
+
+/// A folder that all may write, as /tmp is.
+fs::path make_shared_dir(const fs::path& folder) {
+  fs::create_directory(folder);
+  fs::permissions(folder, fs::perms::all | fs::perms::sticky_bit);
+  return folder;
+}
+
+class OverlayWorkspace final : public Workspace {
+ public:
+  OverlayWorkspace(const Project& project, const Plan& plan, unsigned workers)
+      : root_(project.root),
+        covered_(plan.written_folders(project.root)),
+        watch_(project, plan.essential_files()),
+        scratch_(covered_),
+        stamps_(newest_mtime(covered_)),
+        workers_(workers) {
+    for (const fs::path& folder : covered_) fs::create_directories(folder);
+    require_coverable(covered_);
+    fs::create_directory(shared_layers());
+    fs::permissions(shared_layers(), fs::perms::owner_all);
+    for (size_t i = 0; i < covered_.size(); ++i) make_upper(shared_layer(i), covered_[i]);
+    probe();
+  }
+
+  [[nodiscard]] std::string_view name() const override { return "overlay"; }
+  [[nodiscard]] bool isolates() const override { return true; }
+
+  std::optional<std::string> visit(unsigned worker, const Scene& scene, CellLog&,
+                                   const TrialBody& body) override {
+    in_layer(worker, scene.warm_up, scene.host_network, [&](const Stage& stage) {
+      if (scene.warm_up) return warm_up(scene.suite, stage, body);
+      if (scene.mutant != nullptr) {
+        for (const FileChange& change : scene.mutant->changes)
+          write(stage, change.source->file, mutated_bytes(change));
+      }
+      body(stage);
+    });
+    return std::nullopt;
+  }
+
+  bool carries_state(const Suite& suite) override { return left_files_.contains(&suite); }
+
+  std::vector<std::string> moved_files() override { return watch_.moved_files(); }
+
+  void finish() override { workers_.clear(); }
+
+ private:
+  /// A supervisor cannot return to the host's network, so a worker has one for each kind.
+  struct Worker {
+    std::unique_ptr<Supervisor> on_private_network;
+    std::unique_ptr<Supervisor> on_host_network;
+  };
+
+  [[nodiscard]] fs::path shared_layers() const { return scratch_.path() / "baseline"; }
+  [[nodiscard]] fs::path shared_layer(size_t index) const { return shared_layers() / std::to_string(index); }
+
+  void probe() {
+    try {
+      in_layer(0, false, false, [&](const Stage& stage) {
+        stage.supervisor.write(root_ / ".reproof-probe", "", WallClock::now());
+      });
+    } catch (const Error& error) {
+      throw OverlayRefused(std::string(error.what()) + "; " + advice_on_refusal());
+    }
+  }
+
+  void in_layer(unsigned worker, bool shared, bool host_network,
+                const std::function<void(const Stage&)>& act) {
+    auto& supervisor =
+        host_network ? workers_.at(worker).on_host_network : workers_.at(worker).on_private_network;
+    if (!supervisor) supervisor = std::make_unique<Supervisor>(Supervisor::Kind::Sandbox, scratch_.path());
+
+    const TempDir trial("t", scratch_.path());
+    fs::permissions(trial.path(), fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add);
+    View view{.host_network = host_network};
+    for (size_t i = 0; i < covered_.size(); ++i) {
+      Layer layer{.target = covered_[i],
+                  .upper = shared_layer(i),
+                  .work = trial.path() / ("work" + std::to_string(i))};
+      if (!shared) {
+        layer.middle = std::exchange(layer.upper, trial.path() / ("upper" + std::to_string(i)));
+        make_upper(layer.upper, layer.target);
+      }
+      fs::create_directory(layer.work);
+      view.layers.push_back(std::move(layer));
+    }
+    Stage stage{*supervisor, environment_, make_shared_dir(trial.path() / "wire")};
+    stage.environment["TMPDIR"] = make_shared_dir(trial.path() / "tmp");
+
+    try {
+      supervisor->enter(view);
+      act(stage);
+      supervisor->leave();
+    } catch (...) {
+      supervisor.reset();  // Its mounts end with it.
+      throw;
+    }
+  }
+
+  void write(const Stage& stage, const std::string& file, std::string_view bytes) {
+    const FileTime stamp = [&] {
+      const std::scoped_lock lock(stamps_mutex_);
+      return stamps_.next(file, bytes, WallClock::now());
+    }();
+    stage.supervisor.write(root_ / file, bytes, stamp);
+    if (is_build_description(file)) wait_for_stamp(stamp);
+  }
+
+  /// Touches the targets first, so that the build must show where it writes and how long it takes.
+  void warm_up(const Suite& suite, const Stage& stage, const TrialBody& body) {
+    for (const auto& source : suite.targets) {
+      stamps_.saw(source->file, source->bytes, mtime_of(root_ / source->file));
+      write(stage, source->file, source->bytes);
+    }
+    const auto before = shared_files();
+    const FileTime started = file_clock_now();
+    if (!body(stage).success()) return;
+    const bool wrote_in_layer = shared_files() != before;
+    if (wrote_in_layer && suite.build.empty()) left_files_.insert(&suite);
+    if (suite.has_no_outputs) return;
+
+    const std::string advice =
+        "; list the build folder in the fixture's \"outputs\", or set that to [] if there is none";
+    if (const auto artefact = find_outside_artefact({suite.build, suite.command}, root_, covered_, started)) {
+      throw NeedsInPlace("the build wrote " + artefact->string() + ", outside the project" + advice);
+    }
+    if (!wrote_in_layer && (!suite.build.empty() || suite.has_compiled_target)) {
+      throw NeedsInPlace("`" + (suite.build.empty() ? suite.command : suite.build) +
+                         "` rebuilt nothing in the project, so it may build outside it" + advice);
+    }
+  }
+
+  [[nodiscard]] std::map<fs::path, FileTime> shared_files() const {
+    std::map<fs::path, FileTime> files;
+    walk_tree(shared_layers(), [&](const fs::path& path, const struct stat& status) {
+      if (!S_ISDIR(status.st_mode)) files[path] = to_file_time(status.st_ctim);
+    });
+    return files;
+  }
+
+  fs::path root_;
+  /// The project, then the build folders outside it.
+  std::vector<fs::path> covered_;
+  TreeWatch watch_;
+  Scratch scratch_;
+  Environment environment_ = run_environment(new_run_token());
+  std::mutex stamps_mutex_;
+  Stamps stamps_;
+  std::set<const Suite*> left_files_;
+  std::vector<Worker> workers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workspace> make_overlay_workspace(const Project& project, const Plan& plan,
+                                                  unsigned workers) {
+  return std::make_unique<OverlayWorkspace>(project, plan, workers);
+}
+
+}  // namespace reproof

@@ -1,0 +1,160 @@
+#include "runner/workspace/recovery.hpp"
+
+#include <fmt/format.h>
+
+#include "runner/cell_log.hpp"
+#include "runner/process/supervisor.hpp"
+#include "runner/workspace/run_token.hpp"
+#include "runner/workspace/scratch.hpp"
+#include "runner/workspace/stamps.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace reproof {
+namespace {
+
+/// The content of a file that is still where the journal left it, and not behind a new link.
+std::optional<std::string> read_in_place(const fs::path& file) {
+  std::error_code absent;
+  return fs::canonical(file, absent) == file ? try_read_file(file) : std::nullopt;
+}
+
+FileTime stamp_for_original(const fs::path& file, const Journal::Edit& edit) {
+  Stamps stamps(mtime_of(file));
+  stamps.saw(file, edit.mutant, mtime_of(file));
+  return stamps.next(file, edit.original, WallClock::now());
+}
+
+class Recovery {
+ public:
+  Recovery(const JournalPlace& place, const Journal& journal)
+      : place_(place), journal_(journal), root_(fs::weakly_canonical(place.top / journal.root)) {}
+
+  void restore_files() {
+    for (const Journal::Edit& edit : journal_.edits) {
+      const fs::path file = root_ / edit.file;
+      const auto current = read_in_place(file);
+      if (current == edit.original) {
+        set_mtime(file, stamp_for_original(file, edit));  // The run may have died before it dated the file.
+        continue;
+      }
+      if (current && is_made_of(*current, edit.original, edit.mutant)) {
+        overwrite_source(file, edit.original, stamp_for_original(file, edit), Durability::Synced);
+        done.push_back("restored " + edit.file);
+        continue;
+      }
+      const fs::path saved = place_.file.parent_path() / "originals" / edit.file;
+      replace_file(saved, edit.original, Durability::Synced);
+      troubles.push_back(fmt::format(
+          "{} was {} after the mutant was written, so it is left as it is{}; the original is saved as {}",
+          edit.file, current ? "edited" : "removed or moved",
+          current ? " and may still hold the mutation" : "", saved.string()));
+    }
+  }
+
+  void rebuild(const JobRunner& run) {
+    // A build that was killed may have left half an object for any of these files.
+    for (const fs::path& file : unchanged_files()) {
+      const FileTime stamp = std::max(WallClock::now(), mtime_of(file));
+      set_mtime(file, stamp);
+      if (!journal_.rebuilds.empty()) wait_for_stamp(stamp);
+    }
+    for (const Journal::Rebuild& rebuild : journal_.rebuilds) {
+      const Ending ending = run({rebuild.line, root_, run_environment(journal_.run_token), rebuild.timeout});
+      if (ending.success() || (!rebuild.must_pass && ending.kind == Ending::Kind::Exited)) {
+        done.push_back("rebuilt with: " + rebuild.line);
+      } else {
+        troubles.push_back(
+            fmt::format("the rebuild `{}` failed ({}), so files built from a mutant may remain", rebuild.line,
+                        ending.describe()));
+      }
+    }
+  }
+
+  void give_back_mtimes() const {
+    for (const Journal::Touched& touched : journal_.touched) {
+      if (touched.old_mtime && is_unchanged(touched)) set_mtime(root_ / touched.file, *touched.old_mtime);
+    }
+  }
+
+  std::vector<std::string> done;
+  std::vector<std::string> troubles;
+
+ private:
+  [[nodiscard]] bool is_unchanged(const Journal::Touched& touched) const {
+    const auto current = read_in_place(root_ / touched.file);
+    return current && sha256(*current) == touched.original_sha256;
+  }
+
+  [[nodiscard]] std::vector<fs::path> unchanged_files() const {
+    std::vector<fs::path> files;
+    for (const Journal::Touched& touched : journal_.touched) {
+      if (is_unchanged(touched)) files.push_back(root_ / touched.file);
+    }
+    return files;
+  }
+
+  const JournalPlace& place_;
+  const Journal& journal_;
+  fs::path root_;
+};
+
+[[noreturn]] void refuse(const std::string& trouble) {
+  throw Error("the tree cannot be recovered safely: " + trouble +
+                  "\nPut that right and run `reproof recover`, or accept the tree as it is with `reproof "
+                  "recover --discard`.",
+              ExitCode::TreeUnsafe);
+}
+
+}  // namespace
+
+std::vector<std::string> recover(const JournalPlace& place, const Journal& journal, const JobRunner& run,
+                                 OnTrouble on_trouble) {
+  end_processes_of_run(journal.run_token);
+  Recovery recovery(place, journal);
+  recovery.restore_files();
+  if (recovery.troubles.empty() || on_trouble == OnTrouble::Discard) recovery.rebuild(run);
+  if (recovery.troubles.empty()) {
+    recovery.give_back_mtimes();
+  } else if (on_trouble == OnTrouble::Refuse) {
+    refuse(join(recovery.troubles, ";\n"));
+  }
+  fs::remove(place.file);
+  recovery.done.insert(recovery.done.end(), recovery.troubles.begin(), recovery.troubles.end());
+  return recovery.done;
+}
+
+bool recover_dead_run(const Project& project, TreeLock& lock, const Notify& notify, OnTrouble on_trouble) {
+  const JournalPlace place = journal_place(project);
+  if (!fs::exists(place.file)) return false;
+  lock.make_exclusive();
+
+  Journal journal;
+  try {
+    journal = parse_journal(read_file(place.file));
+  } catch (const Error& damage) {
+    const std::string trouble = fmt::format(
+        "the journal {} is damaged ({}), so a mutant may remain; compare the "
+        "fixtures' target files with version control",
+        place.file.string(), damage.what());
+    if (on_trouble == OnTrouble::Refuse) refuse(trouble);
+    fs::rename(place.file, place.file.string() + ".damaged");
+    notify(trouble);
+    return true;
+  }
+
+  notify("recovering from a run that did not finish");
+  const Scratch scratch({project.root});
+  Supervisor supervisor(Supervisor::Kind::Guardian, scratch.path());
+  supervisor.hold_lock(lock.fd());
+  const auto run = [&](const Job& job) {
+    CellLog log;
+    const Ending ending = log.run(supervisor, job, std::nullopt);
+    if (!ending.success()) notify("the output of the rebuild is in " + log.save(project, "rebuild"));
+    return ending;
+  };
+  for (const std::string& line : recover(place, journal, run, on_trouble)) notify(line);
+  return true;
+}
+
+}  // namespace reproof

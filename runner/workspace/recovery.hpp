@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "runner/workspace/journal.hpp"
+#include "runner/workspace/tree_lock.hpp"
+
+namespace reproof {
+
+using JobRunner = std::function<Ending(const Job&)>;
+
+/// What to do with an edited file, a failed rebuild or a damaged journal.
+enum class OnTrouble { Refuse, Discard };
+
+/// Pays all that the journal owes, then removes it: ends the run's processes, restores the files, rebuilds,
+/// and gives back old mtimes. It overwrites only bytes that it knows to be the mutant. On trouble it throws
+/// and keeps the journal, unless told to discard it. Returns what it did, a line each.
+std::vector<std::string> recover(const JournalPlace& place, const Journal& journal, const JobRunner& run,
+                                 OnTrouble on_trouble = OnTrouble::Refuse);
+
+/// Recovers from the journal on disk. False if there is none.
+bool recover_dead_run(const Project& project, TreeLock& lock, const Notify& notify,
+                      OnTrouble on_trouble = OnTrouble::Refuse);
+
+}  // namespace reproof

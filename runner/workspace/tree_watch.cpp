@@ -1,0 +1,63 @@
+#include "runner/workspace/tree_watch.hpp"
+
+#include "runner/workspace/tree_walk.hpp"
+#include "support/text.hpp"
+
+namespace reproof {
+namespace {
+
+bool is_scratch_file(const fs::path& file) {
+  const std::string name = file.filename();
+  const std::string extension = file.extension();
+  return extension == ".log" || extension == ".out" || extension == ".swp" || extension == ".swx" ||
+         name.ends_with('~') || name.ends_with('#') || name.starts_with(".#") ||
+         contains("/" + file.string(), "/.reproof/");
+}
+
+std::vector<std::string> files_not_ignored(const Project& project) {
+  std::vector<std::string> files;
+  if (const auto listed =
+          git_output(project, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"})) {
+    for (const std::string_view file : split(*listed, '\0')) files.emplace_back(file);
+  } else {
+    walk_tree(project.root, [&](const fs::path& path, const struct stat&) {
+      files.push_back(path.lexically_relative(project.root));
+    });
+  }
+  std::erase_if(files, [](const std::string& file) { return file.empty() || is_scratch_file(file); });
+  return files;
+}
+
+}  // namespace
+
+TreeWatch::TreeWatch(Project project, std::vector<std::string> essential)
+    : project_(std::move(project)), essential_(std::move(essential)), start_(snapshot()) {}
+
+std::map<std::string, TreeWatch::State> TreeWatch::snapshot() const {
+  std::vector<std::string> files = files_not_ignored(project_);
+  files.insert(files.end(), essential_.begin(), essential_.end());
+  std::map<std::string, State> states;
+  for (const std::string& file : files) {
+    struct stat status{};
+    if (::stat((project_.root / file).c_str(), &status) != 0 || !S_ISREG(status.st_mode) ||
+        is_own_output(status))
+      continue;
+    // The ctime also moves when an edit is undone and the mtime set back.
+    states[file] = {static_cast<std::uintmax_t>(status.st_size), to_file_time(status.st_ctim)};
+  }
+  return states;
+}
+
+std::vector<std::string> TreeWatch::moved_files() const {
+  std::map<std::string, State> now = snapshot();
+  std::vector<std::string> moved;
+  for (const auto& [file, before] : start_) {
+    const auto entry = now.extract(file);
+    // A file that starts empty is where `tee` keeps this run's own output.
+    if (entry.empty() || (entry.mapped() != before && before.size > 0)) moved.push_back(file);
+  }
+  for (const auto& added : now) moved.push_back(added.first);
+  return moved;
+}
+
+}  // namespace reproof

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "mutator/mutant.hpp"
+#include "runner/cell_log.hpp"
+#include "runner/plan.hpp"
+#include "runner/process/supervisor.hpp"
+
+namespace reproof {
+
+/// What one trial needs of the tree.
+struct Scene {
+  const Suite& suite;
+  /// Null for an unmutated trial.
+  const Mutant* mutant = nullptr;
+  std::string after_restore;
+  /// A baseline's first step: what it builds is kept for all later trials.
+  bool warm_up = false;
+  bool host_network = false;
+  /// How long a rebuild from the restored file may take.
+  Milliseconds rebuild_timeout{0};
+};
+
+/// The tree, set as a scene asks.
+struct Stage {
+  Supervisor& supervisor;
+  Environment environment;
+  /// Empty at the start, and gone at the end.
+  fs::path wire_dir;
+};
+
+/// Runs a trial. Returns how its `build` ended, or without one its `command`.
+using TrialBody = std::function<Ending(const Stage&)>;
+
+/// A warm-up showed that a build writes to a folder that no overlay covers.
+struct NeedsInPlace : Error {
+  using Error::Error;
+};
+
+/// A place to run trials in, from which no mutant survives.
+class Workspace {
+ public:
+  virtual ~Workspace() = default;
+
+  /// "overlay" or "in-place".
+  [[nodiscard]] virtual std::string_view name() const = 0;
+  /// Whether trials have their own network and can run at the same time.
+  [[nodiscard]] virtual bool isolates() const = 0;
+
+  /// Sets the scene, runs `body`, and undoes the scene however that ends. Returns why `afterRestore` failed,
+  /// if it did. A worker is used by one thread at a time.
+  virtual std::optional<std::string> visit(unsigned worker, const Scene& scene, CellLog& log,
+                                           const TrialBody& body) = 0;
+
+  /// Whether files that one run of the suite wrote may reach a later run.
+  [[nodiscard]] virtual bool carries_state(const Suite& suite) = 0;
+
+  /// Whatever changed in the real tree under the run, which makes its verdicts void.
+  [[nodiscard]] virtual std::vector<std::string> moved_files() = 0;
+
+  /// Leaves the tree as the run found it. Throws if it cannot.
+  virtual void finish() = 0;
+};
+
+}  // namespace reproof
