@@ -4,12 +4,14 @@ add_executable(reproof
   doctor.cpp
   main.cpp
   recover.cpp
+  relay.cpp
   run.cpp
 )
 target_link_libraries(reproof PRIVATE
   CLI11::CLI11
   reproof::mutator
   reproof::output
+  reproof::relay_control
   reproof::runner
   reproof::support
 )

@@ -13,6 +13,11 @@ reproof_library(relay
   PUBLIC reproof::relay_core
   PRIVATE Boost::headers)
 
+reproof_library(relay_control
+  SOURCES control/api.cpp control/http_server.cpp control/messages.cpp control/serve.cpp control/target.cpp
+  PUBLIC reproof::relay
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+
 reproof_tests(relay
   SOURCES tests/relay_test.cpp tests/sockets.cpp
   LIBRARIES reproof::relay)

@@ -40,6 +40,7 @@ class Proxy::State final : public LinkHost {
 
   State(Loop& owner, const ProxyOptions& options, WarningHandler handler)
       : loop(owner),
+        name(options.name),
         protocol(options.protocol),
         requested(Address::parse(options.listen, "the listen address")),
         listen(requested),
@@ -138,6 +139,7 @@ class Proxy::State final : public LinkHost {
   }
 
   Loop& loop;
+  std::string name;
   Protocol protocol;
   Address requested;
   Address listen;
@@ -158,6 +160,7 @@ Proxy::Proxy(Loop& loop, const ProxyOptions& options, WarningHandler on_warning)
 
 Proxy::~Proxy() = default;
 
+const std::string& Proxy::name() const { return state_->name; }
 Protocol Proxy::protocol() const { return state_->protocol; }
 const Address& Proxy::listen() const { return state_->listen; }
 const Address& Proxy::upstream() const { return state_->upstream; }

@@ -22,6 +22,7 @@ class Proxy {
   Proxy(Loop& loop, const ProxyOptions& options, WarningHandler on_warning = {});
   ~Proxy();
 
+  [[nodiscard]] const std::string& name() const;
   [[nodiscard]] Protocol protocol() const;
   /// With the real port, once it has been enabled.
   [[nodiscard]] const Address& listen() const;
@@ -32,6 +33,7 @@ class Proxy {
   [[nodiscard]] bool listens_on(const Address& address) const;
   /// Disabling it or changing an address drops its connections. If it cannot listen, it is left disabled.
   void configure(const Address& listen, const Address& upstream, bool enabled);
+  void enable(bool on) { configure(listen(), upstream(), on); }
 
   void arm(const Rule& rule);
   [[nodiscard]] std::vector<Rule> rules() const;

@@ -9,7 +9,7 @@ namespace reproof::relay {
 
 struct Relay::State {
   explicit State(const ProxyOptions& options) : proxy(loop, options) {
-    proxy.configure(proxy.listen(), proxy.upstream(), true);
+    proxy.enable(true);
     listen = proxy.listen();
     thread = std::jthread([this] { loop.run(); });
   }

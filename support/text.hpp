@@ -42,6 +42,9 @@ std::string printable(std::string_view bytes);
 /// At most `limit` bytes of `text`, cut between characters, then "…" if something was cut.
 std::string shortened(std::string_view text, size_t limit);
 
+/// Each `%` with two hex digits becomes that byte. Any other `%` stays.
+std::string percent_decoded(std::string_view text);
+
 /// One word for /bin/sh, quoted only if it needs to be.
 std::string shell_quote(std::string_view word);
 

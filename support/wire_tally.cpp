@@ -35,22 +35,10 @@ void append_bounded_field(std::string& out, std::string_view text) {
   append_field(out, shortened(text, WireWriter::max_field) + sha256(text).substr(0, 12));
 }
 
-template <typename Number>
-bool parse_number(std::string_view text, Number& number, int base) {
+bool parse_count(std::string_view text, std::uint64_t& count) {
   const char* end = text.data() + text.size();
-  const auto [stop, fault] = std::from_chars(text.data(), end, number, base);
+  const auto [stop, fault] = std::from_chars(text.data(), end, count);
   return fault == std::errc() && stop == end;
-}
-
-std::string unescape(std::string_view field) {
-  std::string text;
-  for (size_t at = 0; at < field.size(); ++at) {
-    unsigned char code = 0;
-    const bool escaped = field[at] == '%' && parse_number(field.substr(at + 1, 2), code, 16);
-    text += escaped ? static_cast<char>(code) : field[at];
-    if (escaped) at += 2;
-  }
-  return text;
 }
 
 /// The sums of a folder's records, by their fields: the kind first.
@@ -61,10 +49,10 @@ bool add_record(std::string_view line, Sums& sums) {
   const std::string_view kind = fields.front();
   const size_t expected = kind == "window" ? 4 : kind == "unreliable" ? 5 : kind == "frames" ? 7 : 0;
   std::uint64_t number = 0;
-  if (fields.size() != expected || !parse_number(fields.back(), number, 10)) return false;
+  if (fields.size() != expected || !parse_count(fields.back(), number)) return false;
   fields.pop_back();
   std::vector<std::string> key(fields.size());
-  std::ranges::transform(fields, key.begin(), unescape);
+  std::ranges::transform(fields, key.begin(), percent_decoded);
   sums[key] += number;
   return true;
 }
