@@ -10,6 +10,7 @@ namespace {
 constexpr size_t kMostNames = 200'000;
 constexpr size_t kMostListed = 100;
 constexpr size_t kMostTroubled = 2000;
+constexpr size_t kMostLabelsPerName = 256;
 constexpr size_t kMostShapes = 256;
 constexpr size_t kLongestName = 1024;
 
@@ -28,7 +29,9 @@ std::string_view without_failure_prefix(std::string_view label) {
 int kind_of(std::string_view text, const Suspect& suspect) {
   const std::string_view rest = text.substr(suspect.label.end());
   const int ending = without_timing(text).size() <= suspect.label.end() ? 0 : opens_details(rest) ? 1 : 2;
-  const int place = suspect.label.at == 0 ? 0 : suspect.label.at < name_part(text).size() ? 1 : 2;
+  const int place = suspect.label.at == 0                                                      ? 0
+                    : suspect.label.at < name_part(text.substr(0, suspect.label.end())).size() ? 1
+                                                                                               : 2;
   return (static_cast<int>(suspect.origin) * 3 + place) * 3 + ending;
 }
 
@@ -79,9 +82,10 @@ void Ledger::for_labels_of(size_t needle, Visit visit) {
 
 template <class Visit>
 void Ledger::for_labels_in(std::string_view text, Visit visit) {
+  size_t hits = 0;
   needles_.find(text, [&](size_t needle, size_t at) {
     const Span span{.at = at, .size = needles_.words()[needle].size()};
-    if (at > kLongestName || inside_file_name(text, span)) return;
+    if (at > kLongestName || ++hits > kMostLabelsPerName || inside_file_name(text, span)) return;
     for_labels_of(needle, [&](Label& label) {
       if (!label.anchored || at == 0 || contains(text, label.given)) visit(evidence_of(label), span);
     });
@@ -120,11 +124,11 @@ void Ledger::add_settled(const Check& check) {
 
 void Ledger::add_failure(const Check& check) {
   const bool thrown = check.origin == Origin::Assertion || check.origin == Origin::Error;
+  const std::string_view text = std::string_view(check.name).substr(0, 4 * kLongestName);
   bool suspected = false;
   for_labels_in(check.name, [&](LabelEvidence& evidence, Span label) {
-    if (thrown && label.at != 0) return;
     const Suspect suspect{
-        .label = label, .origin = check.origin, .cause = check.cause, .shape = shape_of(check.name)};
+        .label = label, .origin = check.origin, .cause = check.cause, .shape = shape_of(text)};
     if (thrown) keep_shape(evidence, suspect.shape);
     suspected = keep_suspect(evidence, check.name, suspect) || suspected;
   });

@@ -151,17 +151,22 @@ class Judge {
     if (label.at == 0 && opens_details(rest)) {
       return Failure{.fit = Fit::Whole, .certain = certain && label.end() >= without_timing(text).size()};
     }
-    if (!marked) {
-      const bool cuts_a_word = !is_blank(rest.front()) && !contains(text.substr(0, label.size), " ");
-      if (cuts_a_word || (suspect.origin == Origin::Error && recorded_)) return std::nullopt;
-      return Failure{};
-    }
+    if (!marked) return opens_unknown_name(suspect) ? std::optional(Failure{}) : std::nullopt;
     if (!owner.empty()) return label.at < owner.size() ? std::optional(Failure{}) : std::nullopt;
     // Without a known name, `group: name` is told from `name: details` only by the label filling the rest.
     const bool fills_a_segment = text.substr(0, label.at).ends_with(": ") && opens_details(rest);
     if (label.at < name_part(text).size() || (fills_a_segment && !recorded_)) return Failure{};
-    // A name with a number that varies has no owner, but its check no longer passes.
+    // A name that holds a varying number is known only by its shape.
     return known_.names.contains(shape_of(without_timing(text))) ? std::optional(Failure{}) : std::nullopt;
+  }
+
+  /// For a thrown message that opens with no known name: is the label the start of one?
+  [[nodiscard]] bool opens_unknown_name(const Suspect& suspect) const {
+    if (suspect.label.at != 0) return false;
+    const std::string_view label = std::string_view(suspect.text).substr(0, suspect.label.size);
+    const bool plain_word = std::ranges::all_of(label, [](char c) { return c >= 'a' && c <= 'z'; });
+    if (suspect.origin == Origin::Error && (recorded_ || plain_word)) return false;
+    return contains(label, " ") || is_blank(suspect.text[label.size()]);
   }
 
   void weigh(const Suspect& suspect, bool in_run) {

@@ -36,6 +36,7 @@ constexpr auto kPhrases = std::to_array<Phrase>({
     {"Exceeded timeout of ", Trouble::Timeout, Place::Opening},  // Jest
     {"std::bad_alloc", Trouble::Memory, Place::ThrownType},
     {"MemoryError", Trouble::Memory, Place::ThrownType},
+    {"ArrayMemoryError: ", Trouble::Memory, Place::Anywhere},  // NumPy
     {"java.lang.OutOfMemoryError", Trouble::Memory, Place::ThrownType},
     {"JavaScript heap out of memory", Trouble::Memory, Place::Opening},
     {"Array buffer allocation failed", Trouble::Memory, Place::Opening},
@@ -51,6 +52,7 @@ constexpr auto kPhrases = std::to_array<Phrase>({
 bool is_in_place(const Phrase& phrase, std::string_view left, std::string_view right) {
   if (phrase.place == Place::Anywhere) return true;
   if (ends_with_any(left, {"\"", "'"})) left.remove_suffix(1);
+  if (left.ends_with(" (") && right == ")") return true;
   left = trim(left);
   if (starts_with_any(left, {"Expected", "expected", "Which is:"})) return false;
   if (!is_any(left, {"", "E", "#"}) &&
@@ -58,9 +60,9 @@ bool is_in_place(const Phrase& phrase, std::string_view left, std::string_view r
     return false;
   }
   if (phrase.place == Place::Opening) return true;
-  if (left.ends_with("(")) return right == ")";
+  if (left.ends_with("(")) return false;
   eat_any(right, {"\"", "'"});
-  return right.empty() || starts_with_any(right, {":", " thrown"});
+  return is_any(right, {"", "."}) || starts_with_any(right, {":", " thrown"});
 }
 
 Needles phrase_needles() {

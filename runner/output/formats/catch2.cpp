@@ -39,6 +39,7 @@ class Catch2Format : public Format {
       if (is_digit(line.body.back()) && contains(line.body, ":")) return Claim::Taken;
     }
     if (line.indent == 0 && is_rule(line.body, '.') && !candidate_.empty()) {
+      out.reset();
       name_ = std::exchange(candidate_, "");
       return Claim::Taken;
     }

@@ -66,6 +66,11 @@ struct Marked {
   std::string_view text;
 };
 
+/// A quick first test for `parse_marked`.
+inline bool may_open_result(char c) {
+  return c == 'o' || c == 'n' || c == 's' || c == '[' || (c >= 'F' && c <= 'X') || (c & 0xC0) == 0xC0;
+}
+
 /// A line that opens with `ok`, `FAIL`, a tick, a cross or the like.
 std::optional<Marked> parse_marked(std::string_view body);
 
@@ -77,6 +82,7 @@ struct Thrown {
 
 /// A line such as `AssertionError: message`.
 std::optional<Thrown> parse_thrown(std::string_view body);
+void record_thrown(std::string_view body, const Thrown& thrown, Recorder& out);
 
 /// The line before the message of a Rust panic.
 bool is_rust_panic(std::string_view body);

@@ -41,7 +41,10 @@ std::optional<Outcome> eat_result_word(std::string_view& text) {
 /// TAP's ` 12 - `. A number without the dash may as well open a name, unless TAP's single space precedes it.
 void eat_numbering(std::string_view& text, bool tap) {
   std::string_view rest = text;
-  if (tap && eat(rest, " ") && eat_digits(rest) && (rest.empty() || is_blank(rest.front()))) text = rest;
+  if (eat(rest, " ") && eat_digits(rest) &&
+      (rest.starts_with(" - ") || (tap && (rest.empty() || is_blank(rest.front()))))) {
+    text = rest;
+  }
   eat_blanks(text);
   eat_any(text, {"- ", "— "});
   eat_blanks(text);
@@ -86,7 +89,9 @@ class MarkedFormat : public Format {
 
  private:
   Claim read_result(const Line& line, const Marked& marked, bool under_failure, Recorder& out) {
-    if (is_any(marked.text, {"", "failing tests:"})) return Claim::None;
+    if (is_any(marked.text, {"", "failing tests:"}) ||
+        starts_with_any(marked.text, {"(failures=", "(errors="}))
+      return Claim::None;
     out.close();
     note_subtest(out);
     const bool failed = marked.outcome == Outcome::Failed;
@@ -150,7 +155,9 @@ class MarkedFormat : public Format {
 }  // namespace
 
 std::optional<Marked> parse_marked(std::string_view body) {
+  if (body.empty() || !may_open_result(body.front())) return std::nullopt;
   const bool tap = starts_with_any(body, {"ok ", "not ok "});
+  const bool node = body.starts_with("✖");
   std::optional<Outcome> outcome = eat_glyph(body);
   if (outcome) {
     eat_blanks(body);
@@ -167,7 +174,7 @@ std::optional<Marked> parse_marked(std::string_view body) {
   if (!outcome) return std::nullopt;
   eat_numbering(body, tap);
   Marked marked{.outcome = *outcome, .text = body};
-  apply_directive(marked);
+  if (tap || node || outcome != Outcome::Failed) apply_directive(marked);
   return marked;
 }
 

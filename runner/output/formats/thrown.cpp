@@ -38,17 +38,7 @@ class ThrownFormat : public Format {
       thrown = parse_thrown(line.body);
     }
     if (!thrown) return Claim::None;
-    out.close();
-    if (thrown->origin) {
-      out.ledger().add(
-          {.name = std::string(thrown->message), .origin = *thrown->origin, .cause = trouble_in(line.body)});
-    }
-    // A label may quote more of the line than its message.
-    out.ledger().needles().find(line.body, [&](size_t needle, size_t at) {
-      if (at == 0 && contains(out.ledger().needles().words()[needle], "Error")) {
-        out.ledger().add_unknown(line.body, needle, true);
-      }
-    });
+    record_thrown(line.body, *thrown, out);
     return Claim::Report;
   }
 
@@ -57,6 +47,20 @@ class ThrownFormat : public Format {
 };
 
 }  // namespace
+
+void record_thrown(std::string_view body, const Thrown& thrown, Recorder& out) {
+  out.close();
+  if (thrown.origin) {
+    out.ledger().add(
+        {.name = std::string(thrown.message), .origin = *thrown.origin, .cause = trouble_in(body)});
+  }
+  // A label may quote more of the line than its message.
+  out.ledger().needles().find(body, [&](size_t needle, size_t at) {
+    if (at == 0 && contains(out.ledger().needles().words()[needle], "Error")) {
+      out.ledger().add_unknown(body, needle, true);
+    }
+  });
+}
 
 bool is_rust_panic(std::string_view body) {
   return body.starts_with("thread '") && body.ends_with(':') && contains(body, " panicked at ");
@@ -79,7 +83,12 @@ std::optional<Thrown> parse_thrown(std::string_view body) {
     if (contains(type, "Assert")) thrown.origin = Origin::Assertion;
     if (is_raised_by_language(type)) thrown.origin.reset();
   }
-  thrown.message = trim(rest);
+  rest = trim(rest);
+  if (eat_any(rest, {"check failed: ", "Check failed: ", "assertion failed: ", "Assertion failed: ",
+                     "ASSERTION FAILED: "})) {
+    thrown.origin = Origin::Assertion;
+  }
+  thrown.message = rest;
   if (const auto marked = parse_marked(thrown.message); marked && marked->outcome == Outcome::Failed) {
     thrown = {Origin::Assertion, marked->text};
   }

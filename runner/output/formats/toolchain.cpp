@@ -7,11 +7,11 @@
 namespace reproof::output {
 namespace {
 
-/// `  12 | code`, `> 12 | code` and `     | ^~~`.
-bool has_gutter(std::string_view body) {
+/// `  12 | code` and `> 12 | code`; below those, `     | ^~~` too.
+bool has_gutter(std::string_view body, bool below_gutter) {
   eat_any(body, {"> ", "❯ "});
   eat_blanks(body);
-  eat_digits(body);
+  if (!eat_digits(body) && !below_gutter) return false;
   eat_blanks(body);
   return starts_with_any(body, {"|", "│"});
 }
@@ -42,7 +42,12 @@ class ToolchainFormat : public Format {
     const std::string_view body = line.body;
     const Next next = std::exchange(next_, Next::Anything);
     if (body.empty()) return Claim::None;
-    if (next == Next::Source || has_gutter(body)) return Claim::Source;
+    if (has_gutter(body, next == Next::Gutter)) {
+      next_ = Next::Gutter;
+      return Claim::Source;
+    }
+    if (next == Next::Source) return Claim::Source;
+    if (next == Next::WarnedSource && line.indent > 0 && !parse_marked(body)) return Claim::Source;
     if (next == Next::PerhapsSource && has_any_char(body, "\";") && !parse_marked(body) &&
         !is_diagnostic(body)) {
       return Claim::Source;
@@ -51,7 +56,7 @@ class ToolchainFormat : public Format {
       next_ = next;
       return Claim::Source;
     }
-    if (body.starts_with("File \"") && contains(body, "\", line ")) {
+    if (line.indent >= 2 && body.starts_with("File \"") && contains(body, "\", line ")) {
       next_ = Next::IndentedSource;
       indent_ = line.indent;
       return Claim::Taken;
@@ -70,7 +75,7 @@ class ToolchainFormat : public Format {
   }
 
  private:
-  enum class Next { Anything, Source, PerhapsSource, IndentedSource };
+  enum class Next { Anything, Source, PerhapsSource, WarnedSource, IndentedSource, Gutter };
 
   static bool is_diagnostic(std::string_view body) { return eat_location(body); }
 
@@ -80,8 +85,7 @@ class ToolchainFormat : public Format {
       if (starts_with_any(rest, {"error: ", "fatal error: ", "error TS"})) {
         out.ledger().add_build_error();
       } else if (before(rest, ": ").ends_with("Warning")) {
-        next_ = Next::IndentedSource;
-        indent_ = 0;
+        next_ = Next::WarnedSource;
         return Claim::Taken;
       } else if (!starts_with_any(rest, {"warning: ", "note: "})) {
         return Claim::None;

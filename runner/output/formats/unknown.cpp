@@ -7,6 +7,7 @@ namespace {
 
 /// How far from a label its result may stand.
 constexpr size_t kReach = 200;
+constexpr size_t kMostMentionsPerLine = 16;
 
 bool has_word(std::string_view text, Words lower_case) {
   while (!text.empty()) {
@@ -37,9 +38,18 @@ struct Context {
   }
 };
 
+/// A code frame's ` 12 | `, behind a prefix.
+bool holds_gutter(std::string_view text) {
+  const size_t bar = text.rfind(" | ");
+  if (bar == npos || bar == 0 || !is_digit(text[bar - 1])) return false;
+  const size_t before_number = text.find_last_not_of("0123456789", bar - 1);
+  return before_number != npos && is_blank(text[before_number]);
+}
+
 /// True for what a logger, a task runner or unfinished progress output puts before a line.
 bool is_prefix(std::string_view text) {
-  if (has_any_char(text, "\"'`") || has_word(text, {"expected", "actual", "got", "want", "error"}))
+  if (has_any_char(text, "\"'`") || holds_gutter(text) ||
+      has_word(text, {"expected", "actual", "got", "want", "error"}))
     return false;
   if (ends_with_any(text, {": ", "] ", "| ", ". ", "..", "  ", "\t"})) return true;
   const std::string_view word = trim(text);
@@ -49,11 +59,19 @@ bool is_prefix(std::string_view text) {
 std::optional<Marked> find_prefixed(const Line& line, size_t label_at) {
   const size_t first = label_at > kReach ? label_at - kReach : 0;
   for (size_t at = first + 1; at < label_at; ++at) {
-    if (is_blank(line.body[at]) || (is_word(line.body[at - 1]) && !line.continued)) continue;
+    if (!may_open_result(line.body[at]) || (is_word(line.body[at - 1]) && !line.continued)) continue;
     const auto marked = parse_marked(line.body.substr(at));
     if (marked && (line.continued || is_prefix(line.body.substr(first, at - first)))) return marked;
   }
   return std::nullopt;
+}
+
+/// Where an `AssertionError: ` or the like starts, behind a prefix and before the label.
+size_t find_error(std::string_view body, size_t label_at) {
+  const size_t first = label_at > kReach ? label_at - kReach : 0;
+  const std::string_view left = body.substr(first, label_at - first);
+  const size_t type_end = std::min({left.find("Error: "), left.find("Error ["), left.find("Exception: ")});
+  return type_end == npos ? npos : first + left.find_last_of(" \t", type_end) + 1;
 }
 
 /// `name ... ok`, `name: FAILED` and `name [PASS]`.
@@ -79,7 +97,7 @@ bool is_part_of_something_else(const Context& at) {
 }
 
 bool may_report_failure(const Line& line, const Context& at) {
-  if (is_part_of_something_else(at)) return false;
+  if (is_part_of_something_else(at) || holds_gutter(at.left)) return false;
   // Stack frames, shell traces and echoed commands.
   if (starts_with_any(at.left, {"at ", "+ ", "++ ", "> ", "$ ", "//"}) || at.shows({" 0x"})) return false;
   if (at.says({"error", "fatal", "warning", "exception", "cannot", "enoent"}) ||
@@ -117,6 +135,12 @@ Claim read_unknown(const Line& line, Recorder& out) {
   });
   if (first == npos) return Claim::None;
 
+  if (const size_t error = find_error(line.body, first); error != npos) {
+    const auto thrown = parse_thrown(line.body.substr(error));
+    if (thrown && is_prefix(line.body.substr(0, error))) record_thrown(line.body.substr(error), *thrown, out);
+    return Claim::Report;
+  }
+
   std::optional<Marked> marked = find_prefixed(line, first);
   if (!marked && last != first) marked = find_prefixed(line, last);
   if (!marked && !line.continued) marked = find_suffixed(line.body);
@@ -125,7 +149,9 @@ Claim read_unknown(const Line& line, Recorder& out) {
     return marked->outcome == Outcome::Failed ? Claim::Report : Claim::Taken;
   }
 
+  size_t mentions = 0;
   needles.find(line.body, [&](size_t needle, size_t at) {
+    if (++mentions > kMostMentionsPerLine) return;
     const size_t size = needles.words()[needle].size();
     const size_t start = at > kReach ? at - kReach : 0;
     const Context context{.left = line.body.substr(start, at - start),

@@ -62,6 +62,7 @@ TEST_CASE("Catch2") {
     CHECK_THAT(red_checks(name, "fail"), Has("limit > above ten: CHECK_FALSE( admit() )"));
   }
   expect("catch3", "limit", "skip=Skipped");
+  CHECK(fate("", "an earlier test logs: std::bad_alloc\n" + sample("catch2", "fail")) == "Red");
   expect("catch2-success", "limit", "pass=Passed fail=Red other=Passed");
   expect("catch2-junit", "limit", "pass=Passed fail=Red other=Passed memory=OutOfMemory");
 }
@@ -140,6 +141,7 @@ TEST_CASE("pytest") {
 
 TEST_CASE("unittest") {
   expect("unittest", "test_limit", "pass=Unseen fail=Red memory=OutOfMemory error=Red");
+  CHECK(reading_of("", sample("unittest", "fail"), "").red_checks.size() == 1);
   expect("unittest", kMessage, "fail=Red other=Unseen error=Unseen");
   expect("unittest-verbose", "test_limit",
          "pass=Passed fail=Red other=Passed skip=Skipped memory=OutOfMemory");

@@ -208,3 +208,30 @@ TEST_CASE("red checks are the new ones, earliest first, with their details") {
   CHECK(reading_of(baseline, run, "").red_checks == Texts{"b: got 3", "a: no", "d"});
   CHECK(read_baseline(*transcript_of(baseline, {}), "", "").red_checks == Texts{"old: 1"});
 }
+
+TEST_CASE("a thrown name may hold the label anywhere") {
+  CHECK(fate(kGreen, "AssertionError: small is admitted — 3\n", "is admitted") == "Red");
+  CHECK(fate(kGreen, "Error: check failed: small is admitted\n", "is admitted") == "Red");
+  CHECK(fate(kGreen, "AssertionError: nothing is admitted\n", "is admitted") == "Vanished");
+  CHECK(fate("", "Error: small is admitted\n", "small is") == "Red");
+  CHECK(fate("", "ValueError: limit must be positive\n") == "Unseen");
+}
+
+TEST_CASE("a task runner's prefix does not change what an error is") {
+  const std::string green = "web test:   ✓ limit\n";
+  CHECK(fate(green, "web test: AssertionError [ERR_ASSERTION]: limit\n") == "Red");
+  CHECK(fate("", "web test: TypeError: limit is not a function\n") == "Unseen");
+  CHECK(fate(green, "web test:  12 | FAIL limit\n") == "Vanished");
+  CHECK(fate("", "web test:  12 | // the limit\n") == "Unseen");
+}
+
+TEST_CASE("what only resembles source, a directive or trouble hides no failure") {
+  CHECK(fate(kGreen, "t.py:3: DeprecationWarning: old\n  warn()\n  FAIL limit\n") == "Red");
+  CHECK(fate(kGreen, "t.py:3: DeprecationWarning: old\n  FAIL limit\n") == "Red");
+  CHECK(fate(kGreen, "File \"a.cfg\", line 3 is odd\n  FAIL limit\n") == "Red");
+  CHECK(fate(kGreen, "t.c:1:1: warning: unused\n  FAIL limit: got \"a\"\n") == "Red");
+  CHECK(fate(kGreen, "  FAIL limit: no line says # skip\n") == "Red");
+  CHECK(fate(kGreen, "  FAIL limit\n    assertRaises(MemoryError)\n") == "Red");
+  CHECK(fate("ok 1 - limit\n", "FAIL 1 - limit\n") == "Red");
+  CHECK(fate("", "| limit | failed |\n") == "Red");
+}

@@ -85,6 +85,7 @@ TEST_CASE("marks are counted once in a long output") {
 TEST_CASE("a completion marker must be printed, not quoted") {
   CHECK(completed("suite \033[1mfinished\033[0m: 3\n", "suite finished"));
   CHECK(completed("", ""));
+  CHECK(completed("│ suite finished │\n", "suite finished"));
   CHECK(completed(std::string(65'530, 'x') + "suite finished", "suite finished"));
   CHECK_FALSE(completed("suite\nfinished\n", "suite finished"));
   CHECK_FALSE(
