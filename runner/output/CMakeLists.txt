@@ -7,6 +7,9 @@ reproof_library(output
   PUBLIC reproof::support
   PRIVATE PkgConfig::PCRE2 pugixml::pugixml)
 
+# Each line meets some fifty short literals. At this level the compiler turns their lists into byte tests.
+target_compile_options(reproof_output PRIVATE $<$<CONFIG:Release>:-O3>)
+
 reproof_tests(output
   SOURCES tests/frameworks_test.cpp tests/rules_test.cpp tests/stream_test.cpp
   LIBRARIES reproof::output)

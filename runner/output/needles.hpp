@@ -1,6 +1,8 @@
 #pragma once
 
 #include <bitset>
+#include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,6 +35,8 @@ class Needles {
   }
 
  private:
+  static constexpr unsigned kOpeningBits = 13;
+
   /// The words that share their first `depth` bytes with the text.
   struct Range {
     size_t first = 0;
@@ -40,17 +44,22 @@ class Needles {
     size_t depth = 0;
   };
 
-  /// A hash of the one or two bytes that every word has.
+  /// A hash of as many bytes as every word has, up to four.
   [[nodiscard]] size_t opening(std::string_view text, size_t at) const {
-    const auto byte = [&](size_t i) { return static_cast<size_t>(static_cast<unsigned char>(text[i])); };
-    return byte(at) * 32 + (shortest_ > 1 ? byte(at + 1) % 32 : 0);
+    std::uint32_t bytes = 0;
+    if (shortest_ >= sizeof bytes) {
+      std::memcpy(&bytes, &text[at], sizeof bytes);
+    } else {
+      for (const char c : text.substr(at, shortest_)) bytes = bytes << 8U | static_cast<unsigned char>(c);
+    }
+    return bytes * 2654435761U >> (32 - kOpeningBits);
   }
   /// Narrows the range until its first word is a prefix of `text`.
   bool next_word(std::string_view text, Range& range) const;
 
   std::vector<std::string> words_;
   size_t shortest_ = std::string_view::npos;
-  std::bitset<256 * 32> openings_;
+  std::bitset<size_t{1} << kOpeningBits> openings_;
 };
 
 }  // namespace reproof::output

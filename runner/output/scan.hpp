@@ -23,18 +23,25 @@ inline bool has_any_char(std::string_view text, std::string_view chars) {
 inline bool is_any(std::string_view text, Words words) {
   return std::ranges::find(words, text) != words.end();
 }
+/// Nearly every line fails every test at its first byte, so these two spare the call to memcmp.
+inline bool opens(std::string_view text, std::string_view word) {
+  return !text.empty() && text.front() == word.front() && text.starts_with(word);
+}
+inline bool closes(std::string_view text, std::string_view word) {
+  return !text.empty() && text.back() == word.back() && text.ends_with(word);
+}
 inline bool starts_with_any(std::string_view text, Words words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return text.starts_with(word); });
+  return std::ranges::any_of(words, [&](std::string_view word) { return opens(text, word); });
 }
 inline bool ends_with_any(std::string_view text, Words words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return text.ends_with(word); });
+  return std::ranges::any_of(words, [&](std::string_view word) { return closes(text, word); });
 }
 inline bool contains_any(std::string_view text, Words words) {
   return std::ranges::any_of(words, [&](std::string_view word) { return contains(text, word); });
 }
 
 inline bool eat(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
+  if (!opens(text, prefix)) return false;
   text.remove_prefix(prefix.size());
   return true;
 }

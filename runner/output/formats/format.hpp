@@ -67,8 +67,11 @@ struct Marked {
 };
 
 /// A quick first test for `parse_marked`.
-inline bool may_open_result(char c) {
-  return c == 'o' || c == 'n' || c == 's' || c == '[' || (c >= 'F' && c <= 'X') || (c & 0xC0) == 0xC0;
+inline bool may_open_result(std::string_view text) {
+  if (text.size() < 2) return false;
+  const char c = text.front();
+  if (c >= 'a' && c <= 'z') return opens(text, "ok") || opens(text, "not ") || opens(text, "skip");
+  return c == '[' || (c >= 'F' && c <= 'X') || (c & 0xC0) == 0xC0;
 }
 
 /// A line that opens with `ok`, `FAIL`, a tick, a cross or the like.

@@ -9,6 +9,7 @@ class GoFormat : public Format {
  public:
   Claim read(const Line& line, Recorder& out) override {
     std::string_view rest = line.body;
+    if (!active_ && !starts_with_any(rest, {"=", "-", "o", "F", "?"})) return Claim::None;
     if (starts_with_any(rest, {"=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME "})) {
       if (rest.starts_with("=== RUN ") && !contains(rest, "/")) out.reset();
       active_ = true;

@@ -155,7 +155,7 @@ class MarkedFormat : public Format {
 }  // namespace
 
 std::optional<Marked> parse_marked(std::string_view body) {
-  if (body.empty() || !may_open_result(body.front())) return std::nullopt;
+  if (!may_open_result(body)) return std::nullopt;
   const bool tap = starts_with_any(body, {"ok ", "not ok "});
   const bool node = body.starts_with("✖");
   std::optional<Outcome> outcome = eat_glyph(body);

@@ -139,7 +139,9 @@ class PytestFormat : public Format {
     }
     if (id.empty() && is_test_id(text)) id = leading_id(text);
     if (id.empty() && (text.empty() || starts_with_any(trim(text), {"[", "("}))) id = awaited_;
-    if (id.empty()) return contains(before(text, " - "), ".py") ? Claim::Taken : Claim::None;
+    // A summary line about a whole file, or about a place in one, names no test.
+    if (id.empty())
+      return text.starts_with('[') || before(text, " ").ends_with(".py") ? Claim::Taken : Claim::None;
     out.open(id, *outcome);
     awaited_.clear();
     if (outcome == Outcome::Skipped) ++named_skips_;

@@ -59,7 +59,7 @@ bool is_prefix(std::string_view text) {
 std::optional<Marked> find_prefixed(const Line& line, size_t label_at) {
   const size_t first = label_at > kReach ? label_at - kReach : 0;
   for (size_t at = first + 1; at < label_at; ++at) {
-    if (!may_open_result(line.body[at]) || (is_word(line.body[at - 1]) && !line.continued)) continue;
+    if (!may_open_result(line.body.substr(at)) || (is_word(line.body[at - 1]) && !line.continued)) continue;
     const auto marked = parse_marked(line.body.substr(at));
     if (marked && (line.continued || is_prefix(line.body.substr(first, at - first)))) return marked;
   }

@@ -1,5 +1,7 @@
 // The samples are what the real frameworks printed. samples/capture describes the suites and their modes.
 
+#include <random>
+
 #include "runner/output/tests/reader.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -187,6 +189,36 @@ TEST_CASE("no framework's output hides what follows it") {
       if (!line.starts_with("@@ ")) continue;
       CAPTURE(name, line);
       CHECK(fate("ok last\n", sample(name, line.substr(3)) + "ok first\nFAIL last\n", "last") == "Red");
+    }
+  }
+}
+
+TEST_CASE("damaged and spliced output reads the same however it is cut") {
+  std::string all;
+  for (const char* name : {"gtest", "catch3", "doctest", "ctest-verbose", "ctest-output", "pytest-verbose",
+                           "unittest", "node-tap", "node-spec", "go-verbose", "cargo"}) {
+    all += sample(name, "fail") + sample(name, "other");
+  }
+  const Watch watch{.labels = {"limit", "t", "FAIL", kMessage}, .progress_pattern = "^.|\\d+$"};
+  const auto baseline = transcript_of("ok limit\n", watch);
+  std::mt19937 random(GENERATE(1U, 2U));
+  for (int round = 0; round < 300; ++round) {
+    std::string run;
+    for (int piece = 0; piece < 30; ++piece) {
+      run += all.substr(random() % all.size(), random() % 300);
+      run += random() % 2 == 0 ? '\n' : static_cast<char>(random());
+    }
+    TranscriptReader whole(watch);
+    TranscriptReader cut(watch);
+    whole.feed(run);
+    const size_t size = 1 + random() % 40;
+    for (size_t at = 0; at < run.size(); at += size) cut.feed(std::string_view(run).substr(at, size));
+    const auto first = whole.finish();
+    const auto second = cut.finish();
+    for (const std::string& label : watch.labels) {
+      const Reading a = read_run(*baseline, *first, label, "");
+      const Reading b = read_run(*baseline, *second, label, "");
+      REQUIRE((a.named == b.named && a.marks == b.marks && a.red_checks == b.red_checks));
     }
   }
 }

@@ -233,5 +233,6 @@ TEST_CASE("what only resembles source, a directive or trouble hides no failure")
   CHECK(fate(kGreen, "  FAIL limit: no line says # skip\n") == "Red");
   CHECK(fate(kGreen, "  FAIL limit\n    assertRaises(MemoryError)\n") == "Red");
   CHECK(fate("ok 1 - limit\n", "FAIL 1 - limit\n") == "Red");
+  CHECK(fate(kGreen, "FAILED limit: see t.py\n") == "Red");
   CHECK(fate("", "| limit | failed |\n") == "Red");
 }
