@@ -1,3 +1,5 @@
+option(REPROOF_FUZZ "Build the libFuzzer programs; see scripts/fuzz" OFF)
+
 # Framing, rules and toxics: no sockets, no threads and no clock of their own.
 reproof_library(relay_core
   SOURCES
@@ -18,6 +20,12 @@ reproof_library(relay_control
   PUBLIC reproof::relay
   PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 
-reproof_tests(relay
-  SOURCES tests/relay_test.cpp tests/sockets.cpp
-  LIBRARIES reproof::relay)
+if(REPROOF_TESTS OR REPROOF_FUZZ)
+  reproof_library(relay_replay SOURCES tests/replay.cpp tests/samples.cpp PUBLIC reproof::relay_core)
+endif()
+if(REPROOF_FUZZ)
+  add_subdirectory(fuzz)
+endif()
+if(REPROOF_TESTS)
+  add_subdirectory(tests)
+endif()
