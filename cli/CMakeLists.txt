@@ -17,3 +17,7 @@ target_link_libraries(reproof PRIVATE
 )
 set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS "REPROOF_VERSION=\"${PROJECT_VERSION}\"")
 install(TARGETS reproof)
+
+reproof_tests(cli
+  SOURCES tests/artefacts_test.cpp tests/crash_test.cpp tests/limits_test.cpp tests/overlay_test.cpp tests/verdicts_test.cpp
+  LIBRARIES reproof_samples reproof::smoke)

@@ -2,3 +2,5 @@ reproof_library(reports
   SOURCES json_report.cpp progress.cpp result.cpp summary.cpp terminal.cpp verdict.cpp
   PUBLIC reproof::support
   PRIVATE nlohmann_json::nlohmann_json)
+
+reproof_tests(reports SOURCES tests/reports_test.cpp LIBRARIES reproof::reports)

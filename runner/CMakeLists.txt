@@ -11,3 +11,7 @@ reproof_library(runner
     workspace/scratch.cpp workspace/source_file.cpp workspace/stamps.cpp workspace/tree_lock.cpp
     workspace/tree_walk.cpp workspace/tree_watch.cpp
   PUBLIC reproof::mutator reproof::output reproof::reports reproof::support)
+
+reproof_tests(runner
+  SOURCES tests/grade_test.cpp tests/policy_test.cpp tests/wire_evidence_test.cpp tests/workspace_test.cpp
+  LIBRARIES reproof::runner)

@@ -12,7 +12,7 @@ constexpr size_t digest_length = 64;
 
 std::string relative_path(FieldReader& fields) {
   std::string path = fields.text();
-  if (fs::path(path).is_absolute() || !is_within("/top" / fs::path(path), "/top")) {
+  if (fs::path(path).is_absolute() || path.empty() || *fs::path(path).lexically_normal().begin() == "..") {
     throw Error("it names a path outside the project");
   }
   return path;

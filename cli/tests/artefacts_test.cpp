@@ -1,0 +1,110 @@
+// Nothing built from a mutant reaches another cell or outlives the run.
+
+#include "testing/catch.hpp"
+#include "testing/sample_project.hpp"
+
+using namespace reproof;
+using namespace reproof::testing;
+
+namespace {
+
+/// A stale `a.o` would kill the second cell, and a stale `b.o` shows in the program's output.
+std::vector<SampleCell> cells() { return {breaks_a, harmless_b}; }
+Words expected() { return {"KILLED", "UNGRADABLE no-control"}; }
+
+}  // namespace
+
+TEST_CASE("make and Ninja keep no mutant's object, and find nothing to do afterwards") {
+  const std::string mode = GENERATE(from_range(isolation_modes()));
+  const auto [build, is_current] = GENERATE(
+      table<std::string, std::string>({{"make", "make -q"}, {"ninja", "ninja -n | grep 'no work'"}}));
+  INFO(mode << " " << build);
+  const SampleProject project(make_sources());
+  project.write(
+      "build.ninja",
+      "builddir = out\nrule cc\n  command = cc -c $in -o $out\nrule ld\n  command = cc $in -o $out\n"
+      "build out/a.o: cc a.c\nbuild out/b.o: cc b.c\nbuild out/t.o: cc t.c\n"
+      "build out/t: ld out/a.o out/b.o out/t.o\n");
+  project.fixture(cells(), {{"build", json_string(build)}, {"command", "\"out/t\""}});
+  REQUIRE(project.sh(build) == 0);
+  const auto mtime = fs::last_write_time(project.root / "a.c");
+  CHECK(project.run({"--isolation", mode}).grades() == expected());
+  CHECK(project.sh("out/t && out/t | grep 'b is 1$'") == 0);
+  CHECK(project.sh(is_current) == 0);
+  CHECK(fs::last_write_time(project.root / "a.c") == mtime);
+}
+
+TEST_CASE("a command that builds by itself leaves no mutant's program") {
+  const SampleProject project(make_sources());
+  project.fixture(cells(), {{"command", "\"make && out/t\""}});
+  REQUIRE(project.sh("make") == 0);
+  CHECK(project.run({"--isolation", GENERATE(from_range(isolation_modes()))}).grades() == expected());
+  CHECK(project.sh("out/t && out/t | grep 'b is 1$'") == 0);
+}
+
+TEST_CASE("a build folder outside the project is never shared or left stale") {
+  if (!overlays_work()) return;
+  const auto [build, declared, isolation] = GENERATE(table<std::string, bool, std::string>({
+      {"make O=$OUTSIDE/out", true, "overlay"},
+      {"make O=$OUTSIDE/out", false, "in-place"},
+      {"make O=$OUTSIDE/out > made.log", false, "in-place"},
+  }));
+  INFO(build);
+  const SampleProject project(make_sources());
+  Keys top{{"build", json_string(build)}, {"command", "\"$OUTSIDE/out/t\""}};
+  if (declared) top["outputs"] = R"(["../outside/out"])";
+  project.fixture(cells(), top);
+  REQUIRE(project.sh(build) == 0);
+  const Outcome outcome = project.run({"-j2"});
+  CHECK(outcome.grades() == expected());
+  CHECK(outcome.at("/isolation") == isolation);
+  if (!declared) CHECK_THAT(outcome.text, Has("running in place") && Has("\"outputs\""));
+  CHECK(project.sh("$OUTSIDE/out/t && $OUTSIDE/out/t | grep 'b is 1$'") == 0);
+}
+
+TEST_CASE("a cache keyed on size and whole-second mtime never serves another version") {
+  const std::string cache = GENERATE("cache", "$OUTSIDE/cache");
+  const std::string cached_suite = "key=" + cache + "/$(stat -c %s-%Y rules.sh); mkdir -p " + cache +
+                                   "\n[ -e $key ] || { rm -f " + cache + "/*; cp rules.sh $key; }\n. $key\n" +
+                                   suite_sh.substr(suite_sh.find('\n'));
+  const SampleProject project(Files{{"suite.sh", cached_suite}, {".gitignore", "cache\n"}});
+  const SampleCell kills{"-gt 10", "-gt 99"};
+  project.fixture({kills, {"unused=1", "unused=2"}, {"-gt 10", "-gt 98"}});
+  CHECK(project.run({"-j1", "--isolation", GENERATE(from_range(isolation_modes()))}).grades() ==
+        Words{"KILLED", "SURVIVED control-file", "KILLED"});
+  CHECK(project.sh("sh suite.sh") == 0);
+}
+
+TEST_CASE("a mutant is newer than an output dated in the future") {
+  const SampleProject project(make_sources());
+  project.fixture({breaks_a}, {{"build", "\"make\""}, {"command", "\"out/t\""}});
+  REQUIRE(project.sh("make && touch -d '+1 hour' out/*") == 0);
+  CHECK(project.run({"--isolation", GENERATE(from_range(isolation_modes()))}).grades() == Words{"KILLED"});
+  CHECK(project.sh("out/t") == 0);
+}
+
+TEST_CASE("in place, afterRestore rebuilds after its cell, and its failure is an error") {
+  const SampleProject project(
+      Files{{"suite.sh", "sed 's/rules.sh/derived.sh/' real.sh | sh"}, {"real.sh", suite_sh}});
+  const std::string derive = "cp rules.sh derived.sh";
+  const Keys top{{"command", json_string(derive + " && sh suite.sh")}};
+  project.fixture({breaks_limit.with("afterRestore", derive + " && cp derived.sh $OUTSIDE")}, top);
+  CHECK(project.run({"--isolation", "in-place"}).grades() == Words{"KILLED"});
+  CHECK(read_file(project.outside / "derived.sh") == rules_sh);
+
+  project.fixture({breaks_limit.with("afterRestore", "exit 7"), breaks_limit}, top);
+  const Outcome failed = project.run({"--isolation", "in-place"});
+  CHECK(failed.grades() == Words{"ERROR restore-failed", "KILLED"});
+  CHECK(failed.code() == 1);
+  CHECK(project.read("rules.sh") == rules_sh);
+}
+
+TEST_CASE("a target keeps its bytes, mode and links") {
+  SampleProject project;
+  project.fixture({{"-gt 10", "-gt 999", "limit", "alias.sh"}});
+  REQUIRE(project.sh("ln rules.sh twin.sh && ln -s rules.sh alias.sh && chmod 550 rules.sh") == 0);
+  project.use_ordinary_user();
+  CHECK(project.run({"--isolation", GENERATE(from_range(isolation_modes()))}).grades() == Words{"KILLED"});
+  CHECK(project.read("twin.sh") == rules_sh);
+  CHECK(project.sh("[ \"$(stat -c '%a %h' rules.sh)\" = '550 2' ] && [ -L alias.sh ]") == 0);
+}
