@@ -13,7 +13,7 @@ namespace reproof::output {
 namespace {
 
 std::string name_of(const pugi::xml_node& test) {
-  const std::string name = clean_text(test.attribute("name").value());
+  std::string name = clean_text(test.attribute("name").value());
   const std::string group = clean_text(test.attribute("classname").value());
   // CTest repeats the name, while node and Catch2 put in a class that the user never wrote.
   if (is_any(group, {"", name, "test"}) || group.ends_with(".global")) return name;
