@@ -70,6 +70,9 @@ inline std::string_view counted_name(std::string_view text, Origin origin) {
   return origin == Origin::Framework ? text : name_part(text);
 }
 
+/// The same for every report of one check.
+inline Hash trouble_key(std::string_view text) { return hash_of(last_component(without_timing(text))); }
+
 }  // namespace output
 
 struct Transcript {
@@ -81,9 +84,11 @@ struct Transcript {
   std::unordered_map<output::Hash, size_t> failures;
   /// The earliest ones.
   std::vector<output::FailedCheck> failed;
-  /// Failures that had a cause, by the last component of their name. A framework may report a test several
+  /// Failures that had a cause, by their `trouble_key`. A framework may report a test several
   /// times and give the cause once.
   std::unordered_multimap<output::Hash, output::FailedCheck> troubled;
+  /// The failed subtests of each failed suite, all by their `trouble_key`.
+  std::unordered_map<output::Hash, std::vector<output::Hash>> suites;
   /// Reports, by Trouble.
   std::array<size_t, 4> troubles{};
   size_t build_errors = 0;

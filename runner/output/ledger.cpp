@@ -106,6 +106,12 @@ void Ledger::add(const Check& check) {
   for (const std::string& message : check.messages) add_message(check, message);
 }
 
+void Ledger::add_suite(std::string_view name, std::vector<Hash> failed_subtests) {
+  if (transcript_.suites.size() < kMostTroubled) {
+    transcript_.suites.try_emplace(trouble_key(name), std::move(failed_subtests));
+  }
+}
+
 void Ledger::add_settled(const Check& check) {
   const bool passed = check.outcome == Outcome::Passed;
   if (!passed) ++transcript_.skipped;
@@ -141,7 +147,7 @@ void Ledger::add_failure(const Check& check) {
   }
   if (check.cause != Trouble::None && (suspected || transcript_.troubled.size() < kMostTroubled)) {
     const std::string_view kept = without_timing(check.name).substr(0, kLongestName);
-    transcript_.troubled.emplace(hash_of(last_component(kept)),
+    transcript_.troubled.emplace(trouble_key(check.name),
                                  FailedCheck{.name = std::string(kept), .cause = check.cause});
   }
   list_failure(check);

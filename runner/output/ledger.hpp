@@ -28,6 +28,7 @@ class Ledger {
   [[nodiscard]] const Needles& needles() const { return needles_; }
 
   void add(const Check& check);
+  void add_suite(std::string_view name, std::vector<Hash> failed_subtests);
   /// A line of no known form, which holds needle number `needle`.
   void add_unknown(std::string_view line, size_t needle, bool may_be_red);
   void add_trouble(Trouble trouble) { ++transcript_.troubles.at(static_cast<size_t>(trouble)); }

@@ -29,13 +29,23 @@ bool is_new_failure(const Transcript& before, const Transcript& run, std::string
   return grew(hash_of(name)) && (grew(shape_of(name)) || before.names.contains(hash_of(name)));
 }
 
+/// A suite fails for the reason of its subtests, unless one of them really failed.
+Trouble inherited_cause(const Transcript& run, std::string_view text) {
+  const auto suite = run.suites.find(trouble_key(text));
+  if (suite == run.suites.end() ||
+      !std::ranges::all_of(suite->second, [&](Hash subtest) { return run.troubled.contains(subtest); })) {
+    return Trouble::None;
+  }
+  return run.troubled.find(suite->second.front())->second.cause;
+}
+
 Trouble cause_of(const Transcript& run, std::string_view text, Trouble own) {
   if (own != Trouble::None) return own;
   const std::string_view name = without_timing(text);
-  const auto [first, last] = run.troubled.equal_range(hash_of(last_component(name)));
+  const auto [first, last] = run.troubled.equal_range(trouble_key(text));
   const auto same =
       std::find_if(first, last, [&](auto& entry) { return same_check(entry.second.name, name); });
-  return same == last ? Trouble::None : same->second.cause;
+  return same == last ? inherited_cause(run, text) : same->second.cause;
 }
 
 NamedCheck named_for(Trouble cause) {

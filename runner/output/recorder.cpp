@@ -28,7 +28,6 @@ void Recorder::record(std::string_view name, Outcome outcome, Origin origin) {
 void Recorder::close() {
   if (!open_) return;
   open_ = false;
-  latest_cause_ = check_.cause;
   if (check_.outcome == Outcome::Failed) earlier_cause_ = any_cause();
   if (!check_.name.empty()) ledger_.add(check_);
   reset();

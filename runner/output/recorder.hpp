@@ -35,8 +35,7 @@ class Recorder {
   void tolerate() { check_.outcome = Outcome::Skipped; }
 
   [[nodiscard]] Trouble cause() const { return check_.cause; }
-  /// The cause of the check that was closed last.
-  [[nodiscard]] Trouble latest_cause() const { return latest_cause_; }
+
   /// The cause of the latest failure that had one, or of the stream's end.
   [[nodiscard]] Trouble any_cause() const { return cause() != Trouble::None ? cause() : earlier_cause_; }
 
@@ -45,7 +44,7 @@ class Recorder {
   Check check_;
   bool open_ = false;
   size_t failures_ = 0;
-  Trouble latest_cause_ = Trouble::None;
+
   Trouble earlier_cause_ = Trouble::None;
 };
 

@@ -1,6 +1,6 @@
 // Lines that open with their result: ok and FAIL, ticks and crosses, TAP, and both reporters of node:test.
 
-#include <map>
+#include <vector>
 
 #include "runner/output/formats/format.hpp"
 
@@ -92,27 +92,32 @@ class MarkedFormat : public Format {
     if (is_any(marked.text, {"", "failing tests:"}) ||
         starts_with_any(marked.text, {"(failures=", "(errors="}))
       return Claim::None;
-    out.close();
-    note_subtest(out);
     const bool failed = marked.outcome == Outcome::Failed;
     const std::string name = contains(marked.text, "\\#") ? replace_all(marked.text, "\\#", "#") : "";
     out.open(name.empty() ? marked.text : name, marked.outcome,
              failed && under_failure ? Origin::Embedded : Origin::Marked);
-    // A suite, reported after its subtests, fails for their reason.
-    const auto subtests = subtest_causes_.upper_bound(line.indent);
-    if (failed && subtests != subtest_causes_.end()) out.blame(subtests->second);
-    subtest_causes_.erase(subtests, subtest_causes_.end());
+    track_subtests(marked, line.indent, out.ledger());
     last_ = marked.outcome;
     indent_ = line.indent;
-    unnoted_failure_ = failed && indent_ > 0 && indent_ < kDeepestIndent;
     return failed ? Claim::Report : Claim::Taken;
   }
 
-  /// One subtest that really failed is enough to make its suite red.
-  void note_subtest(const Recorder& out) {
-    if (!unnoted_failure_) return;
-    const auto entry = subtest_causes_.try_emplace(indent_, out.latest_cause()).first;
-    if (out.latest_cause() == Trouble::None) entry->second = Trouble::None;
+  /// A suite is reported after its subtests, and further out.
+  void track_subtests(const Marked& marked, size_t indent, Ledger& ledger) {
+    const auto inner = std::ranges::upper_bound(failed_, indent, {}, &Subtest::indent);
+    if (marked.outcome != Outcome::Failed) {
+      failed_.erase(inner, failed_.end());
+    } else if (inner != failed_.end()) {
+      std::vector<Hash> keys;
+      for (Subtest& subtest : std::ranges::subrange(inner, failed_.end())) {
+        keys.push_back(subtest.key);
+        subtest.indent = indent;
+      }
+      ledger.add_suite(marked.text, std::move(keys));
+    } else if (failed_.size() < kMostSubtests) {
+      failed_.push_back({.indent = indent, .key = trouble_key(marked.text)});
+    }
+    if (indent == 0) failed_.clear();
   }
 
   static Claim read_detail(const Line& line, Recorder& out) {
@@ -140,16 +145,20 @@ class MarkedFormat : public Format {
     return text.starts_with("failureType: ") ? Claim::Report : Claim::Taken;
   }
 
-  static constexpr size_t kDeepestIndent = 256;
+  struct Subtest {
+    size_t indent;
+    Hash key;
+  };
+
+  static constexpr size_t kMostSubtests = 256;
 
   /// The latest result, while its details may follow.
   std::optional<Outcome> last_;
   size_t indent_ = 0;
   bool in_yaml_ = false;
   bool in_message_ = false;
-  bool unnoted_failure_ = false;
-  /// By indent.
-  std::map<size_t, Trouble> subtest_causes_;
+  /// The innermost failures of the suites that are still open, by rising indent.
+  std::vector<Subtest> failed_;
 };
 
 }  // namespace
@@ -157,6 +166,12 @@ class MarkedFormat : public Format {
 std::optional<Marked> parse_marked(std::string_view body) {
   if (!may_open_result(body)) return std::nullopt;
   const bool tap = starts_with_any(body, {"ok ", "not ok "});
+  // Newer releases of node put a warning sign before a TODO test that failed.
+  if (eat(body, "⚠ ")) {
+    Marked marked{.text = body};
+    apply_directive(marked);
+    return marked.outcome == Outcome::Skipped ? std::optional(marked) : std::nullopt;
+  }
   const bool node = body.starts_with("✖");
   std::optional<Outcome> outcome = eat_glyph(body);
   if (outcome) {

@@ -128,9 +128,11 @@ TEST_CASE("pytest") {
     for (const char* name : {"pytest", "pytest-quiet"}) {
       expect(name, label, "pass=Unseen fail=Red timeout=TimedOut memory=OutOfMemory error=Red");
     }
-    expect(
-        "pytest-verbose", label,
-        "pass=Passed fail=Red other=Passed skip=Skipped timeout=TimedOut memory=OutOfMemory crash=Vanished");
+    for (const char* name : {"pytest-verbose", "pytest9-verbose"}) {
+      expect(name, label,
+             "pass=Passed fail=Red other=Passed skip=Skipped timeout=TimedOut memory=OutOfMemory "
+             "crash=Vanished");
+    }
   }
   expect("pytest-junit", "test_limit",
          "pass=Passed fail=Red other=Passed skip=Skipped timeout=TimedOut memory=OutOfMemory");
@@ -150,7 +152,7 @@ TEST_CASE("unittest") {
 }
 
 TEST_CASE("node:test") {
-  for (const char* name : {"node-tap", "node-spec"}) {
+  for (const char* name : {"node-tap", "node-spec", "node26-spec"}) {
     expect(name, "limit",
            "pass=Passed fail=Red other=Passed skip=Skipped todo=Skipped crash=Vanished timeout=TimedOut "
            "memory=Vanished+Memory");

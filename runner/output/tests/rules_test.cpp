@@ -196,6 +196,7 @@ TEST_CASE("a real failure stays red beside trouble, or when it only speaks of tr
   CHECK(fate(kGreen, "  FAIL limit\nMemoryError\n") == "Red");
   CHECK(fate(kGreen, "MemoryError\n  ok   small\n  FAIL limit\n") == "Red");
   CHECK(fate(kGreen, "  FAIL small: MemoryError\n  FAIL limit\n") == "Red");
+  CHECK(fate(kGreen, "  ✖ a\n    'test timed out after 1ms'\n  ✖ b\n✖ limit\n") == "Red");
   CHECK(fate(kGreen, "  FAIL limit: timed out waiting for a reply\n") == "Red");
   CHECK(fate(kGreen, "  FAIL limit: expected std::bad_alloc\n") == "Red");
   CHECK(fate("ok throws MemoryError\n", "FAIL throws MemoryError\n", "throws MemoryError") == "Red");
