@@ -132,11 +132,16 @@ std::vector<fs::path> Plan::written_folders(const fs::path& root) const {
   return folders;
 }
 
-std::vector<std::string> Plan::essential_files() const {
-  std::set<std::string> files;
+std::set<fs::path> Plan::target_paths(const fs::path& root) const {
+  std::set<fs::path> paths;
   for (const Suite& suite : suites) {
-    for (const auto& source : suite.targets) files.insert(source->file);
+    for (const auto& source : suite.targets) paths.insert(root / source->file);
   }
+  return paths;
+}
+
+std::vector<std::string> Plan::essential_files() const {
+  std::set<fs::path> files = target_paths("");
   for (const Cell& cell : cells) {
     if (files.insert(cell.fixture->path).second)
       files.insert(cell.fixture->suite.begin(), cell.fixture->suite.end());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <variant>
 #include <vector>
 
@@ -50,6 +51,7 @@ struct Plan {
 
   /// The project, then `outputs`.
   [[nodiscard]] std::vector<fs::path> written_folders(const fs::path& root) const;
+  [[nodiscard]] std::set<fs::path> target_paths(const fs::path& root) const;
   /// The fixtures, their targets and their suites' sources.
   [[nodiscard]] std::vector<std::string> essential_files() const;
 };

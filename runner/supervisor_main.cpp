@@ -56,8 +56,12 @@ class Server {
       case Request::Write: {
         const fs::path file = in.text();
         const std::string bytes = in.text();
-        overwrite_source(file, bytes, WallClock::time_point(WallClock::duration(in.number())),
-                         Durability::Cached);
+        overwrite_source(file, bytes, FileTime(FileTime::duration(in.number())), Durability::Cached);
+        break;
+      }
+      case Request::SetMtime: {
+        const fs::path file = in.text();
+        set_mtime(file, FileTime(FileTime::duration(in.number())));
         break;
       }
       case Request::Remove:

@@ -9,7 +9,7 @@
 namespace reproof {
 
 /// What the runner asks of a supervisor. Each but `Cancel` gets one reply.
-enum class Request { Run, Cancel, Enter, Leave, Write, Remove, Read, HoldLock, Guard, Goodbye };
+enum class Request { Run, Cancel, Enter, Leave, Write, SetMtime, Remove, Read, HoldLock, Guard, Goodbye };
 
 struct Message {
   FieldReader fields;

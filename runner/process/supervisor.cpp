@@ -116,6 +116,10 @@ void Supervisor::write(const std::filesystem::path& file, std::string_view bytes
   call(request(Request::Write).text(file.string()).text(bytes).number(mtime.time_since_epoch().count()));
 }
 
+void Supervisor::set_mtime(const std::filesystem::path& file, WallClock::time_point mtime) {
+  call(request(Request::SetMtime).text(file.string()).number(mtime.time_since_epoch().count()));
+}
+
 void Supervisor::remove(const std::filesystem::path& file) {
   call(request(Request::Remove).text(file.string()));
 }

@@ -42,6 +42,7 @@ class Supervisor {
 
   // Files as its jobs see them.
   void write(const std::filesystem::path& file, std::string_view bytes, WallClock::time_point mtime);
+  void set_mtime(const std::filesystem::path& file, WallClock::time_point mtime);
   void remove(const std::filesystem::path& file);
   std::optional<std::string> read(const std::filesystem::path& file);
 

@@ -79,7 +79,6 @@ TEST_CASE("two versions of one size never share a second") {
   CHECK(stamps.next("f", "bb", now) == FileTime(101s));
   CHECK(stamps.next("f", "aa", now) == FileTime(102s));
   CHECK(stamps.next("g", "bb", now) == now);
-  CHECK(Stamps(now + 1h).next("f", "aa", now) > now + 1h);
 }
 
 TEST_CASE("paths are found in a shell line") {

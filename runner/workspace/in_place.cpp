@@ -9,6 +9,7 @@
 #include "runner/workspace/stamps.hpp"
 #include "runner/workspace/tree_walk.hpp"
 #include "support/hash.hpp"
+#include "support/text.hpp"
 
 namespace reproof {
 namespace {
@@ -29,9 +30,14 @@ class InPlaceWorkspace final : public Workspace {
         notify_(std::move(notify)),
         scratch_({project.root}),
         guardian_(Supervisor::Kind::Guardian, scratch_.path()),
-        journal_{.root = project.root.lexically_relative(project.top), .run_token = new_run_token()},
-        stamps_(newest_mtime(plan.written_folders(project.root))) {
+        journal_{.root = project.root.lexically_relative(project.top), .run_token = new_run_token()} {
     guardian_.hold_lock(lock.fd());
+    const auto dates = present_dates(plan.written_folders(project.root), targets_);
+    for (const auto& [file, date] : dates) set_mtime(file, date);
+    if (!dates.empty()) {
+      notify_("set the date of " + counted(dates.size(), "file") + " from the future to now, such as " +
+              dates.front().first.string());
+    }
   }
 
   ~InPlaceWorkspace() override {
@@ -251,14 +257,12 @@ class InPlaceWorkspace final : public Workspace {
   }
 
   bool suite_wrote_files() {
-    std::set<fs::path> targets;
-    for (const Journal::Touched& touched : journal_.touched) targets.insert(project_.root / touched.file);
     for (const fs::path& folder : plan_.written_folders(project_.root)) {
       if (wrote_files_) break;
       walk_tree(folder, [&](const fs::path& path, const struct stat& status) {
         wrote_files_ =
             wrote_files_ || (!S_ISDIR(status.st_mode) && to_file_time(status.st_ctim) >= started_ &&
-                             !targets.contains(path) && !is_own_output(status));
+                             !targets_.contains(path) && !is_own_output(status));
       });
     }
     return wrote_files_;
@@ -266,6 +270,7 @@ class InPlaceWorkspace final : public Workspace {
 
   Project project_;
   const Plan& plan_;
+  std::set<fs::path> targets_ = plan_.target_paths(project_.root);
   JournalPlace place_;
   StopTime restore_deadline_;
   Notify notify_;

@@ -41,7 +41,6 @@ class OverlayWorkspace final : public Workspace {
         covered_(plan.written_folders(project.root)),
         watch_(project, plan.essential_files()),
         scratch_(covered_),
-        stamps_(newest_mtime(covered_)),
         workers_(workers) {
     for (const fs::path& folder : covered_) fs::create_directories(folder);
     require_coverable(covered_);
@@ -49,6 +48,11 @@ class OverlayWorkspace final : public Workspace {
     fs::permissions(shared_layers(), fs::perms::owner_all);
     for (size_t i = 0; i < covered_.size(); ++i) make_upper(shared_layer(i), covered_[i]);
     probe();
+    if (const auto dates = present_dates(covered_, plan.target_paths(root_)); !dates.empty()) {
+      in_layer(0, true, false, [&](const Stage& stage) {
+        for (const auto& [file, date] : dates) stage.supervisor.set_mtime(file, date);
+      });
+    }
   }
 
   [[nodiscard]] std::string_view name() const override { return "overlay"; }

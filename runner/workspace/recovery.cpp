@@ -20,9 +20,9 @@ std::optional<std::string> read_in_place(const fs::path& file) {
 }
 
 FileTime stamp_for_original(const fs::path& file, const Journal::Edit& edit) {
-  Stamps stamps(mtime_of(file));
+  Stamps stamps;
   stamps.saw(file, edit.mutant, mtime_of(file));
-  return stamps.next(file, edit.original, WallClock::now());
+  return stamps.next(file, edit.original, std::max(WallClock::now(), mtime_of(file)));
 }
 
 class Recovery {

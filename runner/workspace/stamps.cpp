@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "runner/workspace/tree_walk.hpp"
+
 namespace reproof {
 
 using namespace std::chrono_literals;
@@ -16,9 +18,24 @@ FileTime Stamps::next(const std::string& file, std::string_view bytes, FileTime 
   Version& latest = latest_by_size_[{file, bytes.size()}];
   const std::size_t digest = std::hash<std::string_view>()(bytes);
   const FileTime next_second = std::chrono::floor<std::chrono::seconds>(latest.mtime) + 1s;
-  const FileTime after_outputs = newest_output_ + 1us;
-  latest = {digest, std::max({now, after_outputs, digest == latest.digest ? latest.mtime : next_second})};
+  latest = {digest, std::max(now, digest == latest.digest ? latest.mtime : next_second)};
   return latest.mtime;
+}
+
+std::vector<std::pair<fs::path, FileTime>> present_dates(const std::vector<fs::path>& folders,
+                                                         const std::set<fs::path>& targets) {
+  std::vector<std::pair<fs::path, FileTime>> files;
+  for (const fs::path& folder : folders) {
+    walk_tree(folder, [&](const fs::path& path, const struct stat& status) {
+      const FileTime mtime = to_file_time(status.st_mtim);
+      if (S_ISREG(status.st_mode) && mtime > WallClock::now() && !targets.contains(path))
+        files.emplace_back(path, mtime);
+    });
+  }
+  std::ranges::sort(files, {}, [](const auto& file) { return file.second; });
+  FileTime date = file_clock_now() - files.size() * 1us;
+  for (auto& file : files) file.second = std::exchange(date, date + 1us);
+  return files;
 }
 
 void wait_for_stamp(FileTime stamp) {

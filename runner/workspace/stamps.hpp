@@ -1,19 +1,19 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "runner/workspace/source_file.hpp"
 
 namespace reproof {
 
-/// Chooses mtimes so that no build tool or cache mistakes one version of a file for another: each is newer
-/// than every build output, and two versions of one size never share a whole second.
+/// Chooses mtimes so that no cache mistakes one version of a file for another: two versions of one size never
+/// share a whole second.
 class Stamps {
  public:
-  explicit Stamps(FileTime newest_output = {}) : newest_output_(newest_output) {}
-
   /// Tells of a version that tools may already have seen.
   void saw(const std::string& file, std::string_view bytes, FileTime mtime);
   /// The earliest safe mtime for this version. It may lie after `now`.
@@ -25,9 +25,14 @@ class Stamps {
     FileTime mtime;
   };
 
-  FileTime newest_output_;
   std::map<std::pair<std::string, std::size_t>, Version> latest_by_size_;
 };
+
+/// New mtimes, just before now and in the same order, for the files in `folders` that are dated in the
+/// future. A build would take such an output as newer than any mutant. `targets` are left out, since they get
+/// stamps.
+std::vector<std::pair<fs::path, FileTime>> present_dates(const std::vector<fs::path>& folders,
+                                                         const std::set<fs::path>& targets);
 
 /// Sleeps until `stamp` is no longer in the future, for one second at most.
 void wait_for_stamp(FileTime stamp);

@@ -31,16 +31,6 @@ void walk_tree(const fs::path& folder, const FileVisitor& visit, std::size_t mos
   }
 }
 
-FileTime newest_mtime(const std::vector<fs::path>& folders) {
-  FileTime newest;
-  for (const fs::path& folder : folders) {
-    walk_tree(folder, [&](const fs::path&, const struct stat& status) {
-      if (S_ISREG(status.st_mode)) newest = std::max(newest, to_file_time(status.st_mtim));
-    });
-  }
-  return newest;
-}
-
 bool is_own_output(const struct stat& status) {
   return std::ranges::any_of(std::array{STDOUT_FILENO, STDERR_FILENO}, [&](int fd) {
     struct stat own{};

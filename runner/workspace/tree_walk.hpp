@@ -4,7 +4,6 @@
 
 #include <functional>
 #include <limits>
-#include <vector>
 
 #include "runner/workspace/source_file.hpp"
 
@@ -15,9 +14,6 @@ using FileVisitor = std::function<void(const fs::path& path, const struct stat& 
 /// Visits at most `most` entries below `folder`, without following links or entering `.git` and `.reproof`.
 void walk_tree(const fs::path& folder, const FileVisitor& visit,
                std::size_t most = std::numeric_limits<std::size_t>::max());
-
-/// The latest mtime of any file in these folders.
-FileTime newest_mtime(const std::vector<fs::path>& folders);
 
 /// True for the file that this process's stdout or stderr is redirected to.
 bool is_own_output(const struct stat& status);
