@@ -7,19 +7,12 @@
 #include "mutator/mutant.hpp"
 #include "mutator/quoting.hpp"
 #include "runner/output/transcript.hpp"
+#include "runner/workspace/project.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace reproof::cli {
 namespace {
-
-fs::path project_root(const Arguments& arguments) {
-  const std::string folder = arguments.text("--cwd").value_or(".");
-  std::error_code failure;
-  fs::path root = fs::canonical(folder, failure);
-  if (failure || !fs::is_directory(root)) throw Error("--cwd: " + printable(folder) + " is not a folder");
-  return root;
-}
 
 /// A line for each fault. A defect does not hide a dead anchor in the same cell.
 std::vector<std::string> faults_of(Mutation cell, Sources& sources) {
@@ -55,7 +48,7 @@ void warn_of_missing_suite_files(const fs::path& root, const Fixture& fixture) {
 }
 
 ExitCode check(const Arguments& arguments) {
-  const fs::path root = project_root(arguments);
+  const fs::path root = open_project(arguments.text("--cwd").value_or(".")).root;
   const auto& named = arguments.all("fixtures");
   const auto files =
       named.empty() ? discover_fixtures(root) : std::vector<fs::path>(named.begin(), named.end());

@@ -32,7 +32,7 @@ CellResult describe_cell(const Cell& cell) {
                     .command = mutation.command,
                     .note = mutation.note,
                     // A cell that cannot be run as written has no say in what is expected of it.
-                    .expected = mutation.defect.empty()
+                    .expected = cell.mutant() != nullptr
                                     ? parse_verdict(mutation.expect).value_or(Verdict::Killed)
                                     : Verdict::Killed};
   for (const Edit& edit : mutation.edits)
