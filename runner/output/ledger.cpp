@@ -108,7 +108,7 @@ void Ledger::add(const Check& check) {
 
 void Ledger::add_suite(std::string_view name, std::vector<Hash> failed_subtests) {
   if (transcript_.suites.size() < kMostTroubled) {
-    transcript_.suites.try_emplace(trouble_key(name), std::move(failed_subtests));
+    transcript_.suites[trouble_key(name)] = std::move(failed_subtests);
   }
 }
 
