@@ -164,7 +164,13 @@ const JsonValue* Fields::get(std::string_view key) const {
 std::optional<std::string> Fields::text(std::string_view key) const {
   const JsonValue* value = get(key);
   if (value == nullptr) return std::nullopt;
-  return value->type == Type::String ? value->string : on_one_line(*value);
+  if (value->type == Type::String) return value->string;
+  std::vector<std::string> lines;
+  for (const JsonValue& child : value->children) {
+    if (value->type != Type::Array || child.type != Type::String) return on_one_line(*value);
+    lines.push_back(child.string);
+  }
+  return lines.empty() ? on_one_line(*value) : join(lines, "\n");
 }
 
 std::optional<std::size_t> Fields::number(std::string_view key) const {

@@ -41,7 +41,7 @@ class Fields {
   void require(std::string_view key, std::string_view fix) const;
 
   [[nodiscard]] const JsonValue* get(std::string_view key) const;
-  /// Prose that is not a string gives its JSON text.
+  /// A list of strings gives them as lines; other prose that is not a string gives its JSON text.
   [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
   [[nodiscard]] std::optional<std::size_t> number(std::string_view key) const;
   [[nodiscard]] std::optional<std::vector<std::string>> texts(std::string_view key) const;

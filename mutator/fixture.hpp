@@ -59,7 +59,7 @@ struct Fixture {
   std::string junit;
   /// Build folders outside the project. An empty list states that there are none.
   std::optional<std::vector<std::string>> outputs;
-  /// Prose for reports. A value that is not a string is kept as JSON text.
+  /// Prose for reports. A list of strings becomes lines; any other value that is not a string is JSON text.
   std::string guard;
   std::string why;
 };

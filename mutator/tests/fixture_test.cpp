@@ -22,7 +22,7 @@ TEST_CASE("every key reaches the fixture") {
     "$schema": "s.json", "command": "run", "build": "make", "setup": "cmake .", "suite": ["./t//a.c", "b.c"],
     "progressPattern": "^  [✓✗]", "minTicks": 3, "completionMarker": "done", "timeoutMs": 1e3,
     "buildTimeoutMs": 2000.0, "memoryMb": 64, "network": "host", "junit": "out.xml", "outputs": ["../b"],
-    "guard": "the limit", "why": [1,
+    "guard": ["the", "limit"], "why": [1,
       {"a": 2}],
     "mutations": [
       {"name": "one", "file": "./a.c", "find": "x", "replace": "$1", "allowMultiple": true, "expectRed": "r"},
@@ -41,7 +41,7 @@ TEST_CASE("every key reaches the fixture") {
   CHECK(fixture.network == Network::Host);
   CHECK(fixture.junit == "out.xml");
   CHECK(fixture.outputs == Strings{"../b"});
-  CHECK(fixture.guard == "the limit");
+  CHECK(fixture.guard == "the\nlimit");
   CHECK(fixture.why == R"([1, {"a": 2}])");
 
   const auto summary = [](const Mutation& m) {
