@@ -53,6 +53,15 @@ class Proxy::State final : public LinkHost {
     for (const Waiter& waiter : waiters) waiter.wake();
   }
 
+  /// A proxy that connected to itself would do so until it ran out of descriptors.
+  [[nodiscard]] bool listens_for(const Address& target) const {
+    const auto is_local = [](const std::string& host) {
+      return host == "localhost" || host == "127.0.0.1" || host == "0.0.0.0" || host == "::";
+    };
+    return target.port == listen.port &&
+           (target.host == listen.host || (is_local(target.host) && is_local(listen.host)));
+  }
+
   Rulebook& rules() override { return rulebook; }
   Random& random() override { return generator; }
   void forget(std::uint64_t link) override { links.erase(link); }
@@ -178,11 +187,12 @@ void Proxy::configure(const Address& listen, const Address& upstream, bool enabl
   if (moves || !enabled || upstream != state.upstream) state.drop_links();
   if (moves) state.requested = state.listen = listen;
   state.upstream = upstream;
-  if (!enabled || state.listener) return;
-  state.listener.emplace(state.loop, state.listen,
-                         [&state](Socket client) { state.accept(std::move(client)); });
-  state.listen = state.listener->address();
-  if (state.upstream == state.listen) {
+  if (enabled && !state.listener) {
+    state.listener.emplace(state.loop, state.listen,
+                           [&state](Socket client) { state.accept(std::move(client)); });
+    state.listen = state.listener->address();
+  }
+  if (enabled && state.listens_for(upstream)) {
     state.listener.reset();
     throw Error("the upstream " + upstream.text() + " is the proxy's own address");
   }

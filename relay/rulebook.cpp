@@ -12,14 +12,20 @@ namespace {
 constexpr size_t max_kept_bytes = size_t{64} << 20;
 constexpr size_t max_warnings = 100;
 
-bool is_any(std::string_view pattern) { return pattern.size() == 1 && pattern.front() == '*'; }
-
 bool matches(const Window& window, Direction direction, const Cut& frame) {
-  const Rule& rule = window.rule;
   return window.covers(direction) &&
-         (is_any(rule.verb) || matches_pattern(rule.verb, frame.verb) ||
-          (!frame.alias.empty() && frame.alias == rule.verb)) &&
-         (is_any(rule.subject) || matches_pattern(rule.subject, frame.subject));
+         (window.verb.matches(frame.verb) ||
+          (frame.letter != 0 && window.rule.verb == std::string_view(&frame.letter, 1))) &&
+         window.subject.matches(frame.subject);
+}
+
+size_t slot_of(std::uint64_t sequence) { return (sequence - 1) % Rulebook::recent_capacity; }
+
+std::uint16_t copy_start(std::string_view text, char* to, size_t limit) {
+  text = text.substr(0, limit);
+  // Not memcpy, which GCC turns into a slow `rep movs` when it knows a bound on the size.
+  std::copy(text.begin(), text.end(), to);
+  return static_cast<std::uint16_t>(text.size());
 }
 
 void validate(const Rule& rule) {
@@ -80,14 +86,14 @@ const Ruling& Rulebook::judge(const Arrival& arrival, const Cut& frame, std::str
   ruling_.waits_for.clear();
   if (acts) decide(arrival, begun);
 
-  Record& record = recent_[++frames_ % recent_capacity];
+  if (frames_ < recent_capacity) recent_.emplace_back();
+  Record& record = recent_[slot_of(++frames_)];
   record.arrival = arrival;
   record.size = frame.size;
   record.exchange = frame.exchange;
   record.fate = ruling_.fate;
-  record.verb_size = static_cast<std::uint16_t>(frame.verb.copy(record.text, Record::max_verb));
-  record.subject_size =
-      static_cast<std::uint16_t>(frame.subject.copy(record.text + record.verb_size, Record::max_subject));
+  record.verb_size = copy_start(frame.verb, record.text, Record::max_verb);
+  record.subject_size = copy_start(frame.subject, record.text + record.verb_size, Record::max_subject);
 
   for (Window* window : matching_) {
     if (window->matched <= window->rule.keep) keep(*window, frame, bytes);
@@ -146,9 +152,8 @@ bool Rulebook::intercepts(Direction direction) const {
 std::vector<const Window*> Rulebook::stalls(Direction direction) const {
   std::vector<const Window*> found;
   for (const Window& window : windows_) {
-    const Rule& rule = window.rule;
-    if (rule.action == Action::Hold && window.covers(direction) && window.can_act() && is_any(rule.verb) &&
-        is_any(rule.subject)) {
+    if (window.rule.action == Action::Hold && window.covers(direction) && window.can_act() &&
+        window.verb.matches_all() && window.subject.matches_all()) {
       found.push_back(&window);
     }
   }
@@ -174,7 +179,7 @@ void Rulebook::mark_wire(const Window& window, std::string_view reason) {
 }
 
 Rulebook::Record* Rulebook::record_of(std::uint64_t sequence) {
-  return frames_ - sequence < recent_capacity ? &recent_[sequence % recent_capacity] : nullptr;
+  return frames_ - sequence < recent_capacity ? &recent_[slot_of(sequence)] : nullptr;
 }
 
 void Rulebook::note_body(std::uint64_t sequence, size_t size) {
@@ -201,7 +206,7 @@ void Rulebook::flush() {
 
 Frame Rulebook::recent_frame(std::uint64_t sequence) const {
   using std::chrono::system_clock;
-  const Record& record = recent_[sequence % recent_capacity];
+  const Record& record = recent_[slot_of(sequence)];
   // One offset between the clocks, so that a frame shows the same time whenever it is read.
   static const auto epoch = system_clock::now() - Time::clock::now().time_since_epoch();
   return {.sequence = sequence,

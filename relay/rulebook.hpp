@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "relay/framers/framer.hpp"
+#include "relay/pattern.hpp"
 #include "relay/rule.hpp"
 #include "relay/timing.hpp"
 #include "support/wire_tally.hpp"
@@ -15,6 +16,8 @@ namespace reproof::relay {
 /// An armed rule, and what it has seen.
 struct Window {
   Rule rule;
+  Pattern verb{rule.verb};
+  Pattern subject{rule.subject};
   std::uint64_t matched = 0;
   /// The frames that it acted on.
   std::uint64_t acted = 0;
@@ -116,7 +119,8 @@ class Rulebook {
   /// In the order of arming. A list, since streams point at windows.
   std::list<Window> windows_;
   std::uint64_t frames_ = 0;
-  std::vector<Record> recent_{recent_capacity};
+  /// A ring, once it has grown to `recent_capacity`.
+  std::vector<Record> recent_;
   std::vector<std::string> warnings_;
   std::vector<Window*> matching_;
   Ruling ruling_;

@@ -27,10 +27,10 @@ struct Cut {
 
   Kind kind = Kind::Incomplete;
   bool continues = false;
+  /// A one-letter spelling of the verb, which a rule may use; or 0.
+  char letter = 0;
   size_t size = 0;
   std::string_view verb;
-  /// A second spelling of the verb, which a rule may use.
-  std::string_view alias;
   std::string_view subject;
   std::uint64_t exchange = 0;
   /// For a frame, any addresses in it by which a client could bypass the relay. If unframeable, why.
@@ -39,6 +39,10 @@ struct Cut {
   static Cut unframeable(std::string_view why) { return {.kind = Kind::Unframeable, .note = why}; }
   static Cut too_large() { return unframeable("a frame is larger than 16 MiB"); }
 };
+
+// GCC clears a larger one with `rep stos`, which costs a sixth of the time that framing a small command
+// takes.
+static_assert(sizeof(Cut) <= 80);
 
 /// Cuts both directions of one connection into frames. It does no I/O, and where it cuts does not depend on
 /// how the bytes were split on their way.

@@ -222,10 +222,9 @@ class HttpFramer final : public Framer {
 
   Cut response(std::string_view line, const Fields& fields) {
     const std::string_view status = *parse_status(line);
-    const auto paired = unanswered_.front();
-    const auto request = paired.value_or(Unanswered::Request{});
+    const Unanswered::Request request = unanswered_.front();
     const bool interim = status.front() == '1';
-    if (paired && !interim) unanswered_.pop();
+    if (request.exchange != 0 && !interim) unanswered_.pop();
     switched_ = status == "101" || (request.kind == Connect && status.front() == '2');
     const bool has_body =
         !interim && !switched_ && request.kind != Head && status != "204" && status != "304";

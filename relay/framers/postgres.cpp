@@ -102,7 +102,7 @@ class PostgresFramer final : public Framer {
     if (size < 5) return not_postgres();
     if (size > max_frame_size) return Cut::too_large();
     if (bytes.size() < size) return {};
-    return {.kind = Cut::Kind::Frame, .size = size, .verb = type->substr(1), .alias = type->substr(0, 1)};
+    return {.kind = Cut::Kind::Frame, .letter = type->front(), .size = size, .verb = type->substr(1)};
   }
 
   /// These have no type byte.

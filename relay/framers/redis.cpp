@@ -6,6 +6,7 @@
 #include "relay/framers/redis_commands.hpp"
 #include "relay/framers/scanning.hpp"
 #include "relay/framers/unanswered.hpp"
+#include "support/text.hpp"
 
 namespace reproof::relay {
 namespace {
@@ -115,23 +116,23 @@ class Words {
     size_t at = 0;
     size_t count = 0;
     if (is_inline_) {
-      rest_ = without_line_end(command);
+      rest_ = trim(command);
     } else if (read_length(command, at, count) == Scan::Done) {
       rest_ = command.substr(at);
     }
   }
 
-  std::optional<std::string_view> next() {
-    if (is_inline_) {
-      const std::string_view word = take_word(rest_);
-      return word.empty() ? std::nullopt : std::optional(word);
-    }
+  [[nodiscard]] bool done() const { return rest_.empty(); }
+
+  /// Empty when none is left.
+  std::string_view next() {
+    if (is_inline_) return take_word(rest_);
     size_t at = 0;
     size_t length = 0;
-    if (!rest_.starts_with('$') || read_length(rest_, at, length) != Scan::Done) return std::nullopt;
-    const std::string_view word = rest_.substr(at, length);
+    if (!rest_.starts_with('$') || read_length(rest_, at, length) != Scan::Done) return rest_ = {};
+    const char* word = rest_.data() + at;
     rest_.remove_prefix(at + length + 2);
-    return word;
+    return {word, length};
   }
 
  private:
@@ -139,17 +140,15 @@ class Words {
   std::string_view rest_;
 };
 
-/// `words` follow the command's name.
-std::string_view first_key(KeyPlace place, Words words) {
+/// `words` follow the command's name. It takes none of them if the command has no key.
+std::string_view take_first_key(KeyPlace place, Words& words) {
   if (place.kind == KeyPlace::Kind::None) return {};
-  auto word = words.next();
   if (place.kind == KeyPlace::Kind::Streams) {
-    while (word && !equal_ignoring_case(*word, "STREAMS")) word = words.next();
-    return words.next().value_or("");
+    while (!words.done() && !equal_ignoring_case(words.next(), "STREAMS")) continue;
   }
-  for (size_t n = 1; n < place.word; ++n) word = words.next();
-  if (place.kind == KeyPlace::Kind::Counted) word = word == "0" ? std::nullopt : words.next();
-  return word.value_or("");
+  for (size_t n = 1; n < place.word; ++n) words.next();
+  if (place.kind == KeyPlace::Kind::Counted && words.next() == "0") return {};
+  return words.next();
 }
 
 bool is_text(std::string_view bytes) {
@@ -184,7 +183,6 @@ class RedisFramer final : public Framer {
     std::string spelling;
     std::string verb;
     KeyPlace key;
-    bool ends_pairing = false;
   };
 
   static Cut not_redis() { return Cut::unframeable("the bytes are not RESP (TLS?)"); }
@@ -198,42 +196,38 @@ class RedisFramer final : public Framer {
   }
 
   Cut request(std::string_view bytes) {
-    Cut frame{.kind = Cut::Kind::Frame, .size = bytes.size()};
     last_is_paired_ = false;
     Words words(bytes);
-    const auto name = words.next();
-    if (!name) return frame;  // The server ignores an empty command.
-    if (*name != command_.spelling) learn(*name);
-    frame.verb = command_.verb;
-    frame.subject = first_key(command_.key, words);
-
-    const std::string_view subcommand =
-        command_.key.kind == KeyPlace::Kind::None ? words.next().value_or("") : "";
-    if (command_.ends_pairing || (frame.verb == "CLIENT" && equal_ignoring_case(subcommand, "REPLY"))) {
-      pairing_ = false;
-    }
-    if (!pairing_) return frame;
+    if (words.done()) return {.kind = Cut::Kind::Frame, .size = bytes.size()};  // The server ignores it.
+    if (const std::string_view name = words.next(); name != command_.spelling) learn(name);
+    const std::string_view key = take_first_key(command_.key, words);
+    const ReplyKind kind =
+        command_.key.kind == KeyPlace::Kind::None ? note_subcommand(words.next()) : Ordinary;
     if (unanswered_.full()) return Cut::unframeable("too many requests are unanswered");
-    const bool topology = !subcommand.empty() && asks_for_topology(frame.verb, subcommand);
-    frame.exchange = unanswered_.push(topology ? Topology : Ordinary, frame.subject);
-    last_is_paired_ = true;
-    return frame;
+    last_is_paired_ = pairing_;
+    return {.kind = Cut::Kind::Frame,
+            .size = bytes.size(),
+            .verb = command_.verb,
+            .subject = key,
+            .exchange = pairing_ ? unanswered_.push(kind, key) : 0};
   }
 
   Cut reply(std::string_view bytes) {
-    Cut frame{.kind = Cut::Kind::Frame, .size = bytes.size(), .verb = "reply"};
-    if (bytes.front() == '>') return frame;  // A push answers no request.
-    const bool is_error = bytes.front() == '-';
-    if (is_error && (bytes.starts_with("-MOVED ") || bytes.starts_with("-ASK "))) {
-      frame.note = without_line_end(bytes.substr(bytes.rfind(' ') + 1));
-    }
-    if (const auto request = unanswered_.front()) {
-      frame.subject = request->subject;
-      frame.exchange = request->exchange;
-      if (request->kind == Topology && !is_error) frame.note = "the addresses of its nodes";
-      unanswered_.pop();
-    }
-    return frame;
+    // A push answers no request.
+    const Unanswered::Request request = bytes.front() == '>' ? Unanswered::Request{} : unanswered_.front();
+    if (request.exchange != 0) unanswered_.pop();
+    return {.kind = Cut::Kind::Frame,
+            .size = bytes.size(),
+            .verb = "reply",
+            .subject = request.subject,
+            .exchange = request.exchange,
+            .note = advertised(bytes, request.kind)};
+  }
+
+  static std::string_view advertised(std::string_view reply, std::uint8_t kind) {
+    if (reply.front() != '-') return kind == Topology ? "the addresses of its nodes" : std::string_view();
+    if (!reply.starts_with("-MOVED ") && !reply.starts_with("-ASK ")) return {};
+    return without_line_end(reply.substr(reply.rfind(' ') + 1));
   }
 
   void learn(std::string_view name) {
@@ -241,13 +235,17 @@ class RedisFramer final : public Framer {
     command_.verb = name;
     std::ranges::transform(command_.verb, command_.verb.begin(), ascii_upper);
     command_.key = key_place(command_.verb);
-    command_.ends_pairing = ends_pairing(command_.verb);
+    if (ends_pairing(command_.verb)) pairing_ = false;
   }
 
-  static bool asks_for_topology(std::string_view verb, std::string_view subcommand) {
+  ReplyKind note_subcommand(std::string_view subcommand) {
     const auto is = [&](std::string_view word) { return equal_ignoring_case(subcommand, word); };
-    if (verb == "CLUSTER") return is("SLOTS") || is("SHARDS") || is("NODES");
-    return verb == "SENTINEL" && (is("GET-MASTER-ADDR-BY-NAME") || is("MASTERS") || is("REPLICAS"));
+    const std::string& verb = command_.verb;
+    if (verb == "CLIENT" && is("REPLY")) pairing_ = false;
+    if (verb == "CLUSTER" && (is("SLOTS") || is("SHARDS") || is("NODES"))) return Topology;
+    if (verb == "SENTINEL" && (is("GET-MASTER-ADDR-BY-NAME") || is("MASTERS") || is("REPLICAS")))
+      return Topology;
+    return Ordinary;
   }
 
   PerDirection<ValueScanner> scanners_;

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -42,8 +41,9 @@ class Unanswered {
     records_[last_ + offsetof(Header, replies)] = static_cast<char>(std::min<size_t>(count, 127));
   }
 
-  [[nodiscard]] std::optional<Request> front() const {
-    if (front_ == records_.size()) return std::nullopt;
+  /// Its exchange is 0 if no request awaits a reply.
+  [[nodiscard]] Request front() const {
+    if (front_ == records_.size()) return {};
     const Header header = header_at_front();
     return Request{header.exchange, header.kind, {records_.data() + front_ + sizeof header, header.size}};
   }

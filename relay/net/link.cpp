@@ -50,7 +50,7 @@ void Link::connect(const Address& upstream) {
 }
 
 void Link::on_connected(ErrorCode error, const Address& upstream) {
-  if (dropped_) return;
+  if (dropped_ || connected_) return;
   if (error) {
     host_.rules().warn("cannot connect to " + upstream.text() + ": " + error.message());
     host_.after_arrival();
@@ -68,6 +68,12 @@ void Link::set_toxics(const std::vector<Toxic>& toxics) {
 }
 
 void Link::catch_up() {
+  if (!connected_) {
+    // The server may have accepted, and spoken, before the event loop has noticed.
+    ErrorCode not_yet;
+    server_.remote_endpoint(not_yet);
+    if (!not_yet) on_connected({}, {});
+  }
   const Time now = Time::clock::now();
   for (const Direction direction : both_directions) {
     for (int n = 0; n < max_reads_at_once && read(direction, now); ++n) advance(now);

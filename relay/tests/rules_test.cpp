@@ -51,12 +51,13 @@ std::uint64_t matches_in_sample(Protocol protocol, const std::string& verb) {
 }  // namespace
 
 TEST_CASE("in a pattern only the star is special") {
-  CHECK(matches_pattern("$KV.leases.*", "$KV.leases.a.b"));
-  CHECK(matches_pattern("*", ""));
-  CHECK(matches_pattern("a*b*c", "abbcc"));
-  CHECK_FALSE(matches_pattern("ab*ba", "aba"));
-  CHECK_FALSE(matches_pattern("a.?", "a.b"));
-  CHECK_FALSE(matches_pattern("", "a"));
+  CHECK(Pattern("$KV.leases.*").matches("$KV.leases.a.b"));
+  CHECK(Pattern("*").matches(""));
+  CHECK(Pattern("a*b*c").matches("abbcc"));
+  CHECK_FALSE(Pattern("ab*ba").matches("aba"));
+  CHECK_FALSE(Pattern("a.?").matches("a.b"));
+  CHECK_FALSE(Pattern("a*").matches("b"));
+  CHECK_FALSE(Pattern("").matches("a"));
 }
 
 TEST_CASE("a verb may be spelt as its protocol allows") {
