@@ -13,3 +13,5 @@ reproof_tests(mutator
 if(REPROOF_TESTS)
   add_dependencies(mutator_tests reproof)
 endif()
+
+add_subdirectory(scan)

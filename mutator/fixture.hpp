@@ -3,11 +3,16 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace reproof {
+
+namespace scan {
+struct Candidate;
+}
 
 struct Edit {
   /// Relative to the project's root.
@@ -38,6 +43,8 @@ struct Mutation {
   /// Why the cell cannot be run as written, such as a misspelt key: a line for each fault. Empty for a sound
   /// cell.
   std::string defect;
+  /// Where a scan found it. Null for a written cell. A generated cell names no check.
+  std::shared_ptr<const scan::Candidate> generated;
 };
 
 enum class Network { Unspecified, Private, Host };

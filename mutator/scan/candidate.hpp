@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+
+#include "mutator/scan/syntax.hpp"
+
+namespace reproof::scan {
+
+/// How a mutant's value follows from the original expression.
+enum class Change { ToFalse, ToTrue, Inverted, Replaced };
+
+/// A mutation that a scan found: new text for one expression.
+struct Candidate {
+  std::shared_ptr<const Source> source;
+  Range range;
+  /// Of the operator's token, if one is swapped. 1-based.
+  std::size_t line = 0;
+  std::string_view operator_name;
+  std::string replacement;
+  /// The original and the replacement, each on one line and without comments.
+  std::string flat_original;
+  std::string flat_replacement;
+  std::string function;
+
+  Change change = Change::Replaced;
+  /// If `range` declares a condition's variable: its name.
+  std::string variable;
+  /// For `Replaced`: an expression without effects that is true whenever the mutant's value differs. Empty if
+  /// there is none.
+  std::string differs_when;
+  /// What the suite lacks if the value never differs: "`size` was never exactly 10".
+  std::string missing_input;
+
+  /// The compiler may evaluate it, where no switch or probe can act.
+  bool in_constexpr = false;
+  /// Its text must not appear twice, as that of a lambda.
+  bool is_unique = false;
+  bool ignored = false;
+
+  [[nodiscard]] bool can_switch() const { return !in_constexpr && !is_unique; }
+};
+
+/// What one file offers.
+struct Findings {
+  std::vector<Candidate> candidates;
+  /// Why each place is not mutated, by offset.
+  std::map<std::size_t, std::string_view> skipped;
+};
+
+}  // namespace reproof::scan

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+
+#include "mutator/scan/compile_database.hpp"
+#include "mutator/scan/syntax.hpp"
+
+namespace reproof::scan {
+
+/// The source of a file that is wanted, or null. The path is absolute, with links resolved.
+using WantedSource = std::function<std::shared_ptr<const Source>(const fs::path&)>;
+
+/// The wanted files that `unit` is made of. Throws an Error with the diagnostics if it does not parse, or if
+/// there is no libclang. Thread-safe.
+std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted);
+
+}  // namespace reproof::scan

@@ -1,0 +1,40 @@
+#pragma once
+// The switch is a small file that every instrumented process maps, shared. Its path is compiled in, so it
+// holds across threads, forks, crashes and cleared environments. Each mutant or probe has a slot.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace reproof::scan {
+
+/// With no mutant on, and nothing recorded.
+std::string idle_table();
+/// With no mutant on, and each slot recorded.
+std::string probing_table(std::size_t slots);
+/// With one mutant on. A process that takes it past `hit_limit` hits kills itself.
+std::string mutant_table(std::size_t slot, std::uint64_t hit_limit);
+
+struct SlotReading {
+  std::uint64_t hits = 0;
+  /// The mutant would have given another value at least once.
+  bool differed = false;
+};
+
+struct MutantReading {
+  std::uint64_t hits = 0;
+  bool hit_the_limit = false;
+};
+
+// Nothing if the table was removed or damaged.
+std::optional<std::vector<SlotReading>> read_probing_table(std::string_view bytes, std::size_t slots);
+std::optional<MutantReading> read_mutant_table(std::string_view bytes);
+
+/// The code that opens each instrumented file. It is valid from C89 and C++98 on, includes nothing, and leaves
+/// line numbers as they were.
+std::string runtime_source(const fs::path& table, std::size_t slots);
+
+}  // namespace reproof::scan
