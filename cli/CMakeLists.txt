@@ -2,10 +2,12 @@ add_executable(reproof
   check.cpp
   command.cpp
   doctor.cpp
+  grading.cpp
   main.cpp
   recover.cpp
   relay.cpp
   run.cpp
+  scan.cpp
 )
 target_link_libraries(reproof PRIVATE
   CLI11::CLI11

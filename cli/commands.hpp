@@ -7,6 +7,7 @@ namespace reproof::cli {
 // One file defines each; main.cpp lists them.
 Subcommand run_command();
 Subcommand check_command();
+Subcommand scan_command();
 Subcommand relay_command();
 Subcommand recover_command();
 Subcommand doctor_command();

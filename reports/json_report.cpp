@@ -75,6 +75,13 @@ Json render(const CellResult& cell) {
             {"diff", cell.diff},
             {"rerun", cell.rerun}};
   if (!cell.wire.empty()) json["wire"] = render(cell.wire);
+  if (const auto& generated = cell.generated) {
+    json["operator"] = generated->operator_name;
+    json["original"] = generated->original;
+    json["replacement"] = generated->replacement;
+    json["function"] = or_null(generated->function);
+    json["switched"] = generated->switched;
+  }
   return json;
 }
 
@@ -83,20 +90,26 @@ Json render(const CellResult& cell) {
 std::string render_json(const Report& report) {
   Json counts = Json::object();
   for (const Verdict verdict : all_verdicts) counts[std::string(name_of(verdict))] = count(report, verdict);
-  const Json json{{"schemaVersion", schema_version},
-                  {"complete", is_complete(report)},
-                  {"revision", or_null(report.revision)},
-                  {"uncommitted", or_null(report.uncommitted)},
-                  {"isolation", report.isolation},
-                  {"jobs", report.jobs},
-                  {"shard", nullptr},
-                  {"durationMs", report.duration.count()},
-                  {"score", or_null(score(report))},
-                  {"counts", counts},
-                  {"notices", report.notices},
-                  {"fixtures", render(report.fixtures)},
-                  {"baselines", render(report.baselines)},
-                  {"cells", render(report.cells)}};
+  Json json{{"schemaVersion", schema_version},
+            {"complete", is_complete(report)},
+            {"revision", or_null(report.revision)},
+            {"uncommitted", or_null(report.uncommitted)},
+            {"isolation", report.isolation},
+            {"jobs", report.jobs},
+            {"shard", nullptr},
+            {"durationMs", report.duration.count()},
+            {"score", or_null(score(report))},
+            {"counts", counts},
+            {"notices", report.notices},
+            {"fixtures", render(report.fixtures)},
+            {"baselines", render(report.baselines)},
+            {"cells", render(report.cells)}};
+  if (const auto& scan = report.scan) {
+    json["scan"] = {{"strategy", scan->strategy},
+                    {"listed", scan->only_listed},
+                    {"minScore", or_null(scan->min_score)},
+                    {"skipped", scan->skipped}};
+  }
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

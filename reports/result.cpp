@@ -5,8 +5,22 @@
 #include <algorithm>
 
 namespace reproof {
+namespace {
+
+bool passes_scan(const Report& report) {
+  const std::optional<double> reached = score(report);
+  if (!reached) return report.scan->only_changes && count(report, Verdict::Ignored) == report.cells.size();
+  return report.scan->min_score ? *reached >= *report.scan->min_score
+                                : std::ranges::none_of(report.cells, is_finding);
+}
+
+}  // namespace
 
 bool is_finding(const CellResult& cell) {
+  if (cell.generated) {
+    return cell.verdict == Verdict::Survived || cell.verdict == Verdict::Unreached ||
+           cell.verdict == Verdict::Ungradable;
+  }
   return cell.verdict != cell.expected && cell.verdict != Verdict::Ignored;
 }
 
@@ -30,6 +44,8 @@ ExitCode exit_code(const Report& report) {
   if (std::ranges::count(report.cells, Reason::RedBaseline, &CellResult::reason) > 0)
     return ExitCode::RedBaseline;
   if (report.cut == Cut::Deadline) return ExitCode::Deadline;
+  if (report.scan && report.cut == Cut::None)
+    return report.scan->only_listed || passes_scan(report) ? ExitCode::Ok : ExitCode::Finding;
   return report.cut != Cut::None || std::ranges::any_of(report.cells, is_finding) ? ExitCode::Finding
                                                                                   : ExitCode::Ok;
 }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,18 @@ struct EditRecord {
   std::string find;
   std::string replace;
   bool allow_multiple = false;
+};
+
+/// What a scan adds to a cell.
+struct GeneratedRecord {
+  std::string operator_name;
+  std::string original;
+  std::string replacement;
+  std::string function;
+  /// The name of the earliest red check, as `expectRed` would give it. Empty if the output names none.
+  std::string killing_check;
+  /// It was graded on schemata, with no build of its own.
+  bool switched = false;
 };
 
 struct CellResult {
@@ -63,6 +76,7 @@ struct CellResult {
   std::string log;
   /// The shell line that runs this cell alone.
   std::string rerun;
+  std::optional<GeneratedRecord> generated;
 };
 
 struct BaselineResult {
@@ -82,6 +96,16 @@ struct FixtureRecord {
   std::string why;
 };
 
+struct ScanRecord {
+  std::string strategy;
+  bool only_listed = false;
+  /// Only changed lines were scanned, so it is no fault if they have no mutant.
+  bool only_changes = false;
+  std::optional<double> min_score;
+  /// How many places are not mutated, by reason.
+  std::map<std::string, std::size_t> skipped;
+};
+
 /// Why a run did not grade all of its cells.
 enum class Cut { None, Deadline, Signal, TreeMoved, TreeUnsafe };
 
@@ -96,6 +120,7 @@ struct Report {
   std::vector<FixtureRecord> fixtures;
   std::vector<BaselineResult> baselines;
   std::vector<CellResult> cells;
+  std::optional<ScanRecord> scan;
 };
 
 bool is_finding(const CellResult& cell);

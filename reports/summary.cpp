@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "support/text.hpp"
@@ -50,6 +51,26 @@ class Summary {
     if (cell.verdict != Verdict::Killed && cell.verdict != Verdict::NotRun) add_evidence(cell);
   }
 
+  /// Kills are only counted. The findings come last, where the eye lands.
+  void add_scan(const Report& report) {
+    add_generated(report, "", [&](const CellResult&) { return report.scan->only_listed; });
+    add_generated(report, "No evidence either way", [&](const CellResult& cell) {
+      return !report.scan->only_listed && cell.reason != Reason::TreeMoved &&
+             (cell.verdict == Verdict::Inconclusive || cell.verdict == Verdict::Error);
+    });
+    add_generated(report, "Not protected by a test", is_finding);
+    for (const auto& [reason, places] : report.scan->skipped)
+      text +=
+          terminal_.paint(Ink::Dim, fmt::format("not mutated: {}, {}", counted(places, "place"), reason)) +
+          "\n";
+    if (report.scan->only_listed) return;
+    if (!score(report)) {
+      text += report.cells.empty() ? "nothing was graded: there is no mutant here\n" : "nothing was graded\n";
+    } else if (const auto least = report.scan->min_score; least && *score(report) < *least) {
+      text += fmt::format("the score is below --min-score {}\n", *least);
+    }
+  }
+
   void add_totals(const Report& report) {
     std::vector<std::string> counts;
     for (const Verdict verdict : all_verdicts) {
@@ -59,7 +80,8 @@ class Summary {
     // Rounded down, so that only a perfect run reads 100%.
     const auto percent = score(report);
     const std::string totals =
-        fmt::format("{}: {}; {} ({}, {}, {})", counted(report.cells.size(), "cell"), join(counts, ", "),
+        fmt::format("{}{}{}; {} ({}, {}, {})", counted(report.cells.size(), report.scan ? "mutant" : "cell"),
+                    counts.empty() ? "" : ": ", join(counts, ", "),
                     percent ? fmt::format("score {}%", static_cast<int>(*percent)) : "no score",
                     report.isolation, counted(report.jobs, "job"), format_duration(report.duration));
     text += terminal_.paint(exit_code(report) == ExitCode::Ok ? Ink::Green : Ink::Red, totals) + "\n";
@@ -68,6 +90,24 @@ class Summary {
   std::string text;
 
  private:
+  void add_generated(const Report& report, std::string_view heading,
+                     const std::function<bool(const CellResult&)>& belongs) {
+    if (std::ranges::none_of(report.cells, belongs)) return;
+    if (!heading.empty()) text += terminal_.paint(Ink::Bold, std::string(heading)) + "\n";
+    for (const CellResult& cell : report.cells) {
+      if (!belongs(cell)) continue;
+      text += terminal_.paint(is_finding(cell) ? Ink::Red : Ink::Yellow,
+                              fmt::format("{:<12}", name_of(cell.verdict)));
+      text += fmt::format(" {} [{}]\n", harmless(cell.name), cell.id);
+      if (cell.verdict == Verdict::Unreached) continue;
+      add_lines("becomes: ", cell.generated->replacement);
+      if (report.scan->only_listed) continue;
+      add_lines(cell.reason == Reason::None ? "" : fmt::format("{}: ", name_of(cell.reason)), cell.why);
+      if (!is_finding(cell)) add_lines("log: ", cell.log);
+    }
+    text += "\n";
+  }
+
   void add_evidence(const CellResult& cell) {
     if (!cell.red_checks.empty()) add_lines("earliest red check: ", cell.red_checks.front());
     for (const WireChange& change : cell.wire) add_lines("wire: ", describe(change));
@@ -96,7 +136,8 @@ std::string render_summary(const Report& report, const Terminal& terminal) {
   for (const BaselineResult& baseline : report.baselines) {
     if (!baseline.failure.empty()) summary.add(baseline);
   }
-  for (auto cell = report.cells.begin(); cell != report.cells.end();) {
+  if (report.scan) summary.add_scan(report);
+  for (auto cell = report.cells.begin(); !report.scan && cell != report.cells.end();) {
     const std::string& path = cell->fixture;
     const auto fixture = std::ranges::find(report.fixtures, path, &FixtureRecord::path);
     if (fixture != report.fixtures.end()) summary.add(*fixture);

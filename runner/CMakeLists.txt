@@ -3,14 +3,16 @@ add_subdirectory(output)
 reproof_library(runner
   SOURCES
     baseline.cpp cell_log.cpp controls.cpp experiment.cpp grade.cpp ledger.cpp plan.cpp run.cpp schedule.cpp
-    supervisor_main.cpp timeouts.cpp trial.cpp wire_evidence.cpp
+    supervisor_main.cpp timeouts.cpp trial.cpp trials.cpp wire_evidence.cpp wire_sampling.cpp
+    scan/emit.cpp scan/reach.cpp scan/scan.cpp scan/scope.cpp scan/survey.cpp scan/switching.cpp
     process/channel.cpp process/fields.cpp process/job.cpp process/namespaces.cpp process/reaper.cpp
     process/stop.cpp process/supervisor.cpp
     workspace/in_place.cpp workspace/journal.cpp workspace/outside_builds.cpp workspace/overlay.cpp
     workspace/overlay_support.cpp workspace/project.cpp workspace/recovery.cpp workspace/run_token.cpp
     workspace/scratch.cpp workspace/source_file.cpp workspace/stamps.cpp workspace/tree_lock.cpp
     workspace/tree_walk.cpp workspace/tree_watch.cpp
-  PUBLIC reproof::mutator reproof::output reproof::reports reproof::support)
+  PRIVATE nlohmann_json::nlohmann_json
+  PUBLIC reproof::analysis reproof::mutator reproof::output reproof::reports reproof::support)
 
 reproof_tests(runner
   SOURCES tests/grade_test.cpp tests/policy_test.cpp tests/wire_evidence_test.cpp tests/workspace_test.cpp

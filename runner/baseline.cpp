@@ -92,9 +92,9 @@ void require_fit(const Suite& suite, const TrialRecord& record, const std::strin
 }  // namespace
 
 std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, const Suite& suite,
-                                                 unsigned repeat, const Notify& notify) {
+                                                 unsigned repeat, const Notify& notify, Warmth warmth) {
   BaselineRuns runs(runner, suite);
-  std::vector<TrialRecord> records{runs.warm_up()};
+  std::vector<TrialRecord> records{warmth == Warmth::Built ? runs.again() : runs.warm_up()};
   const bool may_lack_network = !records[0].green() || overview(records[0]).skipped_checks > 0;
   if (may_lack_network && suite.network == Network::Unspecified && runner.workspace.isolates()) {
     records = choose_network(runs, records[0], notify, suite);
@@ -114,7 +114,9 @@ std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, cons
     baseline.wire.push_back(record.wire);
   }
   baseline.result.duration = took.build + took.test;
-  baseline.limits = cell_limits(suite.limits, took, suite.build.empty() && suite.has_compiled_target);
+  baseline.limits = suite.has_generated_cells && !suite.build.empty()
+                        ? generated_cell_limits(suite.limits, took)
+                        : cell_limits(suite.limits, took, suite.build.empty() && suite.has_compiled_target);
   baseline.rebuild_timeout = std::max(baseline.limits.build, baseline.limits.test);
 
   const auto is_red = [](const TrialRecord& record) { return !record.green(); };

@@ -58,8 +58,19 @@ Trouble trouble_of(NamedCheck named) {
   return Trouble::None;
 }
 
-Grade grade_survivor(Evidence evidence) {
-  switch (evidence) {
+Grade unreached() {
+  return {Verdict::Unreached, Reason::None, "a probe shows that the suite never runs this code"};
+}
+
+Grade grade_survivor(const Observation& observation, const Expectation& expectation) {
+  if (observation.reach == Reach::Never) return unreached();
+  if (observation.reach != Reach::Unknown)
+    return {Verdict::Survived, Reason::Reached, "the suite passed, and a probe shows that it runs this code"};
+  if (expectation.any_check && observation.evidence != Evidence::ControlLine) {
+    return {Verdict::Ungradable, Reason::NoControl,
+            "the suite passed, and no probe can tell whether this code runs"};
+  }
+  switch (observation.evidence) {
     case Evidence::ControlLine:
       return {Verdict::Survived, Reason::ControlLine,
               "the suite passed, and a killed cell on the same lines shows that they run"};
@@ -74,7 +85,7 @@ Grade grade_survivor(Evidence evidence) {
           "does kill"};
 }
 
-Grade grade_exit_zero(const Baseline& baseline, const Reading& run, Evidence evidence,
+Grade grade_exit_zero(const Baseline& baseline, const Reading& run, const Observation& observation,
                       const Expectation& expectation) {
   if (run.named == NamedCheck::Red || !run.red_checks.empty()) {
     return inconclusive(Reason::SwallowedExit,
@@ -91,19 +102,35 @@ Grade grade_exit_zero(const Baseline& baseline, const Reading& run, Evidence evi
   }
   if (!run.completed)
     return inconclusive(Reason::Unfinished, "the suite exited 0 without its completion marker");
-  return grade_survivor(evidence);
+  return grade_survivor(observation, expectation);
+}
+
+Grade grade_any_failure(const Trial& trial) {
+  const std::vector<std::string>& red = trial.reading.red_checks;
+  if (!red.empty()) return {Verdict::Killed, Reason::None, fmt::format("red at \"{}\"", red.front())};
+  constexpr int not_executable = 126;
+  constexpr int not_found = 127;
+  const ExitStatus& status = trial.suite.status;
+  if (status.code == not_executable || status.code == not_found)
+    return inconclusive(Reason::Unfinished, fmt::format("the suite could not start ({})", status.describe()));
+  // A shell reports a signal as 128 plus its number.
+  const int signal = status.code > 128 && status.code < 128 + SIGRTMIN ? status.code - 128 : status.signal;
+  return {Verdict::Killed, Reason::None,
+          signal != 0 ? "the suite crashed with " + ExitStatus{.signal = signal}.describe()
+                      : fmt::format("the suite failed ({})", status.describe())};
 }
 
 Grade grade_failure(const Trial& trial, const Expectation& expectation) {
   const Reading& run = trial.reading;
   const ExitStatus& status = trial.suite.status;
-  if (run.named != NamedCheck::Red) {
+  if (expectation.any_check ? run.red_checks.empty() : run.named != NamedCheck::Red) {
     if (auto trouble = grade_trouble(run.trouble, "a check")) return *trouble;
     if (status.signal == SIGKILL || status.code == 128 + SIGKILL) {
       return inconclusive(Reason::Memory,
                           "the suite was ended by SIGKILL, as the kernel does when memory runs out");
     }
   }
+  if (expectation.any_check) return grade_any_failure(trial);
   if (!run.completed) {
     return inconclusive(Reason::Unfinished,
                         fmt::format("the suite ended ({}) without its completion marker", status.describe()));
@@ -114,17 +141,24 @@ Grade grade_failure(const Trial& trial, const Expectation& expectation) {
           fmt::format("the suite failed ({}), but not at \"{}\"", status.describe(), expectation.label)};
 }
 
-Grade grade_trial(const Baseline& baseline, const Trial& trial, Evidence evidence,
+Grade grade_trial(const Baseline& baseline, const Trial& trial, const Observation& observation,
                   const Expectation& expectation) {
   if (auto limit = grade_limit(trial.build, "build", "\"buildTimeoutMs\"")) return *limit;
   if (!trial.build.success()) {
     return {Verdict::Error, Reason::BuildFailed,
             fmt::format("the mutant does not build ({})", trial.build.describe())};
   }
+  if (trial.looped && !trial.cancelled())
+    return inconclusive(Reason::Timeout, "the mutant ran so often that it was cut short as an endless loop");
   if (auto limit = grade_limit(trial.suite, "suite", "--timeout or \"timeoutMs\"")) return *limit;
   if (auto trouble = grade_trouble(trouble_of(trial.reading.named), "\"" + expectation.label + "\""))
     return *trouble;
-  return trial.suite.success() ? grade_exit_zero(baseline, trial.reading, evidence, expectation)
+  if (trial.missed) {
+    return inconclusive(Reason::Flaky, trial.suite.success()
+                                           ? "the suite runs this code in some runs only"
+                                           : "the suite failed in a run that never reached the mutant");
+  }
+  return trial.suite.success() ? grade_exit_zero(baseline, trial.reading, observation, expectation)
                                : grade_failure(trial, expectation);
 }
 
@@ -132,7 +166,7 @@ Grade grade_repeats(const Baseline& baseline, const Observation& observation,
                     const Expectation& expectation) {
   std::vector<Grade> grades;
   for (const Trial& trial : observation.trials) {
-    grades.push_back(grade_trial(baseline, trial, observation.evidence, expectation));
+    grades.push_back(grade_trial(baseline, trial, observation, expectation));
     grades.back().trial = grades.size() - 1;
     if (grades.back().verdict == Verdict::NotRun) return grades.back();
   }
@@ -160,6 +194,7 @@ bool Trial::cancelled() const {
 }
 
 Grade grade(const Baseline& baseline, const Observation& observation, const Expectation& expectation) {
+  if (expectation.ignored) return {Verdict::Ignored, Reason::None, "a comment in the source suppresses it"};
   if (observation.obstacle) return {Verdict::Error, observation.obstacle->reason, observation.obstacle->why};
   if (!observation.tree_moved.empty()) {
     return inconclusive(Reason::TreeMoved, "the project changed during the run: " + observation.tree_moved);
@@ -174,14 +209,19 @@ Grade grade(const Baseline& baseline, const Observation& observation, const Expe
     return {Verdict::Error, Reason::Skipped,
             fmt::format("\"{}\" is skipped at baseline, so it cannot go red", expectation.label)};
   }
-  if (observation.trials.empty())
+  if (observation.trials.empty()) {
+    if (observation.reach == Reach::Never) return unreached();
+    if (observation.reach == Reach::NeverDiffered)
+      return {Verdict::Survived, Reason::NeverDiffered, observation.missing_input};
     return {Verdict::NotRun, Reason::None, "the run ended before this cell began"};
+  }
 
   Grade result = grade_repeats(baseline, observation, expectation);
   if (result.verdict == Verdict::Killed && !observation.unsteady.empty()) {
     result.verdict = Verdict::Inconclusive;
     result.reason = Reason::Flaky;
-    result.why = fmt::format("\"{}\" went red, but it also fails with no mutant {}", expectation.label,
+    result.why = fmt::format("{} went red, but it also fails with no mutant {}",
+                             expectation.any_check ? "the suite" : "\"" + expectation.label + "\"",
                              observation.unsteady);
   }
   return result;

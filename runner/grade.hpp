@@ -17,6 +17,10 @@ struct Trial {
   /// Meaningful if the build succeeded.
   Ending suite;
   Reading reading;
+  /// A switched mutant ran so often that its process was ended.
+  bool looped = false;
+  /// A switched mutant was on, and its code did not run.
+  bool missed = false;
 
   [[nodiscard]] bool cancelled() const;
 };
@@ -30,11 +34,23 @@ struct Obstacle {
 /// What shows that the suite runs the mutated code, weakest first.
 enum class Evidence { None, ControlFile, ControlLine };
 
+/// What probes show of the mutated code.
+enum class Reach {
+  Unknown,
+  Never,
+  /// It runs, and each time the mutant would have given the original's value.
+  NeverDiffered,
+  Reached,
+};
+
 struct Observation {
   std::optional<Obstacle> obstacle;
   /// One for each repeat. None if the cell was not run.
   std::vector<Trial> trials;
   Evidence evidence = Evidence::None;
+  Reach reach = Reach::Unknown;
+  /// For `NeverDiffered`: "`size` was never exactly 10".
+  std::string missing_input;
   /// If the named check also failed in a run with no mutant: under what conditions.
   std::string unsteady;
   /// If the project changed under the run: which files.
@@ -50,6 +66,10 @@ struct Baseline {
 struct Expectation {
   std::string label;
   std::optional<std::size_t> min_marks;
+  /// For a generated mutant: there is no label, and any failing check or crash kills.
+  bool any_check = false;
+  /// The user suppressed it.
+  bool ignored = false;
 };
 
 struct Grade {

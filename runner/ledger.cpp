@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "mutator/scan/candidate.hpp"
+#include "mutator/scan/switch_table.hpp"
 #include "runner/controls.hpp"
 
 namespace reproof {
@@ -40,6 +42,13 @@ CellResult describe_cell(const Cell& cell) {
   if (const Mutant* mutant = cell.mutant()) {
     result.line = mutant->changes.front().splices.front().first_line;
     result.diff = unified_diff(*mutant);
+  }
+  if (const auto& found = mutation.generated) {
+    result.line = found->line;
+    result.generated = {
+        std::string(found->operator_name),
+        found->source->bytes.substr(found->range.begin, found->range.end - found->range.begin),
+        found->replacement, found->function};
   }
   return result;
 }
@@ -78,15 +87,18 @@ void Ledger::note_unmutated(std::size_t suite, const TrialRecord& record, const 
   }
   state.failed_unmutated = true;
   for (const std::size_t cell : state.cells) {
-    if (read(cell, record).reading.named == NamedCheck::Red) unsteady_[cell] = conditions;
+    if (plan_.cells[cell].mutation->generated || read(cell, record).reading.named == NamedCheck::Red)
+      unsteady_[cell] = conditions;
   }
 }
 
 Trial Ledger::read(std::size_t cell, const TrialRecord& record) const {
   const Mutation& mutation = *plan_.cells[cell].mutation;
   const Transcript& baseline = *suites[plan_.cells[cell].suite].baseline->transcript;
+  const auto switched = scan::read_mutant_table(record.table);
   return {record.build, record.suite,
-          read_run(baseline, *record.transcript, mutation.expect_red, mutation.completion_marker)};
+          read_run(baseline, *record.transcript, mutation.expect_red, mutation.completion_marker),
+          switched && switched->hit_the_limit, switched && switched->hits == 0};
 }
 
 void Ledger::assign_controls() {
@@ -96,7 +108,7 @@ void Ledger::assign_controls() {
   std::vector<std::size_t> survivors;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const Grade grade = grade_of(i);
-    if (passed(grade)) survivors.push_back(i);
+    if (passed(grade) && cells[i].observation.reach == Reach::Unknown) survivors.push_back(i);
     if (grade.verdict != Verdict::Killed) continue;
     Place place;
     for (const FileChange& change : plan_.cells[i].mutant()->changes) {
@@ -124,8 +136,12 @@ Grade Ledger::grade_of(std::size_t cell) const {
     const std::scoped_lock lock(mutex_);
     observation.unsteady = unsteady_[cell];
   }
+  const Mutation& mutation = *plan_.cells[cell].mutation;
   return grade(cells[cell].baseline, observation,
-               {plan_.cells[cell].mutation->expect_red, plan_.cells[cell].fixture->min_ticks});
+               {.label = mutation.expect_red,
+                .min_marks = plan_.cells[cell].fixture->min_ticks,
+                .any_check = mutation.generated != nullptr,
+                .ignored = mutation.generated && mutation.generated->ignored});
 }
 
 bool Ledger::is_waiting(std::size_t cell) const {
@@ -145,6 +161,7 @@ CellResult Ledger::result_of(std::size_t cell) const {
   result.runs = state.observation.trials.size();
   result.duration = state.duration;
   result.log = state.log;
+  if (result.generated) result.generated->switched = state.in_schemata.has_value();
   if (plan_.cells[cell].mutant() == nullptr || !suites[plan_.cells[cell].suite].baseline) return result;
 
   result.baseline_marks = state.baseline.reading.marks;
@@ -153,10 +170,13 @@ CellResult Ledger::result_of(std::size_t cell) const {
       state.observation.trials[grade.trial].build.success()) {
     result.marks = state.observation.trials[grade.trial].reading.marks;
     result.red_checks = state.observation.trials[grade.trial].reading.red_checks;
+    if (result.generated)
+      result.generated->killing_check = state.observation.trials[grade.trial].reading.first_red_name;
   }
   if (passed(grade)) {
     result.wire = state.wire_changes;
-    if (state.control) result.control = plan_.cells[*state.control].mutation->id;
+    if (state.control && state.observation.reach == Reach::Unknown)
+      result.control = plan_.cells[*state.control].mutation->id;
   }
   return result;
 }

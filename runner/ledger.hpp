@@ -7,6 +7,12 @@
 
 namespace reproof {
 
+/// How to turn on a mutant in schemata.
+struct Switch {
+  std::size_t slot = 0;
+  std::uint64_t hit_limit = 0;
+};
+
 /// All that a run has learned of one cell.
 struct CellState {
   Baseline baseline;
@@ -16,6 +22,7 @@ struct CellState {
   std::vector<WireChange> wire_changes;
   /// The killed cell that gives its evidence.
   std::optional<std::size_t> control;
+  std::optional<Switch> in_schemata;
   Milliseconds duration{0};
   std::string log;
 };

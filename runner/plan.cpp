@@ -47,7 +47,11 @@ void group_by_suite(Plan& plan, const PlanOptions& options) {
     cell.suite = entry->second;
 
     Suite& suite = plan.suites[cell.suite];
-    suite.watch.labels.push_back(cell.mutation->expect_red);
+    if (cell.mutation->generated) {
+      suite.has_generated_cells = true;
+    } else {
+      suite.watch.labels.push_back(cell.mutation->expect_red);
+    }
     if (!cell.mutation->completion_marker.empty())
       suite.watch.completion_markers.push_back(cell.mutation->completion_marker);
     for (const FileChange& change : cell.mutant()->changes) {

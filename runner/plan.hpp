@@ -28,6 +28,7 @@ struct Suite {
   Watch watch;
   std::vector<std::shared_ptr<const Source>> targets;
   bool has_compiled_target = false;
+  bool has_generated_cells = false;
 };
 
 struct Cell {

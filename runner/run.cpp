@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runner/experiment.hpp"
+#include "runner/ledger.hpp"
 #include "runner/workspace/in_place.hpp"
 #include "runner/workspace/overlay.hpp"
 #include "runner/workspace/overlay_support.hpp"
@@ -30,10 +31,22 @@ std::optional<Report> try_overlay(const Project& project, const Plan& plan, cons
   }
 }
 
-}  // namespace
+Report run_plan(const Project& project, const Plan& plan, TreeLock& lock, const RunOptions& options,
+                Progress& progress) {
+  make_ignored_dir(project.results_dir());
+  if (options.isolation != Isolation::InPlace) {
+    if (auto report = try_overlay(project, plan, options, progress)) return std::move(*report);
+  }
+  lock.make_exclusive();
+  const auto workspace =
+      make_in_place_workspace(project, plan, lock, options.restore_deadline,
+                              [&](const std::string& message) { progress.notice(message); });
+  return run_experiment(project, plan, *workspace, options, progress);
+}
 
-Report run_fixtures(const Project& project, const std::function<std::vector<Fixture>()>& load,
-                    const RunOptions& options, Progress& progress) {
+Report report_on(const Project& project, const std::function<std::vector<Fixture>()>& load,
+                 const RunOptions& options, Progress& progress,
+                 const std::function<Report(const Plan&, TreeLock&)>& grade_cells) {
   const auto started = std::chrono::steady_clock::now();
   const Notify notify = [&](const std::string& message) { progress.notice(message); };
   TreeLock lock(project, notify);
@@ -43,21 +56,30 @@ Report run_fixtures(const Project& project, const std::function<std::vector<Fixt
   const Plan plan = make_plan(project.root, fixtures, options.plan);
   const Revision revision = read_revision(project);
 
-  std::optional<Report> report;
-  if (options.isolation != Isolation::InPlace) report = try_overlay(project, plan, options, progress);
-  if (!report) {
-    lock.make_exclusive();
-    const auto workspace = make_in_place_workspace(project, plan, lock, options.restore_deadline, notify);
-    report = run_experiment(project, plan, *workspace, options, progress);
-  }
-
-  report->revision = revision.commit;
-  report->uncommitted = revision.uncommitted;
-  report->notices = progress.notices();
+  Report report = grade_cells(plan, lock);
+  report.revision = revision.commit;
+  report.uncommitted = revision.uncommitted;
+  report.notices = progress.notices();
   for (const Fixture& fixture : fixtures)
-    report->fixtures.push_back({fixture.path, fixture.guard, fixture.why});
-  report->duration = std::chrono::duration_cast<Milliseconds>(std::chrono::steady_clock::now() - started);
-  return std::move(*report);
+    report.fixtures.push_back({fixture.path, fixture.guard, fixture.why});
+  report.duration = std::chrono::duration_cast<Milliseconds>(std::chrono::steady_clock::now() - started);
+  return report;
+}
+
+}  // namespace
+
+Report list_fixtures(const Project& project, const std::function<std::vector<Fixture>()>& load,
+                     const RunOptions& options, Progress& progress) {
+  return report_on(project, load, options, progress, [](const Plan& plan, TreeLock&) {
+    return Report{.isolation = "none", .cells = Ledger(plan).results()};
+  });
+}
+
+Report run_fixtures(const Project& project, const std::function<std::vector<Fixture>()>& load,
+                    const RunOptions& options, Progress& progress) {
+  return report_on(project, load, options, progress, [&](const Plan& plan, TreeLock& lock) {
+    return run_plan(project, plan, lock, options, progress);
+  });
 }
 
 }  // namespace reproof

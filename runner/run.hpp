@@ -12,6 +12,9 @@ namespace reproof {
 
 enum class Isolation { Auto, Overlay, InPlace };
 
+/// How generated mutants come to run.
+enum class Strategy { Schemata, Rebuild };
+
 struct RunOptions {
   PlanOptions plan;
   Isolation isolation = Isolation::Auto;
@@ -20,7 +23,14 @@ struct RunOptions {
   StopTime deadline;
   /// When to give up rebuilding from restored files, and leave that to the next command.
   StopTime restore_deadline;
+  Strategy strategy = Strategy::Rebuild;
+  /// Whether a probe may show if the suite runs the code of a cell that passed.
+  bool probe = true;
 };
+
+/// The cells as NOT-RUN, with nothing built.
+Report list_fixtures(const Project& project, const std::function<std::vector<Fixture>()>& load,
+                     const RunOptions& options, Progress& progress);
 
 /// Locks the tree, recovers from a dead run, and only then calls `load`, since a fixture may itself be a
 /// target. Grades the cells, and leaves the tree as it was.

@@ -20,6 +20,18 @@ StepTimes cell_limits(const StatedLimits& stated, const StepTimes& baseline, boo
           .build = stated.build.value_or(10min + slowdown * baseline.build)};
 }
 
+StepTimes generated_cell_limits(const StatedLimits& stated, const StepTimes& baseline) {
+  constexpr int slowdown = 10;
+  return {.test = stated.test.value_or(2s + slowdown * baseline.test),
+          .build = cell_limits(stated, baseline, false).build};
+}
+
+std::uint64_t hit_limit(std::uint64_t baseline_hits) {
+  constexpr std::uint64_t floor = 2'000'000;
+  constexpr std::uint64_t growth = 100;
+  return floor + growth * baseline_hits;
+}
+
 milliseconds parse_duration(const std::string& text, const std::string& option) {
   static const std::map<std::string, double> units{
       {"", 1}, {"ms", 1}, {"s", 1e3}, {"m", 60e3}, {"h", 3600e3}};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -23,6 +24,13 @@ StepTimes baseline_limits(const StatedLimits& stated);
 /// `test_may_compile`: the suite has no `build`, so its command may do more for a mutant than it did at
 /// baseline.
 StepTimes cell_limits(const StatedLimits& stated, const StepTimes& baseline, bool test_may_compile);
+
+/// Tighter, because a scan meets many hangs.
+StepTimes generated_cell_limits(const StatedLimits& stated, const StepTimes& baseline);
+
+/// How often a switched mutant may run before it is taken for an endless loop. The floor is above the depth
+/// at which endless recursion crashes, as it does after a rebuild.
+std::uint64_t hit_limit(std::uint64_t baseline_hits);
 
 /// "700" (milliseconds), "250ms", "30s", "1.5m", "2h". Throws an Error that names `option` for anything else.
 std::chrono::milliseconds parse_duration(const std::string& text, const std::string& option);

@@ -37,12 +37,19 @@ TrialRecord TrialRunner::run(unsigned worker, const Scene& scene, const StepTime
       record.junit_fault = read_junit(stage.supervisor, project.root / suite.junit, reader);
     if (record.suite.success()) record.wire = read_wire_sample(stage.wire_dir);
   };
+  // A suite that is run in place may have cleaned the tree.
+  if (!table.empty() && !workspace.isolates()) make_ignored_dir(project.results_dir());
   record.restore_failure = workspace.visit(worker, scene, log, [&](const Stage& stage) {
+    if (!table.empty()) stage.supervisor.write(switch_table_path(project), table, WallClock::now());
     if (!suite.build.empty() && steps != Steps::TestOnly) {
       record.build =
           log.run(stage.supervisor, {suite.build, project.root, stage.environment, limits.build}, deadline);
     }
     if (record.build.success() && steps != Steps::BuildOnly) test(stage);
+    if (!table.empty()) {
+      record.table = stage.supervisor.read(switch_table_path(project)).value_or("");
+      stage.supervisor.remove(switch_table_path(project));
+    }
     return suite.build.empty() ? record.suite : record.build;
   });
   record.transcript = reader.finish();

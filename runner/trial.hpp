@@ -18,6 +18,8 @@ struct TrialRecord {
   std::string junit_fault;
   std::optional<std::string> restore_failure;
   WireSample wire;
+  /// The switch table as the trial left it. Empty if there was none.
+  std::string table;
 
   [[nodiscard]] bool cancelled() const { return Trial{build, suite}.cancelled(); }
   [[nodiscard]] bool green() const { return build.success() && suite.success(); }
@@ -27,11 +29,20 @@ struct TrialRecord {
 
 enum class Steps { BuildAndTest, BuildOnly, TestOnly };
 
+/// It lies in the project, so that each overlay has its own under the one name.
+inline fs::path switch_table_path(const Project& project) { return project.results_dir() / "switch"; }
+
 /// Builds and runs suites in a workspace.
 struct TrialRunner {
   const Project& project;
   Workspace& workspace;
   StopTime deadline;
+  /// For instrumented code: the switch table that each trial starts with.
+  std::string table;
+
+  [[nodiscard]] TrialRunner with_table(std::string bytes) const {
+    return {project, workspace, deadline, std::move(bytes)};
+  }
 
   TrialRecord run(unsigned worker, const Scene& scene, const StepTimes& limits, CellLog& log,
                   Steps steps = Steps::BuildAndTest) const;

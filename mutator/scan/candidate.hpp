@@ -40,6 +40,13 @@ struct Candidate {
   [[nodiscard]] bool can_switch() const { return !in_constexpr && !is_unique; }
 };
 
+/// Keeps what is safe under two units' views of one mutation, whichever came first.
+inline void reconcile(Candidate& kept, const Candidate& other) {
+  kept.in_constexpr = kept.in_constexpr || other.in_constexpr;
+  kept.is_unique = kept.is_unique || other.is_unique;
+  if (kept.differs_when != other.differs_when) kept.differs_when.clear();
+}
+
 /// What one file offers.
 struct Findings {
   std::vector<Candidate> candidates;

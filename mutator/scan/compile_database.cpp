@@ -52,16 +52,32 @@ std::size_t compiler_index(const Words& words) {
 
 /// Most of GCC's `-f` flags only steer code generation, and clang refuses those that it does not know.
 bool changes_meaning(const std::string& flag) {
-  static const std::set<std::string, std::less<>> features{
-      "PIC",        "PIE",  "builtin",   "char8_t",       "exceptions",     "fast-math",     "freestanding",
-      "gnu89-inline", "pic", "pie",      "ms-extensions", "operator-names", "access-control", "rtti",
-      "short-enums", "short-wchar", "signed-char", "unsigned-char", "sized-deallocation", "aligned-new"};
+  static const std::set<std::string, std::less<>> features{"PIC",
+                                                           "PIE",
+                                                           "builtin",
+                                                           "char8_t",
+                                                           "exceptions",
+                                                           "fast-math",
+                                                           "freestanding",
+                                                           "gnu89-inline",
+                                                           "pic",
+                                                           "pie",
+                                                           "ms-extensions",
+                                                           "operator-names",
+                                                           "access-control",
+                                                           "rtti",
+                                                           "short-enums",
+                                                           "short-wchar",
+                                                           "signed-char",
+                                                           "unsigned-char",
+                                                           "sized-deallocation",
+                                                           "aligned-new"};
   if (flag.starts_with("-f")) return features.contains(flag.substr(flag.starts_with("-fno-") ? 5 : 2));
-  for (const char* prefix : {"-std=", "--std=", "-stdlib=", "-O", "-nostdinc", "--target=", "--gcc-toolchain=",
-                             "-march=", "-msse", "-mssse", "-mavx", "-mbmi"}) {
+  for (const char* prefix : {"-std=", "--std=", "-stdlib=", "-O", "-nostdinc", "--target=",
+                             "--gcc-toolchain=", "-march=", "-msse", "-mssse", "-mavx", "-mbmi"}) {
     if (flag.starts_with(prefix)) return true;
   }
-  static const std::set<std::string> others{"-ansi", "-pthread", "-m32",    "-m64",    "-maes",
+  static const std::set<std::string> others{"-ansi", "-pthread", "-m32",     "-m64",    "-maes",
                                             "-mfma", "-mpopcnt", "-mpclmul", "-mlzcnt", "-mf16c"};
   return others.contains(flag);
 }
@@ -72,14 +88,22 @@ struct ValueFlag {
 };
 
 constexpr ValueFlag value_flags[] = {
-    {"-D", ValueFlag::Takes::Text},           {"-U", ValueFlag::Takes::Text},
-    {"-x", ValueFlag::Takes::Text},           {"-target", ValueFlag::Takes::Text},
-    {"-I", ValueFlag::Takes::Folder},         {"-isystem", ValueFlag::Takes::Folder},
-    {"-iquote", ValueFlag::Takes::Folder},    {"-idirafter", ValueFlag::Takes::Folder},
-    {"-isysroot", ValueFlag::Takes::Folder},  {"--sysroot", ValueFlag::Takes::Folder},
-    {"-include-pch", ValueFlag::Takes::Nothing}, {"-include", ValueFlag::Takes::Header},
-    {"-imacros", ValueFlag::Takes::Header},   {"-o", ValueFlag::Takes::Nothing},
-    {"-MF", ValueFlag::Takes::Nothing},       {"-MT", ValueFlag::Takes::Nothing},
+    {"-D", ValueFlag::Takes::Text},
+    {"-U", ValueFlag::Takes::Text},
+    {"-x", ValueFlag::Takes::Text},
+    {"-target", ValueFlag::Takes::Text},
+    {"-I", ValueFlag::Takes::Folder},
+    {"-isystem", ValueFlag::Takes::Folder},
+    {"-iquote", ValueFlag::Takes::Folder},
+    {"-idirafter", ValueFlag::Takes::Folder},
+    {"-isysroot", ValueFlag::Takes::Folder},
+    {"--sysroot", ValueFlag::Takes::Folder},
+    {"-include-pch", ValueFlag::Takes::Nothing},
+    {"-include", ValueFlag::Takes::Header},
+    {"-imacros", ValueFlag::Takes::Header},
+    {"-o", ValueFlag::Takes::Nothing},
+    {"-MF", ValueFlag::Takes::Nothing},
+    {"-MT", ValueFlag::Takes::Nothing},
     {"-MQ", ValueFlag::Takes::Nothing},
 };
 
@@ -115,7 +139,7 @@ std::optional<Unit> read_entry(const nlohmann::json& entry, const fs::path& base
 }  // namespace
 
 bool is_c_family(const fs::path& file) {
-  static const std::set<std::string> extensions{".c",  ".cc",  ".cpp", ".cxx", ".c++", ".C",   ".h",  ".hh",
+  static const std::set<std::string> extensions{".c",   ".cc",  ".cpp", ".cxx", ".c++", ".C",   ".h",  ".hh",
                                                 ".hpp", ".hxx", ".h++", ".ipp", ".inl", ".tpp", ".tcc"};
   return extensions.contains(file.extension().string());
 }

@@ -44,8 +44,9 @@ bool is_logical(const Node& node) {
 
 /// Without them the function would run off its end, which does not build.
 bool never_returns(const Node& call) {
-  static const std::set<std::string> names{"abort",   "exit",      "_exit",      "_Exit",  "quick_exit",
-                                           "longjmp", "terminate", "unreachable", "__builtin_unreachable"};
+  static const std::set<std::string> names{"abort",     "exit",        "_exit",
+                                           "_Exit",     "quick_exit",  "longjmp",
+                                           "terminate", "unreachable", "__builtin_unreachable"};
   return names.contains(call.name) || call.name.starts_with("throw") || call.name.starts_with("rethrow");
 }
 
@@ -89,7 +90,8 @@ class Finder {
       case NodeKind::Do:
       case NodeKind::For:
       case NodeKind::Choice:
-        if (const Node* condition = condition_of(node, syntax_); condition != nullptr && !context.is_tangled) {
+        if (const Node* condition = condition_of(node, syntax_);
+            condition != nullptr && !context.is_tangled) {
           Context of_condition = context;
           of_condition.in_guard = false;
           mutate_condition(node, *condition, true, of_condition);
@@ -326,15 +328,14 @@ class Finder {
 
   Candidate& add(const Node& node, std::size_t at, std::string_view name, const Context& context) {
     const std::size_t line = syntax_.line_at(at);
-    return findings_.candidates.emplace_back(
-        Candidate{.source = syntax_.source,
-                  .range = node.range,
-                  .line = line,
-                  .operator_name = name,
-                  .flat_original = syntax_.flat(node.range),
-                  .function = std::string(context.function),
-                  .in_constexpr = context.in_constexpr,
-                  .ignored = suppressions_.covers(line, name)});
+    return findings_.candidates.emplace_back(Candidate{.source = syntax_.source,
+                                                       .range = node.range,
+                                                       .line = line,
+                                                       .operator_name = name,
+                                                       .flat_original = syntax_.flat(node.range),
+                                                       .function = std::string(context.function),
+                                                       .in_constexpr = context.in_constexpr,
+                                                       .ignored = suppressions_.covers(line, name)});
   }
 
   const Syntax& syntax_;

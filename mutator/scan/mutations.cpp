@@ -32,8 +32,9 @@ Edit anchored_edit(const Candidate& candidate, SourceText& text) {
     if (more == 0) around.begin = std::min(own.begin, bytes.find_first_not_of(" \t", around.begin));
     std::string find = with_lf(bytes.substr(around.begin, around.end - around.begin));
     if (text.find(find, Overlap::Counts, 2).size() > 1) continue;
-    const std::string replace = fmt::format("{}{}{}", bytes.substr(around.begin, own.begin - around.begin),
-                                            candidate.replacement, bytes.substr(own.end, around.end - own.end));
+    const std::string replace =
+        fmt::format("{}{}{}", bytes.substr(around.begin, own.begin - around.begin), candidate.replacement,
+                    bytes.substr(own.end, around.end - own.end));
     return {.file = candidate.source->file, .find = std::move(find), .replace = with_lf(replace)};
   }
 }
@@ -47,14 +48,7 @@ auto place_of(const Candidate& candidate) {
 std::vector<Mutation> to_mutations(std::vector<Candidate> candidates, Sources& sources) {
   constexpr std::size_t id_length = 12;
   constexpr std::size_t longest_quote = 60;
-  // Of two units' views of one place, the one in which the compiler may evaluate it is the safe one.
-  std::ranges::sort(candidates, [](const Candidate& a, const Candidate& b) {
-    return place_of(a) != place_of(b) ? place_of(a) < place_of(b)
-                                      : std::tie(b.in_constexpr, a.differs_when) <
-                                            std::tie(a.in_constexpr, b.differs_when);
-  });
-  const auto repeats = std::ranges::unique(candidates, {}, place_of);
-  candidates.erase(repeats.begin(), repeats.end());
+  std::ranges::sort(candidates, {}, place_of);
 
   std::map<std::string, std::size_t> twins;
   std::vector<Mutation> mutations;
@@ -74,7 +68,9 @@ std::vector<Mutation> to_mutations(std::vector<Candidate> candidates, Sources& s
 }
 
 void sample(std::vector<Mutation>& mutations, std::size_t count, long long seed) {
-  const auto lot = [&](const Mutation& mutation) { return sha256_of_fields({std::to_string(seed), mutation.id}); };
+  const auto lot = [&](const Mutation& mutation) {
+    return sha256_of_fields({std::to_string(seed), mutation.id});
+  };
   std::set<std::string> drawn;
   for (const Mutation& mutation : mutations) {
     drawn.insert(lot(mutation));

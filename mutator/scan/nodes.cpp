@@ -75,7 +75,8 @@ bool is_constexpr(CXCursor function) {
 bool names_a_constant(CXCursor reference) {
   const Libclang& clang = libclang();
   const CXCursor target = clang.getCursorReferenced(reference);
-  if (target.kind == CXCursor_EnumConstantDecl || target.kind == CXCursor_NonTypeTemplateParameter) return true;
+  if (target.kind == CXCursor_EnumConstantDecl || target.kind == CXCursor_NonTypeTemplateParameter)
+    return true;
   if (target.kind != CXCursor_VarDecl) return false;
   const CXType type = clang.getCanonicalType(clang.getCursorType(target));
   const ValueType value = value_type(type.kind);
@@ -129,8 +130,9 @@ void classify_expression(CXCursor cursor, Node& node) {
   const Effect effect = effect_of(cursor, node);
   const bool may_change = clang.isVolatileQualifiedType(type) != 0 || type.kind == CXType_Atomic;
   node.is_constant = effect == Effect::Folds && std::ranges::all_of(node.children, &Node::is_constant);
-  node.is_pure = node.is_constant || (effect != Effect::Acts && !may_change && node.type != ValueType::Dependent &&
-                                      std::ranges::all_of(node.children, &Node::is_pure));
+  node.is_pure =
+      node.is_constant || (effect != Effect::Acts && !may_change && node.type != ValueType::Dependent &&
+                           std::ranges::all_of(node.children, &Node::is_pure));
 }
 
 std::string name_of(CXCursor cursor, NodeKind kind) {
@@ -180,7 +182,8 @@ std::vector<CXCursor> children_of(CXCursor cursor) {
 
 bool is_function(CXCursorKind kind) {
   return kind == CXCursor_FunctionDecl || kind == CXCursor_CXXMethod || kind == CXCursor_Constructor ||
-         kind == CXCursor_Destructor || kind == CXCursor_ConversionFunction || kind == CXCursor_FunctionTemplate;
+         kind == CXCursor_Destructor || kind == CXCursor_ConversionFunction ||
+         kind == CXCursor_FunctionTemplate;
 }
 
 std::optional<Node> to_node(CXCursor cursor, CXFile file, const Syntax& syntax) {

@@ -71,9 +71,10 @@ OperatorChoice choose_operators(std::string_view list) {
     const OperatorChoice named = operators_named(name);
     if (named.empty()) {
       std::vector<std::string> known{"guards", "all", "cxx_default"};
-      for (const Operator& op : operators) known.insert(known.end(), {std::string(op.name), std::string(op.group)});
-      throw Error("--operators: there is no operator or group \"" + printable(name) + "\"; the nearest is \"" +
-                  nearest(name, known).value_or("") + "\"");
+      for (const Operator& op : operators)
+        known.insert(known.end(), {std::string(op.name), std::string(op.group)});
+      throw Error("--operators: there is no operator or group \"" + printable(name) +
+                  "\"; the nearest is \"" + nearest(name, known).value_or("") + "\"");
     }
     for (const auto& [op, extent] : named) choice[op] = std::max(choice[op], extent);
   }

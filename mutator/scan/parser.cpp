@@ -46,8 +46,8 @@ void require_no_errors(CXTranslationUnit parsed, const Unit& unit) {
   for (unsigned i = 0; i < clang.getNumDiagnostics(parsed) && errors.size() < most_shown; ++i) {
     CXDiagnostic diagnostic = clang.getDiagnostic(parsed, i);
     if (clang.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
-      errors.push_back(printable(clang.take(
-          clang.formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation | CXDiagnostic_DisplayColumn))));
+      errors.push_back(printable(clang.take(clang.formatDiagnostic(
+          diagnostic, CXDiagnostic_DisplaySourceLocation | CXDiagnostic_DisplayColumn))));
     }
     clang.disposeDiagnostic(diagnostic);
   }
@@ -78,10 +78,11 @@ void read_text(CXTranslationUnit parsed, CXFile file, Syntax& syntax) {
 
   CXToken* tokens = nullptr;
   unsigned count = 0;
-  clang.tokenize(parsed,
-                 clang.getRange(clang.getLocationForOffset(parsed, file, 0),
-                                clang.getLocationForOffset(parsed, file, static_cast<unsigned>(bytes.size()))),
-                 &tokens, &count);
+  clang.tokenize(
+      parsed,
+      clang.getRange(clang.getLocationForOffset(parsed, file, 0),
+                     clang.getLocationForOffset(parsed, file, static_cast<unsigned>(bytes.size()))),
+      &tokens, &count);
   for (const CXToken& token : std::span(tokens, count)) {
     const Range range = offsets_of(clang.getTokenExtent(parsed, token));
     if (range.end > bytes.size()) break;

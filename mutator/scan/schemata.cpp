@@ -21,7 +21,8 @@ Hook around(const Candidate& candidate, std::size_t slot, std::string before, st
 Range changed_bytes(const Syntax& syntax, const Splice& splice) {
   std::string_view old_text = syntax.text({splice.offset, splice.offset + splice.length});
   std::string_view new_text = splice.text;
-  const auto head = static_cast<std::size_t>(std::ranges::mismatch(old_text, new_text).in1 - old_text.begin());
+  const auto head =
+      static_cast<std::size_t>(std::ranges::mismatch(old_text, new_text).in1 - old_text.begin());
   old_text.remove_prefix(head);
   new_text.remove_prefix(head);
   const auto tail = static_cast<std::size_t>(
@@ -30,8 +31,8 @@ Range changed_bytes(const Syntax& syntax, const Splice& splice) {
   const std::size_t begin = splice.offset + head;
   const std::size_t end = begin + old_text.size() - tail;
   // White space at the start belongs to no statement, so the change is taken to start at the next word.
-  const std::size_t first = std::min(syntax.source->bytes.find_first_not_of(" \t\r\n", begin),
-                                     syntax.source->bytes.size());
+  const std::size_t first =
+      std::min(syntax.source->bytes.find_first_not_of(" \t\r\n", begin), syntax.source->bytes.size());
   return {first, std::max(end, first + 1)};
 }
 
@@ -53,9 +54,8 @@ void hook_statements(const Node& node, const Syntax& syntax, const Range& change
     const auto holds_start = [&](const Node& inner) {
       return inner.kind == NodeKind::Block && inner.range.holds(change.begin);
     };
-    const bool starts_deeper =
-        (hooks.size() > found && hooks[found].range.holds(change.begin)) ||
-        (starts_inside && std::ranges::any_of(child.children, holds_start));
+    const bool starts_deeper = (hooks.size() > found && hooks[found].range.holds(change.begin)) ||
+                               (starts_inside && std::ranges::any_of(child.children, holds_start));
     if (!can_hook || starts_deeper) continue;
     // The second form is one statement, as the body of an `if` or a loop must be.
     const char* form = node.kind == NodeKind::Block || node.kind == NodeKind::Label
@@ -77,7 +77,8 @@ void merge_variable_hooks(std::vector<Hook>& hooks) {
     }
   }
   for (Hook& hook : merged) {
-    if (!hook.variable.empty()) hook.after = "; " + std::exchange(hook.before, "") + hook.variable + hook.after;
+    if (!hook.variable.empty())
+      hook.after = "; " + std::exchange(hook.before, "") + hook.variable + hook.after;
   }
   hooks = std::move(merged);
 }
@@ -107,7 +108,8 @@ using Mentions = std::map<std::string, std::set<std::size_t>, std::less<>>;
 void note_mention(std::string_view line, Mentions& mentions) {
   for (std::size_t colon = line.find(':'); colon != line.npos; colon = line.find(':', colon + 1)) {
     std::size_t number = 0;
-    if (std::from_chars(line.data() + colon + 1, line.data() + line.size(), number).ec != std::errc()) continue;
+    if (std::from_chars(line.data() + colon + 1, line.data() + line.size(), number).ec != std::errc())
+      continue;
     std::string_view file = line.substr(0, colon);
     // Past the folders, or a colour's escape sequence.
     file.remove_prefix(file.rfind('/') + 1);
@@ -125,10 +127,13 @@ std::set<std::size_t> mentioned_slots(const std::vector<Hook>& hooks, const Ment
     const auto lines = mentions.find(fs::path(hook.source->file).filename().string());
     if (lines == mentions.end()) continue;
     const auto line_at = [&](std::size_t offset) {
-      return static_cast<std::size_t>(std::count(hook.source->bytes.data(), hook.source->bytes.data() + offset, '\n')) + 1;
+      return static_cast<std::size_t>(
+                 std::count(hook.source->bytes.data(), hook.source->bytes.data() + offset, '\n')) +
+             1;
     };
     const auto next = lines->second.lower_bound(line_at(hook.range.begin));
-    if (whole_files || (next != lines->second.end() && *next <= line_at(hook.range.end))) slots.insert(hook.slot);
+    if (whole_files || (next != lines->second.end() && *next <= line_at(hook.range.end)))
+      slots.insert(hook.slot);
   }
   return slots;
 }
@@ -156,7 +161,8 @@ std::vector<Hook> reach_hooks(const Syntax& syntax, const Splice& splice, std::s
   const Range change = changed_bytes(syntax, splice);
   const auto holds_change = [&](const Range& range) { return range.holds(change); };
   std::vector<Hook> hooks;
-  if (std::ranges::any_of(syntax.inactive, holds_change) || std::ranges::any_of(syntax.comments, holds_change))
+  if (std::ranges::any_of(syntax.inactive, holds_change) ||
+      std::ranges::any_of(syntax.comments, holds_change))
     return hooks;
   for (const Node& function : syntax.functions) hook_statements(function, syntax, change, slot, hooks);
   return hooks;

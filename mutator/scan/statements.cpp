@@ -23,12 +23,13 @@ std::vector<std::string> words_of(std::string_view name) {
 bool is_logger(std::string_view name) {
   static const std::set<std::string, std::less<>> openers{"log",  "logger", "spdlog", "syslog", "perror",
                                                           "cerr", "clog",   "dlog",   "vlog",   "trace"};
-  static const std::set<std::string, std::less<>> levels{"",     "debug", "info",  "warn",    "warning", "error",
-                                                         "trace", "msg",  "if",    "message", "printf",  "f"};
+  static const std::set<std::string, std::less<>> levels{
+      "", "debug", "info", "warn", "warning", "error", "trace", "msg", "if", "message", "printf", "f"};
   const std::vector<std::string> words = words_of(name);
   const auto opener = std::ranges::find_if(words, [](const std::string& w) { return openers.contains(w); });
   // `log_append` may be a database's, and `append_log` too.
-  const bool is_prefixed = opener != words.begin() && std::isupper(static_cast<unsigned char>(name.back())) == 0;
+  const bool is_prefixed =
+      opener != words.begin() && std::isupper(static_cast<unsigned char>(name.back())) == 0;
   return opener != words.end() && !is_prefixed &&
          std::all_of(opener + 1, words.end(), [](const std::string& w) { return levels.contains(w); });
 }
@@ -50,8 +51,9 @@ bool leaves(const Node& statement) {
 bool only_logs(const Node& statement, const Syntax& syntax) {
   const Range* macro = syntax.macro_at(statement.range.begin);
   if (statement.kind == NodeKind::Block && macro == nullptr) {
-    return !statement.children.empty() &&
-           std::ranges::all_of(statement.children, [&](const Node& child) { return only_logs(child, syntax); });
+    return !statement.children.empty() && std::ranges::all_of(statement.children, [&](const Node& child) {
+      return only_logs(child, syntax);
+    });
   }
   if ((!statement.is_expression() && macro == nullptr) || leaves(statement)) return false;
   bool names_logger = false;

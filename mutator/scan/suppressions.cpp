@@ -46,7 +46,8 @@ Suppressions::Suppressions(const Syntax& syntax) {
     }
     if (directive->verb != "on") continue;
     for (Rule& rule : rules_) {
-      if (rule.last_line == open_end && directive->operators.contains(rule.operator_name)) rule.last_line = line;
+      if (rule.last_line == open_end && directive->operators.contains(rule.operator_name))
+        rule.last_line = line;
     }
   }
 }

@@ -32,15 +32,46 @@ Word word_at(std::string_view bytes, std::size_t index) {
 std::size_t words_for(std::size_t slots) { return HeaderWords + 2 * slots; }
 
 /// The switch hides from the compiler what a condition implies, and repeats operands.
-constexpr const char* silenced_warnings[] = {
-    "pragmas", "unknown-warning-option", "unknown-pragmas", "pedantic", "uninitialized", "maybe-uninitialized",
-    "return-type", "float-equal", "sign-compare", "type-limits", "unused-value", "unused-macros", "nonnull",
-    "null-dereference", "array-bounds", "stringop-overflow", "stringop-overread", "format-overflow",
-    "format-truncation", "implicit-fallthrough", "declaration-after-statement", "dangling-else", "parentheses",
-    "misleading-indentation", "duplicated-branches", "div-by-zero", "conversion", "sign-conversion",
-    "old-style-cast", "zero-as-null-pointer-constant", "long-long", "missing-prototypes",
-    "missing-declarations", "missing-variable-declarations", "tautological-compare", "comma",
-    "switch-unreachable", "strict-overflow", "unsafe-buffer-usage", "int-in-bool-context"};
+constexpr const char* silenced_warnings[] = {"pragmas",
+                                             "unknown-warning-option",
+                                             "unknown-pragmas",
+                                             "pedantic",
+                                             "uninitialized",
+                                             "maybe-uninitialized",
+                                             "return-type",
+                                             "float-equal",
+                                             "sign-compare",
+                                             "type-limits",
+                                             "unused-value",
+                                             "unused-macros",
+                                             "nonnull",
+                                             "null-dereference",
+                                             "array-bounds",
+                                             "stringop-overflow",
+                                             "stringop-overread",
+                                             "format-overflow",
+                                             "format-truncation",
+                                             "implicit-fallthrough",
+                                             "declaration-after-statement",
+                                             "dangling-else",
+                                             "parentheses",
+                                             "misleading-indentation",
+                                             "duplicated-branches",
+                                             "div-by-zero",
+                                             "conversion",
+                                             "sign-conversion",
+                                             "old-style-cast",
+                                             "zero-as-null-pointer-constant",
+                                             "long-long",
+                                             "missing-prototypes",
+                                             "missing-declarations",
+                                             "missing-variable-declarations",
+                                             "tautological-compare",
+                                             "comma",
+                                             "switch-unreachable",
+                                             "strict-overflow",
+                                             "unsafe-buffer-usage",
+                                             "int-in-bool-context"};
 
 // Weak and hidden: one copy for each program or library, which a C `inline` function may also call. A process
 // that cannot map the table traps, because going on would make reached code look unreached.
@@ -126,11 +157,11 @@ std::string runtime_source(const fs::path& table, std::size_t slots) {
   for (const char c : table.string()) path += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
   using fmt::arg;
   source += "#ifndef REPROOF_SHARED\n";
-  source += fmt::format(fmt::runtime(runtime), arg("path", path), arg("open_flags", O_RDWR | O_CLOEXEC),
-                        arg("size", words_for(slots) * sizeof(Word)), arg("protection", PROT_READ | PROT_WRITE),
-                        arg("sharing", MAP_SHARED), arg("mode", +Mode), arg("limit", +HitLimit),
-                        arg("hits", +Hits), arg("header", +HeaderWords), arg("probing", probing),
-                        arg("first_slot", first_slot));
+  source +=
+      fmt::format(fmt::runtime(runtime), arg("path", path), arg("open_flags", O_RDWR | O_CLOEXEC),
+                  arg("size", words_for(slots) * sizeof(Word)), arg("protection", PROT_READ | PROT_WRITE),
+                  arg("sharing", MAP_SHARED), arg("mode", +Mode), arg("limit", +HitLimit), arg("hits", +Hits),
+                  arg("header", +HeaderWords), arg("probing", probing), arg("first_slot", first_slot));
   return source + "#endif\n#line 1\n";
 }
 

@@ -33,8 +33,8 @@ struct MutantReading {
 std::optional<std::vector<SlotReading>> read_probing_table(std::string_view bytes, std::size_t slots);
 std::optional<MutantReading> read_mutant_table(std::string_view bytes);
 
-/// The code that opens each instrumented file. It is valid from C89 and C++98 on, includes nothing, and leaves
-/// line numbers as they were.
+/// The code that opens each instrumented file. It is valid from C89 and C++98 on, includes nothing, and
+/// leaves line numbers as they were.
 std::string runtime_source(const fs::path& table, std::size_t slots);
 
 }  // namespace reproof::scan

@@ -246,6 +246,9 @@ Reading read_run(const Transcript& baseline, const Transcript& run, const std::s
     if (cause_of(run, check.name, check.cause) == Trouble::None &&
         is_new_failure(baseline, run, check.name, check.origin)) {
       reading.red_checks.push_back(described(check));
+      if (reading.first_red_name.empty() &&
+          (check.origin == Origin::Framework || check.origin == Origin::Marked))
+        reading.first_red_name = counted_name(check.name, check.origin);
     }
   }
   return reading;

@@ -37,6 +37,8 @@ struct Reading {
   /// The checks that are red here and were not at baseline, earliest first, each with its details. Bounded.
   std::vector<std::string> red_checks;
   std::size_t skipped_checks = 0;
+  /// The earliest of `red_checks` that is a check's own record, without its details.
+  std::string first_red_name;
 };
 
 /// `label` and `completion_marker` were in the watch of both transcripts. With an empty label, `named` is

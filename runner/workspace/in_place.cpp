@@ -68,6 +68,7 @@ class InPlaceWorkspace final : public Workspace {
 
   void finish() override {
     if (!journaled_) return;
+    if (keeps_mutant_) restore_files();
     if (stop_signal() == 0) {
       pull_back_future_mtimes();
       try {
@@ -91,6 +92,8 @@ class InPlaceWorkspace final : public Workspace {
 
  private:
   std::optional<std::string> stage_and_restore(const Scene& scene, CellLog& log, const TrialBody& body) {
+    if (scene.warm_up && keeps_mutant_) restore_files();
+    if (scene.warm_up) keeps_mutant_ = scene.mutant != nullptr;
     const Journal::Rebuild own = rebuild_for(scene);
     settle_other_rebuilds(own.line);
     if (scene.mutant != nullptr) apply(scene, own);
@@ -99,6 +102,7 @@ class InPlaceWorkspace final : public Workspace {
 
     const TempDir wire("wire", scratch_.path());
     const Ending ending = body({guardian_, run_environment(journal_.run_token), wire.path()});
+    if (keeps_mutant_) return std::nullopt;
     restore_files();
     if (ending.kind != Ending::Kind::Exited) refresh_touched_files();
     if (scene.mutant == nullptr && ending.success()) forget_rebuild(own.line);
@@ -283,6 +287,8 @@ class InPlaceWorkspace final : public Workspace {
   std::set<std::string> disturbed_;
   bool wrote_files_ = false;
   bool builds_by_age_ = false;
+  /// A warm-up's mutant is in the tree, and the journal says so.
+  bool keeps_mutant_ = false;
   bool journaled_ = false;
   bool handed_over_ = false;
 };

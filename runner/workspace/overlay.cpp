@@ -61,11 +61,8 @@ class OverlayWorkspace final : public Workspace {
   std::optional<std::string> visit(unsigned worker, const Scene& scene, CellLog&,
                                    const TrialBody& body) override {
     in_layer(worker, scene.warm_up, scene.host_network, [&](const Stage& stage) {
-      if (scene.warm_up) return warm_up(scene.suite, stage, body);
-      if (scene.mutant != nullptr) {
-        for (const FileChange& change : scene.mutant->changes)
-          write(stage, change.source->file, mutated_bytes(change));
-      }
+      if (scene.warm_up) return warm_up(scene, stage, body);
+      write_mutant(scene, stage);
       body(stage);
     });
     return std::nullopt;
@@ -139,12 +136,20 @@ class OverlayWorkspace final : public Workspace {
     if (is_build_description(file)) wait_for_stamp(stamp);
   }
 
+  void write_mutant(const Scene& scene, const Stage& stage) {
+    if (scene.mutant == nullptr) return;
+    for (const FileChange& change : scene.mutant->changes)
+      write(stage, change.source->file, mutated_bytes(change));
+  }
+
   /// Touches the targets first, so that the build must show where it writes and how long it takes.
-  void warm_up(const Suite& suite, const Stage& stage, const TrialBody& body) {
+  void warm_up(const Scene& scene, const Stage& stage, const TrialBody& body) {
+    const Suite& suite = scene.suite;
     for (const auto& source : suite.targets) {
       stamps_.saw(source->file, source->bytes, mtime_of(root_ / source->file));
       write(stage, source->file, source->bytes);
     }
+    write_mutant(scene, stage);
     const auto before = shared_files();
     const FileTime started = file_clock_now();
     if (!body(stage).success()) return;

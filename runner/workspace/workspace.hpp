@@ -16,7 +16,8 @@ struct Scene {
   /// Null for an unmutated trial.
   const Mutant* mutant = nullptr;
   std::string after_restore;
-  /// A baseline's first step: what it builds is kept for all later trials.
+  /// A baseline's first step: what it builds is kept for all later trials. So is its mutant, if it has one,
+  /// until the suite's next warm-up, and until then no trial has a mutant of its own.
   bool warm_up = false;
   bool host_network = false;
   /// How long a rebuild from the restored file may take.

@@ -1,0 +1,19 @@
+#pragma once
+// What the commands that grade cells share.
+
+#include "cli/command.hpp"
+#include "runner/run.hpp"
+
+namespace reproof::cli {
+
+inline constexpr long long most_count = 1'000'000'000;
+
+/// `own`, then the options that `run_options` and `grade_and_report` read.
+std::vector<Option> with_grading_options(std::vector<Option> own);
+
+RunOptions run_options(const Arguments& arguments);
+
+/// Shows the progress of `grade`, then prints and writes its report.
+ExitCode grade_and_report(const Arguments& arguments, const std::function<Report(Progress&)>& grade);
+
+}  // namespace reproof::cli

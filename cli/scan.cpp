@@ -1,0 +1,89 @@
+#include "runner/scan/scan.hpp"
+
+#include <charconv>
+
+#include "cli/commands.hpp"
+#include "cli/grading.hpp"
+#include "runner/scan/emit.hpp"
+#include "support/text.hpp"
+
+namespace reproof::cli {
+namespace {
+
+Strategy strategy_option(const Arguments& arguments) {
+  const std::string name = arguments.text("--strategy").value_or("schemata");
+  if (name == "schemata") return Strategy::Schemata;
+  if (name == "rebuild") return Strategy::Rebuild;
+  throw Error("--strategy takes schemata or rebuild, not \"" + name + "\"");
+}
+
+std::optional<double> min_score_option(const Arguments& arguments) {
+  const auto text = arguments.text("--min-score");
+  if (!text) return std::nullopt;
+  double percent = 0;
+  const char* end = text->data() + text->size();
+  const auto [stop, fault] = std::from_chars(text->data(), end, percent);
+  if (fault == std::errc() && stop == end && percent >= 0 && percent <= 100) return percent;
+  throw Error("--min-score takes a percentage from 0 to 100, not \"" + *text + "\"");
+}
+
+ScanOptions scan_options(const Arguments& arguments) {
+  ScanOptions options{.run = run_options(arguments),
+                      .paths = arguments.all("paths"),
+                      .build_dir = arguments.text("--build-dir"),
+                      .build = arguments.text("--build"),
+                      .command = arguments.text("--command"),
+                      .operators = scan::choose_operators(arguments.text("--operators").value_or("guards")),
+                      .since = arguments.text("--since"),
+                      .sample = arguments.number("--sample", 1, most_count),
+                      .seed = arguments.number("--seed", 0, most_count).value_or(0),
+                      .only_list = arguments.has("--list"),
+                      .min_score = min_score_option(arguments)};
+  options.run.strategy = strategy_option(arguments);
+  if (options.only_list && arguments.has("--emit-fixture"))
+    throw Error("--emit-fixture needs killed mutants, and --list runs none; give one of the two");
+  return options;
+}
+
+std::string rerun_line(const Arguments& arguments, const CellResult& cell) {
+  std::string line = "reproof scan " + shell_quote(cell.file) + " --only " + cell.id;
+  for (const char* name : {"--cwd", "--build-dir", "--build", "--command", "--operators", "--strategy",
+                           "--isolation", "--timeout", "--repeat"}) {
+    if (const auto value = arguments.text(name)) line += std::string(" ") + name + " " + shell_quote(*value);
+  }
+  return line;
+}
+
+ExitCode run_scan(const Arguments& arguments) {
+  const ScanOptions options = scan_options(arguments);
+  const Project project = open_project(arguments.text("--cwd").value_or("."));
+  return grade_and_report(arguments, [&](Progress& progress) {
+    Scan result = scan_project(project, options, progress);
+    for (CellResult& cell : result.report.cells) cell.rerun = rerun_line(arguments, cell);
+    if (const auto file = arguments.text("--emit-fixture")) progress.notice(emit_fixture(result, *file));
+    return std::move(result.report);
+  });
+}
+
+}  // namespace
+
+Subcommand scan_command() {
+  return {"scan", "Find the guards of C and C++ code, and grade them",
+          with_grading_options({
+              {"paths", "PATH", "Default: the project without tests, generated and third-party code", true},
+              {"-p,--build-dir", "DIR", "The folder of compile_commands.json (default: search for it)"},
+              {"--build", "LINE", "The build step (default: cmake --build DIR)"},
+              {"--command", "LINE", "The suite's command (default: ctest in DIR)"},
+              {"--operators", "LIST", "guards, all, or operators and groups by name (default: guards)"},
+              {"--since", "REV", "Only lines that changed since the branch left this revision"},
+              {"--strategy", "NAME", "schemata builds once, rebuild for each mutant (default: schemata)"},
+              {"--sample", "N", "Only N of the mutants"},
+              {"--seed", "N", "Chooses the sample (default: 0)"},
+              {"--list", "", "Show the mutants, and build nothing"},
+              {"--emit-fixture", "FILE", "Write the killed mutants as a fixture"},
+              {"--min-score", "PERCENT", "Pass with survivors, if the score reaches this"},
+          }),
+          run_scan};
+}
+
+}  // namespace reproof::cli

@@ -1,0 +1,138 @@
+#include "runner/scan/scope.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <limits>
+
+#include "mutator/scan/compile_database.hpp"
+#include "runner/workspace/tree_walk.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace reproof {
+namespace {
+
+std::string lower_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
+bool names_a_test(const std::string& name) {
+  static const std::set<std::string_view> words{"test",      "tests",  "testing",   "unittest",
+                                                "unittests", "bench",  "benchmark", "benchmarks",
+                                                "fuzz",      "fuzzer", "fuzzing",   "smoke"};
+  const std::string plain = replace_all(replace_all(lower_case(name), "-", "_"), ".", "_");
+  const std::vector<std::string_view> parts = split(plain, '_');
+  return words.contains(parts.front()) || words.contains(parts.back()) || name.ends_with("Test") ||
+         name.ends_with("Tests");
+}
+
+bool says_it_is_generated(const fs::path& file) {
+  constexpr std::size_t opening = 1000;
+  const std::string head = lower_case(try_read_file(file).value_or("").substr(0, opening));
+  return contains(head, "@generated") || (contains(head, "generated") && contains(head, "do not edit"));
+}
+
+/// The C and C++ files among names that end in NUL.
+std::vector<std::string> listed(const std::optional<std::string>& names) {
+  std::vector<std::string> files;
+  if (!names) return files;
+  for (const std::string_view name : split(*names, '\0')) {
+    if (scan::is_c_family(name)) files.emplace_back(name);
+  }
+  return files;
+}
+
+/// From "@@ -3,2 +4,5 @@". Nothing for a hunk that only removes lines.
+std::optional<std::pair<std::size_t, std::size_t>> new_lines_of(std::string_view hunk) {
+  const std::string numbers(hunk.substr(hunk.find('+') + 1));
+  char* rest = nullptr;
+  const std::size_t first = std::strtoul(numbers.c_str(), &rest, 10);
+  const std::size_t count = *rest == ',' ? std::strtoul(rest + 1, nullptr, 10) : 1;
+  return count == 0 ? std::nullopt : std::optional(std::pair(first, first + count - 1));
+}
+
+}  // namespace
+
+std::vector<std::string> c_family_files(const Project& project) {
+  std::vector<std::string> files =
+      listed(git_output(project, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"}));
+  // Without git, or in a folder that it ignores.
+  if (files.empty()) {
+    walk_tree(project.root, [&](const fs::path& path, const struct stat&) {
+      if (scan::is_c_family(path)) files.push_back(path.lexically_relative(project.root));
+    });
+  }
+  std::erase_if(files, [&](const std::string& file) {
+    return !fs::is_regular_file(fs::symlink_status(project.root / file));
+  });
+  std::ranges::sort(files);
+  return files;
+}
+
+bool is_left_out_by_name(const fs::path& file) {
+  static const std::set<std::string> folders{"third_party", "thirdparty", "3rdparty",    "3rd_party",
+                                             "vendor",      "vendored",   "external",    "extern",
+                                             "deps",        "_deps",      "subprojects", "generated",
+                                             "cmakefiles",  "example",    "examples",    "node_modules"};
+  for (const fs::path& folder : file.parent_path()) {
+    if (folders.contains(replace_all(lower_case(folder), "-", "_")) || names_a_test(folder)) return true;
+  }
+  const std::string stem = file.stem();
+  return names_a_test(stem) || stem.ends_with(".pb") || stem.starts_with("moc_");
+}
+
+std::vector<std::string> files_in_scope(const Project& project, const std::vector<std::string>& paths,
+                                        const fs::path& build_dir) {
+  const std::vector<std::string> all = c_family_files(project);
+  std::set<std::string> chosen;
+  for (const std::string& given : paths.empty() ? std::vector<std::string>{"."} : paths) {
+    std::error_code absent;
+    const fs::path path = fs::canonical(project.root / given, absent);
+    if (absent) throw Error("cannot scan " + printable(given) + ": " + absent.message());
+    if (!is_within(path, project.root))
+      throw Error(printable(given) + " is outside the project; name the project's root with --cwd");
+    if (!fs::is_directory(path)) {
+      chosen.insert(path.lexically_relative(project.root));
+      continue;
+    }
+    const bool holds_build_dir = build_dir != path && is_within(build_dir, path);
+    for (const std::string& name : all) {
+      const fs::path file = project.root / name;
+      if (is_within(file, path) && !(holds_build_dir && is_within(file, build_dir)) &&
+          !is_left_out_by_name(file.lexically_relative(path)) && !says_it_is_generated(file)) {
+        chosen.insert(name);
+      }
+    }
+  }
+  return {chosen.begin(), chosen.end()};
+}
+
+ChangedLines::ChangedLines(const Project& project, const std::string& revision) {
+  const auto fork = git_output(project, {"merge-base", "--end-of-options", revision, "HEAD"});
+  if (!fork) throw Error("--since: git finds no commit that \"" + printable(revision) + "\" and HEAD share");
+  const std::string base(trim(*fork));
+  for (const std::string& file :
+       listed(git_output(project, {"diff", "-z", "--name-only", "--relative", base, "--"}))) {
+    const auto diff =
+        git_output(project, {"--literal-pathspecs", "diff", "--unified=0", "--inter-hunk-context=0", "--text",
+                             "--no-color", "--no-ext-diff", "--no-textconv", base, "--", file});
+    if (!diff) throw Error("--since: git cannot compare " + printable(file));
+    for (const std::string_view line : split_lines(*diff)) {
+      if (const auto lines = line.starts_with("@@ ") ? new_lines_of(line) : std::nullopt)
+        files_[file].push_back(*lines);
+    }
+  }
+  for (const std::string& file :
+       listed(git_output(project, {"ls-files", "-z", "--others", "--exclude-standard"})))
+    files_[file].emplace_back(1, std::numeric_limits<std::size_t>::max());
+}
+
+bool ChangedLines::touches(const std::string& file, std::size_t first_line, std::size_t last_line) const {
+  return has(file) && std::ranges::any_of(files_.at(file), [&](const auto& run) {
+           return run.first <= last_line && first_line <= run.second;
+         });
+}
+
+}  // namespace reproof

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+#include "mutator/scan/compile_database.hpp"
+#include "mutator/scan/syntax.hpp"
+#include "runner/workspace/project.hpp"
+
+namespace reproof {
+
+/// Parses, in parallel, the units that are wanted files, and for each wanted header as few others as will
+/// show it. `use` gets each view of a wanted file, from several threads. Returns the files that no unit
+/// holds.
+std::vector<std::string> survey(const Project& project, const std::vector<scan::Unit>& units,
+                                const std::vector<std::shared_ptr<const Source>>& wanted, unsigned jobs,
+                                const std::function<void(const scan::Syntax&)>& use);
+
+}  // namespace reproof

@@ -1,0 +1,146 @@
+#include "runner/scan/switching.hpp"
+
+#include <array>
+
+#include "mutator/scan/schemata.hpp"
+#include "mutator/scan/switch_table.hpp"
+#include "support/text.hpp"
+
+namespace reproof {
+namespace {
+
+using Readings = std::vector<scan::SlotReading>;
+
+/// A cell's slot is its index in the plan.
+class Schemata {
+ public:
+  Schemata(Trials& trials, std::size_t suite)
+      : trials_(trials), index_(suite), suite_(trials.plan.suites[suite]), slots_(trials.plan.cells.size()) {
+    for (const std::size_t cell : trials.ledger.suites[suite].cells) {
+      const auto& found = trials.plan.cells[cell].mutation->generated;
+      if (found && found->can_switch() && !found->ignored) hooks_.push_back(scan::switch_hook(*found, cell));
+    }
+  }
+
+  void run() {
+    if (suite_.build.empty() || !build() || !measure_baseline()) return;
+    const auto probes = probe_twice();
+    if (!probes) return;
+    for (const scan::Hook& hook : hooks_) enter(hook.slot, (*probes)[0][hook.slot], (*probes)[1][hook.slot]);
+    trials_.try_selected_cells();
+  }
+
+ private:
+  void give_up(const std::string& why, const std::string& log) const {
+    if (!trials_.stopped())
+      trials_.progress.notice(why + ", so each mutant gets its own build (log: " + log + ")");
+  }
+
+  void drop(const std::set<std::size_t>& slots) {
+    std::erase_if(hooks_, [&](const scan::Hook& hook) { return slots.contains(hook.slot); });
+  }
+
+  /// Builds again without the mutants that the compiler objects to, until the rest build.
+  bool build() {
+    const StepTimes limits = baseline_limits(suite_.limits);
+    while (!hooks_.empty() && !trials_.stopped()) {
+      const Mutant all = scan::instrument(hooks_, switch_table_path(trials_.runner.project), slots_);
+      const Scene scene{.suite = suite_,
+                        .mutant = &all,
+                        .warm_up = true,
+                        .host_network = suite_.network == Network::Host,
+                        .rebuild_timeout = limits.build};
+      CellLog log;
+      trials_.progress.expect(1, 1);
+      trials_.progress.started(0, "one build with " + counted(hooks_.size(), "mutant"));
+      const TrialRecord record =
+          trials_.runner.with_table(scan::probing_table(slots_)).run(0, scene, limits, log, Steps::BuildOnly);
+      trials_.progress.finished(0, outcome_of(record));
+      const std::string saved = log.save(trials_.runner.project, "schemata-" + std::to_string(++builds_));
+      if (record.green()) return drop_those_that_ran(record, saved);
+
+      drop(scan::slots_to_blame(hooks_, log.text()));
+      if (hooks_.empty()) give_up("the build with all mutants failed", saved);
+    }
+    return false;
+  }
+
+  /// What code computed during the build is in the build's outputs, where no switch reaches it.
+  bool drop_those_that_ran(const TrialRecord& build, const std::string& log) {
+    const auto readings = scan::read_probing_table(build.table, slots_);
+    if (!readings) {
+      give_up("the build removed the switch", log);
+      return false;
+    }
+    std::erase_if(hooks_, [&](const scan::Hook& hook) { return (*readings)[hook.slot].hits > 0; });
+    return !hooks_.empty();
+  }
+
+  bool measure_baseline() {
+    trials_.progress.expect(1, 1);
+    trials_.progress.started(0, "baseline of " + suite_.command);
+    auto baseline = reproof::measure_baseline(
+        trials_.runner.with_table(scan::idle_table()), suite_, trials_.options.repeat,
+        [&](const std::string& message) { trials_.progress.notice(message); }, Warmth::Built);
+    const bool green = baseline && baseline->result.failure.empty();
+    trials_.progress.finished(0, !baseline ? "stopped" : green ? "green" : "red");
+    if (baseline && !green) give_up("the suite is red with every switch off", baseline->result.log);
+    if (!green) return false;
+    baseline->is_switched = true;
+    trials_.ledger.note_baseline(index_, std::move(*baseline));
+    return true;
+  }
+
+  std::optional<std::array<Readings, 2>> probe_twice() {
+    const MeasuredBaseline& baseline = *trials_.ledger.suites[index_].baseline;
+    const unsigned jobs = trials_.runs_alone(index_) ? 1 : trials_.jobs;
+    std::array<std::optional<Readings>, 2> probes;
+    std::array<CellLog, 2> logs;
+    trials_.progress.expect(probes.size(), jobs);
+    const auto probe = [&](unsigned worker, std::size_t i) {
+      trials_.progress.started(worker, "probe");
+      // Recording is slower than running, so the cells' limit does not apply.
+      const TrialRecord record = trials_.runner.with_table(scan::probing_table(slots_))
+                                     .run(worker, baseline.scene(suite_), baseline_limits(suite_.limits),
+                                          logs.at(i), Steps::TestOnly);
+      trials_.progress.finished(worker, outcome_of(record));
+      if (record.green()) probes.at(i) = scan::read_probing_table(record.table, slots_);
+    };
+    run_in_parallel(probes.size(), jobs, probe);
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+      if (probes.at(i)) continue;
+      give_up("a probe run failed or removed the switch", logs.at(i).save(trials_.runner.project, "probe"));
+      return std::nullopt;
+    }
+    return std::array{std::move(*probes[0]), std::move(*probes[1])};
+  }
+
+  /// Only what both probes show spares a run.
+  void enter(std::size_t cell, const scan::SlotReading& one, const scan::SlotReading& other) {
+    CellState& state = trials_.ledger.cells[cell];
+    state.in_schemata = Switch{cell, hit_limit(std::max(one.hits, other.hits))};
+    state.observation.reach = Reach::Reached;
+    if (one.hits == 0 && other.hits == 0) {
+      state.observation.reach = Reach::Never;
+    } else if (one.hits > 0 && other.hits > 0 && !one.differed && !other.differed) {
+      state.observation.reach = Reach::NeverDiffered;
+      state.observation.missing_input = trials_.plan.cells[cell].mutation->generated->missing_input;
+    }
+  }
+
+  Trials& trials_;
+  std::size_t index_;
+  const Suite& suite_;
+  std::size_t slots_;
+  std::vector<scan::Hook> hooks_;
+  unsigned builds_ = 0;
+};
+
+}  // namespace
+
+void try_schemata(Trials& trials) {
+  // The schemata stay in the tree until their suite's next warm-up, so no other suite may come between.
+  if (trials.plan.suites.size() == 1) Schemata(trials, 0).run();
+}
+
+}  // namespace reproof
