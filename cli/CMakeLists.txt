@@ -21,5 +21,6 @@ set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS "REPROOF_
 install(TARGETS reproof)
 
 reproof_tests(cli
-  SOURCES tests/artefacts_test.cpp tests/crash_test.cpp tests/limits_test.cpp tests/overlay_test.cpp tests/verdicts_test.cpp
+  SOURCES tests/artefacts_test.cpp tests/crash_test.cpp tests/leftovers_test.cpp tests/limits_test.cpp
+    tests/overlay_test.cpp tests/verdicts_test.cpp
   LIBRARIES reproof_samples reproof::smoke)

@@ -7,7 +7,7 @@
 #include "mutator/mutant.hpp"
 #include "mutator/quoting.hpp"
 #include "runner/output/transcript.hpp"
-#include "runner/workspace/project.hpp"
+#include "runner/workspace/journal.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -48,7 +48,14 @@ void warn_of_missing_suite_files(const fs::path& root, const Fixture& fixture) {
 }
 
 ExitCode check(const Arguments& arguments) {
-  const fs::path root = open_project(arguments.text("--cwd").value_or(".")).root;
+  const Project project = open_project(arguments.text("--cwd").value_or("."));
+  if (fs::exists(journal_place(project).file)) {
+    throw Error(
+        "the sources may hold a mutant: an in-place run is under way or was killed. Wait for it, or run "
+        "`reproof recover`",
+        ExitCode::TreeUnsafe);
+  }
+  const fs::path& root = project.root;
   const auto& named = arguments.all("fixtures");
   const auto files =
       named.empty() ? discover_fixtures(root) : std::vector<fs::path>(named.begin(), named.end());

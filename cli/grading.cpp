@@ -6,6 +6,7 @@
 #include "reports/summary.hpp"
 #include "runner/schedule.hpp"
 #include "support/descriptor.hpp"
+#include "support/text.hpp"
 
 namespace reproof::cli {
 namespace {
@@ -28,6 +29,12 @@ Isolation isolation_option(const Arguments& arguments) {
 
 /// Fails before the run, not after it, and leaves no older report to be taken for this run's.
 void prepare_report_file(const fs::path& file) {
+  const std::string old = fs::is_regular_file(file) ? read_file(file) : "";
+  if (file.string().ends_with(".mutations.json") ||
+      (contains(old, "\"mutations\"") && !contains(old, "\"schemaVersion\""))) {
+    throw Error("--json takes the file to write the report to, and " + file.string() +
+                " looks like a fixture");
+  }
   if (fs::exists(file) && !fs::is_regular_file(file) && !fs::is_directory(file)) return;
   if (fs::is_symlink(file)) return;
   replace_file(file, "");

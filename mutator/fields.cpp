@@ -170,7 +170,8 @@ std::optional<std::string> Fields::text(std::string_view key) const {
     if (value->type != Type::Array || child.type != Type::String) return on_one_line(*value);
     lines.push_back(child.string);
   }
-  return lines.empty() ? on_one_line(*value) : join(lines, "\n");
+  std::string joined = join(lines, "\n");
+  return joined.empty() ? on_one_line(*value) : joined;
 }
 
 std::optional<std::size_t> Fields::number(std::string_view key) const {

@@ -40,7 +40,7 @@ class Experiment {
     trials_.ledger.assign_controls();
 
     Report report{.isolation = std::string(trials_.runner.workspace.name()), .jobs = trials_.most_jobs_used};
-    const bool was_cut = withdraw_unsettled();
+    const bool was_cut = withdraw_unsettled() || trials_.control_was_cut;
     const bool has_moved = void_if_tree_moved();
     report.cut = !is_safe             ? Cut::TreeUnsafe
                  : stop_signal() != 0 ? Cut::Signal

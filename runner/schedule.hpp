@@ -15,8 +15,7 @@ struct Task {
 
 /// Mixes unmutated trials in among a suite's cells, so that they meet the load that the cells do: two at
 /// once, which collide over anything shared, and one beside a compiler.
-std::vector<Task> with_load_controls(std::size_t suite, const std::vector<std::size_t>& cells, unsigned jobs,
-                                     bool builds);
+std::vector<Task> with_load_controls(std::size_t suite, const std::vector<std::size_t>& cells, unsigned jobs);
 
 /// Calls `work(worker, index)` for each index in order, on up to `jobs` threads. After an exception no more
 /// work starts, and the first one is rethrown.

@@ -50,7 +50,7 @@ TrialRecord TrialRunner::run(unsigned worker, const Scene& scene, const StepTime
       record.table = stage.supervisor.read(switch_table_path(project)).value_or("");
       stage.supervisor.remove(switch_table_path(project));
     }
-    return suite.build.empty() ? record.suite : record.build;
+    return record.build.success() ? record.suite : record.build;
   });
   record.transcript = reader.finish();
   return record;

@@ -6,6 +6,14 @@
 #include "support/text.hpp"
 
 namespace reproof {
+namespace {
+
+struct Span {
+  std::chrono::steady_clock::time_point start;
+  std::chrono::steady_clock::time_point end;
+};
+
+}  // namespace
 
 std::string outcome_of(const TrialRecord& record) {
   return record.cancelled() ? "stopped" : record.green() ? "green" : "red";
@@ -56,8 +64,7 @@ void Trials::try_selected_cells() {
       progress.expect(cells.size(), 1);
       alone.push_back(std::move(cells));
     } else {
-      std::ranges::copy(with_load_controls(suite, cells, jobs, !plan.suites[suite].build.empty()),
-                        std::back_inserter(together));
+      std::ranges::copy(with_load_controls(suite, cells, jobs), std::back_inserter(together));
     }
   }
   if (!together.empty()) most_jobs_used = jobs;
@@ -67,17 +74,29 @@ void Trials::try_selected_cells() {
 
 void Trials::try_together(const std::vector<Task>& tasks) {
   progress.expect(tasks.size(), jobs);
+  std::vector<Span> spans(tasks.size());
   run_in_parallel(tasks.size(), jobs, [&](unsigned worker, std::size_t i) {
+    spans[i].start = std::chrono::steady_clock::now();
     if (tasks[i].cell) {
       try_cell(worker, *tasks[i].cell);
     } else {
       try_unmutated(worker, tasks[i].suite, "under parallel load; run with -j1");
     }
+    spans[i].end = std::chrono::steady_clock::now();
   });
 
+  // A mutant that spins or swells is a load that no unmutated run has met.
+  std::vector<Span> hogs;
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    if (tasks[i].cell && hit_a_limit(*tasks[i].cell)) hogs.push_back(spans[i]);
+  }
   std::vector<std::size_t> doubted;
-  for (const Task& task : tasks) {
-    if (task.cell && load_may_have_decided(task)) doubted.push_back(*task.cell);
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    const auto overlaps = [&](const Span& hog) {
+      return hog.start < spans[i].end && spans[i].start < hog.end;
+    };
+    if (tasks[i].cell && load_may_have_decided(tasks[i], std::ranges::any_of(hogs, overlaps)))
+      doubted.push_back(*tasks[i].cell);
   }
   // A result that is in doubt must not stand if the run stops before its second try.
   for (const std::size_t cell : doubted) ledger.cells[cell].observation.trials.clear();
@@ -88,33 +107,62 @@ void Trials::try_together(const std::vector<Task>& tasks) {
   for (const std::size_t cell : doubted) try_cell(0, cell);
 }
 
-bool Trials::load_may_have_decided(const Task& task) const {
+bool Trials::hit_a_limit(std::size_t cell) const {
+  return std::ranges::any_of(ledger.cells[cell].observation.trials, [](const Trial& trial) {
+    return trial.build.kind == Ending::Kind::TimedOut || trial.suite.kind == Ending::Kind::TimedOut ||
+           trial.suite.kind == Ending::Kind::OutOfMemory;
+  });
+}
+
+bool Trials::load_may_have_decided(const Task& task, bool ran_beside_a_hog) const {
   const SuiteState& suite = ledger.suites[task.suite];
   const Grade grade = ledger.grade_of(*task.cell);
   if (passed(grade) || grade.verdict == Verdict::NotRun) return false;
   // A scan meets many hangs, and a second wait for each would double their cost.
   if (plan.cells[*task.cell].mutation->generated) return suite.unmutated_runs == 0;
-  const auto timed_out = [](const Trial& trial) {
-    return trial.build.kind == Ending::Kind::TimedOut || trial.suite.kind == Ending::Kind::TimedOut;
-  };
   return suite.failed_unmutated || suite.unmutated_runs == 0 || grade.reason == Reason::Timeout ||
-         std::ranges::any_of(ledger.cells[*task.cell].observation.trials, timed_out);
+         ran_beside_a_hog;
 }
 
 void Trials::try_alone(const std::vector<std::size_t>& cells) {
   const std::size_t suite = plan.cells[cells.front()].suite;
+  const std::string conditions = "once earlier runs have left their state";
+  // A deadline may cut the closing run, so one comes first too.
+  if (options.deadline) try_unmutated(0, suite, conditions);
   for (const std::size_t cell : cells) {
-    if (tainted_ && !try_unmutated(0, suite, "after a failed `afterRestore`") && !stopped()) {
+    if (clear_the_way(suite)) {
+      try_cell(0, cell);
+    } else {
       ledger.cells[cell].observation.obstacle = {
           Reason::RestoreFailed, "the suite is red since an earlier cell's `afterRestore` failed"};
-      continue;
     }
-    tainted_ = false;
-    try_cell(0, cell);
   }
-  if (!tainted_ && runner.workspace.carries_state(plan.suites[suite])) {
-    try_unmutated(0, suite, "once earlier runs have left their files");
+  const auto is_kill = [&](std::size_t cell) { return ledger.grade_of(cell).verdict == Verdict::Killed; };
+  if (tainted_ || std::ranges::none_of(cells, is_kill)) return;
+  if (!try_unmutated(0, suite, conditions) && stopped()) control_was_cut = true;
+}
+
+bool Trials::clear_the_way(std::size_t suite) {
+  if (stopped()) return true;
+  if (tainted_) {
+    tainted_ = !try_unmutated(0, suite, "after a failed `afterRestore`") && !stopped();
+    return !tainted_;
   }
+  if (!runner.workspace.has_leftovers()) return true;
+  // The first run may trip over what a mutant left, and clean it up. Only a second failure counts.
+  CellLog log;
+  progress.started(0, "no mutant, after one that left files");
+  const TrialRecord record = run_unmutated(0, suite, log);
+  progress.finished(0, outcome_of(record));
+  if (!record.green()) try_unmutated(0, suite, "once a mutant has left its files");
+  return true;
+}
+
+TrialRecord Trials::run_unmutated(unsigned worker, std::size_t suite, CellLog& log) const {
+  const MeasuredBaseline& baseline = *ledger.suites[suite].baseline;
+  return runner.with_table(baseline.is_switched ? scan::idle_table() : "")
+      .run(worker, baseline.scene(plan.suites[suite]), baseline.limits, log,
+           baseline.is_switched ? Steps::TestOnly : Steps::BuildAndTest);
 }
 
 TrialRecord Trials::run_mutant(unsigned worker, std::size_t index, CellLog& log) const {
@@ -169,11 +217,8 @@ void Trials::try_cell(unsigned worker, std::size_t cell) {
 bool Trials::try_unmutated(unsigned worker, std::size_t suite, const std::string& conditions) {
   if (stopped()) return false;
   progress.started(worker, "no mutant");
-  const MeasuredBaseline& baseline = *ledger.suites[suite].baseline;
   CellLog log;
-  const TrialRecord record = runner.with_table(baseline.is_switched ? scan::idle_table() : "")
-                                 .run(worker, baseline.scene(plan.suites[suite]), baseline.limits, log,
-                                      baseline.is_switched ? Steps::TestOnly : Steps::BuildAndTest);
+  const TrialRecord record = run_unmutated(worker, suite, log);
   progress.finished(worker, outcome_of(record));
   ledger.note_unmutated(suite, record, conditions);
   if (!record.green() && !record.cancelled()) {

@@ -37,10 +37,16 @@ class Trials {
   Ledger ledger;
   unsigned jobs = 1;
   unsigned most_jobs_used = 1;
+  /// The run stopped before an unmutated run that some kill was waiting for.
+  bool control_was_cut = false;
 
  private:
   [[nodiscard]] std::vector<std::size_t> waiting_cells(std::size_t suite) const;
-  [[nodiscard]] bool load_may_have_decided(const Task& task) const;
+  [[nodiscard]] bool load_may_have_decided(const Task& task, bool ran_beside_a_hog) const;
+  [[nodiscard]] bool hit_a_limit(std::size_t cell) const;
+  /// False if the suite is red with no mutant since an `afterRestore` failed.
+  bool clear_the_way(std::size_t suite);
+  TrialRecord run_unmutated(unsigned worker, std::size_t suite, CellLog& log) const;
   void try_together(const std::vector<Task>& tasks);
   void try_cell(unsigned worker, std::size_t cell);
 

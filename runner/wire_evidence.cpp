@@ -61,8 +61,13 @@ std::set<Window> exact_windows(const WireSample& sample) {
 
 std::string masked(std::string_view subject, const Words& steady) {
   std::string text;
+  bool after_an_id = false;
   for_each_word(subject, [&](std::string_view word, std::string_view separator) {
-    text.append(word.empty() || steady.contains(word) ? word : "*").append(separator);
+    // A number after a random id counts that client's requests, and one more request shifts all the rest.
+    const bool is_counter = after_an_id && word.find_first_not_of("0123456789") == std::string_view::npos;
+    const bool varies = !word.empty() && (is_counter || !steady.contains(word));
+    after_an_id = after_an_id || varies;
+    text.append(varies ? "*" : word).append(separator);
   });
   return text;
 }

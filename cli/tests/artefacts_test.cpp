@@ -1,5 +1,7 @@
 // Nothing built from a mutant reaches another cell or outlives the run.
 
+#include <csignal>
+
 #include "testing/catch.hpp"
 #include "testing/sample_project.hpp"
 
@@ -107,4 +109,40 @@ TEST_CASE("a target keeps its bytes, mode and links") {
   CHECK(project.run({"--isolation", GENERATE(from_range(isolation_modes()))}).grades() == Words{"KILLED"});
   CHECK(project.read("twin.sh") == rules_sh);
   CHECK(project.sh("[ \"$(stat -c '%a %h' rules.sh)\" = '550 2' ] && [ -L alias.sh ]") == 0);
+}
+
+TEST_CASE("what the command builds beside `build` is rebuilt, even when the run is cut") {
+  const std::string folder = GENERATE("out", "$OUTSIDE/out");
+  const SampleProject project(make_sources());
+  const std::string make = "make O=" + folder;
+  project.fixture({breaks_a}, {{"build", "\"cp b.c b.copy\""},
+                               {"command", json_string(make + " && { " + folder +
+                                                       "/t || { touch $OUTSIDE/active; sleep 600; }; }")}});
+  REQUIRE(project.sh(make) == 0);
+  Process runner(
+      project.command({"run", "--timeout", "10m", "--isolation", folder == "out" ? "in-place" : "auto"}));
+  REQUIRE(eventually([&] { return fs::exists(project.outside / "active"); }));
+  runner.signal(GENERATE(SIGTERM, SIGKILL));
+  runner.wait();
+  CHECK(project.reproof({"recover"}).code() == 0);
+  CHECK(project.sh(folder + "/t") == 0);
+}
+
+TEST_CASE("a script copied to a folder outside the project keeps no mutant") {
+  const SampleProject project(Files{{"Makefile", "$(O)/rules.sh: rules.sh\n\tcp rules.sh suite.sh $(O)\n"}});
+  project.fixture({breaks_limit}, {{"command", "\"make O=$OUTSIDE && cd $OUTSIDE && sh suite.sh\""}});
+  REQUIRE(project.sh("make O=$OUTSIDE") == 0);
+  CHECK(project.run().grades() == Words{"KILLED"});
+  CHECK(read_file(project.outside / "rules.sh") == rules_sh);
+}
+
+TEST_CASE("a cache outside the project never serves the last run's mutant") {
+  const std::string cached =
+      "key=$OUTSIDE/$(stat -c %s-%Y rules.sh); [ -e $key ] || cp rules.sh $key; . $key";
+  const SampleProject project(Files{{"suite.sh", cached + suite_sh.substr(suite_sh.find('\n'))}});
+  project.fixture({{"-gt 10", "-gt 99"}, {"-gt 10", "-gt 98"}, {"-gt 10", "-gt 97"}, {"-gt 10", "-gt 96"}});
+  const Words flags{"-j1", "--isolation", GENERATE(from_range(isolation_modes()))};
+  CHECK(project.run(flags).code() == 0);
+  CHECK(project.sh("sleep 1; sh suite.sh") == 0);
+  CHECK(project.run(flags).code() == 0);
 }

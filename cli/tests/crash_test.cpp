@@ -181,3 +181,21 @@ TEST_CASE("a live run's tree is left alone") {
   CHECK(run.project.reproof({"recover"}).code() == 0);
   CHECK(eventually([&] { return run.is_clean(); }));
 }
+
+TEST_CASE("check refuses sources that may hold a mutant") {
+  HungRun run;
+  run.kill_everything();
+  const Outcome outcome = run.project.reproof({"check"});
+  CHECK(outcome.code() == 3);
+  CHECK_THAT(outcome.text, Has("reproof recover"));
+}
+
+TEST_CASE("recovering a copy of a live run's tree leaves that run alone") {
+  const HungRun run;
+  REQUIRE(run.project.sh("cp -a . $OUTSIDE/copy") == 0);
+  CHECK(run.project.reproof({"recover", "--cwd", "../outside/copy"}).code() == 0);
+  CHECK(read_file(run.project.outside / "copy/a.c") == run.original);
+  CHECK(run.project.has_live_process());
+  run.runner->signal(SIGKILL);
+  CHECK(eventually([&] { return run.is_clean(); }));
+}

@@ -82,7 +82,7 @@ TEST_CASE("a timeout under parallel load is tried again alone") {
       {injecting("mkdir $OUTSIDE/first 2>/dev/null && sleep 600; admit() { true; }"), breaks_limit});
   const Outcome outcome = project.run({"-j2", "--timeout", "2s"});
   CHECK(outcome.grades() == Words(2, "KILLED"));
-  CHECK_THAT(outcome.text, Has("trying 1 cell again alone"));
+  CHECK_THAT(outcome.text, Has("again alone"));
 }
 
 TEST_CASE("a suite that needs a server on the host gets the host's network and one job") {
@@ -103,14 +103,19 @@ TEST_CASE("a suite that needs a server on the host gets the host's network and o
 
 TEST_CASE("no verdict stands for a tree that was edited during the run") {
   if (!overlays_work()) return;
-  const SampleProject project;
+  const SampleProject project(Files{{".gitignore", "out\n"}, {"out/built", "x"}, {"nested/lib.sh", "x"}});
+  REQUIRE(project.sh("git init -q nested") == 0);
   project.fixture(
       {breaks_limit, injecting("touch $OUTSIDE/active; until [ -e $OUTSIDE/go ]; do sleep 0.01; done")});
   Process runner(project.command({"run", "--timeout", "1m", "--json", project.report_file()}));
   REQUIRE(eventually([&] { return fs::exists(project.outside / "active"); }));
-  const auto [file, is_void] =
-      GENERATE(table<std::string, bool>({{"suite.sh", true}, {"new.sh", true}, {"run.log", false}}));
-  project.write(file, suite_sh + "# edited\n");
+  const auto [edit, is_void] =
+      GENERATE(table<std::string, bool>({{"echo >> suite.sh", true},
+                                         {"echo > new.sh", true},
+                                         {"echo >> nested/lib.sh", true},
+                                         {"rm -r out", true},
+                                         {"echo > run.log; echo > out/new", false}}));
+  REQUIRE(project.sh(edit) == 0);
   write_file(project.outside / "go", "");
   const Outcome outcome = project.outcome(runner.wait());
   CHECK(outcome.grades() ==

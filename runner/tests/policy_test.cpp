@@ -34,11 +34,10 @@ TEST_CASE("unmutated trials meet each other and a compiler") {
   const Task none{7};
   const Task first{7, 1};
   const Task second{7, 2};
-  CHECK(with_load_controls(7, {1, 2}, 1, true) == std::vector{first, second});
-  CHECK(with_load_controls(7, {1}, 2, true) == std::vector{first, none});
-  CHECK(with_load_controls(7, {1, 2}, 2, false) == std::vector{none, none, first, second});
-  CHECK(with_load_controls(7, {1, 2}, 2, true) == std::vector{none, none, first, none, second});
-  CHECK(with_load_controls(7, {1, 2}, 3, true) == std::vector{none, none, first, second});
+  CHECK(with_load_controls(7, {1, 2}, 1) == std::vector{first, second});
+  CHECK(with_load_controls(7, {1}, 2) == std::vector{first, none});
+  CHECK(with_load_controls(7, {1, 2}, 2) == std::vector{none, none, first, none, second});
+  CHECK(with_load_controls(7, {1, 2}, 3) == std::vector{none, none, first, second});
 }
 
 TEST_CASE("parallel work does each index once, and passes on a failure") {

@@ -39,9 +39,9 @@ TEST_CASE("a tally that varies on either side is no hint") {
 
 TEST_CASE("random ids raise no hint, and hide none") {
   const std::vector baseline{sample({{"in.x1.1", 1}}), sample({{"in.k7.1", 1}})};
-  CHECK(hints(baseline, {sample({{"in.q3.1", 1}}), sample({{"in.z9.1", 1}})}).empty());
+  CHECK(hints(baseline, {sample({{"in.q3.2", 1}}), sample({{"in.z9.2", 1}})}).empty());
   CHECK(hints(baseline, {sample({{"in.q3.1", 2}}), sample({{"in.z9.1", 1}, {"in.z8.1", 1}})}) ==
-        Lines{"during `stall`: PUB in.*.1, 1 → 2"});
+        Lines{"during `stall`: PUB in.*.*, 1 → 2"});
 }
 
 TEST_CASE("a window that was missed or miscounted is no evidence") {

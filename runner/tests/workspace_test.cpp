@@ -35,8 +35,9 @@ TEST_CASE("a journal reads back whole") {
 
 TEST_CASE("version 1 of the journal keeps its bytes") {
   const std::string fields =
-      "1:.\n1:t\n1:1\n3:a.c\n1:o\n1:m\n1:1\n3:a.c\n1:d\n1:1\n1:5\n1:1\n4:make\n1:9\n1:1\n";
-  const Journal journal{".", "t", {{"a.c", "o", "m"}}, {{"a.c", "d", FileTime(5ns)}}, {{"make", 9ms, true}}};
+      "1:.\n1:t\n1:1\n3:a.c\n1:o\n1:m\n1:1\n3:a.c\n1:d\n1:1\n1:5\n1:1\n4:make\n1:9\n1:1\n1:1\n1:6\n2:42\n";
+  const Journal journal{
+      ".", "t", {{"a.c", "o", "m"}}, {{"a.c", "d", FileTime(5ns)}}, {{"make", 9ms, true, FileTime(6ns)}}, 42};
   CHECK(serialize(journal) == "reproof journal 1\n" + sha256(fields) + "\n" + fields);
 }
 

@@ -30,9 +30,11 @@ class InPlaceWorkspace final : public Workspace {
         notify_(std::move(notify)),
         scratch_({project.root}),
         guardian_(Supervisor::Kind::Guardian, scratch_.path()),
-        journal_{.root = project.root.lexically_relative(project.top), .run_token = new_run_token()} {
+        journal_{.root = project.root.lexically_relative(project.top),
+                 .run_token = new_run_token(),
+                 .tree_id = tree_id_of(project.top)} {
     guardian_.hold_lock(lock.fd());
-    const auto dates = present_dates(plan.written_folders(project.root), targets_);
+    const auto dates = present_dates(plan.written_folders(project.root), plan.target_paths(project.root));
     for (const auto& [file, date] : dates) set_mtime(file, date);
     if (!dates.empty()) {
       notify_("set the date of " + counted(dates.size(), "file") + " from the future to now, such as " +
@@ -59,9 +61,8 @@ class InPlaceWorkspace final : public Workspace {
     }
   }
 
-  bool carries_state(const Suite& suite) override {
-    return !suite.build.empty() || suite.has_compiled_target || suite_wrote_files();
-  }
+  // Switched mutants count as unmutated trials here, so what one of them leaves goes unnoticed.
+  bool has_leftovers() override { return digest_of_names() != unmutated_names_; }
 
   // The suite itself writes here, so only a target that changed can be noticed, and that stops the run.
   std::vector<std::string> moved_files() override { return {}; }
@@ -94,48 +95,55 @@ class InPlaceWorkspace final : public Workspace {
   std::optional<std::string> stage_and_restore(const Scene& scene, CellLog& log, const TrialBody& body) {
     if (scene.warm_up && keeps_mutant_) restore_files();
     if (scene.warm_up) keeps_mutant_ = scene.mutant != nullptr;
-    const Journal::Rebuild own = rebuild_for(scene);
-    settle_other_rebuilds(own.line);
-    if (scene.mutant != nullptr) apply(scene, own);
-    if (scene.warm_up && scene.suite.build.empty() && scene.suite.has_compiled_target)
-      touch_targets(scene, own);
+    settle_other_rebuilds(scene.suite);
+    if (scene.mutant != nullptr) apply(scene);
+    if (scene.warm_up && scene.suite.build.empty() && scene.suite.has_compiled_target) touch_targets(scene);
 
     const TempDir wire("wire", scratch_.path());
     const Ending ending = body({guardian_, run_environment(journal_.run_token), wire.path()});
+    if (scene.mutant == nullptr) unmutated_names_ = digest_of_names();
     if (keeps_mutant_) return std::nullopt;
     restore_files();
     if (ending.kind != Ending::Kind::Exited) refresh_touched_files();
-    if (scene.mutant == nullptr && ending.success()) forget_rebuild(own.line);
-    if (scene.mutant == nullptr || scene.after_restore.empty()) return std::nullopt;
-    return run_after_restore(scene, log);
+    if (scene.mutant != nullptr)
+      return scene.after_restore.empty() ? std::nullopt : run_after_restore(scene, log);
+    if (ending.success()) {
+      forget_rebuild(scene.suite.build);
+      if (!scene.warm_up || scene.suite.build.empty()) forget_rebuild(scene.suite.command);
+    }
+    return std::nullopt;
   }
 
-  /// Without `build`, the command is all that may have built something.
-  static Journal::Rebuild rebuild_for(const Scene& scene) {
-    const bool declared = !scene.suite.build.empty();
-    return {declared ? scene.suite.build : scene.suite.command, scene.rebuild_timeout, declared};
+  /// The command may build too, as `make check` does, even where there is a `build`.
+  void owe_rebuilds(const Scene& scene) {
+    const Suite& suite = scene.suite;
+    if (!suite.build.empty()) owe({suite.build, scene.rebuild_timeout, true});
+    const bool may_build_unseen =
+        !plan_.outputs.empty() || (!is_vouched_for(scene) && suite.has_compiled_target);
+    owe({suite.command, scene.rebuild_timeout, false,
+         may_build_unseen ? std::nullopt : std::optional(file_clock_now())});
   }
 
   static bool is_vouched_for(const Scene& scene) {
     return !scene.suite.build.empty() || !scene.after_restore.empty();
   }
 
-  void apply(const Scene& scene, const Journal::Rebuild& own) {
+  void apply(const Scene& scene) {
     for (const FileChange& change : scene.mutant->changes) {
       note_touched(*change.source, is_vouched_for(scene));
       journal_.edits.push_back({change.source->file, change.source->bytes, mutated_bytes(change)});
     }
     builds_by_age_ = builds_by_age_ || is_vouched_for(scene) || scene.suite.has_compiled_target;
     if (!scene.after_restore.empty()) owe({scene.after_restore, scene.rebuild_timeout, true});
-    if (own.must_pass || (scene.after_restore.empty() && may_derive_files(scene.suite))) owe(own);
+    owe_rebuilds(scene);
     save_journal();
     for (const Journal::Edit& edit : journal_.edits) write(edit.file, edit.mutant, Durability::Cached);
   }
 
   /// Makes the baseline rebuild, so that its time is a fair base for the cells' timeouts.
-  void touch_targets(const Scene& scene, const Journal::Rebuild& own) {
+  void touch_targets(const Scene& scene) {
     for (const auto& source : scene.suite.targets) note_touched(*source, true);
-    owe(own);
+    owe_rebuilds(scene);
     save_journal();
     refresh_touched_files();
   }
@@ -151,6 +159,7 @@ class InPlaceWorkspace final : public Workspace {
       const FileTime old_mtime = mtime_of(file);
       set_mtime(file, old_mtime);  // Fails before any edit if the file is another user's.
       stamps_.saw(source.file, source.bytes, old_mtime);
+      first_mtimes_[source.file] = old_mtime;
       known = journal_.touched.insert(known, {source.file, sha256(source.bytes), old_mtime});
     }
     if (!vouched) known->old_mtime.reset();
@@ -186,13 +195,15 @@ class InPlaceWorkspace final : public Workspace {
     }
   }
 
-  /// Quick cells of one size run their mtimes ahead of the clock, a second each.
-  void pull_back_future_mtimes() const {
-    for (const Journal::Touched& touched : journal_.touched) {
+  /// Quick cells of one size run their mtimes ahead of the clock, a second each. The seconds between belong
+  /// to
+  /// mutants, so the only safe date in the past is the file's first.
+  void pull_back_future_mtimes() {
+    for (Journal::Touched& touched : journal_.touched) {
       std::error_code absent;
       const fs::path file = project_.root / touched.file;
       if (fs::exists(file, absent) && mtime_of(file) > WallClock::now() + 2s)
-        set_mtime(file, WallClock::now());
+        touched.old_mtime = first_mtimes_.at(touched.file);
     }
   }
 
@@ -209,11 +220,15 @@ class InPlaceWorkspace final : public Workspace {
 
   /// A trial's own build replaces the last mutant's objects. Another build's must be replaced before it
   /// starts.
-  void settle_other_rebuilds(const std::string& own) {
+  void settle_other_rebuilds(const Suite& suite) {
+    const auto is_own = [&](const Journal::Rebuild& owed) {
+      return owed.line == suite.build || owed.line == suite.command;
+    };
+    if (std::ranges::all_of(journal_.rebuilds, is_own)) return;
+    const FileTime restored = WallClock::now();
     for (const Journal::Rebuild& owed : std::vector(journal_.rebuilds)) {
-      if (owed.line == own) continue;
-      const Ending ending =
-          run_rebuild({owed.line, project_.root, run_environment(journal_.run_token), owed.timeout});
+      const Job job{owed.line, project_.root, run_environment(journal_.run_token), owed.timeout};
+      const Ending ending = is_needed(owed, journal_, project_.root, restored) ? run_rebuild(job) : Ending();
       if (ending.kind == Ending::Kind::Cancelled) return;
       if (!ending.success() && owed.must_pass) {
         throw Error("the rebuild `" + owed.line + "` failed (" + ending.describe() + ")",
@@ -231,9 +246,15 @@ class InPlaceWorkspace final : public Workspace {
     return ending;
   }
 
-  void owe(const Journal::Rebuild& rebuild) {
-    forget_rebuild(rebuild.line);
-    journal_.rebuilds.push_back(rebuild);
+  /// Keeps the order of the latest trial, and the stronger terms of a line that is owed already.
+  void owe(Journal::Rebuild rebuild) {
+    const auto known = std::ranges::find(journal_.rebuilds, rebuild.line, &Journal::Rebuild::line);
+    if (known != journal_.rebuilds.end()) {
+      rebuild.must_pass = rebuild.must_pass || known->must_pass;
+      rebuild.if_written_since = std::min(rebuild.if_written_since, known->if_written_since);
+      journal_.rebuilds.erase(known);
+    }
+    journal_.rebuilds.push_back(std::move(rebuild));
   }
 
   void forget_rebuild(const std::string& line) {
@@ -254,27 +275,18 @@ class InPlaceWorkspace final : public Workspace {
     journaled_ = true;
   }
 
-  bool may_derive_files(const Suite& suite) {
-    const auto [known, is_new] = derives_files_.try_emplace(&suite, false);
-    if (is_new) known->second = suite.has_compiled_target || suite_wrote_files();
-    return known->second;
-  }
-
-  bool suite_wrote_files() {
+  [[nodiscard]] std::size_t digest_of_names() const {
+    std::size_t digest = 0;
     for (const fs::path& folder : plan_.written_folders(project_.root)) {
-      if (wrote_files_) break;
-      walk_tree(folder, [&](const fs::path& path, const struct stat& status) {
-        wrote_files_ =
-            wrote_files_ || (!S_ISDIR(status.st_mode) && to_file_time(status.st_ctim) >= started_ &&
-                             !targets_.contains(path) && !is_own_output(status));
+      walk_tree(folder, [&](const fs::path& path, const struct stat&) {
+        digest += std::hash<std::string>()(path.native());
       });
     }
-    return wrote_files_;
+    return digest;
   }
 
   Project project_;
   const Plan& plan_;
-  std::set<fs::path> targets_ = plan_.target_paths(project_.root);
   JournalPlace place_;
   StopTime restore_deadline_;
   Notify notify_;
@@ -282,10 +294,9 @@ class InPlaceWorkspace final : public Workspace {
   Supervisor guardian_;
   Journal journal_;
   Stamps stamps_;
-  FileTime started_ = file_clock_now();
-  std::map<const Suite*, bool> derives_files_;
+  std::map<std::string, FileTime> first_mtimes_;
+  std::size_t unmutated_names_ = 0;
   std::set<std::string> disturbed_;
-  bool wrote_files_ = false;
   bool builds_by_age_ = false;
   /// A warm-up's mutant is in the tree, and the journal says so.
   bool keeps_mutant_ = false;

@@ -1,5 +1,7 @@
 #include "runner/workspace/journal.hpp"
 
+#include <sys/stat.h>
+
 #include "support/error.hpp"
 #include "support/hash.hpp"
 
@@ -18,7 +20,23 @@ std::string relative_path(FieldReader& fields) {
   return path;
 }
 
+void write_time(FieldWriter& fields, const std::optional<FileTime>& time) {
+  fields.number(time ? 1 : 0).number(time.value_or(FileTime()).time_since_epoch().count());
+}
+
+std::optional<FileTime> read_time(FieldReader& fields) {
+  const bool is_set = fields.number() != 0;
+  const FileTime time{FileTime::duration(fields.number())};
+  return is_set ? std::optional(time) : std::nullopt;
+}
+
 }  // namespace
+
+std::uint64_t tree_id_of(const fs::path& top) {
+  struct stat status{};
+  if (::stat(top.c_str(), &status) != 0) throw_errno("cannot read " + top.string());
+  return status.st_ino;
+}
 
 JournalPlace journal_place(const Project& project) { return {project.state_dir() / "journal", project.top}; }
 
@@ -28,13 +46,14 @@ std::string serialize(const Journal& journal) {
   for (const auto& edit : journal.edits) fields.text(edit.file).text(edit.original).text(edit.mutant);
   fields.count(journal.touched.size());
   for (const auto& touched : journal.touched) {
-    fields.text(touched.file).text(touched.original_sha256).number(touched.old_mtime ? 1 : 0);
-    fields.number(touched.old_mtime.value_or(FileTime()).time_since_epoch().count());
+    write_time(fields.text(touched.file).text(touched.original_sha256), touched.old_mtime);
   }
   fields.count(journal.rebuilds.size());
   for (const auto& rebuild : journal.rebuilds) {
     fields.text(rebuild.line).number(rebuild.timeout.count()).number(rebuild.must_pass ? 1 : 0);
+    write_time(fields, rebuild.if_written_since);
   }
+  fields.number(static_cast<std::int64_t>(journal.tree_id));
   return std::string(version_line) + sha256(fields.bytes()) + "\n" + fields.bytes();
 }
 
@@ -55,15 +74,13 @@ Journal parse_journal(const std::string& bytes) {
     journal.edits.push_back({relative_path(fields), fields.text(), fields.text()});
   }
   for (auto left = fields.number(); left > 0; --left) {
-    Journal::Touched touched{.file = relative_path(fields), .original_sha256 = fields.text()};
-    const bool vouched = fields.number() != 0;
-    const FileTime old_mtime{FileTime::duration(fields.number())};
-    if (vouched) touched.old_mtime = old_mtime;
-    journal.touched.push_back(std::move(touched));
+    journal.touched.push_back({relative_path(fields), fields.text(), read_time(fields)});
   }
   for (auto left = fields.number(); left > 0; --left) {
-    journal.rebuilds.push_back({fields.text(), Milliseconds(fields.number()), fields.number() != 0});
+    journal.rebuilds.push_back(
+        {fields.text(), Milliseconds(fields.number()), fields.number() != 0, read_time(fields)});
   }
+  journal.tree_id = static_cast<std::uint64_t>(fields.number());
   return journal;
 }
 

@@ -30,6 +30,8 @@ struct Journal {
     Milliseconds timeout{0};
     /// False for a suite's `command` run only because it may build: a failed check does not fail the rebuild.
     bool must_pass = true;
+    /// If set, it is needed only if some file has been written since then.
+    std::optional<FileTime> if_written_since;
   };
 
   /// The project's root, relative to the top of the work tree.
@@ -39,6 +41,9 @@ struct Journal {
   std::vector<Edit> edits;
   std::vector<Touched> touched;
   std::vector<Rebuild> rebuilds;
+  /// The inode of the top folder. In a copy of the tree it differs, and the run's processes are not the
+  /// copy's.
+  std::uint64_t tree_id = 0;
 };
 
 struct JournalPlace {
@@ -47,6 +52,8 @@ struct JournalPlace {
 };
 
 JournalPlace journal_place(const Project& project);
+
+std::uint64_t tree_id_of(const fs::path& top);
 
 /// A version line, a SHA-256 line, then the fields.
 std::string serialize(const Journal& journal);

@@ -93,17 +93,19 @@ std::optional<fs::path> find_outside_artefact(const std::vector<std::string>& li
     return std::ranges::any_of(covered, [&](const fs::path& folder) { return is_within(path, folder); });
   };
   std::optional<fs::path> found;
+  const auto is_new = [&](const fs::path& path, const struct stat& status) {
+    return S_ISREG(status.st_mode) && to_file_time(status.st_mtim) >= since && !is_covered(path);
+  };
   const FileVisitor consider = [&](const fs::path& path, const struct stat& status) {
-    if (!found && S_ISREG(status.st_mode) && to_file_time(status.st_mtim) >= since && !is_covered(path) &&
-        is_artefact(path)) {
+    if (!found && is_new(path, status) && path.extension() != ".log" && path.extension() != ".xml" &&
+        !is_own_output(status))
       found = path;
-    }
   };
   for (const fs::path& place : places_named(lines, root)) {
     struct stat status{};
     // A folder above the project, such as /tmp, holds other people's builds too.
     if (is_covered(place) || is_within(root, place) || ::stat(place.c_str(), &status) != 0) continue;
-    consider(place, status);
+    if (is_new(place, status) && is_artefact(place)) return place;
     if (S_ISDIR(status.st_mode)) walk_tree(place, consider, most_entries);
   }
   return found;

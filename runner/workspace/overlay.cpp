@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <mutex>
-#include <set>
 
 #include "runner/workspace/outside_builds.hpp"
 #include "runner/workspace/overlay_support.hpp"
@@ -15,6 +15,9 @@
 
 namespace reproof {
 namespace {
+
+constexpr const char* advice_on_outputs =
+    "; list the build folder in the fixture's \"outputs\", or set that to [] if there is none";
 
 /// An upper layer's root stands in for the folder that it covers, so it takes that folder's mode and owner.
 void make_upper(const fs::path& upper, const fs::path& target) {
@@ -41,6 +44,7 @@ class OverlayWorkspace final : public Workspace {
         covered_(plan.written_folders(project.root)),
         watch_(project, plan.essential_files()),
         scratch_(covered_),
+        stamp_record_(project.results_dir() / "latest-stamp"),
         workers_(workers) {
     for (const fs::path& folder : covered_) fs::create_directories(folder);
     require_coverable(covered_);
@@ -64,15 +68,22 @@ class OverlayWorkspace final : public Workspace {
       if (scene.warm_up) return warm_up(scene, stage, body);
       write_mutant(scene, stage);
       body(stage);
+      if (unchecked_command_) require_nothing_outside(scene.suite);
     });
     return std::nullopt;
   }
 
-  bool carries_state(const Suite& suite) override { return left_files_.contains(&suite); }
+  bool has_leftovers() override { return false; }
 
   std::vector<std::string> moved_files() override { return watch_.moved_files(); }
 
-  void finish() override { workers_.clear(); }
+  void finish() override {
+    workers_.clear();
+    if (latest_stamp_ <= WallClock::now()) return;
+    make_ignored_dir(stamp_record_.parent_path());
+    write_file(stamp_record_, "");
+    set_mtime(stamp_record_, latest_stamp_);
+  }
 
  private:
   /// A supervisor cannot return to the host's network, so a worker has one for each kind.
@@ -130,7 +141,9 @@ class OverlayWorkspace final : public Workspace {
   void write(const Stage& stage, const std::string& file, std::string_view bytes) {
     const FileTime stamp = [&] {
       const std::scoped_lock lock(stamps_mutex_);
-      return stamps_.next(file, bytes, WallClock::now());
+      const FileTime next = stamps_.next(file, bytes, WallClock::now());
+      latest_stamp_ = std::max(latest_stamp_, next);
+      return next;
     }();
     stage.supervisor.write(root_ / file, bytes, stamp);
     if (is_build_description(file)) wait_for_stamp(stamp);
@@ -147,24 +160,32 @@ class OverlayWorkspace final : public Workspace {
     const Suite& suite = scene.suite;
     for (const auto& source : suite.targets) {
       stamps_.saw(source->file, source->bytes, mtime_of(root_ / source->file));
+      // A cache outside the project may still hold a mutant that the last run dated ahead of the clock.
+      if (suite.build.empty() && !suite.has_compiled_target && fs::exists(stamp_record_)) {
+        stamps_.saw(source->file, std::string(source->bytes.size(), '\0'), mtime_of(stamp_record_));
+      }
       write(stage, source->file, source->bytes);
     }
     write_mutant(scene, stage);
     const auto before = shared_files();
-    const FileTime started = file_clock_now();
+    warmed_up_ = file_clock_now();
     if (!body(stage).success()) return;
-    const bool wrote_in_layer = shared_files() != before;
-    if (wrote_in_layer && suite.build.empty()) left_files_.insert(&suite);
-    if (suite.has_no_outputs) return;
-
-    const std::string advice =
-        "; list the build folder in the fixture's \"outputs\", or set that to [] if there is none";
-    if (const auto artefact = find_outside_artefact({suite.build, suite.command}, root_, covered_, started)) {
-      throw NeedsInPlace("the build wrote " + artefact->string() + ", outside the project" + advice);
-    }
-    if (!wrote_in_layer && (!suite.build.empty() || suite.has_compiled_target)) {
+    require_nothing_outside(suite);
+    unchecked_command_ = !suite.build.empty();
+    const bool must_write = !suite.has_no_outputs && (!suite.build.empty() || suite.has_compiled_target);
+    if (must_write && shared_files() == before) {
       throw NeedsInPlace("`" + (suite.build.empty() ? suite.command : suite.build) +
-                         "` rebuilt nothing in the project, so it may build outside it" + advice);
+                         "` rebuilt nothing in the project, so it may build outside it" + advice_on_outputs);
+    }
+  }
+
+  void require_nothing_outside(const Suite& suite) {
+    unchecked_command_ = false;
+    if (suite.has_no_outputs) return;
+    if (const auto artefact =
+            find_outside_artefact({suite.build, suite.command}, root_, covered_, warmed_up_)) {
+      throw NeedsInPlace("the suite wrote " + artefact->string() + ", outside the project" +
+                         advice_on_outputs);
     }
   }
 
@@ -184,7 +205,12 @@ class OverlayWorkspace final : public Workspace {
   Environment environment_ = run_environment(new_run_token());
   std::mutex stamps_mutex_;
   Stamps stamps_;
-  std::set<const Suite*> left_files_;
+  FileTime latest_stamp_;
+  /// Its mtime is the latest stamp of an earlier run.
+  fs::path stamp_record_;
+  FileTime warmed_up_;
+  /// The warm-up ran only `build`, and the baseline's `command` may build too.
+  std::atomic<bool> unchecked_command_ = false;
   std::vector<Worker> workers_;
 };
 

@@ -2,11 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+
 #include "runner/cell_log.hpp"
 #include "runner/process/supervisor.hpp"
+#include "runner/workspace/outside_builds.hpp"
 #include "runner/workspace/run_token.hpp"
 #include "runner/workspace/scratch.hpp"
 #include "runner/workspace/stamps.hpp"
+#include "runner/workspace/tree_walk.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -57,9 +62,12 @@ class Recovery {
     for (const fs::path& file : unchanged_files()) {
       const FileTime stamp = std::max(WallClock::now(), mtime_of(file));
       set_mtime(file, stamp);
-      if (!journal_.rebuilds.empty()) wait_for_stamp(stamp);
+      if (std::ranges::any_of(journal_.rebuilds, [](const auto& r) { return !r.if_written_since; }))
+        wait_for_stamp(stamp);
     }
+    const FileTime restored = WallClock::now();
     for (const Journal::Rebuild& rebuild : journal_.rebuilds) {
+      if (!is_needed(rebuild, journal_, root_, restored)) continue;
       const Ending ending = run({rebuild.line, root_, run_environment(journal_.run_token), rebuild.timeout});
       if (ending.success() || (!rebuild.must_pass && ending.kind == Ending::Kind::Exited)) {
         done.push_back("rebuilt with: " + rebuild.line);
@@ -108,9 +116,23 @@ class Recovery {
 
 }  // namespace
 
+bool is_needed(const Journal::Rebuild& rebuild, const Journal& journal, const fs::path& root,
+               FileTime restored) {
+  if (!rebuild.if_written_since) return true;
+  std::set<fs::path> targets;
+  for (const Journal::Touched& touched : journal.touched) targets.insert(root / touched.file);
+  bool written = false;
+  walk_tree(root, [&](const fs::path& path, const struct stat& status) {
+    const FileTime changed = to_file_time(status.st_ctim);
+    written = written || (!S_ISDIR(status.st_mode) && changed >= *rebuild.if_written_since &&
+                          changed <= restored && !targets.contains(path) && !is_own_output(status));
+  });
+  return written || find_outside_artefact({rebuild.line}, root, {root}, *rebuild.if_written_since);
+}
+
 std::vector<std::string> recover(const JournalPlace& place, const Journal& journal, const JobRunner& run,
                                  OnTrouble on_trouble) {
-  end_processes_of_run(journal.run_token);
+  if (journal.tree_id == tree_id_of(place.top)) end_processes_of_run(journal.run_token);
   Recovery recovery(place, journal);
   recovery.restore_files();
   if (recovery.troubles.empty() || on_trouble == OnTrouble::Discard) recovery.rebuild(run);

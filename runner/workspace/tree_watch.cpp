@@ -14,15 +14,30 @@ bool is_scratch_file(const fs::path& file) {
          contains("/" + file.string(), "/.reproof/");
 }
 
+std::vector<std::string> files_below(const fs::path& folder, const fs::path& root) {
+  std::vector<std::string> files;
+  walk_tree(folder, [&](const fs::path& path, const struct stat& status) {
+    if (!S_ISDIR(status.st_mode)) files.push_back(path.lexically_relative(root));
+  });
+  return files;
+}
+
 std::vector<std::string> files_not_ignored(const Project& project) {
   std::vector<std::string> files;
   if (const auto listed =
           git_output(project, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"})) {
-    for (const std::string_view file : split(*listed, '\0')) files.emplace_back(file);
+    for (const std::string_view file : split(*listed, '\0')) {
+      // A submodule or a nested repository is listed as its folder.
+      std::error_code absent;
+      const fs::path path = project.root / file;
+      if (file.empty() || !fs::is_directory(fs::symlink_status(path, absent))) {
+        files.emplace_back(file);
+      } else if (const Project nested = open_project(path); nested.top != project.top) {
+        for (const std::string& inner : files_not_ignored(nested)) files.push_back(fs::path(file) / inner);
+      }
+    }
   } else {
-    walk_tree(project.root, [&](const fs::path& path, const struct stat&) {
-      files.push_back(path.lexically_relative(project.root));
-    });
+    files = files_below(project.root, project.root);
   }
   std::erase_if(files, [](const std::string& file) { return file.empty() || is_scratch_file(file); });
   return files;
@@ -31,7 +46,14 @@ std::vector<std::string> files_not_ignored(const Project& project) {
 }  // namespace
 
 TreeWatch::TreeWatch(Project project, std::vector<std::string> essential)
-    : project_(std::move(project)), essential_(std::move(essential)), start_(snapshot()) {}
+    : project_(std::move(project)),
+      essential_(std::move(essential)),
+      start_(snapshot()),
+      ignored_(files_below(project_.root, project_.root)) {
+  std::erase_if(ignored_, [&](const std::string& file) {
+    return start_.contains(file) || is_scratch_file(file) || contains("/" + file, "/.");
+  });
+}
 
 std::map<std::string, TreeWatch::State> TreeWatch::snapshot() const {
   std::vector<std::string> files = files_not_ignored(project_);
@@ -57,6 +79,10 @@ std::vector<std::string> TreeWatch::moved_files() const {
     if (entry.empty() || (entry.mapped() != before && before.size > 0)) moved.push_back(file);
   }
   for (const auto& added : now) moved.push_back(added.first);
+  for (const std::string& file : ignored_) {
+    std::error_code absent;
+    if (!fs::exists(fs::symlink_status(project_.root / file, absent))) moved.push_back(file);
+  }
   return moved;
 }
 

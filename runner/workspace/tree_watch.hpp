@@ -12,7 +12,7 @@ namespace reproof {
 
 /// Notices edits to the real tree, which show through an overlay. It watches `essential` files, and all
 /// others that git does not ignore, except logs, editors' scratch files and files that were empty at the
-/// start.
+/// start. Of ignored files outside hidden folders, it notices only removal.
 class TreeWatch {
  public:
   TreeWatch(Project project, std::vector<std::string> essential);
@@ -32,6 +32,7 @@ class TreeWatch {
   Project project_;
   std::vector<std::string> essential_;
   std::map<std::string, State> start_;
+  std::vector<std::string> ignored_;
 };
 
 }  // namespace reproof

@@ -32,7 +32,7 @@ struct Stage {
   fs::path wire_dir;
 };
 
-/// Runs a trial. Returns how its `build` ended, or without one its `command`.
+/// Runs a trial. Returns how its last step ended.
 using TrialBody = std::function<Ending(const Stage&)>;
 
 /// A warm-up showed that a build writes to a folder that no overlay covers.
@@ -55,8 +55,9 @@ class Workspace {
   virtual std::optional<std::string> visit(unsigned worker, const Scene& scene, CellLog& log,
                                            const TrialBody& body) = 0;
 
-  /// Whether files that one run of the suite wrote may reach a later run.
-  [[nodiscard]] virtual bool carries_state(const Suite& suite) = 0;
+  /// Whether a file or folder has come or gone since the last unmutated trial, where the next trial will see
+  /// it.
+  [[nodiscard]] virtual bool has_leftovers() = 0;
 
   /// Whatever changed in the real tree under the run, which makes its verdicts void.
   [[nodiscard]] virtual std::vector<std::string> moved_files() = 0;
