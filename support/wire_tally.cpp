@@ -36,9 +36,8 @@ void append_bounded_field(std::string& out, std::string_view text) {
 }
 
 bool parse_count(std::string_view text, std::uint64_t& count) {
-  const char* end = text.data() + text.size();
-  const auto [stop, fault] = std::from_chars(text.data(), end, count);
-  return fault == std::errc() && stop == end;
+  const auto [stop, fault] = std::from_chars(text.data(), text.data() + text.size(), count);
+  return fault == std::errc() && stop == text.data() + text.size();
 }
 
 /// The sums of a folder's records, by their fields: the kind first.

@@ -18,7 +18,7 @@ HttpReply failure(int status, const std::string& message) { return {status, erro
 
 /// Responds with what `answer` returns, if anything, or with what it throws.
 template <typename Answer>
-void respond_with(const Respond& respond, Answer answer) {
+void respond_with(const Respond& respond, const Answer& answer) {
   std::optional<HttpReply> reply;
   try {
     reply = answer();

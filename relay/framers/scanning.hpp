@@ -71,9 +71,8 @@ inline bool equal_ignoring_case(std::string_view a, std::string_view b) {
 /// Nothing unless all of `text` is digits whose value fits.
 inline std::optional<std::uint64_t> parse_unsigned(std::string_view text, int base = 10) {
   std::uint64_t value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, fault] = std::from_chars(text.data(), end, value, base);
-  if (fault != std::errc() || stop != end) return std::nullopt;
+  const auto [stop, fault] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+  if (fault != std::errc() || stop != text.data() + text.size()) return std::nullopt;
   return value;
 }
 
