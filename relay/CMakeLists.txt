@@ -20,6 +20,12 @@ reproof_library(relay_control
   PUBLIC reproof::relay
   PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 
+if(REPROOF_SANITIZE MATCHES "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC warns that ThreadSanitizer ignores Asio's fences. Ignoring them can only add reports.
+  target_compile_options(reproof_relay PRIVATE -Wno-tsan)
+  target_compile_options(reproof_relay_control PRIVATE -Wno-tsan)
+endif()
+
 if(REPROOF_TESTS OR REPROOF_FUZZ)
   reproof_library(relay_replay SOURCES tests/replay.cpp tests/samples.cpp PUBLIC reproof::relay_core)
 endif()

@@ -48,6 +48,7 @@ class Proxy::State final : public LinkHost {
         rulebook(protocol, wire_writer(options.name)),
         on_warning(std::move(handler)) {}
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer is declared to throw, but cannot fail.
   ~State() {
     drop_links();
     for (const Waiter& waiter : waiters) waiter.wake();

@@ -126,9 +126,9 @@ TEST_CASE("Node's HTTP server with curl, on one connection") {
   write_file(files.path() / "upload", upload);
 
   relay.arm({.name = "all"});
+  const std::string streamed = "-H 'Transfer-Encoding: chunked' -H 'Expect: 100-continue'";
   const std::vector<std::string> requests{"URL/chunked", "--head --output /dev/null URL/sized", "URL/empty",
-                                          "--upload-file upload -H 'Transfer-Encoding: chunked' -H 'Expect: "
-                                          "100-continue' --output echoed URL/echo",
+                                          streamed + " --upload-file upload --output echoed URL/echo",
                                           "'URL/sized?x=1'"};
   const std::string line = "curl -qsS --noproxy '*' " + join(requests, " --next --noproxy '*' ");
   CHECK(output_of(shell(replace_all(line, "URL", "http://" + relay.address()), files.path())) ==
