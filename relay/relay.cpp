@@ -19,9 +19,17 @@ struct Relay::State {
   /// Runs `task` on the loop's thread, and returns or throws what it does.
   template <typename Task>
   auto call(Task task) {
-    const auto job = std::make_shared<std::packaged_task<decltype(task())()>>(std::move(task));
-    auto result = job->get_future();
-    loop.post([job] { (*job)(); });
+    // The job stays here, so that its exception is freed by this thread alone. ThreadSanitizer cannot see
+    // the reference count of one that is shared.
+    std::packaged_task<decltype(task())()> job(std::move(task));
+    auto result = job.get_future();
+    const auto done = std::make_shared<std::promise<void>>();
+    const auto finished = done->get_future();
+    loop.post([&job, done] {
+      job();
+      done->set_value();
+    });
+    finished.wait();
     return result.get();
   }
 
