@@ -66,8 +66,10 @@ class Recovery {
         wait_for_stamp(stamp);
     }
     const FileTime restored = WallClock::now();
+    bool build_failed = false;
     for (const Journal::Rebuild& rebuild : journal_.rebuilds) {
-      if (!is_needed(rebuild, journal_, root_, restored)) continue;
+      // After a failed build, the suite's command would run the mutant's program.
+      if ((build_failed && !rebuild.must_pass) || !is_needed(rebuild, journal_, root_, restored)) continue;
       const Ending ending = run({rebuild.line, root_, run_environment(journal_.run_token), rebuild.timeout});
       if (ending.success() || (!rebuild.must_pass && ending.kind == Ending::Kind::Exited)) {
         done.push_back("rebuilt with: " + rebuild.line);
