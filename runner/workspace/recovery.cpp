@@ -74,6 +74,7 @@ class Recovery {
       if (ending.success() || (!rebuild.must_pass && ending.kind == Ending::Kind::Exited)) {
         done.push_back("rebuilt with: " + rebuild.line);
       } else {
+        build_failed = true;
         troubles.push_back(
             fmt::format("the rebuild `{}` failed ({}), so files built from a mutant may remain", rebuild.line,
                         ending.describe()));
