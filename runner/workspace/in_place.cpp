@@ -102,7 +102,13 @@ class InPlaceWorkspace final : public Workspace {
     const TempDir wire("wire", scratch_.path());
     const Ending ending = body({guardian_, run_environment(journal_.run_token), wire.path()});
     if (scene.mutant == nullptr) unmutated_names_ = digest_of_names();
-    if (keeps_mutant_) return std::nullopt;
+    if (keeps_mutant_) {
+      if (!scene.warm_up && ending.success() && !owes(scene.suite.command)) {
+        owe_command(scene, file_clock_now() - ending.duration - 1s);
+        save_journal();
+      }
+      return std::nullopt;
+    }
     restore_files();
     if (ending.kind != Ending::Kind::Exited) refresh_touched_files();
     if (scene.mutant != nullptr)
@@ -114,14 +120,22 @@ class InPlaceWorkspace final : public Workspace {
     return std::nullopt;
   }
 
-  /// The command may build too, as `make check` does, even where there is a `build`.
   void owe_rebuilds(const Scene& scene) {
-    const Suite& suite = scene.suite;
-    if (!suite.build.empty()) owe({suite.build, scene.rebuild_timeout, true});
+    if (!scene.suite.build.empty()) owe({scene.suite.build, scene.rebuild_timeout, true});
+    // Schemata come before any baseline, so nothing shows yet that the command ever ends.
+    if (!keeps_mutant_ || scene.suite.build.empty()) owe_command(scene, file_clock_now());
+  }
+
+  /// The command may build too, as `make check` does, even where there is a `build`.
+  void owe_command(const Scene& scene, FileTime since) {
     const bool may_build_unseen =
-        !plan_.outputs.empty() || (!is_vouched_for(scene) && suite.has_compiled_target);
-    owe({suite.command, scene.rebuild_timeout, false,
-         may_build_unseen ? std::nullopt : std::optional(file_clock_now())});
+        !plan_.outputs.empty() || (!is_vouched_for(scene) && scene.suite.has_compiled_target);
+    owe({scene.suite.command, scene.rebuild_timeout, false,
+         may_build_unseen ? std::nullopt : std::optional(since)});
+  }
+
+  [[nodiscard]] bool owes(const std::string& line) const {
+    return std::ranges::count(journal_.rebuilds, line, &Journal::Rebuild::line) > 0;
   }
 
   static bool is_vouched_for(const Scene& scene) {
