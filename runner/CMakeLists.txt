@@ -17,3 +17,7 @@ reproof_library(runner
 reproof_tests(runner
   SOURCES tests/grade_test.cpp tests/policy_test.cpp tests/wire_evidence_test.cpp tests/workspace_test.cpp
   LIBRARIES reproof::runner)
+
+reproof_tests(scan
+  SOURCES scan/tests/command_test.cpp scan/tests/scanned_project.cpp scan/tests/strategies_test.cpp
+  LIBRARIES reproof_samples reproof::runner nlohmann_json::nlohmann_json)

@@ -12,3 +12,7 @@ reproof_library(analysis
 target_include_directories(reproof_analysis SYSTEM PRIVATE "${REPROOF_LIBCLANG_INCLUDE_DIR}")
 set_source_files_properties(libclang.cpp PROPERTIES COMPILE_DEFINITIONS
   "REPROOF_BUILT_WITH_LIBCLANG=\"${REPROOF_LIBCLANG}\"")
+
+reproof_tests(analysis
+  SOURCES tests/compile_database_test.cpp tests/finder_test.cpp tests/schemata_test.cpp
+  LIBRARIES reproof::analysis)

@@ -77,7 +77,9 @@ bool is_left_out_by_name(const fs::path& file) {
                                              "deps",        "_deps",      "subprojects", "generated",
                                              "cmakefiles",  "example",    "examples",    "node_modules"};
   for (const fs::path& folder : file.parent_path()) {
-    if (folders.contains(replace_all(lower_case(folder), "-", "_")) || names_a_test(folder)) return true;
+    if (folders.contains(replace_all(lower_case(folder), "-", "_")) || names_a_test(folder) ||
+        folder.string().starts_with("."))
+      return true;
   }
   const std::string stem = file.stem();
   return names_a_test(stem) || stem.ends_with(".pb") || stem.starts_with("moc_");

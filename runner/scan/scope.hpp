@@ -11,7 +11,7 @@ namespace reproof {
 /// The C and C++ files that git does not ignore, sorted.
 std::vector<std::string> c_family_files(const Project& project);
 
-/// The file's or a folder's name marks it as a test, an example, generated or another project's.
+/// The file's or a folder's name marks it as a test, an example, hidden, generated or another project's.
 bool is_left_out_by_name(const fs::path& file);
 
 /// Each named file, and below each named folder the project's own code. Throws for a path that does not
