@@ -42,6 +42,8 @@ ScanOptions scan_options(const Arguments& arguments) {
   options.run.strategy = strategy_option(arguments);
   if (options.only_list && arguments.has("--emit-fixture"))
     throw Error("--emit-fixture needs killed mutants, and --list runs none; give one of the two");
+  if (const auto file = arguments.text("--emit-fixture"); file && (file->empty() || fs::is_directory(*file)))
+    throw Error("--emit-fixture takes the name of a file, not \"" + *file + "\"");
   return options;
 }
 

@@ -72,6 +72,10 @@ class Summary {
   }
 
   void add_totals(const Report& report) {
+    if (report.scan && report.scan->only_listed) {
+      text += counted(report.cells.size(), "mutant") + ", none run\n";
+      return;
+    }
     std::vector<std::string> counts;
     for (const Verdict verdict : all_verdicts) {
       if (const size_t n = count(report, verdict); n > 0)

@@ -23,6 +23,18 @@ Reason reason_for(MutantProblem::Kind kind) {
   return Reason::Fixture;
 }
 
+std::string without_details(const std::string& red_check) {
+  return red_check.substr(0, red_check.find(": "));
+}
+
+bool has_steady_red_check(const Observation& observation, const SuiteState& suite) {
+  return std::ranges::all_of(observation.trials, [&](const Trial& trial) {
+    return std::ranges::any_of(trial.reading.red_checks, [&](const std::string& check) {
+      return !suite.unsteady_checks.contains(without_details(check));
+    });
+  });
+}
+
 CellResult describe_cell(const Cell& cell) {
   const Mutation& mutation = *cell.mutation;
   CellResult result{.id = mutation.id,
@@ -86,6 +98,9 @@ void Ledger::note_unmutated(std::size_t suite, const TrialRecord& record, const 
     return;
   }
   state.failed_unmutated = true;
+  for (const std::string& check :
+       read_run(*state.baseline->transcript, *record.transcript, "", "").red_checks)
+    state.unsteady_checks.insert(without_details(check));
   for (const std::size_t cell : state.cells) {
     if (plan_.cells[cell].mutation->generated || read(cell, record).reading.named == NamedCheck::Red)
       unsteady_[cell] = conditions;
@@ -134,7 +149,10 @@ Grade Ledger::grade_of(std::size_t cell) const {
   Observation observation = cells[cell].observation;
   {
     const std::scoped_lock lock(mutex_);
-    observation.unsteady = unsteady_[cell];
+    if (!plan_.cells[cell].mutation->generated ||
+        !has_steady_red_check(observation, suites[plan_.cells[cell].suite])) {
+      observation.unsteady = unsteady_[cell];
+    }
   }
   const Mutation& mutation = *plan_.cells[cell].mutation;
   return grade(cells[cell].baseline, observation,

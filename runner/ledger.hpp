@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 
 #include "reports/result.hpp"
 #include "runner/baseline.hpp"
@@ -33,6 +34,8 @@ struct SuiteState {
   std::vector<std::size_t> cells;
   std::size_t unmutated_runs = 0;
   bool failed_unmutated = false;
+  /// What was red in those runs, without details.
+  std::set<std::string> unsteady_checks;
 };
 
 /// The state of a run, by the plan's indices. A cell's entry belongs to the thread that runs it;

@@ -119,7 +119,7 @@ bool Trials::load_may_have_decided(const Task& task, bool ran_beside_a_hog) cons
   const Grade grade = ledger.grade_of(*task.cell);
   if (passed(grade) || grade.verdict == Verdict::NotRun) return false;
   // A scan meets many hangs, and a second wait for each would double their cost.
-  if (plan.cells[*task.cell].mutation->generated) return suite.unmutated_runs == 0;
+  if (plan.cells[*task.cell].mutation->generated) return suite.failed_unmutated || suite.unmutated_runs == 0;
   return suite.failed_unmutated || suite.unmutated_runs == 0 || grade.reason == Reason::Timeout ||
          ran_beside_a_hog;
 }

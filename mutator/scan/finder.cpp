@@ -16,6 +16,7 @@ namespace {
 
 namespace because {
 constexpr std::string_view macro = "inside a macro";
+constexpr std::string_view inactive = "left out by the preprocessor";
 constexpr std::string_view constant = "decided at compile time";
 constexpr std::string_view directive = "split by a preprocessor directive";
 constexpr std::string_view variable = "declares a variable where no second condition fits";
@@ -60,6 +61,12 @@ class Finder {
 
   Findings run() {
     for (const Node& function : syntax_.functions) visit(function, {});
+    for (const Range& range : syntax_.inactive) {
+      for (const Range& token : syntax_.tokens_in(range)) {
+        if (syntax_.text(token) == "if" && syntax_.text(syntax_.token_before(token.begin)) != "#")
+          skip(token.begin, because::inactive);
+      }
+    }
     return std::move(findings_);
   }
 

@@ -152,9 +152,15 @@ Hook switch_hook(const Candidate& candidate, std::size_t slot) {
   return around(candidate, slot, fmt::format("(reproof_force({}, {}, (", slot, to), ") ? 1 : 0) != 0)");
 }
 
-Hook reach_hook(const Candidate& candidate, std::size_t slot) {
-  const char* unless = candidate.in_constexpr ? "__builtin_is_constant_evaluated() ? 0 : " : "";
-  return around(candidate, slot, fmt::format("((void)({}reproof_on({}, 1)), ", unless, slot), ")");
+Hook reach_hook(const Candidate& candidate, std::size_t slot, AtCompileTime manner) {
+  // A `constexpr` function may hold a call to the runtime only behind a condition.
+  constexpr const char* at_run_time = "(void)(__builtin_is_constant_evaluated() ? 0 : reproof_on({0}, 1)), ";
+  constexpr const char* at_compile_time =
+      "(void)(__builtin_is_constant_evaluated() ? reproof_on({0}, 1) : 0), ";
+  const std::string form = manner == AtCompileTime::RecordNothing ? at_run_time
+                           : candidate.in_constexpr               ? std::string(at_compile_time) + at_run_time
+                                                                  : "(void)reproof_on({0}, 1), ";
+  return around(candidate, slot, "(" + fmt::format(fmt::runtime(form), slot), ")");
 }
 
 std::vector<Hook> reach_hooks(const Syntax& syntax, const Splice& splice, std::size_t slot) {

@@ -22,8 +22,11 @@ struct Hook {
 /// Puts the candidate behind the switch, and lets a probe see whether it would differ.
 Hook switch_hook(const Candidate& candidate, std::size_t slot);
 
+/// What a reach hook does if the compiler itself evaluates the code.
+enum class AtCompileTime { BreakTheBuild, RecordNothing };
+
 /// Only records that the candidate's expression runs.
-Hook reach_hook(const Candidate& candidate, std::size_t slot);
+Hook reach_hook(const Candidate& candidate, std::size_t slot, AtCompileTime manner);
 
 /// Records that any of the statements that `splice` changes runs. Empty if it changes something else, such as
 /// a declaration or a `constexpr` function.

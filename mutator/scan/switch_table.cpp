@@ -71,7 +71,8 @@ constexpr const char* silenced_warnings[] = {"pragmas",
                                              "switch-unreachable",
                                              "strict-overflow",
                                              "unsafe-buffer-usage",
-                                             "int-in-bool-context"};
+                                             "int-in-bool-context",
+                                             "invalid-constexpr"};
 
 // Weak and hidden: one copy for each program or library, which a C `inline` function may also call. A process
 // that cannot map the table traps, because going on would make reached code look unreached.

@@ -38,8 +38,10 @@ std::map<const Source*, scan::Syntax> parse_targets(const Trials& trials,
     }
   }
   std::map<const Source*, scan::Syntax> views;
-  const auto database =
-      files.empty() ? std::nullopt : scan::find_compile_database(trials.runner.project.root);
+  std::optional<fs::path> database;
+  for (const fs::path& folder : trials.plan.written_folders(trials.runner.project.root)) {
+    if (!files.empty() && !database) database = scan::find_compile_database(folder);
+  }
   if (!database) return views;
   std::mutex mutex;
   survey(trials.runner.project, scan::load_compile_database(*database), files, trials.options.jobs,
@@ -75,16 +77,25 @@ Probes probes_for_written(const Trials& trials, const std::vector<std::size_t>& 
 Probes probes_for_generated(const Trials& trials, const std::vector<std::size_t>& cells) {
   Probes probes;
   for (const std::size_t cell : cells) {
-    const scan::Candidate& found = *trials.plan.cells[cell].mutation->generated;
-    probes.hooks.push_back(scan::reach_hook(found, cell));
-    if (found.in_constexpr) probes.partial.insert(cell);
+    probes.hooks.push_back(scan::reach_hook(*trials.plan.cells[cell].mutation->generated, cell,
+                                            scan::AtCompileTime::BreakTheBuild));
   }
   return probes;
 }
 
-/// Builds again without the hooks that the compiler objects to.
+/// A hook that broke the build may be evaluated by the compiler, so it gets a second try for run time alone.
+void retreat(const Trials& trials, Probes& probes, const std::set<std::size_t>& blamed) {
+  std::erase_if(probes.hooks, [&](const scan::Hook& hook) { return blamed.contains(hook.slot); });
+  for (const std::size_t cell : blamed) {
+    const auto& found = trials.plan.cells[cell].mutation->generated;
+    if (found && probes.partial.insert(cell).second)
+      probes.hooks.push_back(scan::reach_hook(*found, cell, scan::AtCompileTime::RecordNothing));
+  }
+}
+
 std::optional<std::vector<scan::SlotReading>> run_probes(const Trials& trials, std::size_t suite,
-                                                         std::vector<scan::Hook>& hooks) {
+                                                         Probes& probes) {
+  const std::vector<scan::Hook>& hooks = probes.hooks;
   const std::size_t slots = trials.plan.cells.size();
   const MeasuredBaseline& baseline = *trials.ledger.suites[suite].baseline;
   while (!hooks.empty() && !trials.stopped()) {
@@ -103,9 +114,11 @@ std::optional<std::vector<scan::SlotReading>> run_probes(const Trials& trials, s
     if (record.cancelled()) break;
     if (record.green() && readings) return readings;
 
-    const std::set<std::size_t> blamed =
-        scan::slots_to_blame(hooks, record.build.success() ? "" : log.text());
-    std::erase_if(hooks, [&](const scan::Hook& hook) { return blamed.contains(hook.slot); });
+    if (record.build.success()) {
+      probes.hooks.clear();
+    } else {
+      retreat(trials, probes, scan::slots_to_blame(hooks, log.text()));
+    }
     if (hooks.empty()) {
       trials.progress.notice("with a reach probe, " +
                              (record.green() ? "the suite removed the probe's file" : record.failure()) +
@@ -123,7 +136,7 @@ void probe_reach(Trials& trials) {
     const std::vector<std::size_t> cells = cells_in_doubt(trials, suite);
     Probes probes = trials.plan.suites[suite].has_generated_cells ? probes_for_generated(trials, cells)
                                                                   : probes_for_written(trials, cells);
-    const auto readings = run_probes(trials, suite, probes.hooks);
+    const auto readings = run_probes(trials, suite, probes);
     if (!readings) continue;
     for (const scan::Hook& hook : probes.hooks) {
       trials.ledger.cells[hook.slot].observation.reach = (*readings)[hook.slot].hits > 0      ? Reach::Reached

@@ -1,6 +1,7 @@
 #include "runner/scan/scope.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cstdlib>
 #include <limits>
@@ -21,17 +22,27 @@ std::string lower_case(std::string text) {
 bool names_a_test(const std::string& name) {
   static const std::set<std::string_view> words{"test",      "tests",  "testing",   "unittest",
                                                 "unittests", "bench",  "benchmark", "benchmarks",
-                                                "fuzz",      "fuzzer", "fuzzing",   "smoke"};
+                                                "fuzz",      "fuzzer", "fuzzing"};
   const std::string plain = replace_all(replace_all(lower_case(name), "-", "_"), ".", "_");
   const std::vector<std::string_view> parts = split(plain, '_');
   return words.contains(parts.front()) || words.contains(parts.back()) || name.ends_with("Test") ||
          name.ends_with("Tests");
 }
 
-bool says_it_is_generated(const fs::path& file) {
+bool is_left_out_by_content(const fs::path& file) {
   constexpr std::size_t opening = 1000;
-  const std::string head = lower_case(try_read_file(file).value_or("").substr(0, opening));
-  return contains(head, "@generated") || (contains(head, "generated") && contains(head, "do not edit"));
+  const std::string text = try_read_file(file).value_or("");
+  const std::string head = lower_case(text.substr(0, opening));
+  if (contains(head, "@generated") || (contains(head, "generated") && contains(head, "do not edit")))
+    return true;
+  if (contains(lower_case(file.stem()), "test") && contains(text, "int main")) return true;
+  return std::ranges::any_of(split_lines(text), [](std::string_view line) {
+    const auto is_named = [&](const char* framework) { return contains(line, framework); };
+    return line.starts_with("#include") &&
+           std::ranges::any_of(std::array{"gtest/gtest.h", "gmock/gmock.h", "catch2/", "catch.hpp",
+                                          "doctest.h", "boost/test/", "cmocka.h"},
+                               is_named);
+  });
 }
 
 /// The C and C++ files among names that end in NUL.
@@ -103,7 +114,7 @@ std::vector<std::string> files_in_scope(const Project& project, const std::vecto
     for (const std::string& name : all) {
       const fs::path file = project.root / name;
       if (is_within(file, path) && !(holds_build_dir && is_within(file, build_dir)) &&
-          !is_left_out_by_name(file.lexically_relative(path)) && !says_it_is_generated(file)) {
+          !is_left_out_by_name(file.lexically_relative(path)) && !is_left_out_by_content(file)) {
         chosen.insert(name);
       }
     }

@@ -1,6 +1,8 @@
 #include "runner/scan/switching.hpp"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "mutator/scan/schemata.hpp"
 #include "mutator/scan/switch_table.hpp"
@@ -91,28 +93,50 @@ class Schemata {
     return true;
   }
 
-  std::optional<std::array<Readings, 2>> probe_twice() {
-    const MeasuredBaseline& baseline = *trials_.ledger.suites[index_].baseline;
-    const unsigned jobs = trials_.runs_alone(index_) ? 1 : trials_.jobs;
-    std::array<std::optional<Readings>, 2> probes;
-    std::array<CellLog, 2> logs;
+  struct Probe {
+    TrialRecord record;
+    CellLog log;
+  };
+
+  [[nodiscard]] std::array<Probe, 2> run_probes(unsigned jobs) const {
+    const Scene scene = trials_.ledger.suites[index_].baseline->scene(suite_);
+    const TrialRunner runner = trials_.runner.with_table(scan::probing_table(slots_));
+    std::array<Probe, 2> probes;
     trials_.progress.expect(probes.size(), jobs);
-    const auto probe = [&](unsigned worker, std::size_t i) {
+    run_in_parallel(probes.size(), jobs, [&](unsigned worker, std::size_t i) {
+      Probe& probe = probes.at(i);
       trials_.progress.started(worker, "probe");
       // Recording is slower than running, so the cells' limit does not apply.
-      const TrialRecord record = trials_.runner.with_table(scan::probing_table(slots_))
-                                     .run(worker, baseline.scene(suite_), baseline_limits(suite_.limits),
-                                          logs.at(i), Steps::TestOnly);
-      trials_.progress.finished(worker, outcome_of(record));
-      if (record.green()) probes.at(i) = scan::read_probing_table(record.table, slots_);
-    };
-    run_in_parallel(probes.size(), jobs, probe);
-    for (std::size_t i = 0; i < probes.size(); ++i) {
-      if (probes.at(i)) continue;
-      give_up("a probe run failed or removed the switch", logs.at(i).save(trials_.runner.project, "probe"));
-      return std::nullopt;
+      probe.record = runner.run(worker, scene, baseline_limits(suite_.limits), probe.log, Steps::TestOnly);
+      trials_.progress.finished(worker, outcome_of(probe.record));
+    });
+    return probes;
+  }
+
+  std::optional<std::array<Readings, 2>> probe_twice() {
+    const unsigned jobs = trials_.runs_alone(index_) ? 1 : trials_.jobs;
+    std::array<Probe, 2> probes = run_probes(jobs);
+    const auto is_green = [](const Probe& probe) { return probe.record.green(); };
+    if (jobs > 1 && !std::ranges::all_of(probes, is_green) && !trials_.stopped()) {
+      const std::array<Probe, 2> together = std::exchange(probes, run_probes(1));
+      if (std::ranges::all_of(probes, is_green)) {
+        trials_.progress.notice("two runs of the suite at once failed, so mutants run one at a time");
+        trials_.jobs = 1;
+        for (const Probe& probe : together)
+          trials_.ledger.note_unmutated(index_, probe.record, "under parallel load; run with -j1");
+      }
     }
-    return std::array{std::move(*probes[0]), std::move(*probes[1])};
+    std::array<Readings, 2> readings;
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+      auto table = scan::read_probing_table(probes.at(i).record.table, slots_);
+      if (!table || !is_green(probes.at(i))) {
+        give_up("a probe run failed or removed the switch",
+                probes.at(i).log.save(trials_.runner.project, "probe"));
+        return std::nullopt;
+      }
+      readings.at(i) = std::move(*table);
+    }
+    return readings;
   }
 
   /// Only what both probes show spares a run.

@@ -72,7 +72,7 @@ int sum(const int* v, int n) {
       "int sum(const int*, int);",
       R"(int v[] = {7, 0, 0}; check("sum", sum(v, 1) == -3); check("line", sum(v, 0) == 9);)");
   const Outcome outcome = agreed(project, {"--operators", "cxx_default,removal"});
-  CHECK(column(outcome, "switched") == Words(12, "true"));
+  CHECK(column(outcome, "switched") == Words(11, "true"));
   CHECK(outcome.at("/counts/ERROR") == "0");
   CHECK(of(outcome, "remove_void_call", "note()") == "KILLED");
 }
@@ -97,8 +97,8 @@ check("sign", sign(-1) == -1 && sign(1L) == 1);)",
   const Outcome outcome = agreed(project, {"--operators", "never_fire"});
   CHECK(column(outcome, "original") == Words{"int* p = find(n)", "k > 7", "skip", "n > 5", "n > 6", "n < 0"});
   CHECK(column(outcome, "switched") == Words{"true", "false", "true", "false", "false", "true"});
-  CHECK(outcome.grades() == Words{"KILLED", "KILLED", "SURVIVED never-differed", "SURVIVED reached",
-                                  "UNGRADABLE no-control", "KILLED"});
+  CHECK(outcome.grades() ==
+        Words{"KILLED", "KILLED", "SURVIVED never-differed", "SURVIVED reached", "UNREACHED", "KILLED"});
 }
 
 TEST_CASE("code that runs during the build is rebuilt") {
@@ -172,4 +172,23 @@ TEST_CASE("a scan that is killed in place leaves no schemata") {
   CHECK(eventually([&] { return project.reproof({"recover"}).code() == 0; }));
   CHECK(project.read("lib.c") == before);
   CHECK(project.sh("./t && ! grep -q reproof t") == 0);
+}
+
+TEST_CASE("code that only the compiler runs is never called unreached") {
+  const ScannedProject project(
+      "constexpr int f(int n) { if (n > 5) return 5; return n; }\nstatic_assert(f(1) == 1);", "", "", cpp);
+  CHECK(project.scan({"--operators", "never_fire,negate"}).grades() ==
+        Words{"ERROR build-failed", "UNGRADABLE no-control"});
+}
+
+TEST_CASE("a check that fails with no mutant cannot kill, and the others still can") {
+  if (!overlays_work()) return;
+  // The second run, which is one of the two probes, fails "zero".
+  const ScannedProject project =
+      one_guard(R"(check("one", f(1) == 1); check("zero", f(0) == 0 && argc == 1);)");
+  const Outcome outcome = project.scan(
+      {"-j2", "--operators", "never_fire,always_fire", "--command",
+       "if ! mkdir $OUTSIDE/1 2>/dev/null && mkdir $OUTSIDE/2 2>/dev/null; then ./t fail; else ./t; fi"});
+  CHECK(outcome.grades() == Words{"INCONCLUSIVE flaky", "KILLED"});
+  CHECK(column(outcome, "switched") == Words(2, "true"));
 }
