@@ -33,7 +33,7 @@ struct Candidate {
 
   /// The compiler may evaluate it, where no switch or probe can act.
   bool in_constexpr = false;
-  /// Its text must not appear twice, as that of a lambda.
+  /// Its text must not appear twice, as that of a lambda, or of a string with a line end in it.
   bool is_unique = false;
   bool ignored = false;
 

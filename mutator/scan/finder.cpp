@@ -87,6 +87,7 @@ class Finder {
   void visit(const Node& node, Context context) {
     if (node.kind == NodeKind::Function) context = {.function = node.name, .in_constexpr = node.is_constant};
     if (!node.is_expression() || node.kind == NodeKind::Lambda) context.in_guard = context.is_tangled = false;
+    if (is_unevaluated(node, syntax_)) compile_time_.push_back(node.range);
     const Node* guard = nullptr;
     switch (node.kind) {
       case NodeKind::If:
@@ -307,7 +308,7 @@ class Finder {
                                         gap(token.end), syntax_.text(tail));
     candidate.flat_replacement =
         trim(fmt::format("{}{}{}{}{}", syntax_.flat(head), space, op.to, space, syntax_.flat(tail)));
-    candidate.is_unique = holds_lambda(node);
+    candidate.is_unique = holds_lambda(node) || contains(candidate.flat_original, "\n");
     if (op.group != "boundary" || !node.is_pure) return;
 
     candidate.differs_when = fmt::format("({}) == ({})", syntax_.flat(head), syntax_.flat(tail));
@@ -330,7 +331,7 @@ class Finder {
     Candidate& candidate = add(node, node.range.begin, "remove_void_call", context);
     candidate.replacement = fmt::format("{}{}", opening, syntax_.text(node.range));
     candidate.flat_replacement = fmt::format("{}{}", opening, candidate.flat_original);
-    candidate.is_unique = holds_lambda(node);
+    candidate.is_unique = holds_lambda(node) || contains(candidate.flat_original, "\n");
   }
 
   Candidate& add(const Node& node, std::size_t at, std::string_view name, const Context& context) {
@@ -351,7 +352,7 @@ class Finder {
   /// `true` and `false` may be unknown.
   bool may_be_c_ = false;
   std::set<const Node*> negated_;
-  /// The conditions of `if constexpr`.
+  /// The conditions of `if constexpr`, and operands that never run.
   std::vector<Range> compile_time_;
   Findings findings_;
 };

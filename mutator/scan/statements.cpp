@@ -93,6 +93,16 @@ const Node* condition_of(const Node& node, const Syntax& syntax) {
   return nullptr;
 }
 
+bool is_unevaluated(const Node& node, const Syntax& syntax) {
+  static const std::set<std::string_view> keywords{"decltype", "typeof",        "__typeof__",
+                                                   "requires", "static_assert", "_Static_assert"};
+  const Range before = syntax.token_before(node.range.begin);
+  const bool follows_keyword =
+      syntax.text(before) == "(" && keywords.contains(syntax.text(syntax.token_before(before.begin)));
+  return node.is_expression() &&
+         (follows_keyword || keywords.contains(syntax.text(syntax.token_after(node.range.begin))));
+}
+
 bool is_substatement(const Node& parent, const Node& child, const Syntax& syntax) {
   if (parent.is_expression() || parent.kind < NodeKind::Block || child.kind < NodeKind::Block) return false;
   if (parent.kind == NodeKind::Block) return true;

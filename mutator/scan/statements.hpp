@@ -16,6 +16,9 @@ bool only_logs(const Node& statement, const Syntax& syntax);
 /// The expression or variable that an `if`, a loop or a `?:` tests. Null if it has none, or a macro hides it.
 const Node* condition_of(const Node& node, const Syntax& syntax);
 
+/// The expression is the operand of `decltype`, `static_assert` or the like, and so never runs.
+bool is_unevaluated(const Node& node, const Syntax& syntax);
+
 /// Whether `child` stands where `parent` takes a statement.
 bool is_substatement(const Node& parent, const Node& child, const Syntax& syntax);
 

@@ -6,6 +6,8 @@
 
 #include <cstring>
 
+#include "support/text.hpp"
+
 namespace reproof::scan {
 namespace {
 
@@ -32,47 +34,15 @@ Word word_at(std::string_view bytes, std::size_t index) {
 std::size_t words_for(std::size_t slots) { return HeaderWords + 2 * slots; }
 
 /// The switch hides from the compiler what a condition implies, and repeats operands.
-constexpr const char* silenced_warnings[] = {"pragmas",
-                                             "unknown-warning-option",
-                                             "unknown-pragmas",
-                                             "pedantic",
-                                             "uninitialized",
-                                             "maybe-uninitialized",
-                                             "return-type",
-                                             "float-equal",
-                                             "sign-compare",
-                                             "type-limits",
-                                             "unused-value",
-                                             "unused-macros",
-                                             "nonnull",
-                                             "null-dereference",
-                                             "array-bounds",
-                                             "stringop-overflow",
-                                             "stringop-overread",
-                                             "format-overflow",
-                                             "format-truncation",
-                                             "implicit-fallthrough",
-                                             "declaration-after-statement",
-                                             "dangling-else",
-                                             "parentheses",
-                                             "misleading-indentation",
-                                             "duplicated-branches",
-                                             "div-by-zero",
-                                             "conversion",
-                                             "sign-conversion",
-                                             "old-style-cast",
-                                             "zero-as-null-pointer-constant",
-                                             "long-long",
-                                             "missing-prototypes",
-                                             "missing-declarations",
-                                             "missing-variable-declarations",
-                                             "tautological-compare",
-                                             "comma",
-                                             "switch-unreachable",
-                                             "strict-overflow",
-                                             "unsafe-buffer-usage",
-                                             "int-in-bool-context",
-                                             "invalid-constexpr"};
+constexpr std::string_view silenced_warnings =
+    "pragmas unknown-warning-option unknown-pragmas pedantic uninitialized maybe-uninitialized "
+    "return-type float-equal sign-compare type-limits unused-value unused-macros nonnull null-dereference "
+    "array-bounds stringop-overflow stringop-overread format-overflow format-truncation "
+    "implicit-fallthrough declaration-after-statement dangling-else parentheses misleading-indentation "
+    "duplicated-branches div-by-zero conversion sign-conversion old-style-cast "
+    "zero-as-null-pointer-constant long-long missing-prototypes missing-declarations "
+    "missing-variable-declarations tautological-compare comma switch-unreachable strict-overflow "
+    "unsafe-buffer-usage int-in-bool-context invalid-constexpr";
 
 // Weak and hidden: one copy for each program or library, which a C `inline` function may also call. A process
 // that cannot map the table traps, because going on would make reached code look unreached.
@@ -152,7 +122,7 @@ std::optional<MutantReading> read_mutant_table(std::string_view bytes) {
 
 std::string runtime_source(const fs::path& table, std::size_t slots) {
   std::string source;
-  for (const char* warning : silenced_warnings)
+  for (const std::string_view warning : split(silenced_warnings, ' '))
     source += fmt::format("#pragma GCC diagnostic ignored \"-W{}\"\n", warning);
   std::string path;
   for (const char c : table.string()) path += fmt::format("\\{:03o}", static_cast<unsigned char>(c));

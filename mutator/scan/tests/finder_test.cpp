@@ -79,6 +79,7 @@ TEST_CASE("what is not mutated has a reason") {
         "split by a preprocessor directive");
   CHECK(reason("if (a > 1) { log_debug(a + 1); }", "all") == "only logs");
   CHECK(reason("#if 0\nif (a) return 1;\n#endif", "guards") == "left out by the preprocessor");
+  CHECK(reason("decltype(a + b) c = 0;", "all") == "decided at compile time");
   CHECK(reason("if (u > 0) return 1;", "boundary") == "same as another mutant");
   CHECK(reason("if (S() < S()) return 1;", "boundary") == "overloaded operator");
   CHECK(reason("a = p - p;", "all") == "the operands' types may not allow the swap");
