@@ -54,7 +54,7 @@ class BaselineRuns {
 
 /// Moves to the host's network if the suite is red or skips checks without it, twice, and does better with
 /// it. Returns the runs to judge.
-std::vector<TrialRecord> choose_network(BaselineRuns& runs, TrialRecord first, const Notify& notify,
+std::vector<TrialRecord> choose_network(BaselineRuns& runs, const TrialRecord& first, const Notify& notify,
                                         const Suite& suite) {
   runs.host_network = true;
   runs.log.append("[again, on the host's network]\n");

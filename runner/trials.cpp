@@ -170,6 +170,7 @@ TrialRecord Trials::run_mutant(unsigned worker, std::size_t index, CellLog& log)
   const MeasuredBaseline& baseline = *ledger.suites[cell.suite].baseline;
   Scene scene = baseline.scene(plan.suites[cell.suite]);
   if (const auto& on = ledger.cells[index].in_schemata) {
+    scene.switched_on = true;
     return runner.with_table(scan::mutant_table(on->slot, on->hit_limit))
         .run(worker, scene, baseline.limits, log, Steps::TestOnly);
   }

@@ -84,8 +84,8 @@ void merge_variable_hooks(std::vector<Hook>& hooks) {
 }
 
 FileChange instrument_file(std::vector<Hook> hooks, const std::string& runtime) {
-  std::ranges::stable_sort(hooks, [](const Hook& a, const Hook& b) {
-    return std::tie(a.range.begin, b.range.end) < std::tie(b.range.begin, a.range.end);
+  std::ranges::sort(hooks, [](const Hook& a, const Hook& b) {
+    return std::tie(a.range.begin, b.range.end, a.slot) < std::tie(b.range.begin, a.range.end, b.slot);
   });
   merge_variable_hooks(hooks);
   // At one offset, inner hooks close first and outer ones open first.

@@ -61,7 +61,6 @@ class InPlaceWorkspace final : public Workspace {
     }
   }
 
-  // Switched mutants count as unmutated trials here, so what one of them leaves goes unnoticed.
   bool has_leftovers() override { return digest_of_names() != unmutated_names_; }
 
   // The suite itself writes here, so only a target that changed can be noticed, and that stops the run.
@@ -101,7 +100,7 @@ class InPlaceWorkspace final : public Workspace {
 
     const TempDir wire("wire", scratch_.path());
     const Ending ending = body({guardian_, run_environment(journal_.run_token), wire.path()});
-    if (scene.mutant == nullptr) unmutated_names_ = digest_of_names();
+    if (scene.mutant == nullptr && !scene.switched_on) unmutated_names_ = digest_of_names();
     if (keeps_mutant_) {
       if (!scene.warm_up && ending.success() && !owes(scene.suite.command)) {
         owe_command(scene, file_clock_now() - ending.duration - 1s);

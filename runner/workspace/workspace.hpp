@@ -22,6 +22,9 @@ struct Scene {
   bool host_network = false;
   /// How long a rebuild from the restored file may take.
   Milliseconds rebuild_timeout{0};
+  /// The trial turns on a mutant that a warm-up has built in, so it is not unmutated although it edits
+  /// nothing.
+  bool switched_on = false;
 };
 
 /// The tree, set as a scene asks.

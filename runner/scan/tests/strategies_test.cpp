@@ -159,8 +159,9 @@ TEST_CASE("a scan that is killed in place leaves no schemata") {
   const ScannedProject project = one_guard(R"(check("f", f(1) == 1);)");
   const std::string before = project.read("lib.c");
   const bool guardian_dies = GENERATE(false, true);
-  const Process scan(project.command({"scan", "--isolation", "in-place", "--build", "make", "--command",
-                                      "touch $OUTSIDE/running; sleep 300"}));
+  const Process scan(
+      project.command({"scan", "--isolation", "in-place", "--build", "make", "--command",
+                       "if grep -q reproof_on lib.c; then touch $OUTSIDE/running; sleep 300; fi"}));
   REQUIRE(eventually([&] { return fs::exists(project.outside / "running"); }));
   REQUIRE(contains(project.read("lib.c"), "reproof_on"));
   if (guardian_dies) {
@@ -191,4 +192,13 @@ TEST_CASE("a check that fails with no mutant cannot kill, and the others still c
        "if ! mkdir $OUTSIDE/1 2>/dev/null && mkdir $OUTSIDE/2 2>/dev/null; then ./t fail; else ./t; fi"});
   CHECK(outcome.grades() == Words{"INCONCLUSIVE flaky", "KILLED"});
   CHECK(column(outcome, "switched") == Words(2, "true"));
+}
+
+TEST_CASE("in place, a file that one switched mutant leaves does not kill the next") {
+  const ScannedProject project(
+      "int f(int n) { if (n) return 1; return 0; }\nint g(int n) { if (n) return 1; return 0; }",
+      "int f(int); int g(int);",
+      R"(check("clean", remove("left") != 0); if (!f(1)) fopen("left", "w"); g(1);)");
+  CHECK(project.scan({"--isolation", "in-place", "--operators", "negate"}).grades() ==
+        Words(2, "SURVIVED reached"));
 }
