@@ -102,7 +102,10 @@ class Proxy::State final : public LinkHost {
 
   /// What was sent before a call is thus judged before it, whichever the event loop noticed first.
   void catch_up() {
-    if (listener) listener->accept_waiting();
+    if (listener && !listener->accept_waiting()) {
+      rulebook.note_uncounted("the relay cannot accept connections (out of file descriptors?)");
+      after_arrival();
+    }
     for_each_link([](Link& link) { link.catch_up(); });
   }
 
@@ -183,6 +186,7 @@ bool Proxy::listens_on(const Address& address) const {
 
 void Proxy::configure(const Address& listen, const Address& upstream, bool enabled) {
   State& state = *state_;
+  state.catch_up();
   const bool moves = !listens_on(listen);
   if (moves || !enabled) state.listener.reset();
   if (moves || !enabled || upstream != state.upstream) state.drop_links();

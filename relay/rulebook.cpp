@@ -12,11 +12,10 @@ namespace {
 constexpr size_t max_kept_bytes = size_t{64} << 20;
 constexpr size_t max_warnings = 100;
 
-bool matches(const Window& window, Direction direction, const Cut& frame) {
+inline bool matches_but_for_subject(const Window& window, Direction direction, const Cut& frame) {
   return window.covers(direction) &&
-         (window.verb.matches(frame.verb) ||
-          (frame.letter != 0 && window.rule.verb == std::string_view(&frame.letter, 1))) &&
-         window.subject.matches(frame.subject);
+         (window.verb.matches(frame.verb) || (window.matches_reply && frame.verb == "reply") ||
+          (frame.letter != 0 && window.rule.verb == std::string_view(&frame.letter, 1)));
 }
 
 size_t slot_of(std::uint64_t sequence) { return (sequence - 1) % Rulebook::recent_capacity; }
@@ -28,19 +27,27 @@ std::uint16_t copy_start(std::string_view text, char* to, size_t limit) {
   return static_cast<std::uint16_t>(text.size());
 }
 
-void validate(const Rule& rule) {
+void validate(Protocol protocol, const Rule& rule) {
   if (rule.name.empty()) throw Error("a rule needs a name");
+  if (protocol == Protocol::Raw &&
+      !(matches_pattern(rule.verb, "data") && matches_pattern(rule.subject, ""))) {
+    throw Error(
+        fmt::format("rule \"{}\" can never match, since raw frames have the verb \"data\" and no subject; "
+                    "set the proxy's protocol, or leave out the verb and the subject",
+                    rule.name));
+  }
   if (rule.action == Action::Delay && (rule.delay.count() <= 0 || rule.delay > longest_wait)) {
     throw Error(
         fmt::format("the delay of rule \"{}\" must be from 1 to {} ms", rule.name, longest_wait.count()));
   }
 }
 
-/// These protocols ignore a verb's case, so a rule for "set" must not quietly match nothing.
-void normalise_verb(Protocol protocol, std::string& verb) {
-  if (protocol == Protocol::Nats || (protocol == Protocol::Redis && !matches_pattern(verb, "reply"))) {
+/// These protocols' verbs are in upper case, and a rule for "set" must not quietly match nothing.
+std::string verb_pattern(Protocol protocol, std::string verb) {
+  if (protocol == Protocol::Nats || protocol == Protocol::Redis || protocol == Protocol::Http) {
     std::ranges::transform(verb, verb.begin(), ascii_upper);
   }
+  return verb;
 }
 
 }  // namespace
@@ -49,11 +56,15 @@ Rulebook::Rulebook(Protocol protocol, std::optional<WireWriter> wire)
     : protocol_(protocol), wire_(std::move(wire)) {}
 
 void Rulebook::arm(Rule rule) {
-  validate(rule);
+  validate(protocol_, rule);
   if (find(rule.name) != nullptr) throw Conflict(fmt::format("rule \"{}\" is armed already", rule.name));
-  normalise_verb(protocol_, rule.verb);
+  const std::string verb = verb_pattern(protocol_, rule.verb);
   const auto wire = wire_ ? wire_->open_window(rule.name) : std::nullopt;
-  windows_.push_back({.rule = std::move(rule), .opened_at = frames_, .wire = wire});
+  windows_.push_back({.rule = std::move(rule),
+                      .verb = Pattern(verb),
+                      .matches_reply = protocol_ == Protocol::Redis && matches_pattern(verb, "REPLY"),
+                      .opened_at = frames_,
+                      .wire = wire});
 }
 
 const Window* Rulebook::find(const std::string& name) const {
@@ -72,11 +83,13 @@ void Rulebook::disarm(const Window& window) {
 }
 
 const Ruling& Rulebook::judge(const Arrival& arrival, const Cut& frame, std::string_view bytes, bool begun) {
+  if (frame.subject_unknown) note_unknown_subject(arrival, frame);
   matching_.clear();
   bool acts = false;
   for (Window& window : windows_) {
     if (window.wire) wire_->count(*window.wire, name_of(arrival.direction), frame.verb, frame.subject);
-    if (!matches(window, arrival.direction, frame)) continue;
+    if (!matches_but_for_subject(window, arrival.direction, frame) || !window.subject.matches(frame.subject))
+      continue;
     ++window.matched;
     acts = acts || window.can_act();
     matching_.push_back(&window);
@@ -167,6 +180,28 @@ void Rulebook::note_unframed(const Arrival& arrival, std::string_view why) {
   for (Window& window : windows_) {
     mark_wire(window, "unframed");
     if (window.covers(arrival.direction) && window.unreliable.empty()) window.unreliable = fault;
+  }
+}
+
+void Rulebook::note_unknown_subject(const Arrival& arrival, const Cut& frame) {
+  for (Window& window : windows_) {
+    if (window.subject.matches_all() || !window.unreliable.empty() ||
+        !matches_but_for_subject(window, arrival.direction, frame)) {
+      continue;
+    }
+    window.unreliable = fmt::format(
+        "the subject of a {} on connection {} is unknown; narrow the rule's verb or "
+        "direction, or leave out its subject",
+        frame.verb, arrival.connection);
+    mark_wire(window, "unframed");
+  }
+}
+
+void Rulebook::note_uncounted(const std::string& fault) {
+  warn(fault);
+  for (Window& window : windows_) {
+    mark_wire(window, "unframed");
+    if (window.unreliable.empty()) window.unreliable = fault;
   }
 }
 

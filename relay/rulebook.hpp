@@ -18,6 +18,8 @@ struct Window {
   Rule rule;
   Pattern verb{rule.verb};
   Pattern subject{rule.subject};
+  /// The verb pattern is in upper case, and stands for Redis's `reply` too.
+  bool matches_reply = false;
   std::uint64_t matched = 0;
   /// The frames that it acted on.
   std::uint64_t acted = 0;
@@ -81,6 +83,8 @@ class Rulebook {
 
   /// Bytes passed that the open windows could not count or act on.
   void note_unframed(const Arrival& arrival, std::string_view why);
+  /// Frames may have been sent that no open window will see in time.
+  void note_uncounted(const std::string& fault);
   /// A buffer is full, so the open windows count late.
   void note_paused();
   void note_body(std::uint64_t sequence, size_t size);
@@ -109,6 +113,7 @@ class Rulebook {
   };
 
   void decide(const Arrival& arrival, bool begun);
+  void note_unknown_subject(const Arrival& arrival, const Cut& frame);
   void keep(Window& window, const Cut& frame, std::string_view bytes);
   Record* record_of(std::uint64_t sequence);
   [[nodiscard]] Frame recent_frame(std::uint64_t sequence) const;

@@ -29,6 +29,8 @@ struct Cut {
   bool continues = false;
   /// A one-letter spelling of the verb, which a rule may use; or 0.
   char letter = 0;
+  /// The frame has a subject, but the framer cannot tell which.
+  bool subject_unknown = false;
   size_t size = 0;
   std::string_view verb;
   std::string_view subject;

@@ -162,7 +162,7 @@ class HttpFramer final : public Framer {
     if (!could_open_message(direction, bytes)) return not_http();
     while (true) {
       const size_t size = side.search.size_of_line(bytes.substr(side.read), max_head_size - side.read);
-      if (size == 0) return line_not_found(bytes);
+      if (size == 0) return could_become_head(direction, bytes) ? line_not_found(bytes) : not_http();
       const std::string_view line = without_line_end(bytes.substr(side.read, size));
       side.read += size;
       if (side.fields_at != 0) {
@@ -205,6 +205,13 @@ class HttpFramer final : public Framer {
     if (bytes.front() == '\r' || bytes.front() == '\n') return true;
     if (direction == Direction::Upstream) return is_method(bytes.substr(0, 1));
     return version.starts_with(bytes.substr(0, version.size()));
+  }
+
+  /// For a head that lacks a line end. Only its start is read, since this is asked again as it grows.
+  static bool could_become_head(Direction direction, std::string_view bytes) {
+    if (bytes.front() == '\r') return bytes.size() == 1;
+    std::string_view start = bytes.substr(0, 256);
+    return direction == Direction::Downstream || is_method(take_word(start));
   }
 
   static Cut unsized() { return Cut::unframeable("an HTTP body has no valid length"); }

@@ -8,11 +8,15 @@ namespace {
 
 /// The type and major version of the record that opens a TLS handshake.
 constexpr std::string_view tls_opening = "\x16\x03";
+constexpr std::string_view gzip_opening = "\x1f\x8b";
 
 class LinesFramer final : public Framer {
  public:
   Cut cut(Direction direction, std::string_view bytes) override {
-    if (bytes.starts_with(tls_opening)) return Cut::unframeable("the stream is TLS");
+    if (bytes.front() < ' ') {
+      if (bytes.starts_with(tls_opening)) return Cut::unframeable("the stream is TLS");
+      if (bytes.starts_with(gzip_opening)) return Cut::unframeable("the stream is compressed with gzip");
+    }
     const size_t size = search_[direction].size_of_line(bytes, max_frame_size);
     if (size == 0) return bytes.size() >= max_frame_size ? Cut::too_large() : Cut{};
     return frame(bytes.substr(0, size));

@@ -49,6 +49,8 @@ bool read_command(std::string_view document, Cut& frame) {
   // The value of getMore is a cursor id.
   const auto collection = first->name == "getMore" ? reader.find("collection") : first;
   if (collection) frame.subject = collection->text();
+  // One bulkWrite may write to several collections.
+  frame.subject_unknown = frame.subject.empty() && frame.verb == "bulkWrite";
   return true;
 }
 
@@ -93,6 +95,7 @@ class MongodbFramer final : public Framer {
   struct Request {
     std::string collection;
     bool is_hello = false;
+    bool subject_unknown = false;
     size_t replies = 1;
   };
 
@@ -109,7 +112,8 @@ class MongodbFramer final : public Framer {
     if (has_more_to_come(opcode, content)) return frame;  // An unacknowledged write.
     if (unanswered_.size() >= max_unanswered) return Cut::unframeable("too many requests are unanswered");
     unanswered_[id] = {std::string(frame.subject.substr(0, max_collection_size)),
-                       frame.verb == "hello" || equal_ignoring_case(frame.verb, "isMaster")};
+                       frame.verb == "hello" || equal_ignoring_case(frame.verb, "isMaster"),
+                       frame.subject_unknown};
     last_request_ = id;
     return frame;
   }
@@ -127,6 +131,7 @@ class MongodbFramer final : public Framer {
       unanswered_[little_endian32(message, 4)] = {answered_.collection, answered_.is_hello};
     }
     frame.subject = answered_.collection;
+    frame.subject_unknown = answered_.subject_unknown;
     if (answered_.is_hello) {
       frame.note = members(opcode == op_msg ? body_of_message(content)
                                             : content.substr(std::min(reply_fields_size, content.size())));

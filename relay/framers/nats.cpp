@@ -38,6 +38,12 @@ const Operation* find_operation(std::string_view bytes) {
   return found == operations.end() ? nullptr : &*found;
 }
 
+/// The server lets the JSON of INFO and CONNECT follow the verb without a blank.
+bool may_follow_verb(const Operation& operation, char next) {
+  if (next == ' ' || next == '\t') return true;
+  return !operation.has_subject && (next == '\r' || next == '\n' || next == '{');
+}
+
 std::optional<std::uint64_t> payload_size(const Operation& operation, std::string_view arguments) {
   std::string_view last;
   size_t count = 0;
@@ -61,6 +67,8 @@ class NatsFramer final : public Framer {
     if (bytes.size() < side.awaited) return {};
     const Operation* operation = find_operation(bytes);
     if (operation == nullptr) return Cut::unframeable("the bytes are not a NATS operation (TLS?)");
+    if (bytes.size() <= operation->verb.size()) return {};
+    if (!may_follow_verb(*operation, bytes[operation->verb.size()])) return malformed();
     const size_t line = side.search.size_of_line(bytes, max_control_line);
     if (line == 0) {
       return bytes.size() < max_control_line ? Cut{}
@@ -70,7 +78,6 @@ class NatsFramer final : public Framer {
     const std::string_view arguments = without_line_end(bytes.substr(0, line)).substr(operation->verb.size());
     Cut frame{.kind = Cut::Kind::Frame, .size = line, .verb = operation->verb};
     if (operation->has_subject) {
-      if (!arguments.starts_with(' ') && !arguments.starts_with('\t')) return malformed();
       std::string_view words = arguments;
       frame.subject = take_word(words);
     }

@@ -1,6 +1,7 @@
 // RESP 2 and 3, and inline commands.
 
 #include <string>
+#include <utility>
 
 #include "relay/framers/framer.hpp"
 #include "relay/framers/redis_commands.hpp"
@@ -190,7 +191,10 @@ class RedisFramer final : public Framer {
   Cut inline_request(std::string_view bytes) {
     if (!is_text(bytes.substr(0, 1))) return not_redis();
     const size_t size = inline_search_.size_of_line(bytes, max_inline_command);
-    if (size == 0 && bytes.size() < max_inline_command) return {};
+    if (size == 0 && bytes.size() < max_inline_command) {
+      return is_text(bytes.substr(std::exchange(inline_checked_, bytes.size()))) ? Cut{} : not_redis();
+    }
+    inline_checked_ = 0;
     if (size == 0 || !is_text(bytes.substr(0, size))) return not_redis();
     return request(bytes.substr(0, size));
   }
@@ -217,6 +221,7 @@ class RedisFramer final : public Framer {
     const Unanswered::Request request = bytes.front() == '>' ? Unanswered::Request{} : unanswered_.front();
     if (request.exchange != 0) unanswered_.pop();
     return {.kind = Cut::Kind::Frame,
+            .subject_unknown = !pairing_ && request.exchange == 0 && bytes.front() != '>',
             .size = bytes.size(),
             .verb = "reply",
             .subject = request.subject,
@@ -250,6 +255,8 @@ class RedisFramer final : public Framer {
 
   PerDirection<ValueScanner> scanners_;
   LineSearch inline_search_;
+  /// How much of an incomplete inline command is known to be text.
+  size_t inline_checked_ = 0;
   Command command_;
   Unanswered unanswered_;
   bool pairing_ = true;

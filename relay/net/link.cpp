@@ -1,5 +1,7 @@
 #include "relay/net/link.hpp"
 
+#include <sys/ioctl.h>
+
 #include <boost/asio/connect.hpp>
 
 #include "relay/net/listener.hpp"
@@ -12,9 +14,16 @@ namespace {
 constexpr size_t slow_receiver_capacity = size_t{256} * 1024;
 /// More than a socket's receive buffer can hold, so that only a sender that never pauses meets the bound.
 constexpr int max_reads_at_once = 256;
+/// No event tells that the kernel has delivered its last byte.
+constexpr std::chrono::milliseconds delivery_poll{10};
 
 constexpr Direction opposite(Direction direction) {
   return direction == Direction::Upstream ? Direction::Downstream : Direction::Upstream;
+}
+
+bool has_undelivered(Socket& socket) {
+  int size = 0;
+  return ::ioctl(socket.native_handle(), TIOCOUTQ, &size) == 0 && size > 0;
 }
 
 }  // namespace
@@ -108,7 +117,11 @@ void Link::advance(Time now) {
   for (const Direction direction : both_directions) {
     // A peer that is gone needs nothing more, once all that it sent has been passed on.
     const Flow& back = flows_[opposite(direction)];
-    if (flows_[direction].finished && (back.finished || back.sink_gone)) return drop();
+    const Flow& flow = flows_[direction];
+    if (!flow.finished || !(back.finished || back.sink_gone)) continue;
+    // A reply to a closed socket provokes a reset, which discards what the kernel has yet to deliver.
+    if (back.finished || flow.sink_gone || !has_undelivered(sink(direction))) return drop();
+    moment.wake = std::min(moment.wake, now + delivery_poll);
   }
   for (const Direction direction : both_directions) await_input(direction);
   if (moment.wake < timer_due_) wake_at(moment.wake);

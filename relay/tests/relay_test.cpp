@@ -1,8 +1,12 @@
 #include "relay/relay.hpp"
 
+#include <sys/resource.h>
+
 #include <future>
 #include <thread>
 
+#include "relay/proxy.hpp"
+#include "relay/tests/samples.hpp"
 #include "relay/tests/sockets.hpp"
 #include "testing/catch.hpp"
 
@@ -25,6 +29,27 @@ struct Rig {
   Server upstream;
   Relay relay;
 };
+
+/// While it lives, this process can open no descriptor.
+class NoDescriptors {
+ public:
+  NoDescriptors() {
+    ::getrlimit(RLIMIT_NOFILE, &before_);
+    const rlimit none{0, before_.rlim_max};
+    ::setrlimit(RLIMIT_NOFILE, &none);
+  }
+  NoDescriptors(const NoDescriptors&) = delete;
+  NoDescriptors& operator=(const NoDescriptors&) = delete;
+  ~NoDescriptors() { ::setrlimit(RLIMIT_NOFILE, &before_); }
+
+ private:
+  rlimit before_{};
+};
+
+void pass(Peer& from, Peer& to, const std::string& bytes) {
+  from.send(bytes);
+  REQUIRE(to.receive(bytes.size()) == bytes);
+}
 
 std::string numbered_lines(size_t count, size_t width) {
   std::string text;
@@ -203,4 +228,88 @@ TEST_CASE("bad options and rules are refused with their cause") {
   CHECK_THROWS_WITH(rig.relay.arm({.name = "d", .action = Action::Delay}), Has("delay"));
   rig.relay.arm({.name = "twice"});
   CHECK_THROWS_WITH(rig.relay.arm({.name = "twice"}), Has("armed already"));
+}
+
+TEST_CASE("a server that replies as it reads gets all that a departed client sent") {
+  Rig rig;
+  auto [client, server] = rig.connect();
+  rig.relay.arm({.name = "stall", .action = Action::Hold, .direction = Direction::Upstream});
+  const std::string text = numbered_lines(1000, 1000);
+  client.send(text);
+  client.close();
+  rig.wait("stall", 1000);
+  rig.relay.disarm("stall");
+  std::string received;
+  for (int n = 0; n < 5; ++n) {
+    received += server.receive(1000);
+    server.send("ok\n");
+    std::ignore = rig.relay.warnings();  // Has the relay take in the reply.
+  }
+  CHECK((received + server.receive_all() == text));
+}
+
+TEST_CASE("garbage is known without a line end") {
+  for (const auto& [protocol, garbage] :
+       {std::pair(Protocol::Http, "a\x01junk"), std::pair(Protocol::Redis, "a\x01junk"),
+        std::pair(Protocol::Nats, "PUB\x01junk"), std::pair(Protocol::Lines, "\x1f\x8bjunk")}) {
+    Rig rig(protocol);
+    auto [client, server] = rig.connect();
+    rig.relay.arm({.name = "all"});
+    pass(client, server, garbage);
+    CHECK_THROWS_AS(rig.relay.status("all"), UnreliableCount);
+  }
+}
+
+TEST_CASE("a rule that no raw frame can match is refused") {
+  Rig rig(Protocol::Raw);
+  CHECK_THROWS_WITH(rig.relay.arm({.name = "r", .verb = "PUB"}), Has("set the proxy's protocol"));
+  CHECK_THROWS_WITH(rig.relay.arm({.name = "r", .subject = "a"}), Has("can never match"));
+  CHECK_NOTHROW(rig.relay.arm({.name = "r", .verb = "data"}));
+}
+
+TEST_CASE("HTTP and Redis verb patterns match in either case") {
+  const bool http = GENERATE(true, false);
+  Rig rig(http ? Protocol::Http : Protocol::Redis);
+  auto [client, server] = rig.connect();
+  rig.relay.arm({.name = "r", .verb = http ? "get" : "r*"});
+  pass(client, server, http ? "GET / HTTP/1.1\r\n\r\n" : "RPUSH k v\r\n");
+  pass(server, client, http ? "HTTP/1.1 204 No Content\r\n\r\n" : ":1\r\n");
+  CHECK(rig.relay.status("r").matched == (http ? 1 : 2));
+}
+
+TEST_CASE("a rule with a subject has no count over a frame whose subject is unknown") {
+  const bool redis = GENERATE(true, false);
+  Rig rig(redis ? Protocol::Redis : Protocol::Mongodb);
+  auto [client, server] = rig.connect();
+  rig.relay.arm({.name = "subject", .verb = "reply", .subject = "k"});
+  rig.relay.arm({.name = "other verb", .verb = "find", .subject = "k"});
+  rig.relay.arm({.name = "any subject"});
+  pass(client, server, redis ? "UNSUBSCRIBE\r\n" : op_msg(1, 0, bson_string("bulkWrite", "")));
+  pass(server, client, redis ? ":0\r\n" : op_msg(2, 1, bson_string("ok", "1")));
+  CHECK_THROWS_WITH(rig.relay.status("subject"), Has("is unknown"));
+  CHECK(rig.relay.status("other verb").matched == 0);
+  CHECK(rig.relay.status("any subject").matched == 2);
+}
+
+TEST_CASE("a relay that cannot accept connections has no count") {
+  Rig rig;
+  rig.relay.arm({.name = "all"});
+  {
+    const NoDescriptors exhausted;
+    std::ignore = rig.relay.warnings();
+  }
+  CHECK_THROWS_WITH(rig.relay.status("all"), Has("cannot accept"));
+  CHECK(rig.relay.warnings().size() == 1);
+}
+
+TEST_CASE("what was sent before a proxy is disabled is counted") {
+  const Server upstream;
+  Loop loop;  // It never runs, so only the calls take anything in.
+  Proxy proxy(loop, {.protocol = Protocol::Lines, .upstream = upstream.address()});
+  proxy.enable(true);
+  proxy.arm({.name = "all"});
+  Peer client = Peer::connect(proxy.listen().port);
+  client.send("a\nb\n");
+  proxy.enable(false);
+  CHECK(proxy.status("all").matched == 2);
 }

@@ -146,3 +146,11 @@ TEST_CASE("toxicity is a chance for each connection, and a toxic keeps to its st
   CHECK(affected(1, Direction::Upstream) == 0);
   CHECK(std::abs(affected(0.3, Direction::Downstream) - 300) < 60);
 }
+
+TEST_CASE("a latency behind a timeout cannot keep a busy connection open") {
+  Line line({toxic("timeout", {{"timeout", 100}}, "a"), toxic("latency", {{"latency", 100}}, "b")});
+  line.at(0ms, 10);
+  line.at(90ms, 20);
+  line.at(150ms, 30);
+  CHECK(line.at(200ms, 40).ending == Ending::Close);
+}

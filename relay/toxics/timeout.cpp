@@ -8,12 +8,13 @@ namespace {
 /// Discards all data, and closes the connection after a time; 0 is never.
 class Timeout final : public Effect {
  public:
-  Offer narrow(Offer offer, std::uint64_t /*passed*/, const Attributes& attributes, Moment& moment,
+  Offer narrow(Offer offer, std::uint64_t passed, const Attributes& attributes, Moment& moment,
                Random& /*random*/) override {
     if (!start_) start_ = moment.now;
     const auto timeout = duration_of(attributes, "timeout");
     offer.discard = true;
-    if (timeout.count() > 0 && moment.reached(*start_ + timeout)) offer.ending = Ending::Close;
+    // The position stands still from now on, or a later toxic would keep the end behind ever newer bytes.
+    if (timeout.count() > 0 && moment.reached(*start_ + timeout)) return {passed, Ending::Close, true};
     return offer;
   }
 
