@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "support/error.hpp"
 
@@ -123,8 +124,9 @@ std::vector<WireChange> compare_wire(const std::vector<WireSample>& baseline,
     }
   }
   // What the client sent comes first: the replies only follow from it.
-  std::ranges::stable_partition(changes,
-                                [](const WireChange& change) { return change.direction == "upstream"; });
+  std::ranges::sort(changes, {}, [](const WireChange& c) {
+    return std::tuple(c.direction != "upstream", c.proxy, c.rule, c.verb, c.subject);
+  });
   return changes;
 }
 
