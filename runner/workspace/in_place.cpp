@@ -75,6 +75,7 @@ class InPlaceWorkspace final : public Workspace {
         recover(place_, journal_, [&](const Job& job) { return run_rebuild(job); });
         journaled_ = false;
         guardian_.guard(place_.file, place_.top, "");
+        stamps_.save(project_);
         return;
       } catch (const Error&) {
         if (stop_signal() == 0) {
@@ -144,6 +145,9 @@ class InPlaceWorkspace final : public Workspace {
   void apply(const Scene& scene) {
     for (const FileChange& change : scene.mutant->changes) {
       note_touched(*change.source, is_vouched_for(scene));
+      if (!is_vouched_for(scene) && !scene.suite.has_compiled_target) {
+        stamps_.follow_last_run(project_, change.source->file, change.source->bytes.size());
+      }
       journal_.edits.push_back({change.source->file, change.source->bytes, mutated_bytes(change)});
     }
     builds_by_age_ = builds_by_age_ || is_vouched_for(scene) || scene.suite.has_compiled_target;

@@ -44,7 +44,7 @@ class OverlayWorkspace final : public Workspace {
         covered_(plan.written_folders(project.root)),
         watch_(project, plan.essential_files()),
         scratch_(covered_),
-        stamp_record_(project.results_dir() / "latest-stamp"),
+        project_(project),
         workers_(workers) {
     for (const fs::path& folder : covered_) fs::create_directories(folder);
     require_coverable(covered_);
@@ -79,10 +79,7 @@ class OverlayWorkspace final : public Workspace {
 
   void finish() override {
     workers_.clear();
-    if (latest_stamp_ <= WallClock::now()) return;
-    make_ignored_dir(stamp_record_.parent_path());
-    write_file(stamp_record_, "");
-    set_mtime(stamp_record_, latest_stamp_);
+    stamps_.save(project_);
   }
 
  private:
@@ -141,9 +138,7 @@ class OverlayWorkspace final : public Workspace {
   void write(const Stage& stage, const std::string& file, std::string_view bytes) {
     const FileTime stamp = [&] {
       const std::scoped_lock lock(stamps_mutex_);
-      const FileTime next = stamps_.next(file, bytes, WallClock::now());
-      latest_stamp_ = std::max(latest_stamp_, next);
-      return next;
+      return stamps_.next(file, bytes, WallClock::now());
     }();
     stage.supervisor.write(root_ / file, bytes, stamp);
     if (is_build_description(file)) wait_for_stamp(stamp);
@@ -160,9 +155,8 @@ class OverlayWorkspace final : public Workspace {
     const Suite& suite = scene.suite;
     for (const auto& source : suite.targets) {
       stamps_.saw(source->file, source->bytes, mtime_of(root_ / source->file));
-      // A cache outside the project may still hold a mutant that the last run dated ahead of the clock.
-      if (suite.build.empty() && !suite.has_compiled_target && fs::exists(stamp_record_)) {
-        stamps_.saw(source->file, std::string(source->bytes.size(), '\0'), mtime_of(stamp_record_));
+      if (suite.build.empty() && !suite.has_compiled_target) {
+        stamps_.follow_last_run(project_, source->file, source->bytes.size());
       }
       write(stage, source->file, source->bytes);
     }
@@ -205,9 +199,7 @@ class OverlayWorkspace final : public Workspace {
   Environment environment_ = run_environment(new_run_token());
   std::mutex stamps_mutex_;
   Stamps stamps_;
-  FileTime latest_stamp_;
-  /// Its mtime is the latest stamp of an earlier run.
-  fs::path stamp_record_;
+  Project project_;
   FileTime warmed_up_;
   /// The warm-up ran only `build`, and the baseline's `command` may build too.
   std::atomic<bool> unchecked_command_ = false;

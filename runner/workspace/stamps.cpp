@@ -10,6 +10,28 @@ namespace reproof {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+/// Its mtime is the record.
+fs::path stamp_record(const Project& project) { return project.results_dir() / "latest-stamp"; }
+
+}  // namespace
+
+void Stamps::save(const Project& project) const {
+  FileTime latest;
+  for (const auto& entry : latest_by_size_) latest = std::max(latest, entry.second.mtime);
+  if (latest < WallClock::now() - 1s) return;
+  make_ignored_dir(project.results_dir());
+  write_file(stamp_record(project), "");
+  set_mtime(stamp_record(project), latest);
+}
+
+void Stamps::follow_last_run(const Project& project, const std::string& file, std::size_t size) {
+  if (!fs::exists(stamp_record(project))) return;
+  Version& latest = latest_by_size_[{file, size}];
+  if (const FileTime used = mtime_of(stamp_record(project)); used >= latest.mtime) latest = {.mtime = used};
+}
+
 void Stamps::saw(const std::string& file, std::string_view bytes, FileTime mtime) {
   Version& latest = latest_by_size_[{file, bytes.size()}];
   if (mtime >= latest.mtime) latest = {std::hash<std::string_view>()(bytes), mtime};

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runner/workspace/project.hpp"
 #include "runner/workspace/source_file.hpp"
 
 namespace reproof {
@@ -18,6 +19,12 @@ class Stamps {
   void saw(const std::string& file, std::string_view bytes, FileTime mtime);
   /// The earliest safe mtime for this version. It may lie after `now`.
   FileTime next(const std::string& file, std::string_view bytes, FileTime now);
+
+  /// A cache may still hold versions that the last run dated ahead of the clock. `save` notes how far a run
+  /// went,
+  /// and `follow_last_run` keeps a file's versions of this size after that.
+  void save(const Project& project) const;
+  void follow_last_run(const Project& project, const std::string& file, std::size_t size);
 
  private:
   struct Version {
