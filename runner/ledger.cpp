@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "mutator/scan/candidate.hpp"
+#include "mutator/scan/schemata.hpp"
 #include "mutator/scan/switch_table.hpp"
 #include "runner/controls.hpp"
 
@@ -53,7 +53,7 @@ CellResult describe_cell(const Cell& cell) {
     result.edits.push_back({edit.file, edit.find, edit.replace, edit.allow_multiple});
   if (const Mutant* mutant = cell.mutant()) {
     result.line = mutant->changes.front().splices.front().first_line;
-    result.diff = unified_diff(*mutant);
+    result.diff = unified_diff(mutation.generated ? scan::without_build_aids(*mutant) : *mutant);
   }
   if (const auto& found = mutation.generated) {
     result.line = found->line;

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "mutator/scan/schemata.hpp"
 #include "runner/controls.hpp"
 #include "runner/workspace/source_file.hpp"
 #include "support/error.hpp"
@@ -158,8 +159,11 @@ Plan make_plan(const fs::path& root, const std::vector<Fixture>& fixtures, const
   Sources sources(root);
   for (const Fixture& fixture : fixtures) {
     validate_pattern(fixture);
-    for (const Mutation& mutation : fixture.mutations)
+    for (const Mutation& mutation : fixture.mutations) {
       plan.cells.push_back({&fixture, &mutation, resolve(mutation, sources)});
+      auto* mutant = std::get_if<Mutant>(&plan.cells.back().resolved);
+      if (mutant != nullptr && mutation.generated) scan::add_build_aids(*mutant, *mutation.generated);
+    }
   }
   if (!options.only.empty()) select(plan.cells, options.only);
   group_by_suite(plan, options);

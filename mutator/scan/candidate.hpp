@@ -9,6 +9,10 @@ namespace reproof::scan {
 /// How a mutant's value follows from the original expression.
 enum class Change { ToFalse, ToTrue, Inverted, Replaced };
 
+/// The units that include a file. They are changed along with it, since a build may not know that they depend
+/// on it.
+using Includers = std::vector<std::shared_ptr<const Source>>;
+
 /// A mutation that a scan found: new text for one expression.
 struct Candidate {
   std::shared_ptr<const Source> source;
@@ -36,6 +40,9 @@ struct Candidate {
   /// Its text must not appear twice, as that of a lambda, or of a string with a line end in it.
   bool is_unique = false;
   bool ignored = false;
+  /// False outside the changed lines, where it only keeps its twins' ids steady.
+  bool is_wanted = true;
+  Includers includers;
 
   [[nodiscard]] bool can_switch() const { return !in_constexpr && !is_unique; }
 };

@@ -33,6 +33,9 @@ void expand_response_files(const Words& words, const fs::path& directory, int de
         word.starts_with('@') && depth > 0 ? try_read_file(directory / word.substr(1)) : std::nullopt;
     if (text) {
       expand_response_files(split_command(*text), directory, depth - 1, expanded);
+    } else if (word.starts_with("-Wp,")) {
+      for (const std::string_view part : split(std::string_view(word).substr(4), ','))
+        expanded.emplace_back(part);
     } else {
       expanded.push_back(word);
     }

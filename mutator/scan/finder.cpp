@@ -43,6 +43,14 @@ bool is_logical(const Node& node) {
   return node.kind == NodeKind::Binary && (node.name == "&&" || node.name == "||");
 }
 
+/// Its type may have an `==`, `!`, `&&` or `||` of its own.
+bool may_overload(const Node& expression) {
+  const Node& node = expression.bare();
+  const bool is_converted = node.kind == NodeKind::Call && node.name.starts_with("operator ");
+  return is_converted || node.type == ValueType::Other || node.type == ValueType::Enum ||
+         node.type == ValueType::Dependent;
+}
+
 /// Without them the function would run off its end, which does not build.
 bool never_returns(const Node& call) {
   static const std::set<std::string> names{"abort",     "exit",        "_exit",
@@ -238,7 +246,9 @@ class Finder {
   void force(const Node& node, std::string_view name, Change change, const Context& context) {
     const bool declares = node.kind == NodeKind::Variable;
     const auto rewrite = [&](std::string_view original) {
-      const std::string subject = declares ? node.name : fmt::format("({})", original);
+      std::string subject = declares ? node.name : fmt::format("({})", original);
+      if (may_overload(node))
+        subject = fmt::format("({} ? {})", subject, may_be_c_ ? "1 : 0" : "true : false");
       std::string text = change == Change::Inverted ? "!" + subject
                          : change == Change::ToTrue ? subject + (may_be_c_ ? " || 1" : " || true")
                                                     : subject + (may_be_c_ ? " && 0" : " && false");
@@ -309,7 +319,7 @@ class Finder {
     candidate.flat_replacement =
         trim(fmt::format("{}{}{}{}{}", syntax_.flat(head), space, op.to, space, syntax_.flat(tail)));
     candidate.is_unique = holds_lambda(node) || contains(candidate.flat_original, "\n");
-    if (op.group != "boundary" || !node.is_pure) return;
+    if (op.group != "boundary" || !node.is_pure || std::ranges::any_of(node.children, may_overload)) return;
 
     candidate.differs_when = fmt::format("({}) == ({})", syntax_.flat(head), syntax_.flat(tail));
     const bool limit_first = node.children.front().is_constant;

@@ -56,7 +56,8 @@ NodeKind kind_of(CXCursor cursor) {
 ValueType value_type(CXTypeKind kind) {
   if (kind == CXType_Void) return ValueType::Void;
   if (kind >= CXType_Bool && kind <= CXType_UInt128) return ValueType::Unsigned;
-  if ((kind >= CXType_Char_S && kind <= CXType_Int128) || kind == CXType_Enum) return ValueType::Signed;
+  if (kind >= CXType_Char_S && kind <= CXType_Int128) return ValueType::Signed;
+  if (kind == CXType_Enum) return ValueType::Enum;
   if (kind >= CXType_Float && kind <= CXType_LongDouble) return ValueType::Floating;
   if (kind == CXType_Pointer) return ValueType::Pointer;
   return kind == CXType_Dependent || kind == CXType_Unexposed ? ValueType::Dependent : ValueType::Other;
@@ -211,6 +212,8 @@ std::optional<Node> to_node(CXCursor cursor, CXFile file, const Syntax& syntax) 
   if (node.kind == NodeKind::OtherStatement && syntax.text(syntax.token_after(range->begin)) == "co_return")
     node.kind = NodeKind::Jump;
   if (node.kind == NodeKind::Function) node.is_constant = is_constexpr(cursor);
+  if (node.kind == NodeKind::Variable)
+    node.type = value_type(clang.getCanonicalType(clang.getCursorType(cursor)).kind);
   if (node.is_expression()) classify_expression(cursor, node);
   return node;
 }

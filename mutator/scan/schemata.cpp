@@ -14,7 +14,16 @@ namespace reproof::scan {
 namespace {
 
 Hook around(const Candidate& candidate, std::size_t slot, std::string before, std::string after) {
-  return {candidate.source, candidate.range, slot, std::move(before), std::move(after), candidate.variable};
+  return {candidate.source,   candidate.range,    slot, std::move(before), std::move(after),
+          candidate.variable, candidate.includers};
+}
+
+void touch(const Includers& includers, Mutant& mutant) {
+  for (const auto& unit : includers) {
+    const auto is_unit = [&](const FileChange& change) { return change.source->file == unit->file; };
+    if (std::ranges::none_of(mutant.changes, is_unit))
+      mutant.changes.push_back({unit, {{.offset = unit->bytes.size(), .text = "\n"}}});
+  }
 }
 
 /// The bytes that really change, without the context that both sides share.
@@ -95,8 +104,7 @@ FileChange instrument_file(std::vector<Hook> hooks, const std::string& runtime) 
     insertions[hook.range.end].first.insert(0, hook.after);
   }
   FileChange change{.source = hooks.front().source};
-  const std::size_t start = change.source->bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0;
-  change.splices.push_back({.offset = start, .text = runtime});
+  change.splices.push_back({.offset = text_start(change.source->bytes), .text = runtime});
   for (const auto& [offset, texts] : insertions)
     change.splices.push_back({.offset = offset, .text = texts.first + texts.second});
   return change;
@@ -174,12 +182,48 @@ std::vector<Hook> reach_hooks(const Syntax& syntax, const Splice& splice, std::s
   return hooks;
 }
 
+bool hooks_cover(const Syntax& syntax, const Splice& splice, const std::vector<Hook>& hooks) {
+  const Range change = changed_bytes(syntax, splice);
+  return !hooks.empty() && std::ranges::all_of(syntax.tokens, [&](const Range& token) {
+    return !token.overlaps(change) ||
+           std::ranges::any_of(hooks, [&](const Hook& hook) { return hook.range.holds(token); });
+  });
+}
+
+std::size_t text_start(std::string_view bytes) { return bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
+
+std::string with_warnings_off(std::string bytes) {
+  bytes.insert(text_start(bytes), warning_pragmas() + "#line 1\n");
+  return bytes;
+}
+
+void add_build_aids(Mutant& mutant, const Candidate& candidate) {
+  std::vector<Splice>& splices = mutant.changes.front().splices;
+  const std::size_t start = text_start(candidate.source->bytes);
+  if (splices.front().offset < start) {
+    splices.front().text = with_warnings_off(splices.front().text);
+  } else {
+    splices.insert(splices.begin(), {.offset = start, .text = with_warnings_off("")});
+  }
+  touch(candidate.includers, mutant);
+}
+
+Mutant without_build_aids(const Mutant& mutant) {
+  const FileChange& change = mutant.changes.front();
+  return {{{change.source, {change.splices.back()}}}};
+}
+
 Mutant instrument(std::vector<Hook> hooks, const fs::path& table, std::size_t slots) {
   std::map<std::string, std::vector<Hook>> by_file;
   for (Hook& hook : hooks) by_file[hook.source->file].push_back(std::move(hook));
   const std::string runtime = runtime_source(table, slots);
   Mutant mutant;
-  for (auto& [file, own] : by_file) mutant.changes.push_back(instrument_file(std::move(own), runtime));
+  Includers includers;
+  for (auto& [file, own] : by_file) {
+    std::ranges::copy(own.front().includers, std::back_inserter(includers));
+    mutant.changes.push_back(instrument_file(std::move(own), runtime));
+  }
+  touch(includers, mutant);
   return mutant;
 }
 

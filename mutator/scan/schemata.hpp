@@ -17,6 +17,7 @@ struct Hook {
   std::string after;
   /// If set, the range declares this variable, and the text goes around a test of it that is added behind.
   std::string variable;
+  Includers includers;
 };
 
 /// Puts the candidate behind the switch, and lets a probe see whether it would differ.
@@ -31,6 +32,21 @@ Hook reach_hook(const Candidate& candidate, std::size_t slot, AtCompileTime mann
 /// Records that any of the statements that `splice` changes runs. Empty if it changes something else, such as
 /// a declaration or a `constexpr` function.
 std::vector<Hook> reach_hooks(const Syntax& syntax, const Splice& splice, std::size_t slot);
+
+/// Each token that `splice` changes lies in one of the hooks.
+bool hooks_cover(const Syntax& syntax, const Splice& splice, const std::vector<Hook>& hooks);
+
+/// Where a file's text starts, after any byte order mark.
+std::size_t text_start(std::string_view bytes);
+
+/// `bytes`, which open a file, under the warning settings that a switched mutant is built with.
+std::string with_warnings_off(std::string bytes);
+
+/// Makes the candidate's own build as sure to compile it as the schemata's. The added splices have no lines.
+void add_build_aids(Mutant& mutant, const Candidate& candidate);
+
+/// The mutation alone, for reports.
+Mutant without_build_aids(const Mutant& mutant);
 
 /// All the hooks as one edit of the tree.
 Mutant instrument(std::vector<Hook> hooks, const fs::path& table, std::size_t slots);

@@ -42,7 +42,7 @@ constexpr std::string_view silenced_warnings =
     "duplicated-branches div-by-zero conversion sign-conversion old-style-cast "
     "zero-as-null-pointer-constant long-long missing-prototypes missing-declarations "
     "missing-variable-declarations tautological-compare comma switch-unreachable strict-overflow "
-    "unsafe-buffer-usage int-in-bool-context invalid-constexpr";
+    "unsafe-buffer-usage int-in-bool-context invalid-constexpr infinite-recursion";
 
 // Weak and hidden: one copy for each program or library, which a C `inline` function may also call. A process
 // that cannot map the table traps, because going on would make reached code look unreached.
@@ -120,10 +120,15 @@ std::optional<MutantReading> read_mutant_table(std::string_view bytes) {
   return MutantReading{word_at(bytes, Hits), word_at(bytes, Hits) > word_at(bytes, HitLimit)};
 }
 
-std::string runtime_source(const fs::path& table, std::size_t slots) {
+std::string warning_pragmas() {
   std::string source;
   for (const std::string_view warning : split(silenced_warnings, ' '))
     source += fmt::format("#pragma GCC diagnostic ignored \"-W{}\"\n", warning);
+  return source;
+}
+
+std::string runtime_source(const fs::path& table, std::size_t slots) {
+  std::string source = warning_pragmas();
   std::string path;
   for (const char c : table.string()) path += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
   using fmt::arg;

@@ -37,4 +37,7 @@ std::optional<MutantReading> read_mutant_table(std::string_view bytes);
 /// leaves line numbers as they were.
 std::string runtime_source(const fs::path& table, std::size_t slots);
 
+/// Lines that turn off the warnings which a mutant or its switch may raise.
+std::string warning_pragmas();
+
 }  // namespace reproof::scan

@@ -50,7 +50,7 @@ enum class NodeKind {
   OtherExpression,
 };
 
-enum class ValueType { Other, Void, Signed, Unsigned, Floating, Pointer, Dependent };
+enum class ValueType { Other, Void, Signed, Unsigned, Enum, Floating, Pointer, Dependent };
 
 struct Node {
   NodeKind kind = NodeKind::OtherStatement;

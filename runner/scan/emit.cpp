@@ -4,12 +4,41 @@
 
 #include <nlohmann/json.hpp>
 
+#include "mutator/scan/schemata.hpp"
+#include "mutator/source_text.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json to_json(const std::string& file, const std::string& find, const std::string& replace) {
+  return {{"file", file}, {"find", find}, {"replace", replace}};
+}
+
+/// The edit, and one at the top of its file that turns warnings off. They are one edit if they would overlap.
+Json quiet_edits(const EditRecord& edit, const std::string& text) {
+  const std::size_t at = text.find(edit.find);
+  const std::size_t start = std::min(scan::text_start(text), at);
+  std::size_t end = start;
+  do {
+    end = std::min(text.find('\n', end + 1), text.size());
+  } while (end < text.size() && text.find(text.substr(start, end - start), start + 1) != text.npos);
+  if (end > at) end = std::max(end, at + edit.find.size());
+  const std::string top = text.substr(start, end - start);
+  if (at == text.npos || valid_utf8(top) != top) return to_json(edit.file, edit.find, edit.replace);
+  if (end > at)
+    return to_json(
+        edit.file, top,
+        scan::with_warnings_off(std::string(top).replace(at - start, edit.find.size(), edit.replace)));
+  return {{"edits", Json::array({to_json(edit.file, edit.find, edit.replace),
+                                 to_json(edit.file, top, scan::with_warnings_off(top))})}};
+}
+
+}  // namespace
 
 std::string emit_fixture(const Scan& scan, const fs::path& file) {
-  using Json = nlohmann::ordered_json;
   Json fixture = Json::object();
   Json cells = Json::array();
   for (const CellResult& cell : scan.report.cells) {
@@ -19,14 +48,13 @@ std::string emit_fixture(const Scan& scan, const fs::path& file) {
     if (valid_utf8(edit.find) != edit.find) continue;
     if (!cell.build.empty()) fixture["build"] = cell.build;
     fixture["command"] = cell.command;
-    cells.push_back(
-        {{"name",
-          fmt::format("{} {} {}", cell.generated->function.empty() ? "lambda" : cell.generated->function,
-                      cell.generated->operator_name, cell.id)},
-         {"file", edit.file},
-         {"find", edit.find},
-         {"replace", edit.replace},
-         {"expectRed", cell.generated->killing_check}});
+    Json entry = {{"name", fmt::format("{} {} {}",
+                                       cell.generated->function.empty() ? "lambda" : cell.generated->function,
+                                       cell.generated->operator_name, cell.id)}};
+    entry.update(scan.has_fatal_warnings ? quiet_edits(edit, with_lf(read_file(scan.root / edit.file)))
+                                         : to_json(edit.file, edit.find, edit.replace));
+    entry["expectRed"] = cell.generated->killing_check;
+    cells.push_back(std::move(entry));
   }
   const std::size_t left_out = count(scan.report, Verdict::Killed) - cells.size();
   const std::string rest =

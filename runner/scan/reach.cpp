@@ -66,7 +66,7 @@ Probes probes_for_written(const Trials& trials, const std::vector<std::size_t>& 
       for (const Splice& splice : change.splices) {
         auto hooks =
             view != views.end() ? scan::reach_hooks(view->second, splice, cell) : std::vector<scan::Hook>();
-        if (hooks.empty()) probes.partial.insert(cell);
+        if (hooks.empty() || !scan::hooks_cover(view->second, splice, hooks)) probes.partial.insert(cell);
         std::ranges::move(hooks, std::back_inserter(probes.hooks));
       }
     }

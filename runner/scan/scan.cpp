@@ -66,7 +66,7 @@ class Harvest {
     };
     const std::scoped_lock lock(mutex_);
     for (scan::Candidate& candidate : findings.candidates) {
-      if (!is_wanted(candidate.range)) continue;
+      candidate.is_wanted = is_wanted(candidate.range);
       const auto [known, is_new] = places_.try_emplace(
           {candidate.source.get(), candidate.range, candidate.operator_name}, candidates.size());
       if (is_new) {
@@ -113,7 +113,10 @@ std::vector<Mutation> generate(const Project& project, const fs::path& database,
     record.skipped["a file that is not compiled"] = unseen.size();
   }
   for (const auto& [place, reason] : harvest.skipped) ++record.skipped[std::string(reason)];
-  return scan::to_mutations(std::move(harvest.candidates), sources);
+  find_includers(project, units, sources, harvest.candidates);
+  std::vector<Mutation> mutations = scan::to_mutations(std::move(harvest.candidates), sources);
+  std::erase_if(mutations, [](const Mutation& mutation) { return !mutation.generated->is_wanted; });
+  return mutations;
 }
 
 /// A generated cell needs no control, so the selection is made here and not in the plan.
@@ -157,7 +160,7 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
   run.plan.only.clear();
   Scan result{options.only_list ? list_fixtures(project, load, run, progress)
                                 : run_fixtures(project, load, run, progress),
-              recipe.fixture};
+              recipe.fixture, project.root, contains(read_file(database), "-Werror")};
   result.report.scan = std::move(record);
   return result;
 }

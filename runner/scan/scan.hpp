@@ -24,6 +24,9 @@ struct Scan {
   Report report;
   /// The settings that the mutants were graded under. It has no cells.
   Fixture settings;
+  fs::path root;
+  /// A compile command turns warnings into errors.
+  bool has_fatal_warnings = false;
 };
 
 /// Generates a fixture from the project's code, and runs it as a written one is run.

@@ -12,7 +12,7 @@
 namespace reproof {
 namespace {
 
-/// Who may include whom, going by the names in `#include` lines. It only chooses which units to parse.
+/// Who may include whom, going by the names in `#include` lines. It may name too many.
 class IncludeGraph {
  public:
   IncludeGraph(const Project& project, const std::vector<scan::Unit>& units) {
@@ -106,6 +106,27 @@ std::vector<std::string> survey(const Project& project, const std::vector<scan::
   missing.reserve(unseen.size());
   for (const auto& [path, source] : unseen) missing.push_back(source->file);
   return missing;
+}
+
+void find_includers(const Project& project, const std::vector<scan::Unit>& units, Sources& sources,
+                    std::vector<scan::Candidate>& candidates) {
+  const IncludeGraph graph(project, units);
+  const std::vector<std::string> own_files = c_family_files(project);
+  std::map<fs::path, std::string> own_units;
+  for (const scan::Unit& unit : units) {
+    const std::string name = unit.file.lexically_relative(project.root);
+    if (std::ranges::binary_search(own_files, name)) own_units[unit.file] = name;
+  }
+  std::map<std::string, scan::Includers> by_file;
+  for (scan::Candidate& candidate : candidates) {
+    const auto [entry, is_new] = by_file.try_emplace(candidate.source->file);
+    if (is_new) {
+      for (const fs::path& file : graph.files_that_reach(project.root / entry->first)) {
+        if (own_units.contains(file)) entry->second.push_back(sources.get(own_units.at(file)));
+      }
+    }
+    candidate.includers = entry->second;
+  }
 }
 
 }  // namespace reproof

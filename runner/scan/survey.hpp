@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "mutator/scan/candidate.hpp"
 #include "mutator/scan/compile_database.hpp"
-#include "mutator/scan/syntax.hpp"
 #include "runner/workspace/project.hpp"
 
 namespace reproof {
@@ -14,5 +14,9 @@ namespace reproof {
 std::vector<std::string> survey(const Project& project, const std::vector<scan::Unit>& units,
                                 const std::vector<std::shared_ptr<const Source>>& wanted, unsigned jobs,
                                 const std::function<void(const scan::Syntax&)>& use);
+
+/// Gives each candidate the project's own units that may include its file.
+void find_includers(const Project& project, const std::vector<scan::Unit>& units, Sources& sources,
+                    std::vector<scan::Candidate>& candidates);
 
 }  // namespace reproof

@@ -136,6 +136,14 @@ class Schemata {
       }
       readings.at(i) = std::move(*table);
     }
+    const auto was_hit = [&](const scan::Hook& hook) {
+      return readings[0][hook.slot].hits + readings[1][hook.slot].hits > 0;
+    };
+    if (std::ranges::none_of(hooks_, was_hit)) {
+      give_up("the probes reached no mutant, as when a suite caches its result",
+              probes[0].log.save(trials_.runner.project, "probe"));
+      return std::nullopt;
+    }
     return readings;
   }
 

@@ -64,3 +64,7 @@ TEST_CASE("the database is found if there is no doubt") {
   fs::create_symlink("out/release/compile_commands.json", root.path() / "compile_commands.json");
   CHECK(find_compile_database(root.path()) == root.path() / "out/release/compile_commands.json");
 }
+
+TEST_CASE("flags for the preprocessor are unpacked") {
+  CHECK(kept("cc -Wp,-DX,-UY -Wp,-MD,a.d -c a.c") == Words{"cc", "-D", "X", "-U", "Y"});
+}

@@ -176,3 +176,10 @@ TEST_CASE("a sample follows its seed") {
 TEST_CASE("a file that does not parse gives the diagnostic") {
   CHECK_THROWS_WITH(Snippet("int f() { return absent; }"), Has("a.cpp:1:18") && Has("absent"));
 }
+
+TEST_CASE("a type's own operators are not called") {
+  const std::string types = "enum class E { a }; E e; struct V { explicit operator bool() const; } v;";
+  CHECK(in_function("if (e > E::a) return 1;", types).find("boundary").candidates.at(0).differs_when.empty());
+  CHECK(in_function("if (v) return 1; if (V w = v) return 2;", types).replacements("negate") ==
+        Words{"!((v) ? true : false)", "V w = v; !(w ? true : false)"});
+}

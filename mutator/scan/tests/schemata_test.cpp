@@ -59,3 +59,14 @@ TEST_CASE("a table of another kind or size is not read") {
   CHECK_FALSE(read_probing_table("", 0));
   CHECK_FALSE(read_mutant_table(idle_table()));
 }
+
+TEST_CASE("hooks do not cover a change that runs on past their statements") {
+  const std::string text = "int f(int n) { do { if (n) return 1; } while (n < 3); return 0; }";
+  const Snippet code(text);
+  const auto covered = [&](const std::string& find, const std::string& replace) {
+    const Splice splice{text.find(find), find.size(), replace};
+    return hooks_cover(code.syntax, splice, reach_hooks(code.syntax, splice, 0));
+  };
+  CHECK(covered("1; } while (n < 3)", "2; } while (n < 3)"));
+  CHECK_FALSE(covered("1; } while (n < 3)", "2; } while (n < 9)"));
+}

@@ -202,3 +202,40 @@ TEST_CASE("in place, a file that one switched mutant leaves does not kill the ne
   CHECK(project.scan({"--isolation", "in-place", "--operators", "negate"}).grades() ==
         Words(2, "SURVIVED reached"));
 }
+
+TEST_CASE("a header's mutant is compiled although the build does not track the header") {
+  const ScannedProject project("int f(int n) { return big(n); }",
+                               "int f(int);\nstatic __inline int big(int n) { if (n) return 1; return 0; }",
+                               R"(check("f", f(1) == 1);)");
+  REQUIRE(project.sh("sed -i 's/ lib.h//' Makefile") == 0);
+  CHECK(agreed(project, {"--operators", "never_fire,always_fire"}).at("/counts/KILLED") == "1");
+}
+
+TEST_CASE("a suite that caches its result gets rebuilds") {
+  const ScannedProject project = one_guard(R"(check("f", f(1) == 1);)");
+  project.write("Makefile", project.read("Makefile") + "stamp.o: t\n\t./t && touch $@\n");
+  CHECK(project.scan({"--isolation", "in-place", "--operators", "negate", "--command", "make stamp.o"})
+            .grades() == Words{"KILLED"});
+}
+
+TEST_CASE("a mutant that raises a warning builds alone and in an emitted fixture") {
+  const ScannedProject project("int f(int n) {\n  if (n > 0) return 1;\n  return f(n + 1) + 1;\n}",
+                               "int f(int);", R"(check("f", argc > 0); fflush(stdout); f(1);)");
+  CHECK(agreed(project, {"--operators", "never_fire"}).grades() == Words{"KILLED"});
+
+  const ScannedProject bounds(
+      "static int a[2];\nint f(unsigned n) {\n  if (n >= 2) return -1;\n  return a[n]++;\n}",
+      "int f(unsigned);", R"(check("f", f(1) == 0);)");
+  REQUIRE(bounds.sh("sed -i 's/-Wall/-O2 -Wall/' Makefile") == 0);
+  REQUIRE(bounds.scan({"--operators", "negate", "--emit-fixture", "a.mutations.json"}).code() == 0);
+  CHECK(bounds.run({"--timeout", "2m"}).grades() == Words{"KILLED"});
+}
+
+TEST_CASE("--since keeps the id of a twin") {
+  const ScannedProject project("int f(int n) {\n  if (n) return 1;\n  if (n) return 2;\n  return 0;\n}", "",
+                               "");
+  project.commit();
+  REQUIRE(project.sh("sed -i 's/return 2/return 3/' lib.c") == 0);
+  CHECK(column(project.scan({"--list", "--operators", "negate", "--since", "HEAD"}), "id") ==
+        Words{column(project.scan({"--list", "--operators", "negate"}), "id").at(1)});
+}
