@@ -5,21 +5,15 @@
 
 #include <cstdlib>
 
+#include "support/environment.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
-namespace {
-
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-}  // namespace
 
 Terminal Terminal::of(int fd) {
-  const bool capable = ::isatty(fd) == 1 && variable("TERM") != "dumb";
-  return {.colour = capable && variable("NO_COLOR").empty(), .live = capable && variable("CI").empty()};
+  const bool capable = ::isatty(fd) == 1 && environment_variable("TERM") != "dumb";
+  return {.colour = capable && environment_variable("NO_COLOR").empty(),
+          .live = capable && environment_variable("CI").empty()};
 }
 
 std::string Terminal::paint(Ink ink, std::string_view text) const {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "support/environment.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -16,16 +17,12 @@ constexpr const char* mongod_missing =
 
 std::string loopback_at(std::uint16_t port) { return std::string(loopback) + ":" + std::to_string(port); }
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 std::optional<fs::path> find_mongod() {
   if (auto on_path = find_program("mongod")) return on_path;
-  const std::string data_home = variable("XDG_DATA_HOME");
-  const fs::path installed = fs::path(data_home.empty() ? variable("HOME") + "/.local/share" : data_home) /
-                             "reproof/mongodb/bin/mongod";
+  const std::string data_home = environment_variable("XDG_DATA_HOME");
+  const fs::path installed =
+      fs::path(data_home.empty() ? environment_variable("HOME") + "/.local/share" : data_home) /
+      "reproof/mongodb/bin/mongod";
   std::error_code absent;
   return fs::is_regular_file(installed, absent) ? std::optional(installed) : std::nullopt;
 }
@@ -82,7 +79,7 @@ Mongod::Mongod()
 
 bool Mongod::available() {
   if (find_mongod()) return true;
-  if (variable("REPROOF_REQUIRE_ALL") == "1") throw Error(mongod_missing);
+  if (environment_variable("REPROOF_REQUIRE_ALL") == "1") throw Error(mongod_missing);
   std::cout << "not run: " << mongod_missing << '\n' << std::flush;
   return false;
 }

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "relay/tests/sockets.hpp"
+#include "support/environment.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "testing/locations.hpp"
@@ -12,21 +13,16 @@
 namespace reproof::relay::test {
 namespace {
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 /// Where scripts/setup installs from npm.
 fs::path node_modules() {
-  const std::string data_home = variable("XDG_DATA_HOME");
-  return fs::path(data_home.empty() ? variable("HOME") + "/.local/share" : data_home) /
+  const std::string data_home = environment_variable("XDG_DATA_HOME");
+  return fs::path(data_home.empty() ? environment_variable("HOME") + "/.local/share" : data_home) /
          "reproof/node/node_modules";
 }
 
 bool report_missing(const std::string& name) {
   const std::string message = name + " is not installed. Run scripts/setup";
-  if (variable("REPROOF_REQUIRE_ALL") == "1") throw Error(message);
+  if (environment_variable("REPROOF_REQUIRE_ALL") == "1") throw Error(message);
   std::cout << "not run: " << message << '\n';
   return false;
 }

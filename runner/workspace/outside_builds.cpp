@@ -11,15 +11,11 @@
 
 #include "runner/workspace/tree_walk.hpp"
 #include "support/descriptor.hpp"
+#include "support/environment.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
 namespace {
-
-std::string variable(const std::string& name) {
-  const char* value = std::getenv(name.c_str());
-  return value != nullptr ? value : "";
-}
 
 std::string expand_variables(std::string_view line) {
   std::string expanded;
@@ -35,7 +31,7 @@ std::string expand_variables(std::string_view line) {
       name += line[at++];
     at += braced ? 1 : 0;
     // Each trial has a temporary folder of its own, whatever the runner's is.
-    if (name != "TMPDIR") expanded += variable(name);
+    if (name != "TMPDIR") expanded += environment_variable(name);
   }
   return expanded;
 }
@@ -80,7 +76,7 @@ std::vector<std::string> path_words(std::string_view line) {
   for (std::string& word : words) {
     if (word.size() > 2 && word[0] == '-' && contains("/.~", word.substr(2, 1)))
       word.erase(0, 2);  // -B/build
-    if (word.starts_with("~/")) word.replace(0, 1, variable("HOME"));
+    if (word.starts_with("~/")) word.replace(0, 1, environment_variable("HOME"));
   }
   std::erase_if(words, [](const std::string& word) { return !contains(word, "/"); });
   return words;
