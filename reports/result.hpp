@@ -43,6 +43,9 @@ struct GeneratedRecord {
   bool switched = false;
 };
 
+/// Whether the change under a gate caused a finding.
+enum class Attribution { New, Inherited, Unmeasured };
+
 struct CellResult {
   std::string id;
   std::string fixture;
@@ -77,6 +80,10 @@ struct CellResult {
   /// The shell line that runs this cell alone.
   std::string rerun;
   std::optional<GeneratedRecord> generated;
+  /// For a finding under a gate.
+  std::optional<Attribution> attribution;
+  /// What base showed, as a sentence.
+  std::string at_base;
 };
 
 struct BaselineResult {
@@ -88,6 +95,10 @@ struct BaselineResult {
   std::size_t marks = 0;
   std::chrono::milliseconds duration{0};
   std::string log;
+  /// The checks that passed, in order.
+  std::vector<std::string> checks;
+  /// For a red baseline under a gate.
+  std::optional<Attribution> attribution;
 };
 
 struct FixtureRecord {
@@ -106,6 +117,31 @@ struct ScanRecord {
   std::map<std::string, std::size_t> skipped;
 };
 
+/// What a change did to a cell itself.
+struct ProofChange {
+  /// One word, such as "removed", "relabelled" or "loosened".
+  std::string kind;
+  std::string fixture;
+  std::string name;
+  /// As a sentence.
+  std::string detail;
+};
+
+struct GateRecord {
+  /// Full commit ids.
+  std::string base;
+  std::string head;
+  std::vector<ProofChange> proof_changes;
+  /// What fails the gate apart from its cells, such as a malformed fixture. Each is a sentence.
+  std::vector<std::string> faults;
+};
+
+struct ShardRecord {
+  /// 0-based.
+  std::size_t index = 0;
+  std::size_t count = 1;
+};
+
 /// Why a run did not grade all of its cells.
 enum class Cut { None, Deadline, Signal, TreeMoved, TreeUnsafe };
 
@@ -120,7 +156,11 @@ struct Report {
   std::vector<FixtureRecord> fixtures;
   std::vector<BaselineResult> baselines;
   std::vector<CellResult> cells;
+  /// The text of each mutated file, by its name.
+  std::map<std::string, std::string> sources;
   std::optional<ScanRecord> scan;
+  std::optional<GateRecord> gate;
+  std::optional<ShardRecord> shard;
 };
 
 bool is_finding(const CellResult& cell);
