@@ -9,6 +9,7 @@
 
 #include "reports/verdict.hpp"
 #include "support/error.hpp"
+#include "support/timeline.hpp"
 
 namespace reproof {
 
@@ -84,6 +85,8 @@ struct CellResult {
   std::optional<Attribution> attribution;
   /// What base showed, as a sentence.
   std::string at_base;
+  /// Empty if no relay ran, or the report has no room for more frames.
+  Timeline timeline;
 };
 
 struct BaselineResult {
@@ -99,6 +102,7 @@ struct BaselineResult {
   std::vector<std::string> checks;
   /// For a red baseline under a gate.
   std::optional<Attribution> attribution;
+  Timeline timeline;
 };
 
 struct FixtureRecord {
