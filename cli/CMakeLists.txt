@@ -6,6 +6,7 @@ add_executable(reproof
   main.cpp
   recover.cpp
   relay.cpp
+  report_files.cpp
   run.cpp
   scan.cpp
 )

@@ -2,11 +2,8 @@
 
 #include <unistd.h>
 
-#include "reports/json_report.hpp"
-#include "reports/summary.hpp"
+#include "cli/report_files.hpp"
 #include "runner/schedule.hpp"
-#include "support/descriptor.hpp"
-#include "support/text.hpp"
 
 namespace reproof::cli {
 namespace {
@@ -27,29 +24,6 @@ Isolation isolation_option(const Arguments& arguments) {
   throw Error("--isolation takes auto, overlay or in-place, not \"" + name + "\"");
 }
 
-/// Fails before the run, not after it, and leaves no older report to be taken for this run's.
-void prepare_report_file(const fs::path& file) {
-  const std::string old = fs::is_regular_file(file) ? read_file(file) : "";
-  if (file.string().ends_with(".mutations.json") ||
-      (contains(old, "\"mutations\"") && !contains(old, "\"schemaVersion\""))) {
-    throw Error("--json takes the file to write the report to, and " + file.string() +
-                " looks like a fixture");
-  }
-  if (fs::exists(file) && !fs::is_regular_file(file) && !fs::is_directory(file)) return;
-  if (fs::is_symlink(file)) return;
-  replace_file(file, "");
-  fs::remove(file);
-}
-
-void write_report_file(const fs::path& file, const std::string& text) {
-  // A link, a pipe or a device such as /dev/stdout is written through, not replaced.
-  if (fs::exists(fs::symlink_status(file))) {
-    write_file(file, text);
-  } else {
-    replace_file(file, text);
-  }
-}
-
 }  // namespace
 
 std::vector<Option> with_grading_options(std::vector<Option> own) {
@@ -66,9 +40,8 @@ std::vector<Option> with_grading_options(std::vector<Option> own) {
           {"--deadline", "EPOCH_MS", "Stop at this moment"},
           {"--restore-deadline", "EPOCH_MS",
            "In place, leave the rebuild to the next command after this moment"},
-          {"--json", "FILE", "Write the report as JSON"},
       });
-  return own;
+  return with_report_options(std::move(own));
 }
 
 RunOptions run_options(const Arguments& arguments) {
@@ -89,17 +62,14 @@ RunOptions run_options(const Arguments& arguments) {
 }
 
 ExitCode grade_and_report(const Arguments& arguments, const std::function<Report(Progress&)>& grade) {
-  const auto json_file = arguments.text("--json");
-  if (json_file) prepare_report_file(*json_file);
+  const ReportFiles files(arguments);
 
   catch_stop_signals();
   Progress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
   const Report report = grade(progress);
   progress.close();
 
-  // The exit code carries the result even if nobody reads the text.
-  static_cast<void>(write_all(STDOUT_FILENO, render_summary(report, Terminal::of(STDOUT_FILENO))));
-  if (json_file) write_report_file(*json_file, render_json(report));
+  files.publish(report);
   die_of_stop_signal();
   return exit_code(report);
 }

@@ -16,6 +16,34 @@ bool passes_scan(const Report& report) {
 
 }  // namespace
 
+std::string_view name_of(Attribution attribution) {
+  switch (attribution) {
+    case Attribution::New:
+      return "new";
+    case Attribution::Inherited:
+      return "inherited";
+    case Attribution::Unmeasured:
+      return "unmeasured";
+  }
+  return "";
+}
+
+std::string_view name_of(Cut cut) {
+  switch (cut) {
+    case Cut::None:
+      return "";
+    case Cut::Deadline:
+      return "deadline";
+    case Cut::Signal:
+      return "signal";
+    case Cut::TreeMoved:
+      return "tree-moved";
+    case Cut::TreeUnsafe:
+      return "tree-unsafe";
+  }
+  return "";
+}
+
 bool is_finding(const CellResult& cell) {
   if (cell.generated) {
     return cell.verdict == Verdict::Survived || cell.verdict == Verdict::Unreached ||

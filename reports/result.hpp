@@ -44,6 +44,21 @@ struct GeneratedRecord {
   bool switched = false;
 };
 
+/// 1-based. Columns count UTF-16 units, and a line ends at LF.
+struct Position {
+  std::size_t line = 1;
+  std::size_t column = 1;
+  bool operator==(const Position&) const = default;
+};
+
+/// What a mutant replaces in its cell's file: a generated one's expression, or the first anchor.
+struct Place {
+  Position start;
+  /// Exclusive.
+  Position end;
+  std::string replacement;
+};
+
 /// Whether the change under a gate caused a finding.
 enum class Attribution { New, Inherited, Unmeasured };
 
@@ -85,6 +100,8 @@ struct CellResult {
   std::optional<Attribution> attribution;
   /// What base showed, as a sentence.
   std::string at_base;
+  /// Nothing if the anchor was not found.
+  std::optional<Place> place;
   /// Empty if no relay ran, or the report has no room for more frames.
   Timeline timeline;
 };
@@ -165,7 +182,14 @@ struct Report {
   std::optional<ScanRecord> scan;
   std::optional<GateRecord> gate;
   std::optional<ShardRecord> shard;
+  /// The project's root from the top of its repository, as in "services/api". Empty if they are the same.
+  std::string subfolder;
 };
+
+/// "new", "inherited", "unmeasured".
+std::string_view name_of(Attribution attribution);
+/// "deadline", "tree-moved"; empty for `None`.
+std::string_view name_of(Cut cut);
 
 bool is_finding(const CellResult& cell);
 bool is_complete(const Report& report);

@@ -1,0 +1,170 @@
+#pragma once
+// The keys of the JSON report, listed once for its writer and its reader. A new field is one line here.
+//
+// A member is a string, bool, number, duration, enum with a `name_of`, record with a `json_fields`, or an
+// optional, vector or string-keyed map of those.
+//
+//   io.field(key, member)     A missing key leaves the member's default, so that older reports still open.
+//   io.required(key, member)  A missing key is an error.
+//   io.or_null(key, text)     An empty text is written as null.
+//   io.if_any(key, member)    The key is left out if the member is empty.
+//   io.inlined(key, optional) The record's keys stand in this object, and `key` shows that they are there.
+//   io.derived(key, compute)  Only written.
+
+#include <concepts>
+#include <type_traits>
+
+#include "reports/result.hpp"
+
+namespace reproof {
+
+inline constexpr unsigned json_schema_version = 1;
+
+template <class T, class Record>
+concept MaybeConst = std::same_as<std::remove_const_t<T>, Record>;
+
+void json_fields(auto& io, MaybeConst<EditRecord> auto& edit) {
+  io.required("file", edit.file);
+  io.required("find", edit.find);
+  io.required("replace", edit.replace);
+  io.field("allowMultiple", edit.allow_multiple);
+}
+
+void json_fields(auto& io, MaybeConst<WireChange> auto& change) {
+  io.field("proxy", change.proxy);
+  io.field("rule", change.rule);
+  io.field("direction", change.direction);
+  io.field("verb", change.verb);
+  io.field("subject", change.subject);
+  io.field("baseline", change.baseline);
+  io.field("mutant", change.mutant);
+}
+
+void json_fields(auto& io, MaybeConst<Position> auto& position) {
+  io.required("line", position.line);
+  io.required("column", position.column);
+}
+
+void json_fields(auto& io, MaybeConst<Place> auto& place) {
+  io.required("start", place.start);
+  io.required("end", place.end);
+  io.field("replacement", place.replacement);
+}
+
+void json_fields(auto& io, MaybeConst<GeneratedRecord> auto& generated) {
+  io.required("operator", generated.operator_name);
+  io.field("original", generated.original);
+  io.field("replacement", generated.replacement);
+  io.or_null("function", generated.function);
+  io.or_null("killingCheck", generated.killing_check);
+  io.field("switched", generated.switched);
+}
+
+void json_fields(auto& io, MaybeConst<CellResult> auto& cell) {
+  io.required("id", cell.id);
+  io.field("fixture", cell.fixture);
+  io.required("name", cell.name);
+  io.field("file", cell.file);
+  io.field("line", cell.line);
+  io.field("place", cell.place);
+  io.required("verdict", cell.verdict);
+  io.field("reason", cell.reason);
+  io.field("why", cell.why);
+  io.field("expect", cell.expected);
+  io.if_any("attribution", cell.attribution);
+  io.if_any("atBase", cell.at_base);
+  io.field("marks", cell.marks);
+  io.field("baselineMarks", cell.baseline_marks);
+  io.field("redChecks", cell.red_checks);
+  io.field("runs", cell.runs);
+  io.field("kills", cell.kills);
+  io.or_null("control", cell.control);
+  io.field("durationMs", cell.duration);
+  io.or_null("log", cell.log);
+  io.field("expectRed", cell.expect_red);
+  io.or_null("build", cell.build);
+  io.field("command", cell.command);
+  io.or_null("note", cell.note);
+  io.field("edits", cell.edits);
+  io.field("diff", cell.diff);
+  io.field("rerun", cell.rerun);
+  io.if_any("wire", cell.wire);
+  io.inlined("operator", cell.generated);
+}
+
+void json_fields(auto& io, MaybeConst<BaselineResult> auto& baseline) {
+  io.or_null("build", baseline.build);
+  io.required("command", baseline.command);
+  io.derived("green", [&] { return baseline.failure.empty(); });
+  io.or_null("failure", baseline.failure);
+  io.if_any("attribution", baseline.attribution);
+  io.field("redChecks", baseline.red_checks);
+  io.field("checks", baseline.checks);
+  io.field("marks", baseline.marks);
+  io.field("durationMs", baseline.duration);
+  io.or_null("log", baseline.log);
+}
+
+void json_fields(auto& io, MaybeConst<FixtureRecord> auto& fixture) {
+  io.required("path", fixture.path);
+  io.or_null("guard", fixture.guard);
+  io.or_null("why", fixture.why);
+}
+
+void json_fields(auto& io, MaybeConst<ScanRecord> auto& scan) {
+  io.field("strategy", scan.strategy);
+  io.field("listed", scan.only_listed);
+  io.field("onlyChanges", scan.only_changes);
+  io.field("minScore", scan.min_score);
+  io.field("skipped", scan.skipped);
+}
+
+void json_fields(auto& io, MaybeConst<ProofChange> auto& change) {
+  io.required("kind", change.kind);
+  io.field("fixture", change.fixture);
+  io.field("name", change.name);
+  io.field("detail", change.detail);
+}
+
+void json_fields(auto& io, MaybeConst<GateRecord> auto& gate) {
+  io.required("base", gate.base);
+  io.field("head", gate.head);
+  io.field("proofChanges", gate.proof_changes);
+  io.required("faults", gate.faults);
+}
+
+void json_fields(auto& io, MaybeConst<ShardRecord> auto& shard) {
+  io.required("index", shard.index);
+  io.required("count", shard.count);
+}
+
+inline std::map<std::string, std::size_t> counts_by_name(const Report& report) {
+  std::map<std::string, std::size_t> counts;
+  for (const Verdict verdict : all_verdicts) counts.emplace(name_of(verdict), count(report, verdict));
+  return counts;
+}
+
+void json_fields(auto& io, MaybeConst<Report> auto& report) {
+  io.derived("schemaVersion", [] { return json_schema_version; });
+  io.derived("complete", [&] { return is_complete(report); });
+  io.field("cut", report.cut);
+  io.derived("exitCode", [&] { return static_cast<unsigned>(exit_code(report)); });
+  io.field("revision", report.revision);
+  io.field("uncommitted", report.uncommitted);
+  io.if_any("subfolder", report.subfolder);
+  io.field("isolation", report.isolation);
+  io.field("jobs", report.jobs);
+  io.field("shard", report.shard);
+  io.field("durationMs", report.duration);
+  io.derived("score", [&] { return score(report); });
+  io.derived("counts", [&] { return counts_by_name(report); });
+  io.field("notices", report.notices);
+  io.if_any("scan", report.scan);
+  io.if_any("gate", report.gate);
+  io.field("fixtures", report.fixtures);
+  io.field("baselines", report.baselines);
+  io.required("cells", report.cells);
+  io.field("sources", report.sources);
+}
+
+}  // namespace reproof
