@@ -40,6 +40,31 @@ void json_fields(auto& io, MaybeConst<WireChange> auto& change) {
   io.field("mutant", change.mutant);
 }
 
+void json_fields(auto& io, MaybeConst<TimelineFrame> auto& frame) {
+  io.field("timeUs", frame.time);
+  io.field("connection", frame.connection);
+  io.field("direction", frame.direction);
+  io.field("verb", frame.verb);
+  io.field("subject", frame.subject);
+  io.field("size", frame.size);
+  io.field("fate", frame.fate);
+  io.if_any("releasedUs", frame.released);
+}
+
+void json_fields(auto& io, MaybeConst<TimelineWindow> auto& window) {
+  io.field("rule", window.rule);
+  io.field("action", window.action);
+  io.field("openedUs", window.opened);
+  io.field("closedUs", window.closed);
+}
+
+void json_fields(auto& io, MaybeConst<ProxyTimeline> auto& timeline) {
+  io.field("proxy", timeline.proxy);
+  io.field("frames", timeline.frames);
+  io.field("windows", timeline.windows);
+  io.if_any("gapsUs", timeline.gaps);
+}
+
 void json_fields(auto& io, MaybeConst<Position> auto& position) {
   io.required("line", position.line);
   io.required("column", position.column);
@@ -89,6 +114,7 @@ void json_fields(auto& io, MaybeConst<CellResult> auto& cell) {
   io.field("diff", cell.diff);
   io.field("rerun", cell.rerun);
   io.if_any("wire", cell.wire);
+  io.if_any("timeline", cell.timeline);
   io.inlined("operator", cell.generated);
 }
 
@@ -103,6 +129,7 @@ void json_fields(auto& io, MaybeConst<BaselineResult> auto& baseline) {
   io.field("marks", baseline.marks);
   io.field("durationMs", baseline.duration);
   io.or_null("log", baseline.log);
+  io.if_any("timeline", baseline.timeline);
 }
 
 void json_fields(auto& io, MaybeConst<FixtureRecord> auto& fixture) {

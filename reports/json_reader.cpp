@@ -17,8 +17,8 @@ using Json = nlohmann::json;
 
 /// More than any enum of the model has values.
 constexpr int most_enum_values = 64;
-/// Thirty years: sums of durations cannot overflow.
-constexpr std::uint64_t longest_duration_ms = 1'000'000'000'000;
+/// Short enough that sums of durations cannot overflow.
+constexpr std::chrono::years longest_duration{30};
 
 /// A value that does not fit. Its path grows as it leaves each enclosing value.
 struct Misfit : std::exception {
@@ -75,8 +75,10 @@ class ObjectReader {
     number = json.get<double>();
   }
 
-  static void decode(const Json& json, std::chrono::milliseconds& duration) {
-    duration = std::chrono::milliseconds(whole_number(json, longest_duration_ms));
+  template <class Count, class Unit>
+  static void decode(const Json& json, std::chrono::duration<Count, Unit>& duration) {
+    using Duration = std::chrono::duration<Count, Unit>;
+    duration = Duration(whole_number(json, static_cast<std::uint64_t>(Duration(longest_duration).count())));
   }
 
   template <class T>

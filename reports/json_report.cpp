@@ -34,7 +34,11 @@ class ObjectWriter {
   }
 
   static Json encode(const std::string& text) { return valid_utf8(text); }
-  static Json encode(std::chrono::milliseconds duration) { return duration.count(); }
+
+  template <class Count, class Unit>
+  static Json encode(std::chrono::duration<Count, Unit> duration) {
+    return std::max<Count>(duration.count(), 0);
+  }
 
   template <class T>
   static Json encode(const std::optional<T>& value) {
