@@ -169,6 +169,8 @@ enum class Cut { None, Deadline, Signal, TreeMoved, TreeUnsafe };
 struct Report {
   std::optional<std::string> revision;
   std::optional<std::string> uncommitted;
+  /// The commit whose suite files ran, if they were not today's.
+  std::optional<std::string> suite_revision;
   std::string isolation;
   unsigned jobs = 1;
   Cut cut = Cut::None;

@@ -49,6 +49,8 @@ struct Plan {
   std::vector<Cell> cells;
   /// Build folders outside the project; none lies in another.
   std::vector<fs::path> outputs;
+  /// With `--suite-from`: the suite files that differ there, each changed to its text of that revision.
+  std::vector<FileChange> substitutes;
 
   /// The project, then `outputs`.
   [[nodiscard]] std::vector<fs::path> written_folders(const fs::path& root) const;
@@ -62,6 +64,8 @@ struct PlanOptions {
   std::vector<std::string> only;
   /// Overrides the fixtures' `timeoutMs`.
   std::optional<std::chrono::milliseconds> timeout;
+  /// The revision whose `suite` files run in place of today's.
+  std::optional<std::string> suite_from;
 };
 
 /// Resolves anchors and groups cells by suite. Throws on a bad pattern, output folder or selection.
