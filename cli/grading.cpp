@@ -3,7 +3,11 @@
 #include <unistd.h>
 
 #include "cli/report_files.hpp"
+#include "reports/json_report.hpp"
 #include "runner/schedule.hpp"
+#include "runner/shard/assign.hpp"
+#include "runner/shard/option.hpp"
+#include "support/environment.hpp"
 
 namespace reproof::cli {
 namespace {
@@ -36,6 +40,8 @@ std::vector<Option> with_grading_options(std::vector<Option> own) {
           {"--isolation", "MODE", "auto, overlay or in-place (default: auto)"},
           {"--timeout", "TIME", "For one run of the suite, as 700, 30s or 5m (default: from the baseline)"},
           {"--repeat", "N", "Run the baseline and each cell N times, to expose flakiness"},
+          {"--shard", "I/N", "Only shard I of N, from 0; auto asks GitLab or Slurm, auto/N Kubernetes"},
+          {"--timings", "REPORT", "Balance the shards by the times in this JSON report"},
           {"--budget", "TIME", "Stop after this long; the cells left are NOT-RUN"},
           {"--deadline", "EPOCH_MS", "Stop at this moment"},
           {"--restore-deadline", "EPOCH_MS",
@@ -54,6 +60,10 @@ RunOptions run_options(const Arguments& arguments) {
       .restore_deadline = epoch_option(arguments, "--restore-deadline")};
   if (const auto timeout = arguments.text("--timeout"))
     options.plan.timeout = parse_duration(*timeout, "--timeout");
+  if (const auto shard = arguments.text("--shard"))
+    options.plan.shard = parse_shard(*shard, environment_variable);
+  if (const auto file = arguments.text("--timings"))
+    options.plan.timings = timings_of(read_json_report(read_file(*file), *file));
   if (const auto budget = arguments.text("--budget")) {
     const WallClock::time_point end = WallClock::now() + parse_duration(*budget, "--budget");
     options.deadline = std::min(end, options.deadline.value_or(end));

@@ -163,6 +163,12 @@ void json_fields(auto& io, MaybeConst<GateRecord> auto& gate) {
 void json_fields(auto& io, MaybeConst<ShardRecord> auto& shard) {
   io.required("index", shard.index);
   io.required("count", shard.count);
+  io.field("total", shard.total);
+  io.field("places", shard.places);
+  io.field("selection", shard.selection);
+  io.field("assignment", shard.assignment);
+  io.field("settings", shard.settings);
+  io.field("work", shard.work);
 }
 
 inline std::map<std::string, std::size_t> counts_by_name(const Report& report) {

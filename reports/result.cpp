@@ -8,6 +8,9 @@ namespace reproof {
 namespace {
 
 bool passes_scan(const Report& report) {
+  // Only the merged shards have a score.
+  if (report.shard && report.shard->count > 1)
+    return report.scan->min_score || std::ranges::none_of(report.cells, is_finding);
   const std::optional<double> reached = score(report);
   if (!reached) return report.scan->only_changes && count(report, Verdict::Ignored) == report.cells.size();
   return report.scan->min_score ? *reached >= *report.scan->min_score

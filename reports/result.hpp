@@ -161,6 +161,16 @@ struct ShardRecord {
   /// 0-based.
   std::size_t index = 0;
   std::size_t count = 1;
+  /// How many cells all shards have together.
+  std::size_t total = 0;
+  /// Where each of this shard's cells stands among those of all shards, by id.
+  std::map<std::string, std::size_t> places;
+  // Digests that the shards of one run share: of the cells that were selected, of the shard that each went
+  // to, of the commands and options that bear on verdicts, and of the files that no commit vouches for.
+  std::string selection;
+  std::string assignment;
+  std::string settings;
+  std::string work;
 };
 
 /// Why a run did not grade all of its cells.

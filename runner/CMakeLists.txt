@@ -5,6 +5,7 @@ reproof_library(runner
     baseline.cpp cell_log.cpp controls.cpp experiment.cpp grade.cpp ledger.cpp plan.cpp run.cpp schedule.cpp
     supervisor_main.cpp timeouts.cpp trial.cpp trials.cpp wire_evidence.cpp wire_sampling.cpp
     scan/emit.cpp scan/reach.cpp scan/scan.cpp scan/scope.cpp scan/survey.cpp scan/switching.cpp
+    shard/assign.cpp shard/option.cpp
     process/channel.cpp process/fields.cpp process/job.cpp process/namespaces.cpp process/reaper.cpp
     process/stop.cpp process/supervisor.cpp
     workspace/in_place.cpp workspace/journal.cpp workspace/outside_builds.cpp workspace/overlay.cpp

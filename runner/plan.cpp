@@ -7,6 +7,7 @@
 
 #include "mutator/scan/schemata.hpp"
 #include "runner/controls.hpp"
+#include "runner/shard/assign.hpp"
 #include "runner/workspace/source_file.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -159,13 +160,16 @@ Plan make_plan(const fs::path& root, const std::vector<Fixture>& fixtures, const
   Sources sources(root);
   for (const Fixture& fixture : fixtures) {
     validate_pattern(fixture);
-    for (const Mutation& mutation : fixture.mutations) {
+    for (const Mutation& mutation : fixture.mutations)
       plan.cells.push_back({&fixture, &mutation, resolve(mutation, sources)});
-      auto* mutant = std::get_if<Mutant>(&plan.cells.back().resolved);
-      if (mutant != nullptr && mutation.generated) scan::add_build_aids(*mutant, *mutation.generated);
-    }
   }
   if (!options.only.empty()) select(plan.cells, options.only);
+  if (options.shard) plan.shard = keep_shard(plan.cells, *options.shard, options.timings);
+  for (Cell& cell : plan.cells) {
+    auto* mutant = std::get_if<Mutant>(&cell.resolved);
+    if (mutant != nullptr && cell.mutation->generated)
+      scan::add_build_aids(*mutant, *cell.mutation->generated);
+  }
   group_by_suite(plan, options);
   return plan;
 }

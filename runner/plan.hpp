@@ -7,7 +7,9 @@
 
 #include "mutator/fixture.hpp"
 #include "mutator/mutant.hpp"
+#include "reports/result.hpp"
 #include "runner/output/transcript.hpp"
+#include "runner/shard/shard.hpp"
 #include "runner/timeouts.hpp"
 #include "support/files.hpp"
 
@@ -51,6 +53,8 @@ struct Plan {
   std::vector<fs::path> outputs;
   /// With `--suite-from`: the suite files that differ there, each changed to its text of that revision.
   std::vector<FileChange> substitutes;
+  /// If the cells are those of one shard.
+  std::optional<ShardRecord> shard;
 
   /// The project, then `outputs`.
   [[nodiscard]] std::vector<fs::path> written_folders(const fs::path& root) const;
@@ -66,6 +70,10 @@ struct PlanOptions {
   std::optional<std::chrono::milliseconds> timeout;
   /// The revision whose `suite` files run in place of today's.
   std::optional<std::string> suite_from;
+  /// Only the cells of this shard.
+  std::optional<Shard> shard;
+  /// To balance the shards by.
+  Timings timings;
 };
 
 /// Resolves anchors and groups cells by suite. Throws on a bad pattern, output folder or selection.

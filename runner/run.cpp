@@ -1,5 +1,7 @@
 #include "runner/run.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "runner/experiment.hpp"
@@ -8,6 +10,7 @@
 #include "runner/workspace/overlay.hpp"
 #include "runner/workspace/overlay_support.hpp"
 #include "runner/workspace/recovery.hpp"
+#include "support/text.hpp"
 
 namespace reproof {
 namespace {
@@ -44,6 +47,13 @@ Report run_plan(const Project& project, const Plan& plan, TreeLock& lock, const 
   return run_experiment(project, plan, *workspace, options, progress);
 }
 
+std::string describe_shard(const Plan& plan) {
+  const auto own = std::ranges::count(plan.cells, true, &Cell::selected);
+  return fmt::format("shard {}/{} {} of {}", plan.shard->index, plan.shard->count,
+                     own == 0 ? "is empty and passes: it has none" : fmt::format("has {}", own),
+                     counted(plan.shard->total, "cell"));
+}
+
 Report report_on(const Project& project, const std::function<std::vector<Fixture>()>& load,
                  const RunOptions& options, Progress& progress,
                  const std::function<Report(const Plan&, TreeLock&)>& grade_cells) {
@@ -56,7 +66,9 @@ Report report_on(const Project& project, const std::function<std::vector<Fixture
   const Plan plan = make_plan(project.root, fixtures, options.plan);
   const Revision revision = read_revision(project);
 
-  Report report = grade_cells(plan, lock);
+  if (plan.shard) progress.notice(describe_shard(plan));
+  Report report = plan.shard && plan.cells.empty() ? Report{.isolation = "none"} : grade_cells(plan, lock);
+  report.shard = plan.shard;
   report.revision = revision.commit;
   report.uncommitted = revision.uncommitted;
   report.notices = progress.notices();

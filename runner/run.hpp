@@ -26,6 +26,8 @@ struct RunOptions {
   Strategy strategy = Strategy::Rebuild;
   /// Whether a probe may show if the suite runs the code of a cell that passed.
   bool probe = true;
+  /// Reuse what an earlier run of these cells saved, if nothing has changed since.
+  bool resume = false;
 };
 
 /// The cells as NOT-RUN, with nothing built.
