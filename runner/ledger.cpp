@@ -118,14 +118,14 @@ Trial Ledger::read(std::size_t cell, const TrialRecord& record) const {
 
 void Ledger::assign_controls() {
   // Cells of one suite on the same lines are alike as controls, so one stands for all.
-  using Place = std::vector<std::tuple<const Source*, std::size_t, std::size_t>>;
-  std::map<const Fixture*, std::map<std::pair<std::size_t, Place>, std::size_t>> killed;
+  using Spans = std::vector<std::tuple<const Source*, std::size_t, std::size_t>>;
+  std::map<const Fixture*, std::map<std::pair<std::size_t, Spans>, std::size_t>> killed;
   std::vector<std::size_t> survivors;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const Grade grade = grade_of(i);
     if (passed(grade) && cells[i].observation.reach == Reach::Unknown) survivors.push_back(i);
     if (grade.verdict != Verdict::Killed) continue;
-    Place place;
+    Spans place;
     for (const FileChange& change : plan_.cells[i].mutant()->changes) {
       for (const Splice& splice : change.splices)
         place.emplace_back(change.source.get(), splice.first_line, splice.last_line);
