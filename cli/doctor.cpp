@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "mutator/scan/parser.hpp"
 #include "reports/terminal.hpp"
 #include "runner/schedule.hpp"
 #include "runner/workspace/journal.hpp"
@@ -19,6 +20,14 @@ std::string isolation_of(const Project& project) {
   }
 }
 
+std::string libclang_state() {
+  try {
+    return scan::describe_libclang();
+  } catch (const Error& why) {
+    return std::string("none, so `scan` cannot work, though fixtures do: ") + why.what();
+  }
+}
+
 ExitCode doctor(const Arguments& arguments) {
   const Project project = open_project(arguments.text("--cwd").value_or("."));
   const auto row = [](std::string_view name, const std::string& value) {
@@ -28,6 +37,7 @@ ExitCode doctor(const Arguments& arguments) {
   row("revision", read_revision(project).commit.value_or("none"));
   row("isolation", isolation_of(project));
   row("cores", std::to_string(usable_cores()));
+  row("libclang", libclang_state());
   const fs::path journal = journal_place(project).file;
   row("journal",
       fs::exists(journal)

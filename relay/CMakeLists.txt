@@ -15,15 +15,18 @@ reproof_library(relay
   PUBLIC reproof::relay_core
   PRIVATE Boost::headers)
 
-reproof_library(relay_control
-  SOURCES control/api.cpp control/http_server.cpp control/messages.cpp control/serve.cpp control/target.cpp
-  PUBLIC reproof::relay
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+set(asio_users reproof_relay)
+if(REPROOF_PROGRAM)
+  reproof_library(relay_control
+    SOURCES control/api.cpp control/http_server.cpp control/messages.cpp control/serve.cpp control/target.cpp
+    PUBLIC reproof::relay
+    PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+  list(APPEND asio_users reproof_relay_control)
+endif()
 
 if(REPROOF_SANITIZE MATCHES "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC warns that ThreadSanitizer ignores Asio's fences. Ignoring them can only add reports.
-  target_compile_options(reproof_relay PRIVATE -Wno-tsan)
-  target_compile_options(reproof_relay_control PRIVATE -Wno-tsan)
+  set_property(TARGET ${asio_users} APPEND PROPERTY COMPILE_OPTIONS -Wno-tsan)
 endif()
 
 if(REPROOF_TESTS OR REPROOF_FUZZ)

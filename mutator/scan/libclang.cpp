@@ -39,12 +39,13 @@ Libclang load() {
   std::string first_fault;
   for (const std::string& name : library_names()) {
     void* library = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    if (Libclang api; library != nullptr && bind(api, library)) return api;
+    if (Libclang api{.file = name}; library != nullptr && bind(api, library)) return api;
     if (first_fault.empty()) first_fault = library == nullptr ? ::dlerror() : name + " is too old";
     if (library != nullptr) ::dlclose(library);
   }
-  throw Error("reading C and C++ needs libclang " + std::to_string(oldest_version) + " or newer (" +
-              first_fault + "); install libclang-19-dev, or set REPROOF_LIBCLANG to the library's path");
+  throw Error(
+      "reading C and C++ needs libclang " + std::to_string(oldest_version) + " or newer (" + first_fault +
+      "); install libclang1-19 and libclang-common-19-dev, or set REPROOF_LIBCLANG to the library's path");
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ namespace reproof::scan {
   X(getRange) X(getRangeEnd) X(getRangeStart) X(getSkippedRanges) X(getTokenExtent) X(getTokenKind)         \
   X(getTranslationUnitCursor) X(getUnaryOperatorKindSpelling) X(isConstQualifiedType)                       \
   X(isCursorDefinition) X(isDeclaration) X(isExpression) X(isStatement) X(isVolatileQualifiedType)          \
-  X(parseTranslationUnit2FullArgv) X(tokenize) X(visitChildren)
+  X(getClangVersion) X(parseTranslationUnit2FullArgv) X(tokenize) X(visitChildren)
 // clang-format on
 
 /// Each member is the function `clang_NAME`.
@@ -29,6 +29,9 @@ struct Libclang {
 #define REPROOF_MEMBER(name) decltype(&clang_##name) name = nullptr;
   REPROOF_LIBCLANG_FUNCTIONS(REPROOF_MEMBER)
 #undef REPROOF_MEMBER
+
+  /// The name by which it was opened.
+  std::string file;
 
   /// Copies the string and frees it.
   [[nodiscard]] std::string take(CXString text) const;

@@ -173,4 +173,9 @@ std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted) {
   return result;
 }
 
+std::string describe_libclang() {
+  const Libclang& clang = libclang();
+  return clang.take(clang.getClangVersion()) + ", from " + clang.file;
+}
+
 }  // namespace reproof::scan

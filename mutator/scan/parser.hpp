@@ -14,4 +14,7 @@ using WantedSource = std::function<std::shared_ptr<const Source>(const fs::path&
 /// there is no libclang. Thread-safe.
 std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted);
 
+/// The libclang that `parse` uses: its version and file. Throws an Error that says why there is none.
+std::string describe_libclang();
+
 }  // namespace reproof::scan
