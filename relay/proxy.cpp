@@ -13,10 +13,11 @@ namespace {
 
 constexpr std::uint64_t all_frames = UINT64_MAX;
 
-std::optional<WireWriter> wire_writer(const std::string& proxy) {
+template <class Writer>
+std::optional<Writer> wire_file(const std::string& proxy) {
   const char* dir = std::getenv(wire_dir_variable);
   if (dir == nullptr || *dir == '\0') return std::nullopt;
-  return WireWriter(dir, proxy);
+  return Writer(dir, proxy);
 }
 
 void require_reliable(const std::string& rule, const std::string& fault) {
@@ -45,7 +46,7 @@ class Proxy::State final : public LinkHost {
         requested(Address::parse(options.listen, "the listen address")),
         listen(requested),
         upstream(Address::parse(options.upstream, "the upstream")),
-        rulebook(protocol, wire_writer(options.name)),
+        rulebook(protocol, wire_file<WireWriter>(options.name), wire_file<TimelineWriter>(options.name)),
         on_warning(std::move(handler)) {}
 
   // NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer is declared to throw, but cannot fail.
@@ -139,7 +140,8 @@ class Proxy::State final : public LinkHost {
       held.resize(oldest);
       through = held.empty() ? 0 : held.back();
     }
-    for (const std::uint64_t sequence : held) rulebook.note_released(sequence);
+    const Time now = Time::clock::now();
+    for (const std::uint64_t sequence : held) rulebook.note_released(sequence, now);
     for_each_link([&](Link& link) {
       for (const Direction direction : both_directions) link.outbox(direction).release(window, through);
     });
@@ -205,7 +207,7 @@ void Proxy::configure(const Address& listen, const Address& upstream, bool enabl
 
 void Proxy::arm(const Rule& rule) {
   state_->catch_up();
-  state_->rulebook.arm(rule);
+  state_->rulebook.arm(rule, Time::clock::now());
   state_->advance_links();
 }
 
@@ -237,7 +239,7 @@ RuleStatus Proxy::disarm(const std::string& rule) {
   const std::string fault = window.unreliable;
   if (status.paused) state_->rulebook.note_paused();
   state_->open_gates(window, all_frames);
-  state_->rulebook.disarm(window);
+  state_->rulebook.disarm(window, Time::clock::now());
   state_->advance_links();
   require_reliable(rule, fault);
   return status;

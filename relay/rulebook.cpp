@@ -52,14 +52,15 @@ std::string verb_pattern(Protocol protocol, std::string verb) {
 
 }  // namespace
 
-Rulebook::Rulebook(Protocol protocol, std::optional<WireWriter> wire)
-    : protocol_(protocol), wire_(std::move(wire)) {}
+Rulebook::Rulebook(Protocol protocol, std::optional<WireWriter> wire, std::optional<TimelineWriter> timeline)
+    : protocol_(protocol), wire_(std::move(wire)), timeline_(std::move(timeline)) {}
 
-void Rulebook::arm(Rule rule) {
+void Rulebook::arm(Rule rule, Time now) {
   validate(protocol_, rule);
   if (find(rule.name) != nullptr) throw Conflict(fmt::format("rule \"{}\" is armed already", rule.name));
   const std::string verb = verb_pattern(protocol_, rule.verb);
   const auto wire = wire_ ? wire_->open_window(rule.name) : std::nullopt;
+  if (timeline_) timeline_->open_window(rule.name, name_of(rule.action), now);
   windows_.push_back({.rule = std::move(rule),
                       .verb = Pattern(verb),
                       .matches_reply = protocol_ == Protocol::Redis && matches_pattern(verb, "REPLY"),
@@ -78,7 +79,8 @@ const Window& Rulebook::window(const std::string& name) const {
   return *found;
 }
 
-void Rulebook::disarm(const Window& window) {
+void Rulebook::disarm(const Window& window, Time now) {
+  if (timeline_) timeline_->close_window(window.rule.name, now);
   windows_.erase(std::ranges::find_if(windows_, [&](const Window& w) { return &w == &window; }));
 }
 
@@ -107,6 +109,10 @@ const Ruling& Rulebook::judge(const Arrival& arrival, const Cut& frame, std::str
   record.fate = ruling_.fate;
   record.verb_size = copy_start(frame.verb, record.text, Record::max_verb);
   record.subject_size = copy_start(frame.subject, record.text + record.verb_size, Record::max_subject);
+  if (timeline_ && timeline_->wants_frames()) {
+    timeline_->add({frames_, arrival.time, arrival.connection, name_of(arrival.direction), frame.verb,
+                    frame.subject, frame.size, name_of(ruling_.fate)});
+  }
 
   for (Window* window : matching_) {
     if (window->matched <= window->rule.keep) keep(*window, frame, bytes);
@@ -219,10 +225,12 @@ Rulebook::Record* Rulebook::record_of(std::uint64_t sequence) {
 
 void Rulebook::note_body(std::uint64_t sequence, size_t size) {
   if (Record* record = record_of(sequence)) record->size += size;
+  if (timeline_) timeline_->add_body(sequence, size);
 }
 
-void Rulebook::note_released(std::uint64_t sequence) {
+void Rulebook::note_released(std::uint64_t sequence, Time now) {
   if (Record* record = record_of(sequence)) record->fate = Fate::Released;
+  if (timeline_) timeline_->release(sequence, now);
 }
 
 void Rulebook::warn(const std::string& warning) {
@@ -231,9 +239,9 @@ void Rulebook::warn(const std::string& warning) {
 }
 
 void Rulebook::flush() {
-  if (!wire_) return;
   try {
-    wire_->flush();
+    if (wire_) wire_->flush();
+    if (timeline_) timeline_->flush();
   } catch (const Error& error) {
     warn(error.what());
   }

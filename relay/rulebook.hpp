@@ -9,6 +9,7 @@
 #include "relay/pattern.hpp"
 #include "relay/rule.hpp"
 #include "relay/timing.hpp"
+#include "support/timeline_file.hpp"
 #include "support/wire_tally.hpp"
 
 namespace reproof::relay {
@@ -55,20 +56,21 @@ struct Ruling {
   std::vector<const Window*> waits_for;
 };
 
-/// One proxy's rules and records. It decides each frame's fate, and does no I/O but the wire evidence.
+/// One proxy's rules and records. It decides each frame's fate, and does no I/O but the wire files.
 class Rulebook {
  public:
   static constexpr size_t recent_capacity = 1024;
 
-  Rulebook(Protocol protocol, std::optional<WireWriter> wire);
+  Rulebook(Protocol protocol, std::optional<WireWriter> wire, std::optional<TimelineWriter> timeline = {});
 
-  void arm(Rule rule);
+  /// Here and below, `now` is only for the timeline.
+  void arm(Rule rule, Time now = {});
   /// Throws NotFound.
   [[nodiscard]] const Window& window(const std::string& name) const;
   [[nodiscard]] const Window* find(const std::string& name) const;
   [[nodiscard]] const std::list<Window>& windows() const { return windows_; }
   /// No stream may still wait for the window.
-  void disarm(const Window& window);
+  void disarm(const Window& window, Time now = {});
 
   /// Counts a frame and decides its fate. `begun` says that its first bytes have been forwarded already.
   /// The ruling lasts until the next call.
@@ -88,10 +90,10 @@ class Rulebook {
   /// A buffer is full, so the open windows count late.
   void note_paused();
   void note_body(std::uint64_t sequence, size_t size);
-  void note_released(std::uint64_t sequence);
+  void note_released(std::uint64_t sequence, Time now = {});
   void warn(const std::string& warning);
 
-  /// Writes the wire evidence. Call it before the bytes that were counted are forwarded.
+  /// Writes the wire files. Call it before the bytes that were counted are forwarded.
   void flush();
 
   [[nodiscard]] std::vector<Frame> recent_frames() const;
@@ -121,6 +123,7 @@ class Rulebook {
 
   Protocol protocol_;
   std::optional<WireWriter> wire_;
+  std::optional<TimelineWriter> timeline_;
   /// In the order of arming. A list, since streams point at windows.
   std::list<Window> windows_;
   std::uint64_t frames_ = 0;

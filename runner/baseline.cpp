@@ -126,6 +126,7 @@ std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, cons
   baseline.transcript = shown.transcript;
   baseline.result.marks = reading.marks;
   baseline.result.red_checks = reading.red_checks;
+  baseline.result.timeline = shown.timeline;
   baseline.result.failure = shown.failure();
   if (red == records.end()) {
     require_fit(suite, shown, baseline.result.log);

@@ -85,7 +85,15 @@ void Ledger::note_baseline(std::size_t suite, MeasuredBaseline baseline) {
                                                                    mutation.completion_marker)};
     cells[cell].baseline.reading.red_checks.clear();
   }
+  baseline.result.timeline = baseline_frames_.admit(std::move(baseline.result.timeline));
   suites[suite].baseline = std::move(baseline);
+}
+
+void Ledger::note_timelines(std::size_t cell, std::vector<Timeline> timelines) {
+  const Grade grade = grade_of(cell);
+  TimelineBudget& budget = grade.verdict == Verdict::Killed ? killed_frames_ : other_frames_;
+  cells[cell].timeline =
+      grade.trial < timelines.size() ? budget.admit(std::move(timelines[grade.trial])) : Timeline();
 }
 
 void Ledger::note_unmutated(std::size_t suite, const TrialRecord& record, const std::string& conditions) {
@@ -179,6 +187,7 @@ CellResult Ledger::result_of(std::size_t cell) const {
   result.runs = state.observation.trials.size();
   result.duration = state.duration;
   result.log = state.log;
+  result.timeline = state.timeline;
   if (result.generated) result.generated->switched = state.in_schemata.has_value();
   if (plan_.cells[cell].mutant() == nullptr || !suites[plan_.cells[cell].suite].baseline) return result;
 

@@ -5,6 +5,7 @@
 
 #include "reports/result.hpp"
 #include "runner/baseline.hpp"
+#include "runner/timeline_budget.hpp"
 
 namespace reproof {
 
@@ -21,6 +22,7 @@ struct CellState {
   /// Of its latest trial, if that passed.
   WireSample wire;
   std::vector<WireChange> wire_changes;
+  Timeline timeline;
   /// The killed cell that gives its evidence.
   std::optional<std::size_t> control;
   std::optional<Switch> in_schemata;
@@ -47,6 +49,8 @@ class Ledger {
   void note_baseline(std::size_t suite, MeasuredBaseline baseline);
   /// Checks that fail in an unmutated run cannot kill. `conditions` ends "it also fails with no mutant".
   void note_unmutated(std::size_t suite, const TrialRecord& record, const std::string& conditions);
+  /// Takes a timeline for each of the cell's trials, and keeps the one that its grade rests on.
+  void note_timelines(std::size_t cell, std::vector<Timeline> timelines);
   [[nodiscard]] Trial read(std::size_t cell, const TrialRecord& record) const;
 
   /// Gives each cell that passed its best control among the killed ones.
@@ -67,6 +71,10 @@ class Ledger {
   const Plan& plan_;
   mutable std::mutex mutex_;
   std::vector<std::string> unsteady_;
+  /// Apart, so that many kills leave room for the cells that need a look.
+  TimelineBudget baseline_frames_;
+  TimelineBudget killed_frames_;
+  TimelineBudget other_frames_;
 };
 
 }  // namespace reproof

@@ -1,5 +1,7 @@
 #include "runner/trial.hpp"
 
+#include "support/timeline_file.hpp"
+
 namespace reproof {
 namespace {
 
@@ -36,6 +38,7 @@ TrialRecord TrialRunner::run(unsigned worker, const Scene& scene, const StepTime
     if (!suite.junit.empty())
       record.junit_fault = read_junit(stage.supervisor, project.root / suite.junit, reader);
     if (record.suite.success()) record.wire = read_wire_sample(stage.wire_dir);
+    record.timeline = read_timeline(stage.wire_dir);
   };
   // A suite that is run in place may have cleaned the tree.
   if (!table.empty() && !workspace.isolates()) make_ignored_dir(project.results_dir());

@@ -18,6 +18,7 @@ struct TrialRecord {
   std::string junit_fault;
   std::optional<std::string> restore_failure;
   WireSample wire;
+  Timeline timeline;
   /// The switch table as the trial left it. Empty if there was none.
   std::string table;
 

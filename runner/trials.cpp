@@ -186,6 +186,7 @@ void Trials::try_cell(unsigned worker, std::size_t cell) {
   CellState& state = ledger.cells[cell];
   CellLog log;
   std::vector<Trial> trials;
+  std::vector<Timeline> timelines;
   for (bool go_on = true; go_on && trials.size() < options.repeat;) {
     TrialRecord record = run_mutant(worker, cell, log);
     if (state.in_schemata && !record.cancelled() && !scan::read_mutant_table(record.table)) {
@@ -197,6 +198,7 @@ void Trials::try_cell(unsigned worker, std::size_t cell) {
     for (const std::string& check : trials.back().reading.red_checks) log.append("[red: " + check + "]\n");
     state.duration += record.build.duration + record.suite.duration;
     state.wire = std::move(record.wire);
+    timelines.push_back(std::move(record.timeline));
     if (record.restore_failure) {
       state.observation.obstacle = {Reason::RestoreFailed, *record.restore_failure};
       tainted_ = true;
@@ -204,6 +206,7 @@ void Trials::try_cell(unsigned worker, std::size_t cell) {
     go_on = !record.cancelled() && record.build.success() && !record.restore_failure;
   }
   state.observation.trials = std::move(trials);
+  ledger.note_timelines(cell, std::move(timelines));
   state.log = log.save(runner.project, mutation.id);
   const Grade grade = ledger.grade_of(cell);
   // The verdict waits for the controls, so progress tells only what the suite did.

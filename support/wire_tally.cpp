@@ -4,12 +4,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
+#include "support/wire_fields.hpp"
 
 namespace reproof {
 namespace {
@@ -19,25 +19,9 @@ constexpr std::string_view extension = ".wire";
 /// Appended bytes that the file may hold beyond its summary before it is summed again.
 constexpr size_t slack = size_t{1} << 20;
 
-void append_field(std::string& out, std::string_view text) {
-  for (const char c : text) {
-    if (c == '%' || static_cast<unsigned char>(c) < ' ') {
-      out += fmt::format("%{:02x}", static_cast<unsigned>(c));
-    } else {
-      out += c;
-    }
-  }
-  out += '\t';
-}
-
 void append_bounded_field(std::string& out, std::string_view text) {
   if (text.size() <= WireWriter::max_field) return append_field(out, text);
   append_field(out, shortened(text, WireWriter::max_field) + sha256(text).substr(0, 12));
-}
-
-bool parse_count(std::string_view text, std::uint64_t& count) {
-  const auto [stop, fault] = std::from_chars(text.data(), text.data() + text.size(), count);
-  return fault == std::errc() && stop == text.data() + text.size();
 }
 
 /// The sums of a folder's records, by their fields: the kind first.

@@ -10,6 +10,7 @@
 #include "relay/tests/programs.hpp"
 #include "relay/tests/sockets.hpp"
 #include "support/temp_dir.hpp"
+#include "support/timeline_file.hpp"
 #include "support/wire_tally.hpp"
 #include "testing/catch.hpp"
 #include "testing/locations.hpp"
@@ -225,6 +226,26 @@ TEST_CASE("a killed relay has recorded every frame that it forwarded") {
   relay.child.wait_for_exit();
   CHECK(read_wire_tallies(wire.path()) ==
         std::vector<WireTally>{{"default", "stall", "upstream", "PUB", "lease", 2}});
+  const ProxyTimeline timeline = read_timeline(wire.path()).at(0);
+  REQUIRE(timeline.frames.size() == 2);
+  CHECK(timeline.frames[1] ==
+        TimelineFrame{timeline.frames[1].time, 1, "upstream", "PUB", "lease", 15, "forwarded"});
+  CHECK(timeline.windows == std::vector<TimelineWindow>{{"stall", "hold"}});
+}
+
+TEST_CASE("the timeline shows a held frame and its release inside the rule's window") {
+  const TempDir wire;
+  Served relay("lines", wire.path());
+  auto [client, server] = relay.connect();
+  relay.arm(R"({"name": "stall", "action": "hold"})");
+  client.send("hello\n");
+  REQUIRE(relay.call("GET /proxies/default/rules/stall?wait=1&timeoutMs=60000").status == 200);
+  REQUIRE(relay.call("DELETE /proxies/default/rules/stall").status == 200);
+  const ProxyTimeline timeline = read_timeline(wire.path()).at(0);
+  const TimelineFrame& frame = timeline.frames.at(0);
+  CHECK(frame.fate == "held");
+  CHECK(frame.time <= frame.released.value());
+  CHECK(frame.released.value() <= timeline.windows.at(0).closed.value());
 }
 
 TEST_CASE("a thousand connections are served at once") {

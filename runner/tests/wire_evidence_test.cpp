@@ -1,5 +1,6 @@
 #include "runner/wire_evidence.hpp"
 
+#include "runner/timeline_budget.hpp"
 #include "testing/catch.hpp"
 
 using namespace reproof;
@@ -53,4 +54,12 @@ TEST_CASE("sampling alternates until both sides have enough") {
   CHECK(next_wire_samples(1, 1, 2) == std::vector{Side::Baseline, Side::Mutant});
   CHECK(next_wire_samples(4, 1, 8) == std::vector{Side::Mutant, Side::Mutant, Side::Baseline});
   CHECK(next_wire_samples(5, 3, 8).empty());
+}
+
+TEST_CASE("a report takes whole timelines until it is full") {
+  const auto of_size = [](std::size_t frames) { return Timeline{{"p", std::vector<TimelineFrame>(frames)}}; };
+  TimelineBudget budget;
+  CHECK(budget.admit(of_size(TimelineBudget::capacity - 1)).size() == 1);
+  CHECK(budget.admit(of_size(2)).empty());
+  CHECK(budget.admit(of_size(1)) == of_size(1));
 }

@@ -1,0 +1,30 @@
+#pragma once
+// The tab-separated fields of the files in a wire folder.
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace reproof {
+
+/// Appends the text, with `%` and control bytes percent-encoded, and a tab.
+inline void append_field(std::string& out, std::string_view text) {
+  for (const char c : text) {
+    if (c == '%' || static_cast<unsigned char>(c) < ' ') {
+      out += fmt::format("%{:02x}", static_cast<unsigned>(c));
+    } else {
+      out += c;
+    }
+  }
+  out += '\t';
+}
+
+inline bool parse_count(std::string_view text, std::uint64_t& count) {
+  const auto [stop, fault] = std::from_chars(text.data(), text.data() + text.size(), count);
+  return fault == std::errc() && stop == text.data() + text.size();
+}
+
+}  // namespace reproof
