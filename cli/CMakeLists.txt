@@ -12,6 +12,7 @@ add_executable(reproof
 )
 target_link_libraries(reproof PRIVATE
   CLI11::CLI11
+  reproof::html
   reproof::mutator
   reproof::output
   reproof::relay_control

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "reports/html/html_report.hpp"
 #include "reports/json_report.hpp"
 #include "reports/summary.hpp"
 #include "support/descriptor.hpp"
@@ -22,6 +23,7 @@ struct Format {
 
 constexpr std::array formats{
     Format{"--json", "Write the report as JSON", render_json},
+    Format{"--html", "Write the report as one self-contained web page", render_html},
 };
 
 constexpr std::string_view standard_output = "-";

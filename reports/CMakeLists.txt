@@ -4,3 +4,5 @@ reproof_library(reports
   PRIVATE nlohmann_json::nlohmann_json)
 
 reproof_tests(reports SOURCES tests/reports_test.cpp LIBRARIES reproof::reports)
+
+add_subdirectory(html)

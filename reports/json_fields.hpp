@@ -93,6 +93,7 @@ void json_fields(auto& io, MaybeConst<CellResult> auto& cell) {
   io.field("line", cell.line);
   io.field("place", cell.place);
   io.required("verdict", cell.verdict);
+  io.derived("finding", [&] { return is_finding(cell); });
   io.field("reason", cell.reason);
   io.field("why", cell.why);
   io.field("expect", cell.expected);

@@ -1,0 +1,114 @@
+// The parts of the JSON report that the page reads. reports/json_fields.hpp lists all of its keys.
+
+/** @typedef {"new" | "inherited" | "unmeasured"} Attribution */
+
+/**
+ * @typedef {object} Frame
+ * @property {number} timeUs
+ * @property {number} connection
+ * @property {string} direction
+ * @property {string} verb
+ * @property {string} subject
+ * @property {number} size
+ * @property {string} fate
+ * @property {number} [releasedUs]
+ */
+
+/** @typedef {{rule: string, action: string, openedUs: number, closedUs: ?number}} RuleWindow */
+/** @typedef {{proxy: string, frames: Frame[], windows: RuleWindow[], gapsUs?: number[]}} ProxyTimeline */
+
+/**
+ * @typedef {object} WireChange
+ * @property {string} proxy
+ * @property {string} rule
+ * @property {string} direction
+ * @property {string} verb
+ * @property {string} subject
+ * @property {number} baseline
+ * @property {number} mutant
+ */
+
+/**
+ * @typedef {object} Cell
+ * @property {string} id
+ * @property {string} fixture
+ * @property {string} name
+ * @property {string} file
+ * @property {?number} line
+ * @property {string} verdict
+ * @property {boolean} finding
+ * @property {?string} reason
+ * @property {string} why
+ * @property {string} expect
+ * @property {Attribution} [attribution]
+ * @property {string} [atBase]
+ * @property {?number} marks
+ * @property {?number} baselineMarks
+ * @property {string[]} redChecks
+ * @property {number} runs
+ * @property {number} kills
+ * @property {?string} control
+ * @property {number} durationMs
+ * @property {?string} log
+ * @property {string} expectRed
+ * @property {?string} build
+ * @property {string} command
+ * @property {?string} note
+ * @property {{file: string, find: string, replace: string}[]} edits
+ * @property {string} diff
+ * @property {string} rerun
+ * @property {WireChange[]} [wire]
+ * @property {ProxyTimeline[]} [timeline]
+ * @property {string} [operator]
+ * @property {?string} [function]
+ */
+
+/**
+ * @typedef {object} Baseline
+ * @property {?string} build
+ * @property {string} command
+ * @property {?string} failure
+ * @property {Attribution} [attribution]
+ * @property {string[]} redChecks
+ * @property {string[]} checks
+ * @property {number} marks
+ * @property {number} durationMs
+ * @property {?string} log
+ * @property {ProxyTimeline[]} [timeline]
+ */
+
+/** @typedef {{path: string, guard: ?string, why: ?string}} Fixture */
+/** @typedef {{kind: string, fixture: string, name: string, detail: string}} ProofChange */
+
+/**
+ * @typedef {object} Report
+ * @property {boolean} complete
+ * @property {?string} cut
+ * @property {number} exitCode
+ * @property {?string} revision
+ * @property {?string} uncommitted
+ * @property {?string} [suiteRevision]
+ * @property {string} isolation
+ * @property {number} jobs
+ * @property {?{index: number, count: number}} shard
+ * @property {number} durationMs
+ * @property {?number} score
+ * @property {Record<string, number>} counts
+ * @property {string[]} notices
+ * @property {{strategy: string, listed: boolean, minScore: ?number, skipped: Record<string, number>}} [scan]
+ * @property {{base: string, head: string, proofChanges: ProofChange[], faults: string[]}} [gate]
+ * @property {Fixture[]} fixtures
+ * @property {Baseline[]} baselines
+ * @property {Cell[]} cells
+ * @property {Record<string, string>} sources
+ */
+
+/**
+ * One of the page's tabs.
+ * @typedef {object} View
+ * @property {HTMLElement} element
+ * @property {(words: string[]) => void} show Draws what holds all of the filter's words.
+ * @property {(key: string) => boolean} [press] True if it took the key.
+ */
+
+export {};
