@@ -11,7 +11,7 @@ set(include_dir "${CMAKE_INSTALL_INCLUDEDIR}/reproof")
 foreach(header
     relay/errors relay/frame relay/relay relay/rule
     smoke/barrier smoke/checks smoke/child smoke/expect smoke/janitor smoke/servers smoke/wait smoke/window
-    support/descriptor support/error support/process)
+    support/descriptor support/error support/janitor support/process)
   cmake_path(GET header PARENT_PATH folder)
   install(FILES "../${header}.hpp" DESTINATION "${include_dir}/${folder}")
 endforeach()

@@ -6,6 +6,7 @@ reproof_library(runner
     supervisor_main.cpp timeouts.cpp trial.cpp trials.cpp wire_evidence.cpp wire_sampling.cpp
     scan/emit.cpp scan/reach.cpp scan/scan.cpp scan/scope.cpp scan/survey.cpp scan/switching.cpp
     shard/assign.cpp shard/option.cpp
+    git/changed_lines.cpp git/checkout.cpp git/repository.cpp git/store.cpp
     process/channel.cpp process/fields.cpp process/job.cpp process/namespaces.cpp process/reaper.cpp
     process/stop.cpp process/supervisor.cpp
     workspace/in_place.cpp workspace/journal.cpp workspace/outside_builds.cpp workspace/overlay.cpp
@@ -22,3 +23,5 @@ reproof_tests(runner
 reproof_tests(scan
   SOURCES scan/tests/command_test.cpp scan/tests/scanned_project.cpp scan/tests/strategies_test.cpp
   LIBRARIES reproof_samples reproof::runner nlohmann_json::nlohmann_json)
+
+reproof_tests(git SOURCES git/tests/git_test.cpp LIBRARIES reproof_samples reproof::runner)

@@ -4,20 +4,11 @@
 #include <string>
 #include <string_view>
 
-#include "support/process.hpp"
+#include "support/janitor.hpp"
 
 namespace reproof::smoke {
 
-/// Runs a shell line if this process ends before the janitor is destroyed: in a crash, or by any signal. It
-/// is a shell in a session of its own, waiting for the end of a pipe that only this process holds.
-class Janitor {
- public:
-  explicit Janitor(const std::string& line);
-
- private:
-  Pipe lifeline_;
-  Process shell_;
-};
+using reproof::Janitor;
 
 /// A new private folder under TMPDIR that is removed however this process ends.
 class Scratch {

@@ -6,6 +6,7 @@
 
 #include "mutator/scan/finder.hpp"
 #include "mutator/scan/mutations.hpp"
+#include "runner/git/changed_lines.hpp"
 #include "runner/scan/scope.hpp"
 #include "runner/scan/survey.hpp"
 #include "support/text.hpp"
@@ -96,7 +97,8 @@ std::vector<Mutation> generate(const Project& project, const fs::path& database,
   std::vector<std::string> files = files_in_scope(project, options.paths, database.parent_path());
   std::optional<ChangedLines> changed;
   if (options.since) {
-    changed.emplace(project, *options.since);
+    changed.emplace(Repository(project), *options.since, "--since",
+                    [&](const std::string& file) { return std::ranges::binary_search(files, file); });
     std::erase_if(files, [&](const std::string& file) { return !changed->has(file); });
   }
   Sources sources(project.root);

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cstdlib>
-#include <limits>
+#include <set>
 
 #include "mutator/scan/compile_database.hpp"
 #include "runner/workspace/tree_walk.hpp"
@@ -53,15 +52,6 @@ std::vector<std::string> listed(const std::optional<std::string>& names) {
     if (scan::is_c_family(name)) files.emplace_back(name);
   }
   return files;
-}
-
-/// From "@@ -3,2 +4,5 @@". Nothing for a hunk that only removes lines.
-std::optional<std::pair<std::size_t, std::size_t>> new_lines_of(std::string_view hunk) {
-  const std::string numbers(hunk.substr(hunk.find('+') + 1));
-  char* rest = nullptr;
-  const std::size_t first = std::strtoul(numbers.c_str(), &rest, 10);
-  const std::size_t count = *rest == ',' ? std::strtoul(rest + 1, nullptr, 10) : 1;
-  return count == 0 ? std::nullopt : std::optional(std::pair(first, first + count - 1));
 }
 
 }  // namespace
@@ -120,32 +110,6 @@ std::vector<std::string> files_in_scope(const Project& project, const std::vecto
     }
   }
   return {chosen.begin(), chosen.end()};
-}
-
-ChangedLines::ChangedLines(const Project& project, const std::string& revision) {
-  const auto fork = git_output(project, {"merge-base", "--end-of-options", revision, "HEAD"});
-  if (!fork) throw Error("--since: git finds no commit that \"" + printable(revision) + "\" and HEAD share");
-  const std::string base(trim(*fork));
-  for (const std::string& file :
-       listed(git_output(project, {"diff", "-z", "--name-only", "--relative", base, "--"}))) {
-    const auto diff =
-        git_output(project, {"--literal-pathspecs", "diff", "--unified=0", "--inter-hunk-context=0", "--text",
-                             "--no-color", "--no-ext-diff", "--no-textconv", base, "--", file});
-    if (!diff) throw Error("--since: git cannot compare " + printable(file));
-    for (const std::string_view line : split_lines(*diff)) {
-      if (const auto lines = line.starts_with("@@ ") ? new_lines_of(line) : std::nullopt)
-        files_[file].push_back(*lines);
-    }
-  }
-  for (const std::string& file :
-       listed(git_output(project, {"ls-files", "-z", "--others", "--exclude-standard"})))
-    files_[file].emplace_back(1, std::numeric_limits<std::size_t>::max());
-}
-
-bool ChangedLines::touches(const std::string& file, std::size_t first_line, std::size_t last_line) const {
-  return has(file) && std::ranges::any_of(files_.at(file), [&](const auto& run) {
-           return run.first <= last_line && first_line <= run.second;
-         });
 }
 
 }  // namespace reproof

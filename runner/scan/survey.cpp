@@ -1,6 +1,7 @@
 #include "runner/scan/survey.hpp"
 
 #include <algorithm>
+#include <set>
 #include <mutex>
 
 #include "mutator/scan/parser.hpp"
