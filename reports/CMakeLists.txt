@@ -1,5 +1,5 @@
 reproof_library(reports
-  SOURCES json_reader.cpp json_report.cpp progress.cpp result.cpp summary.cpp terminal.cpp verdict.cpp
+  SOURCES gate_outcome.cpp json_reader.cpp json_report.cpp progress.cpp result.cpp summary.cpp terminal.cpp verdict.cpp
   PUBLIC reproof::support
   PRIVATE nlohmann_json::nlohmann_json)
 

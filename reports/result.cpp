@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "reports/gate_outcome.hpp"
+
 namespace reproof {
 namespace {
 
@@ -71,6 +73,7 @@ std::optional<double> score(const Report& report) {
 }
 
 ExitCode exit_code(const Report& report) {
+  if (report.gate) return gate_outcome(report).code;
   if (report.cut == Cut::TreeUnsafe) return ExitCode::TreeUnsafe;
   if (std::ranges::count(report.cells, Reason::RedBaseline, &CellResult::reason) > 0)
     return ExitCode::RedBaseline;
