@@ -14,6 +14,7 @@
 #include <concepts>
 #include <type_traits>
 
+#include "reports/gate_outcome.hpp"
 #include "reports/result.hpp"
 
 namespace reproof {
@@ -195,6 +196,7 @@ void json_fields(auto& io, MaybeConst<Report> auto& report) {
   io.field("notices", report.notices);
   io.if_any("scan", report.scan);
   io.if_any("gate", report.gate);
+  if (report.gate) io.derived("gateOutcome", [&] { return gate_outcome(report).sentence; });
   io.field("fixtures", report.fixtures);
   io.field("baselines", report.baselines);
   io.required("cells", report.cells);

@@ -5,6 +5,8 @@
 import { counted, el, fill, growingList, number } from "./dom.js";
 import { holdsAll } from "./model.js";
 
+const mostRedChecks = 100;
+
 /** @param {Suite} suite */
 export function neverRed(suite) {
   return [...suite.passed].filter((check) => !suite.reds.get(check)?.size);
@@ -16,6 +18,7 @@ function caveatsOf(report) {
     report.scan && "A scan stops each mutant's run at its first failing check. What went red is then only a lower bound on what the checks can catch: a check listed here may fail too, after an earlier one.",
     report.gate && "A gate runs only the cells that the change touches. Others may turn these checks red.",
     report.shard && "This is one shard. The others may turn these checks red.",
+    report.cells.some((cell) => cell.redChecks.length >= mostRedChecks) && `A run keeps only its first ${mostRedChecks} red checks, and one reached that limit.`,
     !report.complete && "The run is incomplete. What was not run may turn these checks red.",
   ].flatMap((text) => (text ? el("div", "callout amber", el("p", "", text)) : []));
 }
@@ -33,7 +36,7 @@ export function checksView(model) {
   const body = el("div", "");
   return {
     element: el("div", "sheet", el("h2", "", "Checks that no mutant turned red"),
-      el("p", "muted", "This run gives no evidence that they can fail. Each one either guards code that was not mutated, or guards nothing."),
+      el("p", "muted", "This run gives no evidence that they can fail. To get some, add a cell that breaks what one of them checks."),
       ...caveatsOf(model.report), body),
     show(words) {
       const found = model.tried

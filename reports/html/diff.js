@@ -1,7 +1,7 @@
 // A mutant as a diff among the lines of its source.
 
 /** @import { Cell } from "./types.js" */
-import { button, clipped, counted, el, fill, having } from "./dom.js";
+import { button, clipped, counted, el, fill } from "./dom.js";
 
 /** @typedef {{before: number, count: number, removed: string[], added: string[]}} Hunk `before` lines precede it. */
 /** @typedef {{file: string, hunks: Hunk[]}} FileDiff */
@@ -88,8 +88,7 @@ function rowsAround(hunks, source, context) {
 
 /** @param {string} file @param {HTMLElement} rows @param {import("./dom.js").Child} [control] */
 function codeCard(file, rows, control) {
-  const scroller = having(el("div", "code", rows), { tabindex: 0, role: "group", "aria-label": file });
-  return el("div", "card diff", el("div", "card-head", el("code", "", file), control), scroller);
+  return el("div", "card diff", el("div", "card-head", el("code", "", file), control), rows);
 }
 
 /** @param {FileDiff} diff @param {string | undefined} text */

@@ -5,6 +5,7 @@
 import { badge, code, counted, duration, el, facts, fill, growingList, section } from "./dom.js";
 import { holdsAll } from "./model.js";
 
+/** @type {[string, string][]} */
 const keys = [
   ["1 – 4", "Change the view"],
   ["/", "Filter; Enter keeps the filter, and Esc clears it"],
@@ -57,7 +58,7 @@ export function runView({ report }) {
         listed("Not mutated", Object.entries(scan?.skipped ?? {}), String, ([reason, places]) => el("span", "", `${counted(places, "place")}: ${reason}`)),
         listed("Baselines", report.baselines, (baseline) => [baseline.build, baseline.command], baselineCard),
         listed("Fixtures", report.fixtures.filter((fixture) => fixture.path), Object.values, fixtureCard),
-        section("Keys", facts(keys.map(([key, action]) => [key, action]))));
+        section("Keys", facts(keys)));
     },
   };
 }

@@ -7,17 +7,16 @@ import { needsAction, tones } from "./model.js";
 
 /** @param {Model} model */
 export function headlineOf({ report, noun }) {
-  const { scan, gate, score, cells } = report;
+  const { scan, score, cells } = report;
   const actions = cells.filter((cell) => needsAction(cell) && cell.verdict !== "NOT-RUN").length;
   const findings = `${counted(actions, noun)} ${actions === 1 ? "needs" : "need"} action`;
   if (scan?.listed) return `${counted(cells.length, noun)} listed, none run`;
   if (report.cut) return `Incomplete. ${cutSentence(report)}`;
-  if (report.baselines.some((baseline) => baseline.failure && baseline.attribution !== "inherited")) return "A baseline is red";
-  if (gate && report.exitCode !== 0) return actions > 0 ? `The gate fails: ${findings}` : "The gate fails";
-  if (gate) return gate.proofChanges.length > 0 ? `The gate passes, with ${counted(gate.proofChanges.length, "proof change")} to review` : "The gate passes";
-  if (score !== null && score < (scan?.minScore ?? 0)) return `The score is below ${scan?.minScore}%`;
+  if (report.gateOutcome) return report.gateOutcome.replace(/\.$/, "");
+  if (report.baselines.some((baseline) => baseline.failure)) return "A baseline is red";
+  if (report.exitCode !== 0 && score !== null && score < (scan?.minScore ?? 0)) return `The score is below ${scan?.minScore}%`;
   if (actions > 0) return findings;
-  if (cells.length === 0 || (scan && score === null)) return "Nothing was graded";
+  if (cells.length === 0 || (scan && score === null && !report.shard)) return "Nothing was graded";
   if (report.exitCode !== 0) return "The run fails";
   return scan ? "No mutant survived" : "Every cell got its expected verdict";
 }

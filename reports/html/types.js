@@ -97,6 +97,7 @@
  * @property {string[]} notices
  * @property {{strategy: string, listed: boolean, minScore: ?number, skipped: Record<string, number>}} [scan]
  * @property {{base: string, head: string, proofChanges: ProofChange[], faults: string[]}} [gate]
+ * @property {string} [gateOutcome]
  * @property {Fixture[]} fixtures
  * @property {Baseline[]} baselines
  * @property {Cell[]} cells
