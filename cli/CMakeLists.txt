@@ -4,6 +4,7 @@ add_executable(reproof
   doctor.cpp
   grading.cpp
   main.cpp
+  merge.cpp
   recover.cpp
   relay.cpp
   report_files.cpp

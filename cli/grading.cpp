@@ -42,6 +42,7 @@ std::vector<Option> with_grading_options(std::vector<Option> own) {
           {"--repeat", "N", "Run the baseline and each cell N times, to expose flakiness"},
           {"--shard", "I/N", "Only shard I of N, from 0; auto asks GitLab or Slurm, auto/N Kubernetes"},
           {"--timings", "REPORT", "Balance the shards by the times in this JSON report"},
+          {"--resume", "", "Run only what an earlier run left, if nothing has changed since"},
           {"--budget", "TIME", "Stop after this long; the cells left are NOT-RUN"},
           {"--deadline", "EPOCH_MS", "Stop at this moment"},
           {"--restore-deadline", "EPOCH_MS",
@@ -58,6 +59,7 @@ RunOptions run_options(const Arguments& arguments) {
       .repeat = static_cast<unsigned>(arguments.number("--repeat", 1, most_count).value_or(1)),
       .deadline = epoch_option(arguments, "--deadline"),
       .restore_deadline = epoch_option(arguments, "--restore-deadline")};
+  options.resume = arguments.has("--resume");
   if (const auto timeout = arguments.text("--timeout"))
     options.plan.timeout = parse_duration(*timeout, "--timeout");
   if (const auto shard = arguments.text("--shard"))

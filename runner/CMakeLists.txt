@@ -5,8 +5,10 @@ reproof_library(runner
     baseline.cpp cell_log.cpp controls.cpp experiment.cpp grade.cpp ledger.cpp plan.cpp run.cpp schedule.cpp
     supervisor_main.cpp timeouts.cpp trial.cpp trials.cpp wire_evidence.cpp wire_sampling.cpp
     scan/emit.cpp scan/reach.cpp scan/scan.cpp scan/scope.cpp scan/survey.cpp scan/switching.cpp
-    shard/assign.cpp shard/option.cpp
     git/changed_lines.cpp git/checkout.cpp git/repository.cpp git/store.cpp
+    load_log.cpp project_files.cpp settings.cpp
+    resume/keeper.cpp resume/results_file.cpp resume/results_store.cpp
+    shard/assign.cpp shard/merge.cpp shard/option.cpp
     process/channel.cpp process/fields.cpp process/job.cpp process/namespaces.cpp process/reaper.cpp
     process/stop.cpp process/supervisor.cpp
     workspace/in_place.cpp workspace/journal.cpp workspace/outside_builds.cpp workspace/overlay.cpp
@@ -25,3 +27,7 @@ reproof_tests(scan
   LIBRARIES reproof_samples reproof::runner nlohmann_json::nlohmann_json)
 
 reproof_tests(git SOURCES git/tests/git_test.cpp LIBRARIES reproof_samples reproof::runner)
+
+reproof_tests(shard
+  SOURCES shard/tests/command_test.cpp shard/tests/policy_test.cpp scan/tests/scanned_project.cpp
+  LIBRARIES reproof_samples reproof::runner nlohmann_json::nlohmann_json)

@@ -128,6 +128,7 @@ class Experiment {
   bool void_if_tree_moved() {
     const std::string moved = list_some(trials_.runner.workspace.moved_files());
     if (moved.empty()) return false;
+    trials_.keeper.discard();
     trials_.progress.notice("the project changed during the run (" + moved +
                             "), so no verdict stands; run again");
     for (CellState& cell : trials_.ledger.cells) cell.observation.tree_moved = moved;

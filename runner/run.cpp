@@ -6,6 +6,8 @@
 
 #include "runner/experiment.hpp"
 #include "runner/ledger.hpp"
+#include "runner/project_files.hpp"
+#include "runner/settings.hpp"
 #include "runner/workspace/in_place.hpp"
 #include "runner/workspace/overlay.hpp"
 #include "runner/workspace/overlay_support.hpp"
@@ -47,6 +49,18 @@ Report run_plan(const Project& project, const Plan& plan, TreeLock& lock, const 
   return run_experiment(project, plan, *workspace, options, progress);
 }
 
+std::optional<ShardRecord> record_shard(const Project& project, const std::vector<Fixture>& fixtures,
+                                        const Plan& plan, const RunOptions& options) {
+  if (!plan.shard) return std::nullopt;
+  std::vector<const Fixture*> all;
+  all.reserve(fixtures.size());
+  for (const Fixture& fixture : fixtures) all.push_back(&fixture);
+  ShardRecord shard = *plan.shard;
+  shard.settings = digest_of(settings_of(all, options));
+  shard.work = digest_work(project);
+  return shard;
+}
+
 std::string describe_shard(const Plan& plan) {
   const auto own = std::ranges::count(plan.cells, true, &Cell::selected);
   return fmt::format("shard {}/{} {} of {}", plan.shard->index, plan.shard->count,
@@ -66,9 +80,10 @@ Report report_on(const Project& project, const std::function<std::vector<Fixture
   const Plan plan = make_plan(project.root, fixtures, options.plan);
   const Revision revision = read_revision(project);
 
+  std::optional<ShardRecord> shard = record_shard(project, fixtures, plan, options);
   if (plan.shard) progress.notice(describe_shard(plan));
   Report report = plan.shard && plan.cells.empty() ? Report{.isolation = "none"} : grade_cells(plan, lock);
-  report.shard = plan.shard;
+  report.shard = std::move(shard);
   report.revision = revision.commit;
   report.uncommitted = revision.uncommitted;
   report.notices = progress.notices();

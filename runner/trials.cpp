@@ -3,17 +3,10 @@
 #include <algorithm>
 
 #include "mutator/scan/switch_table.hpp"
+#include "runner/load_log.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
-namespace {
-
-struct Span {
-  std::chrono::steady_clock::time_point start;
-  std::chrono::steady_clock::time_point end;
-};
-
-}  // namespace
 
 std::string outcome_of(const TrialRecord& record) {
   return record.cancelled() ? "stopped" : record.green() ? "green" : "red";
@@ -25,7 +18,8 @@ Trials::Trials(const Project& project, const Plan& its_plan, Workspace& workspac
       options(its_options),
       progress(its_progress),
       runner{project, workspace, options.deadline},
-      ledger(plan) {
+      ledger(plan),
+      keeper(project, plan, workspace, options, progress, ledger) {
   const auto runnable =
       std::ranges::count_if(plan.cells, [](const Cell& c) { return c.selected && c.mutant() != nullptr; });
   if (workspace.isolates()) jobs = static_cast<unsigned>(std::clamp<long>(runnable, 1, options.jobs));
@@ -55,10 +49,12 @@ std::vector<std::size_t> Trials::waiting_cells(std::size_t suite) const {
 }
 
 void Trials::try_selected_cells() {
+  keeper.restore();
   std::vector<Task> together;
   std::vector<std::vector<std::size_t>> alone;
   for (std::size_t suite = 0; suite < plan.suites.size(); ++suite) {
     std::vector<std::size_t> cells = waiting_cells(suite);
+    if (ledger.suites[suite].failed_unmutated) keeper.note_unsteady(suite);
     if (cells.empty()) continue;
     if (runs_alone(suite)) {
       progress.expect(cells.size(), 1);
@@ -74,37 +70,42 @@ void Trials::try_selected_cells() {
 
 void Trials::try_together(const std::vector<Task>& tasks) {
   progress.expect(tasks.size(), jobs);
-  std::vector<Span> spans(tasks.size());
+  // Switched cells are many and quick, and are vouched for by a run that follows them.
+  const auto is_switched = [&](std::size_t suite) { return ledger.suites[suite].baseline->is_switched; };
+  for (const Task& task : tasks) keeper.trust_green_runs(task.suite, is_switched(task.suite));
+  const std::string conditions = "under parallel load; run with -j1";
+  LoadLog load(tasks);
+  const auto is_doubted = [&](std::size_t i) {
+    return load_may_have_decided(tasks[i], load.ran_beside_a_hog(i));
+  };
   run_in_parallel(tasks.size(), jobs, [&](unsigned worker, std::size_t i) {
-    spans[i].start = std::chrono::steady_clock::now();
-    if (tasks[i].cell) {
-      try_cell(worker, *tasks[i].cell);
-    } else {
-      try_unmutated(worker, tasks[i].suite, "under parallel load; run with -j1");
+    const auto [suite, cell] = tasks[i];
+    load.begin(i);
+    if (!cell || keeper.wants_green_run(suite)) try_unmutated(worker, suite, conditions);
+    if (cell) try_cell(worker, *cell);
+    const bool is_hog = cell && !plan.suites[suite].has_generated_cells && hit_a_limit(*cell);
+    for (const std::size_t known : load.end(i, is_hog)) {
+      if (!is_switched(tasks[known].suite) && !is_doubted(known)) keeper.settle({*tasks[known].cell});
     }
-    spans[i].end = std::chrono::steady_clock::now();
   });
 
-  // A mutant that spins or swells is a load that no unmutated run has met.
-  std::vector<Span> hogs;
-  for (std::size_t i = 0; i < tasks.size(); ++i) {
-    if (tasks[i].cell && hit_a_limit(*tasks[i].cell)) hogs.push_back(spans[i]);
-  }
   std::vector<std::size_t> doubted;
+  std::vector<std::size_t> sound;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
-    const auto overlaps = [&](const Span& hog) {
-      return hog.start < spans[i].end && spans[i].start < hog.end;
-    };
-    if (tasks[i].cell && load_may_have_decided(tasks[i], std::ranges::any_of(hogs, overlaps)))
-      doubted.push_back(*tasks[i].cell);
+    if (tasks[i].cell) (is_doubted(i) ? doubted : sound).push_back(*tasks[i].cell);
   }
+  keeper.withdraw(doubted);
+  if (!stopped()) keeper.settle(sound);
   // A result that is in doubt must not stand if the run stops before its second try.
   for (const std::size_t cell : doubted) ledger.cells[cell].observation.trials.clear();
   if (doubted.empty() || stopped()) return;
   progress.notice("trying " + counted(doubted.size(), "cell") +
                   " again alone, since parallel load may have decided the result");
   progress.expect(doubted.size(), 1);
-  for (const std::size_t cell : doubted) try_cell(0, cell);
+  for (const std::size_t cell : doubted) {
+    try_cell(0, cell);
+    keeper.settle({cell});
+  }
 }
 
 bool Trials::hit_a_limit(std::size_t cell) const {
@@ -127,10 +128,12 @@ bool Trials::load_may_have_decided(const Task& task, bool ran_beside_a_hog) cons
 void Trials::try_alone(const std::vector<std::size_t>& cells) {
   const std::size_t suite = plan.cells[cells.front()].suite;
   const std::string conditions = "once earlier runs have left their state";
+  keeper.trust_green_runs(suite, true);
   // A deadline may cut the closing run, so one comes first too.
   if (options.deadline) try_unmutated(0, suite, conditions);
   for (const std::size_t cell : cells) {
     if (clear_the_way(suite)) {
+      if (keeper.wants_green_run(suite)) try_unmutated(0, suite, conditions);
       try_cell(0, cell);
     } else {
       ledger.cells[cell].observation.obstacle = {
@@ -138,7 +141,8 @@ void Trials::try_alone(const std::vector<std::size_t>& cells) {
     }
   }
   const auto is_kill = [&](std::size_t cell) { return ledger.grade_of(cell).verdict == Verdict::Killed; };
-  if (tainted_ || std::ranges::none_of(cells, is_kill)) return;
+  if (tainted_) return;
+  if (std::ranges::none_of(cells, is_kill)) return keeper.settle(cells);
   if (!try_unmutated(0, suite, conditions) && stopped()) control_was_cut = true;
 }
 
@@ -152,8 +156,10 @@ bool Trials::clear_the_way(std::size_t suite) {
   // The first run may trip over what a mutant left, and clean it up. Only a second failure counts.
   CellLog log;
   progress.started(0, "no mutant, after one that left files");
+  const auto start = std::chrono::steady_clock::now();
   const TrialRecord record = run_unmutated(0, suite, log);
   progress.finished(0, outcome_of(record));
+  if (record.green()) keeper.note_green(suite, start);
   if (!record.green()) try_unmutated(0, suite, "once a mutant has left its files");
   return true;
 }
@@ -183,6 +189,7 @@ void Trials::try_cell(unsigned worker, std::size_t cell) {
   if (stopped()) return;
   const Mutation& mutation = *plan.cells[cell].mutation;
   progress.started(worker, mutation.name);
+  const auto start = std::chrono::steady_clock::now();
   CellState& state = ledger.cells[cell];
   CellLog log;
   std::vector<Trial> trials;
@@ -208,6 +215,7 @@ void Trials::try_cell(unsigned worker, std::size_t cell) {
   state.observation.trials = std::move(trials);
   ledger.note_timelines(cell, std::move(timelines));
   state.log = log.save(runner.project, mutation.id);
+  keeper.note_cell(cell, start);
   const Grade grade = ledger.grade_of(cell);
   // The verdict waits for the controls, so progress tells only what the suite did.
   progress.finished(worker, passed(grade) ? "green"
@@ -222,10 +230,13 @@ bool Trials::try_unmutated(unsigned worker, std::size_t suite, const std::string
   if (stopped()) return false;
   progress.started(worker, "no mutant");
   CellLog log;
+  const auto start = std::chrono::steady_clock::now();
   const TrialRecord record = run_unmutated(worker, suite, log);
   progress.finished(worker, outcome_of(record));
   ledger.note_unmutated(suite, record, conditions);
+  if (record.green()) keeper.note_green(suite, start);
   if (!record.green() && !record.cancelled()) {
+    keeper.note_unsteady(suite);
     progress.notice("with no mutant, " + record.failure() + " " + conditions +
                     " (log: " + log.save(runner.project, "unmutated-" + std::to_string(suite)) + ")");
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/ledger.hpp"
+#include "runner/resume/keeper.hpp"
 #include "runner/run.hpp"
 #include "runner/schedule.hpp"
 
@@ -35,6 +36,7 @@ class Trials {
   Progress& progress;
   TrialRunner runner;
   Ledger ledger;
+  Keeper keeper;
   unsigned jobs = 1;
   unsigned most_jobs_used = 1;
   /// The run stopped before an unmutated run that some kill was waiting for.

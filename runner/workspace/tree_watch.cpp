@@ -6,14 +6,6 @@
 namespace reproof {
 namespace {
 
-bool is_scratch_file(const fs::path& file) {
-  const std::string name = file.filename();
-  const std::string extension = file.extension();
-  return extension == ".log" || extension == ".out" || extension == ".swp" || extension == ".swx" ||
-         name.ends_with('~') || name.ends_with('#') || name.starts_with(".#") ||
-         contains("/" + file.string(), "/.reproof/");
-}
-
 std::vector<std::string> files_below(const fs::path& folder, const fs::path& root) {
   std::vector<std::string> files;
   walk_tree(folder, [&](const fs::path& path, const struct stat& status) {
@@ -44,6 +36,14 @@ std::vector<std::string> files_not_ignored(const Project& project) {
 }
 
 }  // namespace
+
+bool is_scratch_file(const fs::path& file) {
+  const std::string name = file.filename();
+  const std::string extension = file.extension();
+  return extension == ".log" || extension == ".out" || extension == ".swp" || extension == ".swx" ||
+         name.ends_with('~') || name.ends_with('#') || name.starts_with(".#") ||
+         contains("/" + file.string(), "/.reproof/");
+}
 
 TreeWatch::TreeWatch(Project project, std::vector<std::string> essential)
     : project_(std::move(project)),

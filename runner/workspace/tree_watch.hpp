@@ -10,6 +10,9 @@
 
 namespace reproof {
 
+/// A log, a job's output or an editor's file, by its path from the project's root.
+bool is_scratch_file(const fs::path& file);
+
 /// Notices edits to the real tree, which show through an overlay. It watches `essential` files, and all
 /// others that git does not ignore, except logs, editors' scratch files and files that were empty at the
 /// start. Of ignored files outside hidden folders, it notices only removal.
