@@ -2,6 +2,7 @@ add_executable(reproof
   check.cpp
   command.cpp
   doctor.cpp
+  gate.cpp
   grading.cpp
   main.cpp
   merge.cpp

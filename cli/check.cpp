@@ -6,7 +6,8 @@
 #include "mutator/fixture.hpp"
 #include "mutator/mutant.hpp"
 #include "mutator/quoting.hpp"
-#include "runner/output/transcript.hpp"
+#include "runner/gate/change.hpp"
+#include "runner/git/checkout.hpp"
 #include "runner/workspace/journal.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -28,14 +29,6 @@ std::vector<std::string> faults_of(Mutation cell, Sources& sources) {
   return faults;
 }
 
-void add_pattern_fault(const Fixture& fixture, std::vector<std::string>& faults) {
-  try {
-    if (fixture.progress_pattern) validate_progress_pattern(*fixture.progress_pattern);
-  } catch (const Error& error) {
-    faults.push_back(located(fixture.progress_pattern_place, error.what()));
-  }
-}
-
 /// Not a fault, since the cells still run.
 void warn_of_missing_suite_files(const fs::path& root, const Fixture& fixture) {
   for (const std::string& file : fixture.suite) {
@@ -47,6 +40,25 @@ void warn_of_missing_suite_files(const fs::path& root, const Fixture& fixture) {
   }
 }
 
+/// They are for the reviewer to judge, and so are no faults.
+void list_proof_changes(const Project& project, const Arguments& arguments, const FixtureDefaults& defaults) {
+  const Repository repository(project);
+  const Change change = read_change(repository, arguments.text("--base").value_or(""), std::nullopt);
+  std::vector<ProofChange> changes =
+      read_fixture_sides(repository, project.root, change, defaults).proof_changes;
+  std::set<std::string> named;
+  for (const std::string& file : arguments.all("fixtures")) named.insert(real_name_in(project.root, file));
+  std::erase_if(changes, [&](const ProofChange& found) {
+    return !named.empty() && !named.contains(real_name_in(project.root, found.fixture));
+  });
+  for (const ProofChange& found : changes) {
+    fmt::print("{}\n",
+               printable(fmt::format("{}: {}{}: {}", found.fixture,
+                                     found.name.empty() ? "" : found.name + ": ", found.kind, found.detail)));
+  }
+  fmt::print("{} to the proofs since {:.12}\n", counted(changes.size(), "change"), change.base);
+}
+
 ExitCode check(const Arguments& arguments) {
   const Project project = open_project(arguments.text("--cwd").value_or("."));
   if (fs::exists(journal_place(project).file)) {
@@ -56,6 +68,8 @@ ExitCode check(const Arguments& arguments) {
         ExitCode::TreeUnsafe);
   }
   const fs::path& root = project.root;
+  const FixtureDefaults defaults{.command = arguments.text("--command").value_or("")};
+  if (arguments.has("--base")) list_proof_changes(project, arguments, defaults);
   const auto& named = arguments.all("fixtures");
   const auto files =
       named.empty() ? discover_fixtures(root) : std::vector<fs::path>(named.begin(), named.end());
@@ -63,22 +77,29 @@ ExitCode check(const Arguments& arguments) {
     throw Error("there is no *.mutations.json or mutations/*.json below " + printable(root.string()) +
                 "; name a fixture, or give the project's root with --cwd");
   }
-  const FixtureDefaults defaults{.command = arguments.text("--command").value_or("")};
-  Sources sources(root);
+  std::optional<Checkout> checkout;
+  if (const auto revision = arguments.text("--rev")) {
+    const Repository repository(project);
+    checkout.emplace(repository, repository.resolve(*revision, "--rev"));
+  }
+  const fs::path& source_root = checkout ? checkout->project().root : root;
+  Sources sources(source_root);
   std::set<std::string> checked;
   size_t cells = 0;
   size_t faulty_cells = 0;
   size_t unusable = 0;
   for (const fs::path& file : files) {
-    auto [fixture, faults] = inspect_fixture(root, file, defaults);
+    FixtureInspection inspection = inspect_fixture(root, file, defaults);
+    auto& [fixture, faults] = inspection;
     if (!checked.insert(fixture.path).second) continue;
-    add_pattern_fault(fixture, faults);
+    add_pattern_fault(inspection);
     if (!faults.empty()) ++unusable;
     for (const std::string& fault : faults) fmt::print("{}\n", fault);
-    warn_of_missing_suite_files(root, fixture);
+    warn_of_missing_suite_files(source_root, fixture);
     for (Mutation& cell : fixture.mutations) {
       const auto found = faults_of(std::move(cell), sources);
-      for (const std::string& fault : found) fmt::print("{}\n", fault);
+      for (const std::string& fault : found)
+        fmt::print("{}\n", checkout ? replace_all(fault, source_root.string(), root.string()) : fault);
       ++cells;
       if (!found.empty()) ++faulty_cells;
     }
@@ -99,6 +120,8 @@ Subcommand check_command() {
           .summary = "Validate fixtures and their anchors, building nothing",
           .options = {{"fixtures", "FIXTURE", "Default: every *.mutations.json and mutations/*.json", true},
                       {"--cwd", "DIR", "The project's root, where relative paths start"},
+                      {"--rev", "REV", "Look for the anchors in that revision's sources"},
+                      {"--base", "REV", "Also list the cells removed, relabelled or loosened since"},
                       {"--command", "LINE", "The command of fixtures that set none, as for run"}},
           .run = check};
 }

@@ -8,6 +8,7 @@ namespace reproof::cli {
 Subcommand run_command();
 Subcommand check_command();
 Subcommand scan_command();
+Subcommand gate_command();
 Subcommand merge_command();
 Subcommand relay_command();
 Subcommand recover_command();

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "mutator/fixture.hpp"
+#include "mutator/fixture_path.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
@@ -29,14 +30,22 @@ bool is_fixture_name(const fs::path& folder, const std::string& name) {
   return name.ends_with(".mutations.json") || (name.ends_with(".json") && folder.filename() == "mutations");
 }
 
+bool is_foreign_name(const fs::path& name) {
+  return name == ".git" || name == ".reproof" || name == "node_modules";
+}
+
 bool is_foreign_folder(const fs::path& path) {
-  const fs::path name = path.filename();
   std::error_code unreadable;
-  return name == ".git" || name == ".reproof" || name == "node_modules" ||
-         fs::exists(path / ".git", unreadable);
+  return is_foreign_name(path.filename()) || fs::exists(path / ".git", unreadable);
 }
 
 }  // namespace
+
+bool is_fixture_path(const std::string& file) {
+  const fs::path path = file;
+  return !file.starts_with("../") && is_fixture_name(path.parent_path(), path.filename()) &&
+         std::none_of(path.begin(), path.end(), is_foreign_name);
+}
 
 std::vector<fs::path> discover_fixtures(const fs::path& root) {
   const std::set<fs::path> ignored = ignored_folders(root);

@@ -5,6 +5,8 @@ reproof_library(runner
     baseline.cpp cell_log.cpp controls.cpp experiment.cpp grade.cpp ledger.cpp plan.cpp run.cpp schedule.cpp
     supervisor_main.cpp timeouts.cpp trial.cpp trials.cpp wire_evidence.cpp wire_sampling.cpp
     scan/emit.cpp scan/reach.cpp scan/scan.cpp scan/scope.cpp scan/survey.cpp scan/switching.cpp
+    gate/attribution.cpp gate/change.cpp gate/gate.cpp gate/proof_changes.cpp gate/relocation.cpp
+    gate/revision_run.cpp gate/selection.cpp
     git/changed_lines.cpp git/checkout.cpp git/repository.cpp git/store.cpp
     load_log.cpp project_files.cpp settings.cpp
     resume/keeper.cpp resume/results_file.cpp resume/results_store.cpp
@@ -25,6 +27,10 @@ reproof_tests(runner
 reproof_tests(scan
   SOURCES scan/tests/command_test.cpp scan/tests/scanned_project.cpp scan/tests/strategies_test.cpp
   LIBRARIES reproof_samples reproof::runner nlohmann_json::nlohmann_json)
+
+reproof_tests(gate
+  SOURCES gate/tests/command_test.cpp gate/tests/rules_test.cpp
+  LIBRARIES reproof_samples reproof::runner)
 
 reproof_tests(git SOURCES git/tests/git_test.cpp LIBRARIES reproof_samples reproof::runner)
 
