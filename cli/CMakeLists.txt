@@ -7,6 +7,7 @@ add_executable(reproof
   main.cpp
   merge.cpp
   recover.cpp
+  regress.cpp
   relay.cpp
   report_files.cpp
   run.cpp
@@ -17,6 +18,7 @@ target_link_libraries(reproof PRIVATE
   reproof::html
   reproof::mutator
   reproof::output
+  reproof::regress
   reproof::relay_control
   reproof::runner
   reproof::support
@@ -28,3 +30,5 @@ reproof_tests(cli
   SOURCES tests/artefacts_test.cpp tests/crash_test.cpp tests/leftovers_test.cpp tests/limits_test.cpp
     tests/overlay_test.cpp tests/verdicts_test.cpp
   LIBRARIES reproof_samples reproof::smoke)
+
+reproof_tests(evidence SOURCES tests/regress_test.cpp tests/suite_from_test.cpp LIBRARIES reproof_samples)

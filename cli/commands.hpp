@@ -10,6 +10,7 @@ Subcommand check_command();
 Subcommand scan_command();
 Subcommand gate_command();
 Subcommand merge_command();
+Subcommand regress_command();
 Subcommand relay_command();
 Subcommand recover_command();
 Subcommand doctor_command();

@@ -51,13 +51,21 @@ std::vector<Option> with_grading_options(std::vector<Option> own) {
   return with_report_options(std::move(own));
 }
 
+StopTime deadline_option(const Arguments& arguments) {
+  const StopTime deadline = epoch_option(arguments, "--deadline");
+  const auto budget = arguments.text("--budget");
+  if (!budget) return deadline;
+  const WallClock::time_point end = WallClock::now() + parse_duration(*budget, "--budget");
+  return std::min(end, deadline.value_or(end));
+}
+
 RunOptions run_options(const Arguments& arguments) {
   RunOptions options{
       .plan = {.only = arguments.all("--only")},
       .isolation = isolation_option(arguments),
       .jobs = static_cast<unsigned>(arguments.number("--jobs", 1, most_jobs).value_or(usable_cores())),
       .repeat = static_cast<unsigned>(arguments.number("--repeat", 1, most_count).value_or(1)),
-      .deadline = epoch_option(arguments, "--deadline"),
+      .deadline = deadline_option(arguments),
       .restore_deadline = epoch_option(arguments, "--restore-deadline")};
   options.resume = arguments.has("--resume");
   if (const auto timeout = arguments.text("--timeout"))
@@ -66,10 +74,6 @@ RunOptions run_options(const Arguments& arguments) {
     options.plan.shard = parse_shard(*shard, environment_variable);
   if (const auto file = arguments.text("--timings"))
     options.plan.timings = timings_of(read_json_report(read_file(*file), *file));
-  if (const auto budget = arguments.text("--budget")) {
-    const WallClock::time_point end = WallClock::now() + parse_duration(*budget, "--budget");
-    options.deadline = std::min(end, options.deadline.value_or(end));
-  }
   return options;
 }
 

@@ -11,6 +11,9 @@ inline constexpr long long most_count = 1'000'000'000;
 /// `own`, then the options that `run_options` and `grade_and_report` read.
 std::vector<Option> with_grading_options(std::vector<Option> own);
 
+/// The earlier of `--deadline` and the end of `--budget`.
+StopTime deadline_option(const Arguments& arguments);
+
 RunOptions run_options(const Arguments& arguments);
 
 /// Shows the progress of `grade`, then prints and writes its report.

@@ -105,4 +105,15 @@ void ReportFiles::publish(const Report& report) const {
   if (!failures.empty()) throw Error(join(failures, "; "));
 }
 
+void prepare_report_file(const std::string& flag, const std::string& file) {
+  const std::string_view input = mistaken_input({.render = flag == "--json" ? render_json : nullptr}, file);
+  if (file.empty() || !input.empty()) {
+    throw Error(flag + " takes the file to write the report to, and " +
+                (file.empty() ? "its name is empty" : file + " looks like " + std::string(input)));
+  }
+  prepare(file);
+}
+
+void write_report_file(const std::string& file, const std::string& text) { write(file, text); }
+
 }  // namespace reproof::cli

@@ -11,6 +11,11 @@ namespace reproof::cli {
 /// `own`, then the options that `ReportFiles` reads.
 std::vector<Option> with_report_options(std::vector<Option> own);
 
+// For a command whose result is no Report: what `ReportFiles` does for each file, before the run and after
+// it.
+void prepare_report_file(const std::string& flag, const std::string& file);
+void write_report_file(const std::string& file, const std::string& text);
+
 /// The reports that the user asked for.
 class ReportFiles {
  public:

@@ -57,8 +57,9 @@ std::vector<Fixture> load_fixtures(const Arguments& arguments, const Project& pr
 std::string rerun_line(const Arguments& arguments, const CellResult& cell) {
   std::string line = "reproof run";
   if (!cell.fixture.empty()) line += " " + shell_quote(cell.fixture) + " --only " + cell.id;
-  for (const char* name : {"--cwd", "--isolation", "--timeout", "--repeat", "--file", "--find", "--replace",
-                           "--expect-red", "--build", "--command", "--progress-pattern", "--min-ticks"}) {
+  for (const char* name :
+       {"--cwd", "--isolation", "--timeout", "--repeat", "--file", "--find", "--replace", "--expect-red",
+        "--build", "--command", "--progress-pattern", "--min-ticks", "--suite-from"}) {
     if (const auto value = arguments.text(name)) line += std::string(" ") + name + " " + shell_quote(*value);
   }
   return line;
@@ -70,6 +71,7 @@ ExitCode run(const Arguments& arguments) {
   }
   RunOptions options = run_options(arguments);
   options.probe = !arguments.has("--no-probe");
+  options.plan.suite_from = arguments.text("--suite-from");
   const Project project = open_project(arguments.text("--cwd").value_or("."));
   return grade_and_report(arguments, [&](Progress& progress) {
     Report report =
@@ -94,6 +96,7 @@ Subcommand run_command() {
               {"--command", "LINE", "The suite's command, where a fixture has none"},
               {"--progress-pattern", "REGEX", "What counts as a mark, where a fixture does not say"},
               {"--min-ticks", "N", "The fewest marks of a green run, where a fixture does not say"},
+              {"--suite-from", "REV", "Run the fixtures' suite files as they are in this revision"},
               {"--recover", "", "With no fixture: only recover from a killed run"},
               {"--no-probe", "", "Take only killed cells as evidence that code runs"},
               {"--allow-dirty", "", "No effect: uncommitted work is always safe"},

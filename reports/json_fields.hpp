@@ -186,6 +186,7 @@ void json_fields(auto& io, MaybeConst<Report> auto& report) {
   io.derived("exitCode", [&] { return static_cast<unsigned>(exit_code(report)); });
   io.field("revision", report.revision);
   io.field("uncommitted", report.uncommitted);
+  io.if_any("suiteRevision", report.suite_revision);
   io.if_any("subfolder", report.subfolder);
   io.field("isolation", report.isolation);
   io.field("jobs", report.jobs);

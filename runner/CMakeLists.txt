@@ -1,4 +1,5 @@
 add_subdirectory(output)
+add_subdirectory(regress)
 
 reproof_library(runner
   SOURCES
@@ -11,12 +12,13 @@ reproof_library(runner
     load_log.cpp project_files.cpp settings.cpp
     resume/keeper.cpp resume/results_file.cpp resume/results_store.cpp
     shard/assign.cpp shard/merge.cpp shard/option.cpp
+    regress/old_suite.cpp
     process/channel.cpp process/fields.cpp process/job.cpp process/namespaces.cpp process/reaper.cpp
     process/stop.cpp process/supervisor.cpp
     workspace/in_place.cpp workspace/journal.cpp workspace/outside_builds.cpp workspace/overlay.cpp
-    workspace/overlay_support.cpp workspace/project.cpp workspace/recovery.cpp workspace/run_token.cpp
-    workspace/scratch.cpp workspace/source_file.cpp workspace/stamps.cpp workspace/tree_lock.cpp
-    workspace/tree_walk.cpp workspace/tree_watch.cpp
+    workspace/overlay_support.cpp workspace/project.cpp workspace/rebuilds.cpp workspace/recovery.cpp
+    workspace/run_token.cpp workspace/scratch.cpp workspace/source_file.cpp workspace/stamps.cpp
+    workspace/tree_lock.cpp workspace/tree_walk.cpp workspace/tree_watch.cpp
   PRIVATE nlohmann_json::nlohmann_json
   PUBLIC reproof::analysis reproof::mutator reproof::output reproof::reports reproof::support)
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runner/controls.hpp"
+#include "runner/regress/old_suite.hpp"
 #include "runner/scan/reach.hpp"
 #include "runner/scan/switching.hpp"
 #include "runner/wire_sampling.hpp"
@@ -29,6 +30,7 @@ class Experiment {
 
   Report run() {
     bool is_safe = attempt([&] {
+      put_in_old_suite(trials_);
       if (trials_.options.strategy == Strategy::Schemata) try_schemata(trials_);
       measure_baselines();
       trials_.try_selected_cells();

@@ -7,6 +7,7 @@
 #include "runner/experiment.hpp"
 #include "runner/ledger.hpp"
 #include "runner/project_files.hpp"
+#include "runner/regress/old_suite.hpp"
 #include "runner/settings.hpp"
 #include "runner/workspace/in_place.hpp"
 #include "runner/workspace/overlay.hpp"
@@ -76,14 +77,18 @@ Report report_on(const Project& project, const std::function<std::vector<Fixture
   TreeLock lock(project, notify);
   if (recover_dead_run(project, lock, notify)) lock.make_shared();
 
-  const std::vector<Fixture> fixtures = load();
-  const Plan plan = make_plan(project.root, fixtures, options.plan);
+  std::vector<Fixture> fixtures = load();
+  const auto& suite_from = options.plan.suite_from;
+  const OldSuite old_suite = suite_from ? take_old_suite(project, *suite_from, fixtures, notify) : OldSuite();
+  Plan plan = make_plan(project.root, fixtures, options.plan);
+  plan.substitutes = old_suite.substitutes;
   const Revision revision = read_revision(project);
 
   std::optional<ShardRecord> shard = record_shard(project, fixtures, plan, options);
   if (plan.shard) progress.notice(describe_shard(plan));
   Report report = plan.shard && plan.cells.empty() ? Report{.isolation = "none"} : grade_cells(plan, lock);
   report.shard = std::move(shard);
+  if (suite_from) note_old_suite(report, old_suite.commit);
   report.revision = revision.commit;
   report.uncommitted = revision.uncommitted;
   report.notices = progress.notices();

@@ -1,6 +1,6 @@
 reproof_library(support
   SOURCES descriptor.cpp error.cpp files.cpp hash.cpp janitor.cpp launch.cpp process.cpp process_tree.cpp
-          temp_dir.cpp text.cpp timeline_file.cpp wire_tally.cpp
+          markdown.cpp temp_dir.cpp text.cpp timeline_file.cpp wire_tally.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE Boost::filesystem OpenSSL::Crypto $<TARGET_NAME_IF_EXISTS:Boost::process>)
 

@@ -98,6 +98,7 @@ LabelEvidence& Ledger::evidence_of(Label& label) {
 }
 
 void Ledger::add(const Check& check) {
+  if (listener_) listener_(check);
   if (check.outcome == Outcome::Failed) {
     add_failure(check);
   } else {

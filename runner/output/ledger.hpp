@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,10 @@ struct Check {
   std::string details;
   /// Messages of its assertions that open with a label.
   std::vector<std::string> messages;
+  /// The framework says that it ended by a signal or an error, not by an assertion.
+  bool crashed = false;
+  /// It is part of a test's output that is shown only because that test failed.
+  bool replayed = false;
 };
 
 /// Files what the formats find under the labels that it concerns, in bounded memory.
@@ -26,6 +31,9 @@ class Ledger {
 
   /// The labels without their failure prefixes.
   [[nodiscard]] const Needles& needles() const { return needles_; }
+
+  /// `listener` hears every check as it is added.
+  void listen(std::function<void(const Check&)> listener) { listener_ = std::move(listener); }
 
   void add(const Check& check);
   void add_suite(std::string_view name, std::vector<Hash> failed_subtests);
@@ -67,6 +75,7 @@ class Ledger {
   size_t suspects_per_kind_;
   size_t listings_ = 0;
   Transcript transcript_;
+  std::function<void(const Check&)> listener_;
 };
 
 }  // namespace reproof::output

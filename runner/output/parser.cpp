@@ -17,7 +17,8 @@ constexpr size_t kOverlap = 1024;
 
 }  // namespace
 
-Parser::Parser(Ledger& ledger, Stream stream) : recorder_(ledger), stream_(stream) {
+Parser::Parser(Ledger& ledger, Stream stream)
+    : recorder_(ledger, stream == Stream::Replayed), stream_(stream) {
   formats_.reserve(kFormats.size() + 1);
   if (stream == Stream::Whole) formats_.push_back(ctest_format());
   for (const auto make : kFormats) formats_.push_back(make());

@@ -36,6 +36,7 @@ void Recorder::close() {
 void Recorder::reset() {
   close();
   check_.cause = Trouble::None;
+  check_.crashed = false;
   check_.details.clear();
   check_.messages.clear();
 }

@@ -11,7 +11,7 @@ namespace reproof::output {
 /// Gathers the lines about one check, whether they come before or after its result, for the ledger.
 class Recorder {
  public:
-  explicit Recorder(Ledger& ledger) : ledger_(ledger) {}
+  explicit Recorder(Ledger& ledger, bool replayed = false) : ledger_(ledger), check_{.replayed = replayed} {}
 
   [[nodiscard]] Ledger& ledger() const { return ledger_; }
 
@@ -31,6 +31,7 @@ class Recorder {
   /// What an assertion said. A label may name it.
   void message(std::string_view text);
   void blame(Trouble trouble);
+  void note_crash() { check_.crashed = true; }
   /// The open check failed, but was allowed to.
   void tolerate() { check_.outcome = Outcome::Skipped; }
 

@@ -56,9 +56,22 @@ class InPlaceWorkspace final : public Workspace {
       return stage_and_restore(scene, log, body);
     } catch (const SupervisorLost&) {
       end_processes_of_run(journal_.run_token);
-      restore_files();
+      restore_everything();
       throw;
     }
+  }
+
+  void substitute(const std::vector<FileChange>& changes) override {
+    const bool vouched = std::ranges::none_of(plan_.suites, [](const Suite& s) { return s.build.empty(); });
+    std::vector<Journal::Edit> edits;
+    for (const FileChange& change : changes) {
+      edits.push_back(edit_for(change, vouched));
+      has_compiled_substitute_ = has_compiled_substitute_ || is_compiled_source(change.source->file);
+    }
+    builds_by_age_ = true;
+    substitutes_ = std::move(edits);
+    save_journal();
+    for (const Journal::Edit& edit : substitutes_) write(edit.file, edit.mutant, Durability::Cached);
   }
 
   bool has_leftovers() override { return digest_of_names() != unmutated_names_; }
@@ -68,11 +81,11 @@ class InPlaceWorkspace final : public Workspace {
 
   void finish() override {
     if (!journaled_) return;
-    if (keeps_mutant_) restore_files();
+    restore_everything();
     if (stop_signal() == 0) {
       pull_back_future_mtimes();
       try {
-        recover(place_, journal_, [&](const Job& job) { return run_rebuild(job); });
+        recover(place_, whole_journal(), [&](const Job& job) { return run_rebuild(job); });
         journaled_ = false;
         guardian_.guard(place_.file, place_.top, "");
         stamps_.save(project_);
@@ -96,6 +109,7 @@ class InPlaceWorkspace final : public Workspace {
     if (scene.warm_up && keeps_mutant_) restore_files();
     if (scene.warm_up) keeps_mutant_ = scene.mutant != nullptr;
     settle_other_rebuilds(scene.suite);
+    if (!substitutes_.empty()) owe_for_substitutes(scene);
     if (scene.mutant != nullptr) apply(scene);
     if (scene.warm_up && scene.suite.build.empty() && scene.suite.has_compiled_target) touch_targets(scene);
 
@@ -103,39 +117,48 @@ class InPlaceWorkspace final : public Workspace {
     const Ending ending = body({guardian_, run_environment(journal_.run_token), wire.path()});
     if (scene.mutant == nullptr && !scene.switched_on) unmutated_names_ = digest_of_names();
     if (keeps_mutant_) {
-      if (!scene.warm_up && ending.success() && !owes(scene.suite.command)) {
-        owe_command(scene, file_clock_now() - ending.duration - 1s);
+      if (!scene.warm_up && ending.success() && !owed_.owes(scene.suite.command)) {
+        owed_.owe(command_rebuild(scene, file_clock_now() - ending.duration - 1s));
         save_journal();
       }
       return std::nullopt;
     }
     restore_files();
+    require_substitutes();
     if (ending.kind != Ending::Kind::Exited) refresh_touched_files();
     if (scene.mutant != nullptr)
       return scene.after_restore.empty() ? std::nullopt : run_after_restore(scene, log);
     if (ending.success()) {
-      forget_rebuild(scene.suite.build);
-      if (!scene.warm_up || scene.suite.build.empty()) forget_rebuild(scene.suite.command);
+      owed_.forget(scene.suite.build);
+      if (!scene.warm_up || scene.suite.build.empty()) owed_.forget(scene.suite.command);
     }
     return std::nullopt;
   }
 
   void owe_rebuilds(const Scene& scene) {
-    if (!scene.suite.build.empty()) owe({scene.suite.build, scene.rebuild_timeout, true});
+    if (!scene.suite.build.empty()) owed_.owe({scene.suite.build, scene.rebuild_timeout, true});
     // Schemata come before any baseline, so nothing shows yet that the command ever ends.
-    if (!keeps_mutant_ || scene.suite.build.empty()) owe_command(scene, file_clock_now());
+    if (!keeps_mutant_ || scene.suite.build.empty()) owed_.owe(command_rebuild(scene, file_clock_now()));
+  }
+
+  /// Whatever runs beside the substitutes may build from them, so no green trial settles these. The first
+  /// trial's terms stay, since a cell's timeout is measured on the substitutes.
+  void owe_for_substitutes(const Scene& scene) {
+    const std::size_t known = owed_at_end_.lines().size();
+    for (const Journal::Rebuild& rebuild : {Journal::Rebuild{scene.suite.build, scene.rebuild_timeout},
+                                            Journal::Rebuild{scene.after_restore, scene.rebuild_timeout},
+                                            command_rebuild(scene, file_clock_now())}) {
+      if (!rebuild.line.empty() && !owed_at_end_.owes(rebuild.line)) owed_at_end_.owe(rebuild);
+    }
+    if (owed_at_end_.lines().size() > known) save_journal();
   }
 
   /// The command may build too, as `make check` does, even where there is a `build`.
-  void owe_command(const Scene& scene, FileTime since) {
-    const bool may_build_unseen =
-        !plan_.outputs.empty() || (!is_vouched_for(scene) && scene.suite.has_compiled_target);
-    owe({scene.suite.command, scene.rebuild_timeout, false,
-         may_build_unseen ? std::nullopt : std::optional(since)});
-  }
-
-  [[nodiscard]] bool owes(const std::string& line) const {
-    return std::ranges::count(journal_.rebuilds, line, &Journal::Rebuild::line) > 0;
+  [[nodiscard]] Journal::Rebuild command_rebuild(const Scene& scene, FileTime since) const {
+    const bool compiles = scene.suite.has_compiled_target || has_compiled_substitute_;
+    const bool may_build_unseen = !plan_.outputs.empty() || (!is_vouched_for(scene) && compiles);
+    return {scene.suite.command, scene.rebuild_timeout, false,
+            may_build_unseen ? std::nullopt : std::optional(since)};
   }
 
   static bool is_vouched_for(const Scene& scene) {
@@ -144,17 +167,21 @@ class InPlaceWorkspace final : public Workspace {
 
   void apply(const Scene& scene) {
     for (const FileChange& change : scene.mutant->changes) {
-      note_touched(*change.source, is_vouched_for(scene));
+      journal_.edits.push_back(edit_for(change, is_vouched_for(scene)));
       if (!is_vouched_for(scene) && !scene.suite.has_compiled_target) {
         stamps_.follow_last_run(project_, change.source->file, change.source->bytes.size());
       }
-      journal_.edits.push_back({change.source->file, change.source->bytes, mutated_bytes(change)});
     }
     builds_by_age_ = builds_by_age_ || is_vouched_for(scene) || scene.suite.has_compiled_target;
-    if (!scene.after_restore.empty()) owe({scene.after_restore, scene.rebuild_timeout, true});
+    if (!scene.after_restore.empty()) owed_.owe({scene.after_restore, scene.rebuild_timeout, true});
     owe_rebuilds(scene);
     save_journal();
     for (const Journal::Edit& edit : journal_.edits) write(edit.file, edit.mutant, Durability::Cached);
+  }
+
+  Journal::Edit edit_for(const FileChange& change, bool vouched) {
+    note_touched(*change.source, vouched);
+    return {change.source->file, change.source->bytes, mutated_bytes(change)};
   }
 
   /// Makes the baseline rebuild, so that its time is a fair base for the cells' timeouts.
@@ -204,6 +231,20 @@ class InPlaceWorkspace final : public Workspace {
     }
   }
 
+  void restore_everything() {
+    journal_.edits.insert(journal_.edits.end(), substitutes_.begin(), substitutes_.end());
+    substitutes_.clear();
+    restore_files();
+  }
+
+  void require_substitutes() const {
+    for (const Journal::Edit& edit : substitutes_) {
+      if (try_read_file(project_.root / edit.file) == edit.mutant) continue;
+      throw Error(edit.file + " changed while it held another revision's text, so the run stops",
+                  ExitCode::TreeUnsafe);
+    }
+  }
+
   /// A build that was cut short may have left half an object for any file that it found fresh.
   void refresh_touched_files() {
     for (const Journal::Touched& touched : journal_.touched) {
@@ -213,8 +254,7 @@ class InPlaceWorkspace final : public Workspace {
   }
 
   /// Quick cells of one size run their mtimes ahead of the clock, a second each. The seconds between belong
-  /// to
-  /// mutants, so the only safe date in the past is the file's first.
+  /// to mutants, so the only safe date in the past is the file's first.
   void pull_back_future_mtimes() {
     for (Journal::Touched& touched : journal_.touched) {
       std::error_code absent;
@@ -229,7 +269,7 @@ class InPlaceWorkspace final : public Workspace {
                   scene.rebuild_timeout};
     const Ending ending = log.run(guardian_, job, restore_deadline_);
     if (ending.kind == Ending::Kind::Cancelled) return std::nullopt;
-    forget_rebuild(job.line);
+    owed_.forget(job.line);
     if (ending.success()) return std::nullopt;
     for (Journal::Touched& touched : journal_.touched) touched.old_mtime.reset();
     return "`afterRestore` failed (" + ending.describe() + "), so files built from the mutant may remain";
@@ -241,18 +281,18 @@ class InPlaceWorkspace final : public Workspace {
     const auto is_own = [&](const Journal::Rebuild& owed) {
       return owed.line == suite.build || owed.line == suite.command;
     };
-    if (std::ranges::all_of(journal_.rebuilds, is_own)) return;
-    const FileTime restored = WallClock::now();
-    for (const Journal::Rebuild& owed : std::vector(journal_.rebuilds)) {
-      const Job job{owed.line, project_.root, run_environment(journal_.run_token), owed.timeout};
-      const Ending ending = is_needed(owed, journal_, project_.root, restored) ? run_rebuild(job) : Ending();
+    if (std::ranges::all_of(owed_.lines(), is_own)) return;
+    Journal due = journal_;
+    due.rebuilds = owed_.lines();
+    for (const auto& [owed, ending] :
+         run_rebuilds(due, project_.root, [&](const Job& job) { return run_rebuild(job); })) {
       if (ending.kind == Ending::Kind::Cancelled) return;
       if (!ending.success() && owed.must_pass) {
         throw Error("the rebuild `" + owed.line + "` failed (" + ending.describe() + ")",
                     ExitCode::TreeUnsafe);
       }
-      forget_rebuild(owed.line);
     }
+    owed_ = {};
   }
 
   Ending run_rebuild(const Job& job) {
@@ -263,23 +303,17 @@ class InPlaceWorkspace final : public Workspace {
     return ending;
   }
 
-  /// Keeps the order of the latest trial, and the stronger terms of a line that is owed already.
-  void owe(Journal::Rebuild rebuild) {
-    const auto known = std::ranges::find(journal_.rebuilds, rebuild.line, &Journal::Rebuild::line);
-    if (known != journal_.rebuilds.end()) {
-      rebuild.must_pass = rebuild.must_pass || known->must_pass;
-      rebuild.if_written_since = std::min(rebuild.if_written_since, known->if_written_since);
-      journal_.rebuilds.erase(known);
-    }
-    journal_.rebuilds.push_back(std::move(rebuild));
-  }
-
-  void forget_rebuild(const std::string& line) {
-    std::erase_if(journal_.rebuilds, [&](const Journal::Rebuild& owed) { return owed.line == line; });
+  [[nodiscard]] Journal whole_journal() const {
+    Journal whole = journal_;
+    whole.edits.insert(whole.edits.end(), substitutes_.begin(), substitutes_.end());
+    OwedRebuilds all = owed_;
+    all.owe_all(owed_at_end_);
+    whole.rebuilds = all.lines();
+    return whole;
   }
 
   void save_journal() {
-    const std::string bytes = serialize(journal_);
+    const std::string bytes = serialize(whole_journal());
     try {
       if (!project_.git_dir) make_ignored_dir(project_.state_dir());
       // The guardian hears first: a journal on disk that it does not know of would outlive a killed runner.
@@ -287,6 +321,7 @@ class InPlaceWorkspace final : public Workspace {
       replace_file(place_.file, bytes, Durability::Synced);
     } catch (const Error& error) {
       journal_.edits.clear();
+      if (journaled_ && !substitutes_.empty()) restore_everything();
       throw Error(std::string(error.what()) + "; nothing is edited without a journal", ExitCode::TreeUnsafe);
     }
     journaled_ = true;
@@ -309,12 +344,17 @@ class InPlaceWorkspace final : public Workspace {
   Notify notify_;
   Scratch scratch_;
   Supervisor guardian_;
+  /// Its edits are the mutant's. The next three hold the rest of what is saved.
   Journal journal_;
+  std::vector<Journal::Edit> substitutes_;
+  OwedRebuilds owed_;
+  OwedRebuilds owed_at_end_;
   Stamps stamps_;
   std::map<std::string, FileTime> first_mtimes_;
   std::size_t unmutated_names_ = 0;
   std::set<std::string> disturbed_;
   bool builds_by_age_ = false;
+  bool has_compiled_substitute_ = false;
   /// A warm-up's mutant is in the tree, and the journal says so.
   bool keeps_mutant_ = false;
   bool journaled_ = false;

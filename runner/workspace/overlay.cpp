@@ -73,6 +73,16 @@ class OverlayWorkspace final : public Workspace {
     return std::nullopt;
   }
 
+  void substitute(const std::vector<FileChange>& changes) override {
+    in_layer(0, true, false, [&](const Stage& stage) {
+      for (const FileChange& change : changes) {
+        const Source& source = *change.source;
+        stamps_.saw(source.file, source.bytes, std::min(mtime_of(root_ / source.file), WallClock::now()));
+        wait_for_stamp(write(stage, source.file, mutated_bytes(change)));
+      }
+    });
+  }
+
   bool has_leftovers() override { return false; }
 
   std::vector<std::string> moved_files() override { return watch_.moved_files(); }
@@ -135,13 +145,14 @@ class OverlayWorkspace final : public Workspace {
     }
   }
 
-  void write(const Stage& stage, const std::string& file, std::string_view bytes) {
+  FileTime write(const Stage& stage, const std::string& file, std::string_view bytes) {
     const FileTime stamp = [&] {
       const std::scoped_lock lock(stamps_mutex_);
       return stamps_.next(file, bytes, WallClock::now());
     }();
     stage.supervisor.write(root_ / file, bytes, stamp);
     if (is_build_description(file)) wait_for_stamp(stamp);
+    return stamp;
   }
 
   void write_mutant(const Scene& scene, const Stage& stage) {

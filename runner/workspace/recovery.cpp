@@ -3,15 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "runner/cell_log.hpp"
 #include "runner/process/supervisor.hpp"
-#include "runner/workspace/outside_builds.hpp"
 #include "runner/workspace/run_token.hpp"
 #include "runner/workspace/scratch.hpp"
 #include "runner/workspace/stamps.hpp"
-#include "runner/workspace/tree_walk.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -65,16 +62,11 @@ class Recovery {
       if (std::ranges::any_of(journal_.rebuilds, [](const auto& r) { return !r.if_written_since; }))
         wait_for_stamp(stamp);
     }
-    const FileTime restored = WallClock::now();
-    bool build_failed = false;
-    for (const Journal::Rebuild& rebuild : journal_.rebuilds) {
-      // After a failed build, the suite's command would run the mutant's program.
-      if ((build_failed && !rebuild.must_pass) || !is_needed(rebuild, journal_, root_, restored)) continue;
-      const Ending ending = run({rebuild.line, root_, run_environment(journal_.run_token), rebuild.timeout});
-      if (ending.success() || (!rebuild.must_pass && ending.kind == Ending::Kind::Exited)) {
+    for (const Rebuilt& result : run_rebuilds(journal_, root_, run)) {
+      const auto& [rebuild, ending] = result;
+      if (result.is_settled()) {
         done.push_back("rebuilt with: " + rebuild.line);
       } else {
-        build_failed = true;
         troubles.push_back(
             fmt::format("the rebuild `{}` failed ({}), so files built from a mutant may remain", rebuild.line,
                         ending.describe()));
@@ -118,20 +110,6 @@ class Recovery {
 }
 
 }  // namespace
-
-bool is_needed(const Journal::Rebuild& rebuild, const Journal& journal, const fs::path& root,
-               FileTime restored) {
-  if (!rebuild.if_written_since) return true;
-  std::set<fs::path> targets;
-  for (const Journal::Touched& touched : journal.touched) targets.insert(root / touched.file);
-  bool written = false;
-  walk_tree(root, [&](const fs::path& path, const struct stat& status) {
-    const FileTime changed = to_file_time(status.st_ctim);
-    written = written || (!S_ISDIR(status.st_mode) && changed >= *rebuild.if_written_since &&
-                          changed <= restored && !targets.contains(path) && !is_own_output(status));
-  });
-  return written || find_outside_artefact({rebuild.line}, root, {root}, *rebuild.if_written_since);
-}
 
 std::vector<std::string> recover(const JournalPlace& place, const Journal& journal, const JobRunner& run,
                                  OnTrouble on_trouble) {

@@ -1,21 +1,12 @@
 #pragma once
 
-#include <functional>
-
-#include "runner/workspace/journal.hpp"
+#include "runner/workspace/rebuilds.hpp"
 #include "runner/workspace/tree_lock.hpp"
 
 namespace reproof {
 
-using JobRunner = std::function<Ending(const Job&)>;
-
 /// What to do with an edited file, a failed rebuild or a damaged journal.
 enum class OnTrouble { Refuse, Discard };
-
-/// False if the rebuild has nothing to replace: no file that it may own was written from its start time until
-/// `restored`, and left as it is since.
-bool is_needed(const Journal::Rebuild& rebuild, const Journal& journal, const fs::path& root,
-               FileTime restored);
 
 /// Pays all that the journal owes, then removes it: ends the run's processes, restores the files, rebuilds,
 /// and gives back old mtimes. It overwrites only bytes that it knows to be the mutant. On trouble it throws

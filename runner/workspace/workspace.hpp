@@ -62,6 +62,10 @@ class Workspace {
   /// it.
   [[nodiscard]] virtual bool has_leftovers() = 0;
 
+  /// From now until `finish`, every trial sees these changes. No mutant edits their files. Called once at
+  /// most, and followed by a warm-up of each suite.
+  virtual void substitute(const std::vector<FileChange>& changes) = 0;
+
   /// Whatever changed in the real tree under the run, which makes its verdicts void.
   [[nodiscard]] virtual std::vector<std::string> moved_files() = 0;
 

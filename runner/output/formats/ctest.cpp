@@ -103,6 +103,8 @@ class CTestFormat : public Format {
     } else {
       out.open(result.name, Outcome::Failed);
       out.blame(cause);
+      if (starts_with_any(result.status, {"Exception", "Subprocess aborted", "Child aborted"}))
+        out.note_crash();
       replay_.emplace(out.ledger(), Parser::Stream::Replayed);
     }
     return Claim::Taken;

@@ -46,6 +46,7 @@ void read_test(const pugi::xml_node& test, Recorder& out) {
     if (not_started) out.blame(Trouble::NotStarted);
   } else if (test.child("failure") || test.child("error")) {
     out.open(name, Outcome::Failed);
+    if (!test.child("failure")) out.note_crash();
     for (const pugi::xml_node child : test.children()) {
       if (is_any(child.name(), {"failure", "error"})) read_failure(child, out);
     }

@@ -1,0 +1,156 @@
+// `reproof regress` on small repositories.
+
+#include <csignal>
+
+#include "support/text.hpp"
+#include "testing/catch.hpp"
+#include "testing/sample_project.hpp"
+
+using namespace reproof;
+using namespace reproof::testing;
+
+namespace {
+
+/// Base admits too much and has no check "limit". Head has the fix and the check.
+struct Fix : SampleProject {
+  explicit Fix(Files base = {}, Files head = {}) {
+    base.insert({{"rules.sh", replace_all(rules_sh, "-gt 10", "-gt 99")},
+                 {"suite.sh", replace_all(suite_sh, "! admit 11; report $? limit\n", "")}});
+    head.insert({{"rules.sh", rules_sh}, {"suite.sh", suite_sh}});
+    for (const Files& files : {base, head}) {
+      for (const auto& [file, bytes] : files) write(file, bytes);
+      commit();
+    }
+  }
+
+  [[nodiscard]] Words words(Words flags, const std::string& line = "sh suite.sh") const {
+    flags.insert(flags.begin(), {"regress", "--base", "HEAD~", "--command", line, "--expect-red", "limit",
+                                 "--json", report_file(), "--tests", "suite.sh"});
+    return flags;
+  }
+
+  [[nodiscard]] Outcome regress(const Words& flags = {}, const std::string& line = "sh suite.sh") const {
+    const Outcome printed = reproof(words(flags, line));
+    return outcome(printed.status, printed.text);
+  }
+};
+
+}  // namespace
+
+TEST_CASE("regress proves a fix and leaves the checkout alone") {
+  const Fix project;
+  project.write("rules.sh", "uncommitted work\n");
+  const Outcome outcome =
+      project.regress({"--setup", "test ! -e made && touch made", "--build", "test -e made"});
+  CHECK(outcome.code() == 0);
+  CHECK(outcome.at("/proof") == "proven");
+  CHECK(outcome.at("/runs/base/totals/total") == "2");
+  CHECK(outcome.at("/changes/0/id") == "limit");
+  CHECK(contains(outcome.at("/untested/0"), "uncommitted"));
+  CHECK(project.sh("test $(git rev-parse HEAD~)$(git rev-parse HEAD) = " + outcome.at("/base") +
+                   outcome.at("/head")) == 0);
+  CHECK(project.sh(
+            "test \"$(git status --porcelain)\" = ' M rules.sh' && test $(git worktree list | wc -l) = 1") ==
+        0);
+  CHECK(project.read("rules.sh") == "uncommitted work\n");
+  CHECK(fs::is_empty(project.temporary));
+}
+
+TEST_CASE("regress takes nothing but a failed assertion for evidence") {
+  const auto proof_with = [](const std::string& base_rules, const Words& flags = {}) {
+    const Outcome outcome = Fix(Files{{"rules.sh", base_rules}}).regress(flags);
+    CHECK(outcome.code() == 1);
+    return outcome.at("/proof");
+  };
+  CHECK(proof_with(rules_sh) == "passes-on-both");
+  CHECK(proof_with("(", {"--build", "sh -n rules.sh"}) == "inconclusive");
+  CHECK(proof_with("echo FAIL limit; kill -SEGV $$") == "inconclusive");
+  CHECK(proof_with("echo FAIL limit; sleep 600", {"--timeout", "500"}) == "inconclusive");
+}
+
+TEST_CASE("regress copies a folder of tests with its modes and removals") {
+  const Fix project(Files{{"t/gone", ""}});
+  REQUIRE(project.sh("git rm -q t/gone && mkdir t && echo true > t/new && chmod +x t/new") == 0);
+  project.commit();
+  CHECK(
+      project
+          .reproof({"regress", "--base", "HEAD~2", "--command", "{ test -e t/gone || t/new; } && sh suite.sh",
+                    "--build", "! { test -e t/gone && test -e t/new; }", "--tests", "t", "suite.sh",
+                    "--expect-red", "limit"})
+          .code() == 0);
+}
+
+TEST_CASE("a removed test blocks until it is explained") {
+  const Fix project({}, {{"suite.sh", replace_all(suite_sh, "admit 3; report $? small\n", "")}});
+  CHECK(project.regress().code() == 1);
+  const Outcome explained = project.regress({"--explain", "small=covered by limit"});
+  CHECK(explained.code() == 0);
+  CHECK(contains(explained.text, "covered by limit"));
+}
+
+TEST_CASE("every declared check has a row, and only required ones block") {
+  const Fix project;
+  const Outcome outcome = project.regress({"--check", "lint=sh -n rules.sh", "--optional-check",
+                                           "db=no-such-backend", "--optional-check", "style=false"});
+  CHECK(outcome.code() == 0);
+  CHECK(Words{outcome.at("/rows/2/result"), outcome.at("/rows/3/result"), outcome.at("/rows/4/result")} ==
+        Words{"passed", "not_run", "failed"});
+  CHECK(contains(outcome.at("/untested/0"), "no-such-backend"));
+  CHECK(project.regress({"--check", "db=no-such-backend"}).code() == 1);
+  CHECK(project.regress({"--check", "style=false"}).code() == 1);
+  CHECK(project.regress({"--check", "lint=true", "--build", "false"}).at("/rows/2/result") == "not_run");
+}
+
+TEST_CASE("regress reads a results file") {
+  const std::string script = R"(. ./rules.sh; admit 11 && f='<failure message="admitted"/>'
+echo "<testsuite><testcase name='limit'>$f</testcase></testsuite>" > r.xml; test -z "$f")";
+  const Fix project({}, {{"suite.sh", script}});
+  const Outcome outcome = project.regress({"--results", "r.xml"});
+  CHECK(outcome.at("/proof") == "proven");
+  CHECK(contains(outcome.at("/rows/1/evidence"), "at base, there are no results in r.xml"));
+}
+
+TEST_CASE("hostile names stay text in regress's reports") {
+  const std::string name = R"(::error::a|b</script>]]>`[x](y)\033[2J\377\0z)";
+  const Fix project({}, {{"suite.sh", "printf 'FAIL " + name + "\\n'\n" + suite_sh}});
+  const Outcome outcome =
+      project.regress({"--markdown", project.outside / "r.md", "--junit", project.outside / "r.xml"});
+  CHECK(outcome.code() == 1);
+  CHECK(contains(outcome.at("/changes/0/id"), "a|b</script>"));
+  const std::string markdown = read_file(project.outside / "r.md");
+  const std::string junit = read_file(project.outside / "r.xml");
+  for (const std::string& text : {outcome.text, markdown, junit}) {
+    CHECK(contains(text, "script"));
+    CHECK(text == valid_utf8(text));
+    CHECK(text.find_first_of(std::string("\033\0", 2)) == std::string::npos);
+    for (const std::string_view line : split_lines(text)) CHECK_FALSE(trim(line).starts_with("::"));
+  }
+  CHECK(contains(markdown, "newly-failing ``\\::error::a|b</script>]]>`[x](y)"));
+  CHECK_FALSE(contains(junit, "</script>"));
+}
+
+TEST_CASE("regress refuses bad input before it runs anything") {
+  const Fix project;
+  for (const Words& flags :
+       {Words{"--head", "HEAD~"}, Words{"--head", "nowhere"}, Words{"absent.sh"}, Words{"../x"},
+        Words{"--check", "true"}, Words{"--explain", "small"}, Words{"--results", "/r.xml"}}) {
+    CAPTURE(flags);
+    CHECK(project.regress(flags, "touch $OUTSIDE/ran").code() == 2);
+  }
+  CHECK(project.reproof({"regress", "--base", "HEAD~"}).code() == 2);
+  CHECK_FALSE(fs::exists(project.outside / "ran"));
+}
+
+TEST_CASE("a regress that is cut short proves nothing and leaves nothing") {
+  const Fix project;
+  const std::string hang = "flock $OUTSIDE/alive sh -c 'touch $OUTSIDE/active; sleep 600'";
+  CHECK(project.regress({"--deadline", "1"}).code() == 5);
+  Process runner(project.command(project.words({}, hang)));
+  REQUIRE(eventually([&] { return fs::exists(project.outside / "active"); }));
+  const int signal = GENERATE(SIGTERM, SIGKILL);
+  runner.signal(signal);
+  const Outcome outcome = project.outcome(runner.wait());
+  CHECK(outcome.status.signal == signal);
+  if (signal == SIGTERM) CHECK(outcome.at("/complete") == "false");
+  CHECK(eventually([&] { return !project.has_live_process() && fs::is_empty(project.temporary); }));
+}

@@ -1,0 +1,6 @@
+reproof_library(regress
+  SOURCES comparison.cpp decision.cpp regress.cpp render.cpp render_json.cpp result.cpp roster.cpp
+  PUBLIC reproof::runner
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
+
+reproof_tests(regress SOURCES tests/regress_test.cpp LIBRARIES reproof::regress)

@@ -1,0 +1,185 @@
+// The pure parts: reading a roster, comparing two, and deciding.
+
+#include <csignal>
+
+#include "runner/regress/comparison.hpp"
+#include "runner/regress/decision.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "testing/catch.hpp"
+#include "testing/locations.hpp"
+
+using namespace reproof;
+using namespace reproof::regress;
+
+namespace {
+
+using Words = std::vector<std::string>;
+
+Run ran(const std::string& output, int code = 0, const std::string& label = "limit") {
+  RosterReader reader(label, "/checkout");
+  reader.feed(output);
+  Run run{.ending = {.status = {.code = code}}, .roster = reader.finish()};
+  run.tests = tests_of(run.roster, {&run.roster});
+  return run;
+}
+
+void name_tests(Run& one, Run& other) {
+  for (Run* run : {&one, &other}) run->tests = tests_of(run->roster, {&one.roster, &other.roster});
+}
+
+/// "added b", with a "!" if it blocks and a "~" if its reason changed.
+Words changes(const std::string& base_output, const std::string& head_output,
+              const Words& explanations = {}) {
+  Run base = ran(base_output);
+  Run head = ran(head_output);
+  name_tests(base, head);
+  Words words;
+  for (const TestChange& change : compare(base.tests, head.tests, explanations).changes) {
+    words.push_back(std::string(name_of(change.kind)) + " " + change.id + (change.blocks() ? "!" : "") +
+                    (change.reason_changed() ? "~" : ""));
+  }
+  return words;
+}
+
+std::string proof(Run base, Run head = ran("ok limit\n"), const Claim& claim = {"limit"}) {
+  name_tests(base, head);
+  return std::string(name_of(judge_new_test(base, head, claim).proof));
+}
+
+std::string suite(const Run& base, const Run& head) {
+  return std::string(name_of(judge_suite(base, head, compare(base.tests, head.tests, {})).result));
+}
+
+std::string check(const Run& run) { return std::string(name_of(judge_check(run).result)); }
+
+std::string ctest(const std::string& status, const std::string& shown = "") {
+  return "    Start 1: unit\n1/1 Test #1: unit ........" + status + "    0.01 sec\n" + shown;
+}
+
+}  // namespace
+
+TEST_CASE("tests are compared by id") {
+  CHECK(changes(
+            "ok same\nok gone\nFAIL mended\nok broken\nok idle\nFAIL old: got 1\nFAIL moved: got 1\n",
+            "ok same\nok new\nok mended\nFAIL broken: x\nSKIP idle\nFAIL old: got 1\nFAIL moved: got 2\n") ==
+        Words{"newly-failing broken!", "removed gone!", "newly-skipped idle!", "added new", "fixed mended",
+              "pre-existing old", "pre-existing moved~"});
+  CHECK(changes("FAIL a\nok b\n", "ok a\nFAIL b\n") == Words{"newly-failing b!", "fixed a"});
+  CHECK(changes("ok a\n", "ok a\nFAIL b\nSKIP c\n") == Words{"newly-failing b!", "newly-skipped c!"});
+  CHECK(changes("FAIL a\nFAIL b\n", "SKIP a\n") == Words{"removed b!", "newly-skipped a!"});
+  CHECK(changes("SKIP a\nSKIP b\nSKIP c\n", "SKIP a\nok b\nFAIL c\n") ==
+        Words{"newly-failing c!", "added b"});
+  CHECK(changes("ok a (3 ms)\nok /checkout/t.js\n", "ok ./t.js\nok a (9 ms)\n").empty());
+}
+
+TEST_CASE("a shared name or prefix hides no failure") {
+  CHECK(changes("FAIL db: a: no\nok db: b\n", "ok db: a\nFAIL db: b: no\n") ==
+        Words{"newly-failing db: b!", "fixed db: a"});
+  CHECK(changes("FAIL db: a\n", "FAIL db: a\nFAIL db: b\n") ==
+        Words{"newly-failing db #2!", "pre-existing db"});
+  CHECK(changes("ok a\nok a\n", "ok a\n") == Words{"removed a #2!"});
+  CHECK(changes("--- FAIL: TestA (0.00s)\n--- PASS: TestA (0.00s)\n",
+                "--- FAIL: TestA (0.00s)\n--- FAIL: TestA (0.00s)\n") == Words{"newly-failing TestA!"});
+}
+
+TEST_CASE("what CTest shows only of a failed test is never taken for removed") {
+  CHECK(changes(ctest("***Failed", "ok a\nFAIL b\n"), ctest("   Passed")) == Words{"fixed unit"});
+  CHECK(changes(ctest("***Failed", "ok a\nFAIL b\n"), ctest("***Failed", "FAIL a\nFAIL b\n")).front() ==
+        "newly-failing a!");
+}
+
+TEST_CASE("an explanation excuses a removal or a skip, and nothing else") {
+  CHECK(changes("ok a=1\nok old x\nok old y\nok b\nok c\nok d\n", "SKIP old y\nFAIL b\n",
+                {"a=1=merged", "old *=moved", "b=flaky", "c= "}) ==
+        Words{"newly-failing b!", "removed a=1", "removed old x", "removed c!", "removed d!",
+              "newly-skipped old y"});
+  CHECK(compare({}, {}, {"a=why"}).unused_explanations == Words{"a=why"});
+}
+
+TEST_CASE("real frameworks give each test once, and totals that add up") {
+  const std::string name = GENERATE("pytest-verbose", "gtest", "cargo", "ctest-output", "unittest-verbose",
+                                    "go-verbose", "node-tap", "node-spec");
+  CAPTURE(name);
+  std::string output = read_file(testing::source_dir() / "runner/output/tests/samples" / (name + ".txt"));
+  output.erase(0, output.find("@@ fail\n"));
+  const Run run = ran(output.substr(0, output.find("@@ ", 1)), 1);
+  CHECK(why_not_whole(run).empty());
+  CHECK(totals_of(run.tests).passed > 0);
+  CHECK(totals_of(run.tests).failed > 0);
+  // These two state no total that counts subtests.
+  if (!name.starts_with("go") && !name.starts_with("node"))
+    CHECK(totals_of(run.tests).total() == run.roster.stated_total);
+}
+
+TEST_CASE("the new test must fail at base and pass at head") {
+  CHECK(proof(ran("FAIL limit: got 11\n", 1)) == "proven");
+  CHECK(proof(ran("ok limit\n")) == "passes-on-both");
+  CHECK(proof(ran("ok limit\nFAIL limit zero\n", 1), ran("ok limit\nok limit zero\n")) == "passes-on-both");
+  CHECK(proof(ran("FAIL limit\n", 1), ran("FAIL limit\n", 1)) == "fails-at-head");
+  CHECK(proof(ran("t: t.c:3: main: Assertion `ok && \"limit\"' failed.\n", 128 + SIGABRT)) == "proven");
+}
+
+TEST_CASE("trouble at base is never evidence") {
+  Run timed_out = ran("FAIL limit\n");
+  timed_out.ending.kind = Ending::Kind::TimedOut;
+  const std::string python = "t.py::limit FAILED\nFAILED t.py::limit - AttributeError: no admit\n";
+  for (const Run& base : {Run{.obstacle = "the build failed"}, timed_out, ran("FAIL limit\n", 128 + SIGSEGV),
+                          ran("FAIL limit\n", 127), ran("FAIL limit\n", 0), ran("FAIL other\n", 1),
+                          ran("SKIP limit\n"), ran("a.c:1:2: error: no\nFAIL limit\n", 1)}) {
+    CHECK(proof(base) == "inconclusive");
+  }
+  CHECK(proof(ran(python, 1), ran("t.py::limit PASSED\n")) == "inconclusive");
+  CHECK(proof(ran("--- FAIL: limit (0.00s)\npanic: runtime error: nil\n", 2),
+              ran("--- PASS: limit (0.00s)\n")) == "inconclusive");
+  for (const char* status : {"***Exception: SegFault", "***Timeout", "***Not Run"})
+    CHECK(proof(ran(ctest(status), 8, "unit"), ran(ctest("   Passed"), 0, "unit"), {"unit"}) ==
+          "inconclusive");
+  CHECK(proof(ran("FAIL limit\n", 1), ran("ok other\n")) == "inconclusive");
+  CHECK(proof(ran("FAIL limit\n", 1), ran("SKIP limit\n")) == "inconclusive");
+}
+
+TEST_CASE("a test that is given by id must fail at the expected assertion") {
+  const auto by_id = [](const std::string& base, const std::string& head, const Claim& claim) {
+    return proof(ran(base, 1, claim.expect_red), ran(head, 0, claim.expect_red), claim);
+  };
+  CHECK(by_id("FAIL a: got 11\n", "ok a\n", {"got 11", {"a"}}) == "proven");
+  CHECK(by_id("FAIL a: no file\nFAIL b: got 11\n", "ok a\nok b\n", {"got 11", {"a"}}) == "wrong-red");
+  CHECK(by_id("FAIL a: got 11\nok b\n", "ok a\nok b\n", {"got 11", {"a", "b"}}) == "passes-on-both");
+  CHECK(by_id(ctest("***Failed", "FAIL limit\n"), ctest("   Passed"), {"limit", {"unit"}}) == "proven");
+  CHECK(by_id("FAILED t.py::a - KeyError: 'x'\n", "t.py::a PASSED\n", {"KeyError", {"t.py::a"}}) == "proven");
+}
+
+TEST_CASE("only whole runs are compared") {
+  CHECK(suite(ran("FAIL a\n", 1), ran("FAIL a\nok b\n", 1)) == "passed");
+  CHECK(suite(ran("ok a\n"), ran("ok a\n", 1)) == "failed");
+  CHECK(suite(ran("FAIL a\n", 1), ran("FAIL a\n", 128 + SIGSEGV)) == "failed");
+  CHECK(suite(ran("ok 1 - a\n1..1\n"), ran("1..2\nok 1 - a\n")) == "failed");
+  CHECK(suite(ran("ok a\n"), ran("ok a\n== 1 passed, 1 skipped in 0.1s ==\n")) == "failed");
+  CHECK(suite(ran("ok a\n", 128 + SIGSEGV), ran("ok a\n")) == "not_run");
+  CHECK(suite(ran(""), ran("")) == "not_run");
+}
+
+TEST_CASE("a check that could not run never passes") {
+  CHECK(check(ran("clean\n")) == "passed");
+  CHECK(check(ran("dirty\n", 1)) == "failed");
+  CHECK(check(ran("FAIL a\n")) == "failed");
+  CHECK(check(ran("FAIL a\nConnection refused\n", 1)) == "failed");
+  for (const Run& run :
+       {ran("no mongod\n", 77), ran("", 127), ran("/bin/sh: 1: mongod: not found\n"), ran("SKIP a\n"),
+        ran("make: *** [lint] Error 127\n", 2), Run{.obstacle = "the build failed"}}) {
+    CHECK(check(run) == "not_run");
+  }
+}
+
+TEST_CASE("only a proof and the required rows decide the exit code") {
+  const auto code = [](Proof proof, bool required, RowResult row) {
+    return exit_code({.proof = proof, .rows = {{.required = required, .judgement = {row}}}});
+  };
+  CHECK(code(Proof::Proven, true, RowResult::Passed) == ExitCode::Ok);
+  CHECK(code(Proof::Proven, false, RowResult::NotRun) == ExitCode::Ok);
+  CHECK(code(Proof::Proven, true, RowResult::NotRun) == ExitCode::Finding);
+  CHECK(code(Proof::Proven, true, RowResult::Failed) == ExitCode::Finding);
+  CHECK(code(Proof::Inconclusive, true, RowResult::Passed) == ExitCode::Finding);
+  CHECK(exit_code({.complete = false, .proof = Proof::Proven}) == ExitCode::Deadline);
+}
