@@ -9,6 +9,7 @@ add_executable(reproof
   recover.cpp
   regress.cpp
   relay.cpp
+  report.cpp
   report_files.cpp
   run.cpp
   scan.cpp
@@ -28,7 +29,7 @@ install(TARGETS reproof)
 
 reproof_tests(cli
   SOURCES tests/artefacts_test.cpp tests/crash_test.cpp tests/leftovers_test.cpp tests/limits_test.cpp
-    tests/overlay_test.cpp tests/verdicts_test.cpp
+    tests/overlay_test.cpp tests/report_test.cpp tests/verdicts_test.cpp
   LIBRARIES reproof_samples reproof::smoke)
 
 reproof_tests(evidence SOURCES tests/regress_test.cpp tests/suite_from_test.cpp LIBRARIES reproof_samples)

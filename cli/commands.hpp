@@ -11,6 +11,7 @@ Subcommand scan_command();
 Subcommand gate_command();
 Subcommand merge_command();
 Subcommand regress_command();
+Subcommand report_command();
 Subcommand relay_command();
 Subcommand recover_command();
 Subcommand doctor_command();

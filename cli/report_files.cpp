@@ -5,8 +5,13 @@
 #include <algorithm>
 #include <array>
 
+#include "reports/annotations.hpp"
+#include "reports/elements.hpp"
 #include "reports/html/html_report.hpp"
 #include "reports/json_report.hpp"
+#include "reports/junit.hpp"
+#include "reports/markdown.hpp"
+#include "reports/sarif.hpp"
 #include "reports/summary.hpp"
 #include "support/descriptor.hpp"
 #include "support/files.hpp"
@@ -24,6 +29,10 @@ struct Format {
 constexpr std::array formats{
     Format{"--json", "Write the report as JSON", render_json},
     Format{"--html", "Write the report as one self-contained web page", render_html},
+    Format{"--junit", "Write the report as JUnit XML", render_junit},
+    Format{"--sarif", "Write the findings as SARIF 2.1.0", render_sarif},
+    Format{"--markdown", "Write a summary for a pull request or a CI job", render_markdown},
+    Format{"--elements", "Write the report for mutation-testing-elements", render_elements},
 };
 
 constexpr std::string_view standard_output = "-";
@@ -68,10 +77,11 @@ void write(const fs::path& file, const std::string& text) {
 
 std::vector<Option> with_report_options(std::vector<Option> own) {
   for (const Format& format : formats) own.push_back({format.flag, "FILE", format.help});
+  own.push_back({"--annotations", "", "Print the findings as GitHub Actions annotations"});
   return own;
 }
 
-ReportFiles::ReportFiles(const Arguments& arguments) {
+ReportFiles::ReportFiles(const Arguments& arguments) : annotates_(arguments.has("--annotations")) {
   std::map<fs::path, std::string> flag_of_file;
   for (const Format& format : formats) {
     const auto file = arguments.text(format.flag);
@@ -91,8 +101,9 @@ ReportFiles::ReportFiles(const Arguments& arguments) {
 void ReportFiles::publish(const Report& report) const {
   const bool output_is_taken = std::ranges::count(outputs_, fs::path(standard_output), &Output::file) > 0;
   const int fd = output_is_taken ? STDERR_FILENO : STDOUT_FILENO;
+  const std::string annotations = annotates_ ? render_annotations(report) : "";
   // The exit code carries the result even if nobody reads the text.
-  static_cast<void>(write_all(fd, render_summary(report, Terminal::of(fd))));
+  static_cast<void>(write_all(fd, annotations + render_summary(report, Terminal::of(fd))));
 
   std::vector<std::string> failures;
   for (const Output& output : outputs_) {

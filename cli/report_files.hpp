@@ -33,6 +33,7 @@ class ReportFiles {
   };
 
   std::vector<Output> outputs_;
+  bool annotates_;
 };
 
 }  // namespace reproof::cli

@@ -1,8 +1,14 @@
 reproof_library(reports
-  SOURCES gate_outcome.cpp json_reader.cpp json_report.cpp progress.cpp result.cpp summary.cpp terminal.cpp verdict.cpp
+  SOURCES
+    annotations.cpp digest.cpp elements.cpp gate_outcome.cpp json_reader.cpp json_report.cpp junit.cpp
+    markdown.cpp progress.cpp result.cpp sarif.cpp summary.cpp terminal.cpp verdict.cpp
   PUBLIC reproof::support
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
+set_source_files_properties(elements.cpp sarif.cpp PROPERTIES
+  COMPILE_DEFINITIONS "REPROOF_VERSION=\"${PROJECT_VERSION}\"")
 
-reproof_tests(reports SOURCES tests/reports_test.cpp LIBRARIES reproof::reports)
+reproof_tests(reports
+  SOURCES tests/formats_test.cpp tests/json_test.cpp tests/reports_test.cpp
+  LIBRARIES reproof::reports nlohmann_json::nlohmann_json)
 
 add_subdirectory(html)

@@ -143,12 +143,11 @@ Cut infer_cut(const Report& report) {
   const auto any = [&](auto fits) { return std::ranges::any_of(report.cells, fits); };
   if (report.scan && report.scan->only_listed) return Cut::None;
   if (any([](const CellResult& cell) { return cell.reason == Reason::TreeMoved; })) return Cut::TreeMoved;
-  const auto is_left = [](const CellResult& cell) {
+  // A deadline cannot be told from a signal here, and "interrupted" is true of both.
+  const bool has_cell_left = any([](const CellResult& cell) {
     return cell.verdict == Verdict::NotRun && cell.reason != Reason::RedBaseline;
-  };
-  if (any([&](const CellResult& cell) { return is_left(cell) && contains(cell.why, "deadline"); }))
-    return Cut::Deadline;
-  return any(is_left) || is_complete(report) ? Cut::Signal : Cut::None;
+  });
+  return has_cell_left || is_complete(report) ? Cut::Signal : Cut::None;
 }
 
 /// What the formats rely on.

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "reports/digest.hpp"
 #include "reports/json_fields.hpp"
 #include "support/text.hpp"
 
@@ -83,6 +84,8 @@ class ObjectWriter {
 
 }  // namespace
 
-std::string render_json(const Report& report) { return ObjectWriter::encode(report).dump(2) + "\n"; }
+std::string render_json(const Report& report) {
+  return harmless_json(ObjectWriter::encode(report).dump(2)) + "\n";
+}
 
 }  // namespace reproof

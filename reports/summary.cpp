@@ -6,6 +6,7 @@
 #include <functional>
 #include <utility>
 
+#include "reports/digest.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -16,12 +17,34 @@ using Ink = Terminal::Ink;
 constexpr std::string_view indent = "             ";
 constexpr size_t longest_line = 400;
 
+Ink ink_for(Standing standing) {
+  switch (standing) {
+    case Standing::Failed:
+      return Ink::Red;
+    case Standing::Inherited:
+    case Standing::Tolerated:
+    case Standing::NoEvidence:
+    case Standing::NotRun:
+      return Ink::Yellow;
+    case Standing::Ignored:
+    case Standing::Passed:
+      break;
+  }
+  return Ink::Green;
+}
+
+Ink ink_for(Level level) {
+  return level == Level::Failure ? Ink::Red : level == Level::Warning ? Ink::Yellow : Ink::Dim;
+}
+
 class Summary {
  public:
-  explicit Summary(const Terminal& terminal) : terminal_(terminal) {}
+  Summary(const Terminal& terminal, ExitCode run) : terminal_(terminal), run_(run) {}
 
   void add(const BaselineResult& baseline) {
-    text += terminal_.paint(Ink::Red, "BASELINE RED") + " " + harmless(baseline.command) + "\n";
+    const Ink ink = baseline.attribution == Attribution::Inherited ? Ink::Yellow : Ink::Red;
+    text += terminal_.paint(ink, "BASELINE RED") + " " + harmless(baseline.command) + "\n";
+    if (baseline.attribution) add_lines("attribution: ", name_of(*baseline.attribution));
     add_lines("", baseline.failure);
     for (const std::string& check : baseline.red_checks) add_lines("red: ", check);
     add_lines("log: ", baseline.log);
@@ -39,15 +62,17 @@ class Summary {
   }
 
   void add(const CellResult& cell) {
-    const Ink ink = !is_finding(cell) ? Ink::Green : cell.verdict == Verdict::NotRun ? Ink::Yellow : Ink::Red;
-    text +=
-        terminal_.paint(ink, fmt::format("{:<12}", name_of(cell.verdict))) + " " + harmless(cell.name) + "\n";
+    text += padded_verdict(cell) + " " + harmless(cell.name) + "\n";
     add_lines(cell.reason == Reason::None ? "" : fmt::format("{}: ", name_of(cell.reason)), cell.why);
     if (cell.marks && cell.baseline_marks) {
       add_lines("", fmt::format("{} marks (baseline {})", *cell.marks, *cell.baseline_marks));
     }
     if (cell.expected != Verdict::Killed)
       add_lines(fmt::format("expected {}: ", name_of(cell.expected)), cell.note);
+    if (cell.attribution) {
+      add_lines("", fmt::format("{}{}{}", name_of(*cell.attribution), cell.at_base.empty() ? "" : ": ",
+                                cell.at_base));
+    }
     if (cell.verdict != Verdict::Killed && cell.verdict != Verdict::NotRun) add_evidence(cell);
   }
 
@@ -60,49 +85,44 @@ class Summary {
     });
     add_generated(report, "Not protected by a test", is_finding);
     for (const auto& [reason, places] : report.scan->skipped)
-      text +=
-          terminal_.paint(Ink::Dim, fmt::format("not mutated: {}, {}", counted(places, "place"), reason)) +
-          "\n";
-    if (report.scan->only_listed) return;
-    if (!score(report)) {
-      text += report.cells.empty() ? "nothing was graded: there is no mutant here\n" : "nothing was graded\n";
-    } else if (const auto least = report.scan->min_score; least && *score(report) < *least) {
-      text += fmt::format("the score is below --min-score {}\n", *least);
-    }
+      text += terminal_.paint(
+                  Ink::Dim, fmt::format("not mutated: {}, {}", counted(places, "place"), harmless(reason))) +
+              "\n";
+  }
+
+  void add(const Remark& remark) {
+    // Red baselines come first, and notices were shown as they arose.
+    if (remark.topic == Remark::Topic::Baseline || remark.topic == Remark::Topic::Notice) return;
+    const bool needs_title =
+        remark.topic == Remark::Topic::GateFault || remark.topic == Remark::Topic::ProofChange;
+    const std::string title = needs_title ? fmt::format("{}: ", title_of(remark.topic)) : "";
+    text += terminal_.paint(ink_for(remark.level), excerpt(title + remark.text)) + "\n";
   }
 
   void add_totals(const Report& report) {
     if (report.scan && report.scan->only_listed) {
-      text += counted(report.cells.size(), "mutant") + ", none run\n";
+      text += totals(report) + "\n";
       return;
     }
-    std::vector<std::string> counts;
-    for (const Verdict verdict : all_verdicts) {
-      if (const size_t n = count(report, verdict); n > 0)
-        counts.push_back(fmt::format("{} {}", n, name_of(verdict)));
-    }
-    // Rounded down, so that only a perfect run reads 100%.
-    const auto percent = score(report);
-    const std::string totals =
-        fmt::format("{}{}{}; {} ({}, {}, {})", counted(report.cells.size(), report.scan ? "mutant" : "cell"),
-                    counts.empty() ? "" : ": ", join(counts, ", "),
-                    percent ? fmt::format("score {}%", static_cast<int>(*percent)) : "no score",
-                    report.isolation, counted(report.jobs, "job"), format_duration(report.duration));
-    text += terminal_.paint(exit_code(report) == ExitCode::Ok ? Ink::Green : Ink::Red, totals) + "\n";
+    const std::string line = fmt::format("{} ({}, {}, {})", totals(report), harmless(report.isolation),
+                                         counted(report.jobs, "job"), format_duration(report.duration));
+    text += terminal_.paint(run_ == ExitCode::Ok ? Ink::Green : Ink::Red, line) + "\n";
   }
 
   std::string text;
 
  private:
+  [[nodiscard]] std::string padded_verdict(const CellResult& cell) const {
+    return terminal_.paint(ink_for(standing_of(cell, run_)), fmt::format("{:<12}", name_of(cell.verdict)));
+  }
+
   void add_generated(const Report& report, std::string_view heading,
                      const std::function<bool(const CellResult&)>& belongs) {
     if (std::ranges::none_of(report.cells, belongs)) return;
     if (!heading.empty()) text += terminal_.paint(Ink::Bold, std::string(heading)) + "\n";
     for (const CellResult& cell : report.cells) {
       if (!belongs(cell)) continue;
-      text += terminal_.paint(is_finding(cell) ? Ink::Red : Ink::Yellow,
-                              fmt::format("{:<12}", name_of(cell.verdict)));
-      text += fmt::format(" {} [{}]\n", harmless(cell.name), cell.id);
+      text += fmt::format("{} {} [{}]\n", padded_verdict(cell), harmless(cell.name), harmless(cell.id));
       if (cell.verdict == Verdict::Unreached) continue;
       add_lines("becomes: ", cell.generated->replacement);
       if (report.scan->only_listed) continue;
@@ -131,12 +151,13 @@ class Summary {
   }
 
   const Terminal& terminal_;
+  ExitCode run_;
 };
 
 }  // namespace
 
 std::string render_summary(const Report& report, const Terminal& terminal) {
-  Summary summary(terminal);
+  Summary summary(terminal, exit_code(report));
   for (const BaselineResult& baseline : report.baselines) {
     if (!baseline.failure.empty()) summary.add(baseline);
   }
@@ -148,6 +169,11 @@ std::string render_summary(const Report& report, const Terminal& terminal) {
     for (; cell != report.cells.end() && cell->fixture == path; ++cell) summary.add(*cell);
     summary.text += "\n";
   }
+  std::vector<Remark> remarks = remarks_on(report);
+  // The outcome comes last, where the eye lands.
+  std::ranges::stable_sort(remarks, {},
+                           [](const Remark& remark) { return remark.topic == Remark::Topic::Outcome; });
+  for (const Remark& remark : remarks) summary.add(remark);
   summary.add_totals(report);
   return summary.text;
 }

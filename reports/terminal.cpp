@@ -21,8 +21,23 @@ std::string Terminal::paint(Ink ink, std::string_view text) const {
 }
 
 std::string harmless(std::string_view text) {
-  std::string line = replace_all(replace_all(printable(text), "##[", "#\\#["), "##vso[", "#\\#vso[");
-  return trim(line).starts_with("::") ? "\\" + line : line;
+  // GitHub's runner skips Unicode spaces before `::`, and compares by a culture's rules, which pass over
+  // other characters. So only visible ASCII counts here.
+  std::string line;
+  std::string visible;
+  std::size_t first_visible = 0;
+  for (const char c : printable(text)) {
+    if (c == '[' &&
+        (visible.ends_with("##") || visible.ends_with("##vso") || visible.ends_with("##teamcity")))
+      line += '\\';
+    if (c > ' ' && c <= '~') {
+      if (visible.empty()) first_visible = line.size();
+      visible += c;
+    }
+    line += c;
+  }
+  if (visible.starts_with("::")) line.insert(first_visible, 1, '\\');
+  return line;
 }
 
 std::string format_duration(std::chrono::milliseconds duration) {

@@ -5,6 +5,7 @@ reproof_library(runner
   SOURCES
     baseline.cpp cell_log.cpp controls.cpp experiment.cpp grade.cpp ledger.cpp plan.cpp run.cpp schedule.cpp
     supervisor_main.cpp timeouts.cpp trial.cpp trials.cpp wire_evidence.cpp wire_sampling.cpp
+    report_sources.cpp
     scan/emit.cpp scan/reach.cpp scan/scan.cpp scan/scope.cpp scan/survey.cpp scan/switching.cpp
     gate/attribution.cpp gate/change.cpp gate/gate.cpp gate/proof_changes.cpp gate/relocation.cpp
     gate/revision_run.cpp gate/selection.cpp

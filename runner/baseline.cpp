@@ -127,6 +127,7 @@ std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, cons
   baseline.result.marks = reading.marks;
   baseline.result.red_checks = reading.red_checks;
   baseline.result.timeline = shown.timeline;
+  baseline.result.checks = passed_checks(*shown.transcript);
   baseline.result.failure = shown.failure();
   if (red == records.end()) {
     require_fit(suite, shown, baseline.result.log);

@@ -8,6 +8,7 @@
 #include "runner/ledger.hpp"
 #include "runner/project_files.hpp"
 #include "runner/regress/old_suite.hpp"
+#include "runner/report_sources.hpp"
 #include "runner/settings.hpp"
 #include "runner/workspace/in_place.hpp"
 #include "runner/workspace/overlay.hpp"
@@ -94,6 +95,7 @@ Report report_on(const Project& project, const std::function<std::vector<Fixture
   report.notices = progress.notices();
   for (const Fixture& fixture : fixtures)
     report.fixtures.push_back({fixture.path, fixture.guard, fixture.why});
+  attach_sources(report, plan, project);
   report.duration = std::chrono::duration_cast<Milliseconds>(std::chrono::steady_clock::now() - started);
   return report;
 }

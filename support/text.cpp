@@ -29,6 +29,20 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+/// The character that opens valid UTF-8, if it reorders or breaks a line, hides, or is barred from XML. Else
+/// 0.
+char32_t hidden_character(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  if (lead != 0xD8 && lead != 0xE2 && lead != 0xEF) return 0;
+  char32_t code = lead & 0x1FU;
+  for (const char c : text.substr(1, lead == 0xD8 ? 1 : 2))
+    code = code << 6U | (static_cast<char32_t>(c) & 0x3FU);
+  const bool is_hidden = code == 0x061C || code == 0x200B || code == 0x200E || code == 0x200F ||
+                         (code >= 0x2028 && code <= 0x202E) || (code >= 0x2060 && code <= 0x206F) ||
+                         code == 0xFEFF || code >= 0xFFFE;
+  return is_hidden ? code : 0;
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -113,6 +127,12 @@ std::string printable(std::string_view bytes) {
   const std::string text = valid_utf8(bytes);
   std::string shown;
   for (size_t i = 0; i < text.size(); ++i) {
+    if (const char32_t hidden = hidden_character(std::string_view(text).substr(i))) {
+      shown += "\\u";
+      for (const int shift : {12, 8, 4, 0}) shown += digits[(hidden >> shift) & 15];
+      i += sequence_length(std::string_view(text).substr(i)) - 1;
+      continue;
+    }
     const bool c1_control = text[i] == '\xC2' && static_cast<unsigned char>(text[i + 1]) < 0xA0;
     if (c1_control) ++i;
     const auto byte = static_cast<unsigned char>(text[i]);

@@ -1,6 +1,6 @@
 find_package(Catch2 REQUIRED)
 
-add_library(reproof_testing STATIC main.cpp locations.cpp)
+add_library(reproof_testing STATIC main.cpp installed.cpp locations.cpp)
 target_compile_options(reproof_testing PRIVATE -O0)
 target_link_libraries(reproof_testing PUBLIC Catch2::Catch2 reproof::support)
 # One file knows these paths, so that the others compile alike in every checkout.

@@ -1,48 +1,17 @@
 #include "relay/tests/programs.hpp"
 
 #include <csignal>
-#include <cstdlib>
-#include <iostream>
 
 #include "relay/tests/sockets.hpp"
-#include "support/environment.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "testing/locations.hpp"
 
 namespace reproof::relay::test {
-namespace {
-
-/// Where scripts/setup installs from npm.
-fs::path node_modules() {
-  const std::string data_home = environment_variable("XDG_DATA_HOME");
-  return fs::path(data_home.empty() ? environment_variable("HOME") + "/.local/share" : data_home) /
-         "reproof/node/node_modules";
-}
-
-bool report_missing(const std::string& name) {
-  const std::string message = name + " is not installed. Run scripts/setup";
-  if (environment_variable("REPROOF_REQUIRE_ALL") == "1") throw Error(message);
-  std::cout << "not run: " << message << '\n';
-  return false;
-}
-
-}  // namespace
-
-bool have(const std::vector<std::string>& programs) {
-  for (const std::string& program : programs) {
-    if (!find_program(program)) return report_missing(program);
-  }
-  return true;
-}
-
-bool have_npm_package(const std::string& name) {
-  return have({"node"}) && (fs::exists(node_modules() / name) || report_missing(name));
-}
 
 Command node_script(const std::string& name, const std::vector<std::string>& arguments) {
   Command command{.argv = {"node", testing::source_dir() / "relay/tests/node" / name},
-                  .environment = {{"NODE_PATH", node_modules()}}};
+                  .environment = {{"NODE_PATH", testing::node_modules()}}};
   command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
   return command;
 }

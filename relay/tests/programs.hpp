@@ -7,13 +7,12 @@
 #include <vector>
 
 #include "smoke/child.hpp"
+#include "testing/installed.hpp"
 
 namespace reproof::relay::test {
 
-/// If a program is missing, prints "not run" and how to install it, or throws that when
-/// REPROOF_REQUIRE_ALL=1.
-bool have(const std::vector<std::string>& programs);
-bool have_npm_package(const std::string& name);
+using testing::have;
+using testing::have_npm_package;
 
 /// Runs a script of tests/node.
 Command node_script(const std::string& name, const std::vector<std::string>& arguments = {});

@@ -82,7 +82,8 @@ struct Transcript {
   std::unordered_set<output::Hash> names;
   /// How often each name, and each shape of a name, failed.
   std::unordered_map<output::Hash, size_t> failures;
-  /// The earliest ones.
+  /// The earliest of each.
+  std::vector<std::string> passed;
   std::vector<output::FailedCheck> failed;
   /// Failures that had a cause, by their `trouble_key`. A framework may report a test several
   /// times and give the cause once.

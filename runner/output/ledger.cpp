@@ -9,6 +9,7 @@ namespace {
 
 constexpr size_t kMostNames = 200'000;
 constexpr size_t kMostListed = 100;
+constexpr size_t kMostPassed = 10'000;
 constexpr size_t kMostTroubled = 2000;
 constexpr size_t kMostLabelsPerName = 256;
 constexpr size_t kMostShapes = 256;
@@ -116,6 +117,8 @@ void Ledger::add_suite(std::string_view name, std::vector<Hash> failed_subtests)
 void Ledger::add_settled(const Check& check) {
   const bool passed = check.outcome == Outcome::Passed;
   if (!passed) ++transcript_.skipped;
+  if (passed && transcript_.passed.size() < kMostPassed)
+    transcript_.passed.push_back(shortened(without_timing(check.name), kLongestName));
   for_labels_in(check.name, [&](LabelEvidence& evidence, Span label) {
     const Fit fit = check.origin == Origin::Framework ? fit_in_qualified(check.name, label)
                                                       : fit_in_prose(check.name, label);

@@ -263,4 +263,13 @@ Reading read_baseline(const Transcript& baseline, const std::string& label,
   return reading;
 }
 
+std::vector<std::string> passed_checks(const Transcript& transcript) {
+  std::unordered_set<std::string_view> seen;
+  std::vector<std::string> names;
+  for (const std::string& name : transcript.passed) {
+    if (seen.insert(name).second) names.push_back(name);
+  }
+  return names;
+}
+
 }  // namespace reproof

@@ -51,4 +51,7 @@ Reading read_run(const Transcript& baseline, const Transcript& run, const std::s
 Reading read_baseline(const Transcript& baseline, const std::string& label,
                       const std::string& completion_marker);
 
+/// The names of the earliest checks that passed, each once, in the form that `red_checks` opens with.
+std::vector<std::string> passed_checks(const Transcript& transcript);
+
 }  // namespace reproof

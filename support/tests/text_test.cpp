@@ -31,6 +31,7 @@ TEST_CASE("invalid UTF-8 is replaced and valid UTF-8 is kept") {
 
 TEST_CASE("printable text cannot steer a terminal or start a line") {
   CHECK(printable("a\x1b[2J\n\t\xC2\x9B£") == "a\\x1b[2J\\x0a\t\\x9b£");
+  CHECK(printable("\xE2\x80\xAE\xE2\x80\xAC\xD8\x9C\xEF\xBF\xBF→ب") == "\\u202e\\u202c\\u061c\\uffff→ب");
 }
 
 TEST_CASE("shortening cuts between characters") {

@@ -1,0 +1,114 @@
+#pragma once
+// Reports for the tests of every format.
+
+#include <map>
+#include <string>
+
+#include "reports/result.hpp"
+
+namespace reproof::testing {
+
+/// A cell with every field set. Each text holds `text`.
+inline CellResult sample_cell(Verdict verdict, const std::string& id, const std::string& text = "") {
+  return {.id = id,
+          .fixture = "a.mutations.json" + text,
+          .name = "cell " + id + text,
+          .file = "src/a b.c" + text,
+          .line = 2,
+          .edits = {{"src/a b.c" + text, "n > 1", "n > 9" + text, true}},
+          .diff = "-n > 1\n+n > 9" + text,
+          .expect_red = "limit" + text,
+          .build = "make" + text,
+          .command = "make check" + text,
+          .note = "a note" + text,
+          .verdict = verdict,
+          .why = "the reason" + text,
+          .marks = 3,
+          .baseline_marks = 4,
+          .red_checks = {"group: limit: got 3" + text},
+          .runs = 2,
+          .kills = 1,
+          .control = "k" + text,
+          .wire = {{"nats", "stall" + text, "upstream", "HPUB", "leases" + text, 1, 2}},
+          .duration = std::chrono::milliseconds(1500),
+          .log = ".reproof/logs/1.log" + text,
+          .rerun = "reproof run" + text,
+          .place = Place{{2, 5}, {2, 10}, "n > 9" + text}};
+}
+
+/// It passes.
+inline Report sample_report(const std::string& text = "") {
+  return {.revision = "0123" + text,
+          .uncommitted = "4567",
+          .isolation = "overlay" + text,
+          .jobs = 2,
+          .duration = std::chrono::milliseconds(2500),
+          .notices = {"a notice" + text},
+          .fixtures = {{"a.mutations.json" + text, "a guard" + text, "a purpose" + text}},
+          .baselines = {{.build = "make" + text,
+                         .command = "make check" + text,
+                         .marks = 4,
+                         .checks = {"small" + text, "group: limit"}}},
+          .cells = {sample_cell(Verdict::Killed, "k", text)},
+          .sources = {{"src/a b.c" + text, "int n;\nif (n > 1) return;\n" + text}}};
+}
+
+/// One report for each way that a run can end, by a name that opens with "fails" or "passes".
+inline std::map<std::string, Report> sample_endings(const std::string& text = "") {
+  std::map<std::string, Report> all;
+  const auto with = [&](const std::string& name, Verdict second) -> Report& {
+    Report& report = all[name] = sample_report(text);
+    report.cells.push_back(sample_cell(second, "x", text));
+    return report;
+  };
+  const auto scan = [&](const std::string& name, Verdict second, const ScanRecord& record) -> Report& {
+    Report& report = with(name, second);
+    report.scan = record;
+    report.scan->skipped = {{"in a macro" + text, 2}};
+    for (CellResult& cell : report.cells)
+      cell.generated = {"negate" + text, "n > 1", "n > 9" + text, "f" + text, "limit" + text, true};
+    return report;
+  };
+  const GateRecord gate{.base = "b" + text, .head = "h" + text};
+
+  with("passes", Verdict::Killed);
+  with("passes with an expected survivor", Verdict::Survived).cells[1].expected = Verdict::Survived;
+  with("passes as a shard", Verdict::Killed).shard = {.index = 1, .count = 3};
+  scan("passes by its score", Verdict::Survived, {.min_score = 50});
+  scan("passes with a timeout", Verdict::Inconclusive, {}).cells[1].reason = Reason::Timeout;
+  scan("passes as a list", Verdict::NotRun, {.only_listed = true}).cells[0].verdict = Verdict::NotRun;
+  all["passes with no cell"].gate = gate;
+  Report& inherited = with("passes with an inherited finding", Verdict::Survived);
+  inherited.gate = gate;
+  inherited.gate->proof_changes = {
+      {"removed" + text, "b.mutations.json" + text, "D3" + text, "it is gone" + text}};
+  inherited.cells[1].attribution = Attribution::Inherited;
+  inherited.cells[1].at_base = "SURVIVED there too" + text;
+
+  for (const Verdict verdict : all_verdicts) {
+    if (verdict != Verdict::Killed && verdict != Verdict::Ignored)
+      with("fails with " + std::string(name_of(verdict)), verdict);
+  }
+  for (const Cut cut : {Cut::Deadline, Cut::Signal, Cut::TreeMoved, Cut::TreeUnsafe})
+    with("fails by " + std::string(name_of(cut)), Verdict::Killed).cut = cut;
+  with("fails with an unexpected kill", Verdict::Killed).cells[1].expected = Verdict::Survived;
+  scan("fails by its score", Verdict::Survived, {.min_score = 51});
+  all["fails with no mutant"].scan.emplace();
+  CellResult& dead = with("fails with a dead anchor", Verdict::Error).cells[1];
+  dead.file = "gone.c" + text;
+  dead.line.reset();
+  dead.place.reset();
+  Report& red = with("fails with a red baseline", Verdict::NotRun);
+  red.cells[1].reason = Reason::RedBaseline;
+  red.baselines[0].failure = "exit 7" + text;
+  red.baselines[0].red_checks = {"small" + text};
+  Report& faulty = with("fails with a gate's fault", Verdict::Killed);
+  faulty.gate = gate;
+  faulty.gate->faults = {"c.mutations.json is malformed" + text};
+  Report& caused = with("fails with a new finding", Verdict::Survived);
+  caused.gate = gate;
+  caused.cells[1].attribution = Attribution::New;
+  return all;
+}
+
+}  // namespace reproof::testing
