@@ -105,13 +105,16 @@ class Gate {
     head_started_ = file_clock_now();
     if (!head_checkout_) return run_fixtures(project(), load, options_.run, progress_);
 
+    // Shards must agree on their record, so it is made before setup and the checkout's own paths come in.
+    Report unrun = list_fixtures(head_project(), load, options_.run, progress_);
+    if (unrun.cells.empty()) return unrun;
     RevisionResult head =
         run_revision(project(), *head_checkout_,
                      {.side = "head", .fixtures = selected_, .options = options_.run}, progress_);
+    head.report.shard = unrun.shard;
     if (head.obstacles.empty()) return std::move(head.report);
     if (!should_stop(options_.run.deadline))
       throw Error(printable(head.obstacles.begin()->first + ": " + head.obstacles.begin()->second));
-    Report unrun = list_fixtures(head_project(), load, options_.run, progress_);
     note_stop(unrun);
     return unrun;
   }

@@ -55,7 +55,7 @@ std::optional<fs::path> clone_of(const ObjectStore& parent, const std::string& c
   for (const std::string_view setting : split(settings.output, '\0')) {
     if (!setting.ends_with(closing) || setting.size() <= opening.size() + closing.size()) continue;
     const fs::path modules = parent.path_of("modules");
-    const fs::path folder =
+    fs::path folder =
         modules / setting.substr(opening.size(), setting.size() - opening.size() - closing.size());
     if (is_within(folder.lexically_normal(), modules) && fs::exists(folder / "HEAD", absent)) return folder;
   }

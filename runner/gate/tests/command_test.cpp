@@ -70,6 +70,24 @@ TEST_CASE("a malformed or dangling fixture fails the gate, touched or not") {
   CHECK(gate(project, {"--list-shards", "2"}).code() == 1);
 }
 
+TEST_CASE("shards leave the need for a kill to their merge, also in a checkout of head") {
+  const SampleProject project;
+  project.fixture(
+      {harmless_edit, injecting("exit 0").with("command", "sh " + (project.root / "suite.sh").string())});
+  branch(project);
+  touch(project, "rules.sh");
+  touch(project, "suite.sh");
+  Words merge{"merge"};
+  for (const std::string shard : {"0", "1"}) {
+    CHECK(gate(project, {"--head", "HEAD~1", "--shard", shard + "/2"}).code() == 0);
+    merge.push_back(project.outside / shard);
+    fs::copy(project.report_file(), merge.back());
+  }
+  const Outcome merged = project.reproof(merge);
+  INFO(merged.text);
+  CHECK(merged.code() == 1);
+}
+
 TEST_CASE("a red baseline passes only if base is red alike") {
   const SampleProject project(Files{{"suite.sh", "echo '  FAIL old'; exit 1\n"}});
   project.fixture({breaks_limit}, watched);
