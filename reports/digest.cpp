@@ -189,8 +189,12 @@ std::vector<Remark> remarks_on(const Report& report) {
              count_standing(report, Standing::Failed) == 0) {
     remarks.push_back({Level::Failure, Topic::Outcome, headline(report)});
   }
-  std::ranges::stable_sort(remarks, {}, &Remark::level);
-  return remarks;
+  std::vector<Remark> ordered;
+  for (const Level level : {Level::Failure, Level::Warning, Level::Note}) {
+    std::ranges::copy_if(remarks, std::back_inserter(ordered),
+                         [&](const Remark& remark) { return remark.level == level; });
+  }
+  return ordered;
 }
 
 std::string headline(const Report& report) {

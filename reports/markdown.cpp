@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "reports/digest.hpp"
+#include "support/markdown.hpp"
 #include "support/text.hpp"
 
 // Untrusted text appears only in code spans and fenced blocks, and never in a table. There no markup, link,
@@ -20,35 +20,13 @@ constexpr std::size_t room_for_remarks = 7'000;
 constexpr std::size_t room_for_others = 2'500;
 constexpr std::size_t longest_block = 2'500;
 
-std::string fence_for(std::string_view text, std::size_t least) {
-  std::size_t longest = 0;
-  std::size_t run = 0;
-  for (const char c : text) {
-    run = c == '`' ? run + 1 : 0;
-    longest = std::max(longest, run);
-  }
-  std::string fence(std::max(least, longest + 1), '`');
-  return fence;
-}
-
-/// cmark takes no longer run of backticks for a fence, so the text is left with none.
-std::string with_short_runs(std::string_view text) {
-  const std::string run(32, '`');
-  return replace_all(text, run, run + " ");
-}
-
-std::string code(std::string_view untrusted) {
-  const std::string text = with_short_runs(excerpt(untrusted, 1));
-  const bool needs_space = text.empty() || text.front() == '`' || text.back() == '`';
-  return fmt::format("{0}{1}{2}{1}{0}", fence_for(text, 1), needs_space ? " " : "", text);
-}
+std::string code(std::string_view untrusted) { return markdown_code(excerpt(untrusted, 1)); }
 
 /// Indented, to belong to a list item.
 std::string block(std::string_view language, std::string_view harmless_lines) {
   if (harmless_lines.empty()) return "";
-  const std::string text = with_short_runs(shortened(harmless_lines, longest_block));
-  return fmt::format("  {0}{1}\n  {2}\n  {0}\n", fence_for(text, 3), language,
-                     replace_all(text, "\n", "\n  "));
+  const std::string fenced = markdown_block(language, shortened(harmless_lines, longest_block));
+  return "  " + replace_all(fenced, "\n", "\n  ") + "\n";
 }
 
 /// A list that shows details while it has used half of its room, then single lines, then only a count.

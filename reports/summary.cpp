@@ -169,11 +169,13 @@ std::string render_summary(const Report& report, const Terminal& terminal) {
     for (; cell != report.cells.end() && cell->fixture == path; ++cell) summary.add(*cell);
     summary.text += "\n";
   }
-  std::vector<Remark> remarks = remarks_on(report);
+  const std::vector<Remark> remarks = remarks_on(report);
   // The outcome comes last, where the eye lands.
-  std::ranges::stable_sort(remarks, {},
-                           [](const Remark& remark) { return remark.topic == Remark::Topic::Outcome; });
-  for (const Remark& remark : remarks) summary.add(remark);
+  for (const bool is_outcome : {false, true}) {
+    for (const Remark& remark : remarks) {
+      if ((remark.topic == Remark::Topic::Outcome) == is_outcome) summary.add(remark);
+    }
+  }
   summary.add_totals(report);
   return summary.text;
 }
