@@ -13,3 +13,5 @@ reproof_library(html
   SOURCES html_report.cpp "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp"
   PUBLIC reproof::reports
   PRIVATE OpenSSL::Crypto)
+
+reproof_tests(html SOURCES tests/page_test.cpp LIBRARIES reproof::html reproof_samples)
