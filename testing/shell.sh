@@ -41,11 +41,11 @@ enter_example() {
   rm -rf build .reproof
 }
 
-# kills_all REPROOF: grades the example's fixture.json.
+# kills_all PATH-OF-REPROOF: grades the example's fixture.json, whose smoke may start `reproof relay`.
 kills_all() {
   local cells
   cells=$(grep -c '"expectRed"' fixture.json)
-  exits 0 "$1" run fixture.json
+  exits 0 env PATH="$(dirname "$1"):$PATH" "$1" run fixture.json
   echo "$output"
   [ "$(grep -c '^KILLED ' <<<"$output")" = "$cells" ] || fail "not all of the $cells cells are KILLED"
 }
