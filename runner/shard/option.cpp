@@ -14,9 +14,8 @@ namespace {
 
 std::optional<std::size_t> whole_number(std::string_view text) {
   std::size_t value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, fault] = std::from_chars(text.data(), end, value);
-  return fault == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+  const auto [stop, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return fault == std::errc() && stop == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 std::size_t number_in(const Variables& variables, const std::string& name) {

@@ -118,6 +118,25 @@ TEST_CASE("a scan's score is judged on the merged shards, and a scan resumes") {
   CHECK(merged.at("/score") == whole.at("/score"));
 }
 
+TEST_CASE("only the merged shards of a gate need a kill") {
+  const bool kills = GENERATE(true, false);
+  const SampleProject project(Files{{"other.sh", "unused=1\n"}});
+  project.fixture({kills ? breaks_limit : harmless_edit, {"unused=1", "unused=2", "limit", "other.sh"}});
+  project.commit();
+  project.write("rules.sh", rules_sh + "# touched\n");
+  project.commit();
+  Words parts;
+  for (const std::string shard : {"0/2", "1/2"}) {
+    const Outcome part =
+        project.reproof({"gate", "--base", "HEAD~1", "--shard", shard, "--json", project.report_file()});
+    CHECK(part.code() == 0);
+    parts.push_back(kept(project, part, shard.substr(0, 1)));
+  }
+  const Outcome merged = merge(project, parts);
+  CHECK(merged.code() == (kills ? 0 : 1));
+  CHECK(merged.at("/cells/1/attribution") == "inherited");
+}
+
 TEST_CASE("after SIGKILL, a resumed run does only what is left") {
   const Words flags = one_job + Words{"--isolation", GENERATE(from_range(isolation_modes()))};
   const SampleProject project(Files{{".gitignore", "out\n"}});
@@ -199,4 +218,25 @@ TEST_CASE("after any change, resume says what changed and starts afresh") {
   expect_afresh("changed: --no-probe");
   write_file(project.outside / "more", "echo '  ok   another'");
   expect_afresh("baseline has changed");
+}
+
+TEST_CASE("the action passes its inputs as arguments, and reports a finding") {
+  SampleProject project;
+  project.fixture({harmless_edit});
+  fs::create_directories(project.outside / "reproof/bin");
+  fs::create_symlink(bin_dir() / "reproof", project.outside / "reproof/bin/reproof");
+  const auto action = [&](const std::string& inputs) {
+    return project.sh(
+        "RUNNER_TEMP=$OUTSIDE GITHUB_OUTPUT=$OUTSIDE/outputs GITHUB_STEP_SUMMARY=$OUTSIDE/summary "
+        "ACTION_ARGS= "
+        "ACTION_BASE= ACTION_SHARD= ACTION_REPORTS= " +
+        inputs + " " + shell_quote((source_dir() / "ci/action").string()) + " run >$OUTSIDE/printed 2>&1");
+  };
+  CHECK(action("ACTION_COMMAND=run ACTION_ARGS='--only\n$(echo a) *'") == 2);
+  CHECK(contains(read_file(project.outside / "printed"), "\"$(echo a) *\""));
+  CHECK(action("ACTION_COMMAND=run ACTION_SHARD=0/2") == 1);
+  CHECK(action("ACTION_COMMAND=run ACTION_SHARD=1/2") == 0);
+  CHECK(action("ACTION_COMMAND=merge ACTION_REPORTS=$OUTSIDE") == 1);
+  CHECK(contains(read_file(project.outside / "summary"), "UNGRADABLE"));
+  CHECK(contains(read_file(project.outside / "outputs"), "exit-code=1\nreport="));
 }

@@ -17,23 +17,14 @@ namespace {
 using Numbers = std::vector<std::size_t>;
 using Pairs = std::map<std::string, std::string>;
 
-std::string error_of(const std::function<void()>& action) {
+/// "I/N", or the error.
+std::string shard_from(const std::string& text, Pairs variables = {}) {
   try {
-    action();
+    const Shard shard = parse_shard(text, [&](const std::string& name) { return variables[name]; });
+    return std::to_string(shard.index) + "/" + std::to_string(shard.count);
   } catch (const Error& error) {
     return error.what();
   }
-  return "no error";
-}
-
-/// "I/N", or the error.
-std::string shard_from(const std::string& text, Pairs variables = {}) {
-  std::string found;
-  const std::string error = error_of([&] {
-    const Shard shard = parse_shard(text, [&](const std::string& name) { return variables[name]; });
-    found = std::to_string(shard.index) + "/" + std::to_string(shard.count);
-  });
-  return found.empty() ? error : found;
 }
 
 Pairs slurm(int task, int first, int last, int count) {
@@ -128,22 +119,22 @@ TEST_CASE("any number of shards merge to every cell once, in order") {
 
 TEST_CASE("merge refuses all but the finished shards of one run") {
   const auto shards = Cells("abc").reports(3);
-  const auto refusal = [&](const std::function<void(Report&)>& change) {
+  const auto merge_with = [&](const std::function<void(Report&)>& change) {
     auto changed = shards;
     change(changed[1].report);
-    return error_of([&] { merge_shards(changed); });
+    return merge_shards(changed);
   };
-  CHECK(contains(error_of([&] { merge_shards({shards[0], shards[2]}); }), "missing: 1/3"));
-  CHECK(contains(error_of([&] { merge_shards({shards[0], shards[0], shards[2]}); }), "0/3 is repeated"));
-  CHECK(contains(refusal([](Report& r) { r.shard.reset(); }), "had no --shard"));
-  CHECK(contains(refusal([](Report& r) { r.shard->count = 4; }), "the other of 4"));
-  CHECK(contains(refusal([](Report& r) { r.revision = "abc"; }), "the other of abc"));
-  CHECK(contains(refusal([](Report& r) { r.gate.emplace(); }), "of a gate"));
-  CHECK(contains(refusal([](Report& r) { r.shard->assignment = "x"; }), "--timings"));
-  CHECK(contains(refusal([](Report& r) { r.cut = Cut::TreeMoved; }), "incomplete"));
-  CHECK(contains(refusal([](Report& r) { r.cells[0].verdict = Verdict::NotRun; }), "incomplete"));
-  CHECK(contains(refusal([](Report& r) { r.cells.clear(); }), "only 2 of"));
-  CHECK(contains(refusal([](Report& r) { r.cells[0].id = "0"; }), "not its own"));
+  CHECK_THROWS_WITH(merge_shards({shards[0], shards[2]}), Has("missing: 1/3"));
+  CHECK_THROWS_WITH(merge_shards({shards[0], shards[0], shards[2]}), Has("0/3 is repeated"));
+  CHECK_THROWS_WITH(merge_with([](Report& r) { r.shard.reset(); }), Has("had no --shard"));
+  CHECK_THROWS_WITH(merge_with([](Report& r) { r.shard->count = 4; }), Has("the other of 4"));
+  CHECK_THROWS_WITH(merge_with([](Report& r) { r.revision = "abc"; }), Has("the other of abc"));
+  CHECK_THROWS_WITH(merge_with([](Report& r) { r.gate.emplace(); }), Has("of a gate"));
+  CHECK_THROWS_WITH(merge_with([](Report& r) { r.shard->assignment = "x"; }), Has("--timings"));
+  CHECK_THROWS_WITH(merge_with([](Report& r) { r.cut = Cut::TreeMoved; }), Has("incomplete"));
+  CHECK_THROWS_WITH(merge_with([](Report& r) { r.cells[0].verdict = Verdict::NotRun; }), Has("incomplete"));
+  CHECK_THROWS_WITH(merge_with([](Report& r) { r.cells.clear(); }), Has("only 2 of"));
+  CHECK_THROWS_WITH(merge_with([](Report& r) { r.cells[0].id = "0"; }), Has("not its own"));
 
   auto red = shards;
   red[1].report.cells[0].verdict = Verdict::NotRun;
@@ -184,6 +175,6 @@ TEST_CASE("saved results survive a cut at any byte, and other damage is refused"
   CHECK(saved.is_settled);
   CHECK(saved.trials.at(0).reading.red_checks == std::vector{check});
   CHECK(saved.trials.at(0).suite.status.code == 3);
-  CHECK(contains(error_of([&] { parse_saved_run(replace_all(text, "cell", "bell")); }), "damaged"));
-  CHECK(contains(error_of([&] { parse_saved_run(replace_all(text, "results 1", "results 2")); }), "version"));
+  CHECK_THROWS_WITH(parse_saved_run(replace_all(text, "cell", "bell")), Has("damaged"));
+  CHECK_THROWS_WITH(parse_saved_run(replace_all(text, "results 1", "results 2")), Has("version"));
 }
