@@ -40,6 +40,7 @@ ScanOptions scan_options(const Arguments& arguments) {
                       .only_list = arguments.has("--list"),
                       .min_score = min_score_option(arguments)};
   options.run.strategy = strategy_option(arguments);
+  options.run.whole_suite = arguments.has("--whole-suite");
   if (options.only_list && arguments.has("--emit-fixture"))
     throw Error("--emit-fixture needs killed mutants, and --list runs none; give one of the two");
   if (const auto file = arguments.text("--emit-fixture"); file && (file->empty() || fs::is_directory(*file)))
@@ -53,7 +54,7 @@ std::string rerun_line(const Arguments& arguments, const CellResult& cell) {
                            "--isolation", "--timeout", "--repeat"}) {
     if (const auto value = arguments.text(name)) line += std::string(" ") + name + " " + shell_quote(*value);
   }
-  return line;
+  return arguments.has("--whole-suite") ? line + " --whole-suite" : line;
 }
 
 ExitCode run_scan(const Arguments& arguments) {
@@ -79,6 +80,7 @@ Subcommand scan_command() {
               {"--operators", "LIST", "guards, all, or operators and groups by name (default: guards)"},
               {"--since", "REV", "Only lines that changed since the branch left this revision"},
               {"--strategy", "NAME", "schemata builds once, rebuild for each mutant (default: schemata)"},
+              {"--whole-suite", "", "Run the whole command to its end for every mutant"},
               {"--sample", "N", "Only N of the mutants"},
               {"--seed", "N", "Chooses the sample (default: 0)"},
               {"--list", "", "Show the mutants, and build nothing"},

@@ -146,6 +146,7 @@ void json_fields(auto& io, MaybeConst<ScanRecord> auto& scan) {
   io.field("onlyChanges", scan.only_changes);
   io.field("minScore", scan.min_score);
   io.field("skipped", scan.skipped);
+  io.field("phaseMs", scan.phase_ms);
 }
 
 void json_fields(auto& io, MaybeConst<ProofChange> auto& change) {

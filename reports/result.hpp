@@ -136,6 +136,8 @@ struct ScanRecord {
   std::optional<double> min_score;
   /// How many places are not mutated, by reason.
   std::map<std::string, std::size_t> skipped;
+  /// The milliseconds spent in "parse", "build", "probe" and "mutants".
+  std::map<std::string, std::size_t> phase_ms;
 };
 
 /// What a change did to a cell itself.

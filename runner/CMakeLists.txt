@@ -6,6 +6,7 @@ reproof_library(runner
     baseline.cpp cell_log.cpp controls.cpp experiment.cpp grade.cpp ledger.cpp plan.cpp run.cpp schedule.cpp
     supervisor_main.cpp timeouts.cpp trial.cpp trials.cpp wire_evidence.cpp wire_sampling.cpp
     report_sources.cpp
+    scan/frameworks.cpp scan/hunt.cpp scan/part_probes.cpp scan/parts.cpp scan/plain_command.cpp
     scan/emit.cpp scan/reach.cpp scan/scan.cpp scan/scope.cpp scan/survey.cpp scan/switching.cpp
     gate/attribution.cpp gate/change.cpp gate/gate.cpp gate/proof_changes.cpp gate/relocation.cpp
     gate/revision_run.cpp gate/selection.cpp
@@ -28,7 +29,8 @@ reproof_tests(runner
   LIBRARIES reproof::runner)
 
 reproof_tests(scan
-  SOURCES scan/tests/command_test.cpp scan/tests/scanned_project.cpp scan/tests/strategies_test.cpp
+  SOURCES scan/tests/parts_test.cpp scan/tests/shortcuts_test.cpp
+    scan/tests/command_test.cpp scan/tests/scanned_project.cpp scan/tests/strategies_test.cpp
   LIBRARIES reproof_samples reproof::runner nlohmann_json::nlohmann_json)
 
 reproof_tests(gate
@@ -40,3 +42,6 @@ reproof_tests(git SOURCES git/tests/git_test.cpp LIBRARIES reproof_samples repro
 reproof_tests(shard
   SOURCES shard/tests/command_test.cpp shard/tests/policy_test.cpp scan/tests/scanned_project.cpp
   LIBRARIES reproof_samples reproof::runner nlohmann_json::nlohmann_json)
+if(REPROOF_TESTS)
+  add_subdirectory(scan/tests/suites)
+endif()

@@ -19,6 +19,10 @@ std::optional<Grade> grade_limit(const Ending& ending, std::string_view step, st
       return inconclusive(Reason::Memory, fmt::format("the {} went over \"memoryMb\"", step));
     case Ending::Kind::Cancelled:
       return Grade{Verdict::NotRun, Reason::None, "the run ended before this cell did"};
+    case Ending::Kind::StoppedAtFailure:
+      return inconclusive(
+          Reason::Unfinished,
+          fmt::format("the {} was stopped, and what it had printed shows no failed check", step));
     case Ending::Kind::Exited:
       break;
   }
@@ -148,8 +152,11 @@ Grade grade_trial(const Baseline& baseline, const Trial& trial, const Observatio
     return {Verdict::Error, Reason::BuildFailed,
             fmt::format("the mutant does not build ({})", trial.build.describe())};
   }
+  if (expectation.any_check && trial.failed_before_stop && !trial.missed && !trial.cancelled())
+    return grade_any_failure(trial);
   if (trial.looped && !trial.cancelled())
-    return inconclusive(Reason::Timeout, "the mutant ran so often that it was cut short as an endless loop");
+    return inconclusive(Reason::Timeout,
+                        "the mutant ran so often or so long that it was cut short as an endless loop");
   if (auto limit = grade_limit(trial.suite, "suite", "--timeout or \"timeoutMs\"")) return *limit;
   if (auto trouble = grade_trouble(trouble_of(trial.reading.named), "\"" + expectation.label + "\""))
     return *trouble;

@@ -17,10 +17,12 @@ struct Trial {
   /// Meaningful if the build succeeded.
   Ending suite;
   Reading reading;
-  /// A switched mutant ran so often that its process was ended.
+  /// A switched mutant ran so often or so long that it was cut short.
   bool looped = false;
   /// A switched mutant was on, and its code did not run.
   bool missed = false;
+  /// The suite did not end by itself, and had reported a failed check before it was stopped.
+  bool failed_before_stop = false;
 
   [[nodiscard]] bool cancelled() const;
 };

@@ -119,9 +119,12 @@ Trial Ledger::read(std::size_t cell, const TrialRecord& record) const {
   const Mutation& mutation = *plan_.cells[cell].mutation;
   const Transcript& baseline = *suites[plan_.cells[cell].suite].baseline->transcript;
   const auto switched = scan::read_mutant_table(record.table);
-  return {record.build, record.suite,
+  return {record.build,
+          record.suite,
           read_run(baseline, *record.transcript, mutation.expect_red, mutation.completion_marker),
-          switched && switched->hit_the_limit, switched && switched->hits == 0};
+          record.suite.spun || (switched && switched->hit_the_limit),
+          switched && switched->hits == 0,
+          record.is_cut && shows_failed_check(baseline, *record.transcript)};
 }
 
 void Ledger::assign_controls() {

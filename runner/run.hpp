@@ -28,6 +28,10 @@ struct RunOptions {
   bool probe = true;
   /// Reuse what an earlier run of these cells saved, if nothing has changed since.
   bool resume = false;
+  /// Each switched mutant gets the whole command, to its end.
+  bool whole_suite = false;
+  /// Told the name of each phase of a scan as it begins.
+  std::function<void(const std::string&)> begin_phase = [](const std::string&) {};
 };
 
 /// The cells as NOT-RUN, with nothing built.

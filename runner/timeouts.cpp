@@ -1,8 +1,10 @@
 #include "runner/timeouts.hpp"
 
 #include <charconv>
+#include <limits>
 #include <map>
 
+#include "mutator/scan/switch_table.hpp"
 #include "support/error.hpp"
 
 namespace reproof {
@@ -29,7 +31,13 @@ StepTimes generated_cell_limits(const StatedLimits& stated, const StepTimes& bas
 std::uint64_t hit_limit(std::uint64_t baseline_hits) {
   constexpr std::uint64_t floor = 2'000'000;
   constexpr std::uint64_t growth = 100;
+  if (baseline_hits >= scan::most_counted_hits) return std::numeric_limits<std::uint64_t>::max();
   return floor + growth * baseline_hits;
+}
+
+milliseconds cpu_limit(const StatedLimits& stated, milliseconds baseline_cpu) {
+  constexpr int slowdown = 5;
+  return stated.test ? 0ms : 150ms + slowdown * baseline_cpu;
 }
 
 milliseconds parse_duration(const std::string& text, const std::string& option) {

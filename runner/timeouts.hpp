@@ -32,6 +32,11 @@ StepTimes generated_cell_limits(const StatedLimits& stated, const StepTimes& bas
 /// at which endless recursion crashes, as it does after a rebuild.
 std::uint64_t hit_limit(std::uint64_t baseline_hits);
 
+/// How much CPU time a switched mutant's run may use before it is taken for an endless loop. Unlike the
+/// clock, it does not grow with the machine's load, so it can be tight. 0, for no limit, if the user set a
+/// timeout.
+std::chrono::milliseconds cpu_limit(const StatedLimits& stated, std::chrono::milliseconds baseline_cpu);
+
 /// "700" (milliseconds), "250ms", "30s", "1.5m", "2h". Throws an Error that names `option` for anything else.
 std::chrono::milliseconds parse_duration(const std::string& text, const std::string& option);
 

@@ -1,5 +1,6 @@
 #include "runner/trial.hpp"
 
+#include "runner/workspace/run_token.hpp"
 #include "support/timeline_file.hpp"
 
 namespace reproof {
@@ -16,6 +17,12 @@ std::string read_junit(Supervisor& supervisor, const fs::path& file, TranscriptR
   }
 }
 
+/// No suite can print it by chance, not even one that runs reproof.
+const std::string& stop_notice() {
+  static const std::string notice = "\n[reproof stops the suite here; " + new_run_token() + "]\n";
+  return notice;
+}
+
 }  // namespace
 
 std::string TrialRecord::failure() const {
@@ -24,17 +31,34 @@ std::string TrialRecord::failure() const {
 }
 
 TrialRecord TrialRunner::run(unsigned worker, const Scene& scene, const StepTimes& limits, CellLog& log,
-                             Steps steps) const {
+                             Steps steps, const TestRun& how) const {
   const Suite& suite = scene.suite;
   TrialRecord record;
   TranscriptReader reader(suite.watch);
 
   const auto test = [&](const Stage& stage) {
     if (!suite.junit.empty()) stage.supervisor.remove(project.root / suite.junit);
-    Job job{suite.command, project.root, stage.environment, limits.test, suite.memory_mb};
+    Job job{how.line.empty() ? suite.command : how.line,
+            project.root,
+            stage.environment,
+            limits.test,
+            suite.memory_mb,
+            how.cpu_limit};
+    if (scene.switched_on) job.loop_alarm = switch_table_path(project);
+    if (suite.has_generated_cells) job.stop_notice = stop_notice();
     job.environment[wire_dir_variable] = stage.wire_dir;
-    record.suite =
-        log.run(stage.supervisor, job, deadline, [&](std::string_view output) { reader.feed(output); });
+    const auto read = [&](std::string_view output) {
+      if (how.tap) how.tap(output);
+      if (record.is_cut) return;
+      const std::size_t cut = output.find(stop_notice());
+      record.is_cut = cut != output.npos;
+      reader.feed(output.substr(0, cut));
+    };
+    const auto has_failed = [&] {
+      return how.stop_at_failure_beyond != nullptr &&
+             shows_failed_check(*how.stop_at_failure_beyond, reader.so_far());
+    };
+    record.suite = log.run(stage.supervisor, job, deadline, read, has_failed);
     if (!suite.junit.empty())
       record.junit_fault = read_junit(stage.supervisor, project.root / suite.junit, reader);
     if (record.suite.success()) record.wire = read_wire_sample(stage.wire_dir);

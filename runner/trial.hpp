@@ -22,6 +22,9 @@ struct TrialRecord {
   /// The switch table as the trial left it. Empty if there was none.
   std::string table;
 
+  /// The suite did not end by itself, and the transcript ends where it was stopped.
+  bool is_cut = false;
+
   [[nodiscard]] bool cancelled() const { return Trial{build, suite}.cancelled(); }
   [[nodiscard]] bool green() const { return build.success() && suite.success(); }
   /// "the build failed (exit 2)". Empty if green.
@@ -29,6 +32,18 @@ struct TrialRecord {
 };
 
 enum class Steps { BuildAndTest, BuildOnly, TestOnly };
+
+/// How a trial departs from a plain run of its suite's command.
+struct TestRun {
+  /// Runs in the command's place.
+  std::string line;
+  /// 0: no limit.
+  Milliseconds cpu_limit{0};
+  /// A baseline. The run is stopped at the first failed check that this lacks.
+  const Transcript* stop_at_failure_beyond = nullptr;
+  /// Also gets the output.
+  OutputSink tap;
+};
 
 /// It lies in the project, so that each overlay has its own under the one name.
 inline fs::path switch_table_path(const Project& project) { return project.results_dir() / "switch"; }
@@ -46,7 +61,7 @@ struct TrialRunner {
   }
 
   TrialRecord run(unsigned worker, const Scene& scene, const StepTimes& limits, CellLog& log,
-                  Steps steps = Steps::BuildAndTest) const;
+                  Steps steps = Steps::BuildAndTest, const TestRun& how = {}) const;
 };
 
 }  // namespace reproof

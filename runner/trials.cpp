@@ -59,6 +59,10 @@ void Trials::try_selected_cells() {
     if (runs_alone(suite)) {
       progress.expect(cells.size(), 1);
       alone.push_back(std::move(cells));
+    } else if (ledger.suites[suite].baseline->is_switched) {
+      // Its probes have run side by side already. What is left to see is the state that the mutants leave.
+      for (const std::size_t cell : cells) together.push_back({suite, cell});
+      together.push_back({suite});
     } else {
       std::ranges::copy(with_load_controls(suite, cells, jobs), std::back_inserter(together));
     }
@@ -171,14 +175,14 @@ TrialRecord Trials::run_unmutated(unsigned worker, std::size_t suite, CellLog& l
            baseline.is_switched ? Steps::TestOnly : Steps::BuildAndTest);
 }
 
-TrialRecord Trials::run_mutant(unsigned worker, std::size_t index, CellLog& log) const {
+TrialRecord Trials::run_mutant(unsigned worker, std::size_t index, CellLog& log, const TestRun& how) const {
   const Cell& cell = plan.cells[index];
   const MeasuredBaseline& baseline = *ledger.suites[cell.suite].baseline;
   Scene scene = baseline.scene(plan.suites[cell.suite]);
   if (const auto& on = ledger.cells[index].in_schemata) {
     scene.switched_on = true;
     return runner.with_table(scan::mutant_table(on->slot, on->hit_limit))
-        .run(worker, scene, baseline.limits, log, Steps::TestOnly);
+        .run(worker, scene, baseline.limits, log, Steps::TestOnly, how);
   }
   scene.mutant = cell.mutant();
   scene.after_restore = cell.mutation->after_restore;
@@ -195,7 +199,7 @@ void Trials::try_cell(unsigned worker, std::size_t cell) {
   std::vector<Trial> trials;
   std::vector<Timeline> timelines;
   for (bool go_on = true; go_on && trials.size() < options.repeat;) {
-    TrialRecord record = run_mutant(worker, cell, log);
+    TrialRecord record = hunt ? hunt(worker, cell, log) : run_mutant(worker, cell, log);
     if (state.in_schemata && !record.cancelled() && !scan::read_mutant_table(record.table)) {
       state.in_schemata.reset();
       state.observation.reach = Reach::Unknown;

@@ -29,7 +29,7 @@ class Trials {
   /// True if it is green.
   bool try_unmutated(unsigned worker, std::size_t suite, const std::string& conditions);
   /// Enters nothing.
-  TrialRecord run_mutant(unsigned worker, std::size_t index, CellLog& log) const;
+  TrialRecord run_mutant(unsigned worker, std::size_t index, CellLog& log, const TestRun& how = {}) const;
 
   const Plan& plan;
   const RunOptions& options;
@@ -37,6 +37,8 @@ class Trials {
   TrialRunner runner;
   Ledger ledger;
   Keeper keeper;
+  /// If set, it stands in for `run_mutant` when a cell is graded.
+  std::function<TrialRecord(unsigned worker, std::size_t cell, CellLog&)> hunt;
   unsigned jobs = 1;
   unsigned most_jobs_used = 1;
   /// The run stopped before an unmutated run that some kill was waiting for.

@@ -88,6 +88,21 @@ bool resident_memory_exceeds(const std::vector<pid_t>& processes, std::uint64_t 
   return total > limit;
 }
 
+std::chrono::milliseconds cpu_time(const std::vector<pid_t>& processes) {
+  // Counted from the state, which follows the name: utime, stime, cutime and cstime.
+  constexpr size_t first_time = 11;
+  constexpr size_t times = 4;
+  long long ticks = 0;
+  for (const pid_t pid : processes) {
+    const std::string stat = proc_file(pid, "stat");
+    const auto fields = split(trim(std::string_view(stat).substr(stat.rfind(')') + 1)), ' ');
+    if (fields.size() <= first_time + times) continue;
+    for (size_t i = first_time; i < first_time + times; ++i)
+      ticks += std::strtoll(fields[i].data(), nullptr, 10);
+  }
+  return std::chrono::milliseconds(ticks * 1000 / ::sysconf(_SC_CLK_TCK));
+}
+
 void end_all_descendants() {
   // Only direct children are signalled: until reaped here, their pids cannot pass to a stranger. Their own
   // children then become ours.

@@ -30,7 +30,8 @@ TranslationUnit compile(const Index& index, const Unit& unit) {
   CXTranslationUnit parsed = nullptr;
   const CXErrorCode code = libclang().parseTranslationUnit2FullArgv(
       index.get(), nullptr, argv.data(), static_cast<int>(argv.size()), nullptr, 0,
-      CXTranslationUnit_DetailedPreprocessingRecord, &parsed);
+      // Incomplete: templates are read as written, so the instantiations at the unit's end are left out.
+      CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_Incomplete, &parsed);
   if (code != CXError_Success) {
     throw Error("libclang " + std::string(code == CXError_Crashed ? "crashed on " : "cannot parse ") +
                 unit.file.string() + " as `" + join(unit.arguments, " ") + "`");

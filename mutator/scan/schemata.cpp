@@ -151,13 +151,19 @@ std::set<std::size_t> mentioned_slots(const std::vector<Hook>& hooks, const Ment
 Hook switch_hook(const Candidate& candidate, std::size_t slot) {
   if (candidate.change == Change::Replaced) {
     return around(candidate, slot,
-                  fmt::format("(reproof_on({}, {}) ? ({}) : (", slot,
+                  fmt::format("(REPROOF_ON({}, ({})) ? ({}) : (", slot,
                               candidate.differs_when.empty() ? "1" : candidate.differs_when,
                               candidate.flat_replacement),
                   "))");
   }
-  const int to = candidate.change == Change::Inverted ? -1 : candidate.change == Change::ToTrue ? 1 : 0;
-  return around(candidate, slot, fmt::format("(reproof_force({}, {}, (", slot, to), ") ? 1 : 0) != 0)");
+  // Each outcome of the condition is turned into the other, or kept, while the mutant is on.
+  const auto outcome = [&](bool value, Change keeps) {
+    if (candidate.change == keeps)
+      return fmt::format("((void)REPROOF_ON({}, 0), {})", slot, value ? "1" : "0");
+    return fmt::format("{}REPROOF_ON({}, 1)", value ? "!" : "", slot);
+  };
+  return around(candidate, slot, "(((",
+                ") ? " + outcome(true, Change::ToTrue) + " : " + outcome(false, Change::ToFalse) + ") != 0)");
 }
 
 Hook reach_hook(const Candidate& candidate, std::size_t slot, AtCompileTime manner) {

@@ -14,7 +14,7 @@ namespace {
 using Word = std::uint64_t;
 
 /// The table's first words. Two for each slot follow: its hits, and whether it differed.
-enum Header : std::size_t { Mode, HitLimit, Hits, HeaderWords };
+enum Header : std::size_t { LoopAlarm, Mode, HitLimit, Hits, HeaderWords };
 
 // Any other mode is `first_slot` plus the slot that is on.
 constexpr Word idle = 0;
@@ -42,10 +42,12 @@ constexpr std::string_view silenced_warnings =
     "duplicated-branches div-by-zero conversion sign-conversion old-style-cast "
     "zero-as-null-pointer-constant long-long missing-prototypes missing-declarations "
     "missing-variable-declarations tautological-compare comma switch-unreachable strict-overflow "
-    "unsafe-buffer-usage int-in-bool-context invalid-constexpr infinite-recursion";
+    "unsafe-buffer-usage unreachable-code int-in-bool-context invalid-constexpr infinite-recursion";
 
 // Weak and hidden: one copy for each program or library, which a C `inline` function may also call. A process
 // that cannot map the table traps, because going on would make reached code look unreached.
+// A slot's first hit learns whether the slot has work to do. If not, each later hit costs one load and no
+// call, which matters since suites are built without optimisation.
 constexpr const char* runtime = R"(#ifdef __cplusplus
 extern "C" {{
 #endif
@@ -53,9 +55,10 @@ extern "C" {{
 typedef __UINT64_TYPE__ reproof_word;
 extern int reproof_open(const char*, int, ...) __asm__("open");
 extern int reproof_close(int) __asm__("close");
-extern int reproof_raise(int) __asm__("raise");
+extern int reproof_pause(void) __asm__("pause");
 extern void* reproof_mmap(void*, __SIZE_TYPE__, int, int, int, long) __asm__("mmap");
 REPROOF_SHARED reproof_word* reproof_table = 0;
+REPROOF_SHARED unsigned char reproof_off[{slots}] = {{0}};
 REPROOF_SHARED reproof_word* reproof_map(void) {{
   reproof_word* reproof_t = __atomic_load_n(&reproof_table, __ATOMIC_RELAXED);
   if (!reproof_t) {{
@@ -71,23 +74,24 @@ __attribute__((constructor)) static void reproof_start(void) {{ reproof_map(); }
 REPROOF_SHARED int reproof_on(unsigned reproof_slot, int reproof_differs) {{
   reproof_word* reproof_t = __atomic_load_n(&reproof_table, __ATOMIC_RELAXED);
   if (!reproof_t) reproof_t = reproof_map();
+  if (reproof_t[{mode}] == {first_slot} + reproof_slot) {{
+    if (__atomic_add_fetch(reproof_t + {hits}, 1, __ATOMIC_RELAXED) <= reproof_t[{limit}]) return 1;
+    __atomic_store_n(reproof_t + {alarm}, ~(reproof_word)0, __ATOMIC_RELAXED);
+    for (;;) reproof_pause();
+  }}
   if (reproof_t[{mode}] == {probing}) {{
     reproof_t += {header} + 2 * reproof_slot;
-    __atomic_fetch_add(reproof_t, 1, __ATOMIC_RELAXED);
     if (reproof_differs) __atomic_store_n(reproof_t + 1, 1, __ATOMIC_RELAXED);
-    return 0;
+    if (__atomic_load_n(reproof_t, __ATOMIC_RELAXED) < {most_hits}) {{
+      __atomic_fetch_add(reproof_t, 1, __ATOMIC_RELAXED);
+      return 0;
+    }}
+    if (!reproof_differs) return 0;
   }}
-  if (reproof_t[{mode}] != {first_slot} + reproof_slot) return 0;
-  if (__atomic_add_fetch(reproof_t + {hits}, 1, __ATOMIC_RELAXED) > reproof_t[{limit}]) reproof_raise(9);
-  return 1;
+  __atomic_store_n(reproof_off + reproof_slot, 1, __ATOMIC_RELAXED);
+  return 0;
 }}
-REPROOF_SHARED int reproof_force(unsigned reproof_slot, int reproof_to, int reproof_value) {{
-  reproof_word* reproof_t = __atomic_load_n(&reproof_table, __ATOMIC_RELAXED);
-  if (reproof_t && reproof_t[{mode}] != {probing} && reproof_t[{mode}] != {first_slot} + reproof_slot)
-    return reproof_value;
-  if (reproof_to < 0) reproof_to = !reproof_value;
-  return reproof_on(reproof_slot, reproof_to != reproof_value) ? reproof_to : reproof_value;
-}}
+#define REPROOF_ON(slot, differs) (!__atomic_load_n(reproof_off + slot, __ATOMIC_RELAXED) && reproof_on(slot, differs))
 #ifdef __cplusplus
 }}
 #endif
@@ -95,7 +99,7 @@ REPROOF_SHARED int reproof_force(unsigned reproof_slot, int reproof_to, int repr
 
 }  // namespace
 
-std::string idle_table() { return to_bytes({idle, 0, 0}); }
+std::string idle_table() { return to_bytes({0, idle, 0, 0}); }
 
 std::string probing_table(std::size_t slots) {
   std::vector<Word> words(words_for(slots));
@@ -104,7 +108,7 @@ std::string probing_table(std::size_t slots) {
 }
 
 std::string mutant_table(std::size_t slot, std::uint64_t hit_limit) {
-  return to_bytes({first_slot + slot, hit_limit, 0});
+  return to_bytes({0, first_slot + slot, hit_limit, 0});
 }
 
 std::optional<std::vector<SlotReading>> read_probing_table(std::string_view bytes, std::size_t slots) {
@@ -117,7 +121,7 @@ std::optional<std::vector<SlotReading>> read_probing_table(std::string_view byte
 
 std::optional<MutantReading> read_mutant_table(std::string_view bytes) {
   if (bytes.size() != HeaderWords * sizeof(Word) || word_at(bytes, Mode) < first_slot) return std::nullopt;
-  return MutantReading{word_at(bytes, Hits), word_at(bytes, Hits) > word_at(bytes, HitLimit)};
+  return MutantReading{word_at(bytes, Hits), word_at(bytes, LoopAlarm) != 0};
 }
 
 std::string warning_pragmas() {
@@ -133,11 +137,12 @@ std::string runtime_source(const fs::path& table, std::size_t slots) {
   for (const char c : table.string()) path += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
   using fmt::arg;
   source += "#ifndef REPROOF_SHARED\n";
-  source +=
-      fmt::format(fmt::runtime(runtime), arg("path", path), arg("open_flags", O_RDWR | O_CLOEXEC),
-                  arg("size", words_for(slots) * sizeof(Word)), arg("protection", PROT_READ | PROT_WRITE),
-                  arg("sharing", MAP_SHARED), arg("mode", +Mode), arg("limit", +HitLimit), arg("hits", +Hits),
-                  arg("header", +HeaderWords), arg("probing", probing), arg("first_slot", first_slot));
+  source += fmt::format(
+      fmt::runtime(runtime), arg("path", path), arg("open_flags", O_RDWR | O_CLOEXEC),
+      arg("size", words_for(slots) * sizeof(Word)), arg("protection", PROT_READ | PROT_WRITE),
+      arg("sharing", MAP_SHARED), arg("mode", +Mode), arg("limit", +HitLimit), arg("hits", +Hits),
+      arg("header", +HeaderWords), arg("alarm", +LoopAlarm), arg("slots", slots),
+      arg("most_hits", most_counted_hits), arg("probing", probing), arg("first_slot", first_slot));
   return source + "#endif\n#line 1\n";
 }
 

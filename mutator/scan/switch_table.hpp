@@ -15,8 +15,12 @@ namespace reproof::scan {
 std::string idle_table();
 /// With no mutant on, and each slot recorded.
 std::string probing_table(std::size_t slots);
-/// With one mutant on. A process that takes it past `hit_limit` hits kills itself.
+/// With one mutant on. A thread that takes it past `hit_limit` hits sets the first byte, and waits to be
+/// ended.
 std::string mutant_table(std::size_t slot, std::uint64_t hit_limit);
+
+/// A probe stops counting a slot's hits here.
+inline constexpr std::uint64_t most_counted_hits = 20'000;
 
 struct SlotReading {
   std::uint64_t hits = 0;
@@ -33,8 +37,8 @@ struct MutantReading {
 std::optional<std::vector<SlotReading>> read_probing_table(std::string_view bytes, std::size_t slots);
 std::optional<MutantReading> read_mutant_table(std::string_view bytes);
 
-/// The code that opens each instrumented file. It is valid from C89 and C++98 on, includes nothing, and
-/// leaves line numbers as they were.
+/// The code that opens each instrumented file, and gives it REPROOF_ON(slot, differs) . It is valid from C89
+/// and C++98 on, includes nothing, and leaves line numbers as they were.
 std::string runtime_source(const fs::path& table, std::size_t slots);
 
 /// Lines that turn off the warnings which a mutant or its switch may raise.

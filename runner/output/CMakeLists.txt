@@ -1,6 +1,7 @@
 reproof_library(output
   SOURCES ledger.cpp lines.cpp names.cpp needles.cpp parser.cpp progress.cpp reading.cpp recorder.cpp
     transcript.cpp trouble.cpp
+    formats/announced.cpp formats/unity.cpp
     formats/cargo.cpp formats/catch2.cpp formats/ctest.cpp formats/doctest.cpp formats/go.cpp
     formats/googletest.cpp formats/junit.cpp formats/marked.cpp formats/pytest.cpp formats/thrown.cpp
     formats/toolchain.cpp formats/unittest.cpp formats/unknown.cpp

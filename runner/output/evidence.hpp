@@ -92,6 +92,8 @@ struct Transcript {
   std::unordered_map<output::Hash, std::vector<output::Hash>> suites;
   /// Reports, by Trouble.
   std::array<size_t, 4> troubles{};
+  /// Until its end, the output does not say whether a failure was a timeout or a lack of memory.
+  bool causes_come_last = false;
   size_t build_errors = 0;
   size_t skipped = 0;
   size_t marks = 0;

@@ -43,6 +43,9 @@ class Ledger {
   void add_build_error() { ++transcript_.build_errors; }
   void add_unnamed_skips(size_t count) { transcript_.skipped += count; }
 
+  void await_causes() { transcript_.causes_come_last = true; }
+
+  [[nodiscard]] const Transcript& so_far() const { return transcript_; }
   Transcript take() { return std::move(transcript_); }
 
  private:

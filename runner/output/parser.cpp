@@ -9,8 +9,8 @@ namespace {
 
 /// The first format to claim a line has it. CTest comes before these, since it wraps them.
 constexpr std::array kFormats = {
-    toolchain_format, googletest_format, catch2_format,   doctest_format, pytest_format,
-    go_format,        cargo_format,      unittest_format, marked_format,  thrown_format,
+    toolchain_format, googletest_format, catch2_format, doctest_format,   pytest_format, go_format,
+    cargo_format,     unittest_format,   marked_format, announced_format, unity_format,  thrown_format,
 };
 
 constexpr size_t kOverlap = 1024;
@@ -51,7 +51,9 @@ Claim Parser::offer(std::string_view text, bool continued) {
   if (!continued) {
     for (const auto& format : formats_) {
       claim = format->read(line, recorder_);
-      if (claim != Claim::None) break;
+      if (claim == Claim::None) continue;
+      if (recorder_.failures() > failures && format->explains_later()) recorder_.ledger().await_causes();
+      break;
     }
   }
   if (claim == Claim::None) {

@@ -254,6 +254,11 @@ Reading read_run(const Transcript& baseline, const Transcript& run, const std::s
   return reading;
 }
 
+bool shows_failed_check(const Transcript& baseline, const Transcript& partial) {
+  return !partial.failed.empty() && !partial.causes_come_last &&
+         !read_run(baseline, partial, "", "").first_red_name.empty();
+}
+
 Reading read_baseline(const Transcript& baseline, const std::string& label,
                       const std::string& completion_marker) {
   static const Transcript nothing;

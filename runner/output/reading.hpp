@@ -46,6 +46,9 @@ struct Reading {
 Reading read_run(const Transcript& baseline, const Transcript& run, const std::string& label,
                  const std::string& completion_marker);
 
+/// Whether output that was cut short shows for certain that a check failed, and did not at baseline.
+bool shows_failed_check(const Transcript& baseline, const Transcript& partial);
+
 /// The baseline by itself: `red_checks` has all of its failed checks, and `named` is `Red` if the named check
 /// already fails there.
 Reading read_baseline(const Transcript& baseline, const std::string& label,

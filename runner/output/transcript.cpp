@@ -38,6 +38,8 @@ void TranscriptReader::feed_junit(std::string_view xml) {
   read_junit(xml, state_->ledger);
 }
 
+const Transcript& TranscriptReader::so_far() const { return state_->ledger.so_far(); }
+
 std::shared_ptr<const Transcript> TranscriptReader::finish() {
   state_->splitter.finish();
   state_->parser.finish();

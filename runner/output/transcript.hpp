@@ -33,6 +33,8 @@ class TranscriptReader {
   void feed(std::string_view chunk);
   /// Adds the checks of a JUnit XML results file. Throws an Error if it is not one.
   void feed_junit(std::string_view xml);
+  /// Of the checks whose reports are complete. It changes with the next `feed`.
+  [[nodiscard]] const Transcript& so_far() const;
   std::shared_ptr<const Transcript> finish();
 
  private:

@@ -15,7 +15,7 @@ class Reaper {
   Ending run(const Job& job, int output, int cancel);
 
  private:
-  Ending::Kind watch(const Job& job, pid_t leader, int cancel, ExitStatus& status);
+  Ending::Kind watch(const Job& job, pid_t leader, int cancel, Ending& ending);
   void ask_to_stop(pid_t leader);
   void clear_notices();
 

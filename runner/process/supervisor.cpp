@@ -72,7 +72,8 @@ FieldReader Supervisor::call(const FieldWriter& request, int attached) {
   return reply();
 }
 
-Ending Supervisor::run(const Job& job, const OutputSink& sink, const StopTime& deadline) {
+Ending Supervisor::run(const Job& job, const OutputSink& sink, const StopTime& deadline,
+                       const std::function<bool()>& has_failed) {
   if (should_stop(deadline)) return {.kind = Ending::Kind::Cancelled};
   Pipe output = make_pipe();
   FieldWriter fields = request(Request::Run);
@@ -81,6 +82,7 @@ Ending Supervisor::run(const Job& job, const OutputSink& sink, const StopTime& d
   output.write.close();
 
   bool cancelled = false;
+  bool failed = false;
   const auto cancel = [&] { cancelled = cancelled || channel_.send(request(Request::Cancel)); };
   try {
     for (bool answered = false; !answered;) {
@@ -90,7 +92,8 @@ Ending Supervisor::run(const Job& job, const OutputSink& sink, const StopTime& d
       ::poll(watched.data(), watched.size(), cancelled ? -1 : poll_timeout(deadline));
       if (watched[0].revents != 0 && forward(output.read.get(), sink) == 0) output.read.close();
       answered = watched[1].revents != 0;
-      if (!answered && should_stop(deadline)) cancel();
+      failed = failed || (!cancelled && has_failed && has_failed());
+      if (!answered && (failed || should_stop(deadline))) cancel();
     }
     drain(output.read.get(), sink);
   } catch (...) {
@@ -100,7 +103,10 @@ Ending Supervisor::run(const Job& job, const OutputSink& sink, const StopTime& d
   }
   FieldReader answer = reply();
   // A signal sent to every process ends the suite too, and that ending is not the suite's own.
-  return stop_signal() != 0 ? Ending{.kind = Ending::Kind::Cancelled} : read_ending(answer);
+  if (stop_signal() != 0) return {.kind = Ending::Kind::Cancelled};
+  Ending ending = read_ending(answer);
+  if (failed && ending.kind == Ending::Kind::Cancelled) ending.kind = Ending::Kind::StoppedAtFailure;
+  return ending;
 }
 
 void Supervisor::enter(const View& view) {

@@ -34,8 +34,10 @@ class Supervisor {
   Supervisor& operator=(const Supervisor&) = delete;
   ~Supervisor();
 
-  /// A stop signal or the deadline cancels the job. No process of it is alive on return.
-  Ending run(const Job& job, const OutputSink& sink, const StopTime& deadline);
+  /// A stop signal or the deadline cancels the job. No process of it is alive on return. `has_failed` is
+  /// asked as output arrives, and stops the job by saying yes.
+  Ending run(const Job& job, const OutputSink& sink, const StopTime& deadline,
+             const std::function<bool()>& has_failed = {});
 
   void enter(const View& view);
   void leave();

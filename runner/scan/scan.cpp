@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "mutator/scan/finder.hpp"
 #include "mutator/scan/mutations.hpp"
@@ -138,9 +139,32 @@ void select(std::vector<Mutation>& mutations, const ScanOptions& options) {
   if (options.sample) scan::sample(mutations, static_cast<std::size_t>(*options.sample), options.seed);
 }
 
+/// Adds up the time of each phase.
+class PhaseClock {
+ public:
+  void begin(const std::string& phase) {
+    const auto now = std::chrono::steady_clock::now();
+    spent_[std::exchange(phase_, phase)] += now - std::exchange(since_, now);
+  }
+
+  std::map<std::string, std::size_t> totals() {
+    begin(phase_);
+    std::map<std::string, std::size_t> milliseconds;
+    for (const auto& [phase, time] : spent_)
+      milliseconds[phase] = static_cast<std::size_t>(time / std::chrono::milliseconds(1));
+    return milliseconds;
+  }
+
+ private:
+  std::string phase_ = "parse";
+  std::chrono::steady_clock::time_point since_ = std::chrono::steady_clock::now();
+  std::map<std::string, std::chrono::nanoseconds> spent_;
+};
+
 }  // namespace
 
 Scan scan_project(const Project& project, const ScanOptions& options, Progress& progress) {
+  PhaseClock clock;
   const fs::path database = locate_database(project, options);
   const Recipe recipe = recipe_for(project, database.parent_path(), options);
   ScanRecord record{.strategy = options.run.strategy == Strategy::Schemata ? "schemata" : "rebuild",
@@ -156,13 +180,16 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
       mutation.build = recipe.build;
       mutation.command = recipe.command;
     }
+    clock.begin(options.run.strategy == Strategy::Schemata ? "build" : "mutants");
     return fixtures;
   };
   RunOptions run = options.run;
   run.plan.only.clear();
+  run.begin_phase = [&](const std::string& phase) { clock.begin(phase); };
   Scan result{options.only_list ? list_fixtures(project, load, run, progress)
                                 : run_fixtures(project, load, run, progress),
               recipe.fixture, project.root, contains(read_file(database), "-Werror")};
+  record.phase_ms = clock.totals();
   result.report.scan = std::move(record);
   return result;
 }

@@ -6,6 +6,8 @@
 
 #include "mutator/scan/schemata.hpp"
 #include "mutator/scan/switch_table.hpp"
+#include "runner/scan/hunt.hpp"
+#include "runner/scan/part_probes.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -25,10 +27,16 @@ class Schemata {
   }
 
   void run() {
-    if (suite_.build.empty() || !build() || !measure_baseline()) return;
+    if (suite_.build.empty() || !build()) return;
+    trials_.options.begin_phase("probe");
+    if (!measure_baseline()) return;
     const auto probes = probe_twice();
     if (!probes) return;
     for (const scan::Hook& hook : hooks_) enter(hook.slot, (*probes)[0][hook.slot], (*probes)[1][hook.slot]);
+    look_for_shortcuts();
+
+    trials_.options.begin_phase("mutants");
+    trials_.hunt = std::bind_front(&Hunt::run, std::make_shared<Hunt>(trials_, index_, std::move(profile_)));
     trials_.try_selected_cells();
   }
 
@@ -144,7 +152,42 @@ class Schemata {
               probes[0].log.save(trials_.runner.project, "probe"));
       return std::nullopt;
     }
+    for (const Probe& probe : probes) {
+      trials_.ledger.note_unmutated(index_, probe.record, "");
+      profile_.duration = std::max(profile_.duration, probe.record.suite.duration);
+      profile_.cpu = std::max(profile_.cpu, probe.record.suite.cpu);
+    }
+    green_output_ = probes[0].log.text();
     return readings;
+  }
+
+  /// A run that leaves tests out may leave their clean-up out too, so it needs a workspace that is thrown
+  /// away.
+  void look_for_shortcuts() {
+    constexpr long fewest_mutants_for_parts = 3;
+    if (trials_.options.whole_suite || !trials_.runner.workspace.isolates()) return;
+    const SuiteState& state = trials_.ledger.suites[index_];
+    if (state.failed_unmutated) return;
+    profile_.may_stop_early =
+        state.baseline->result.red_checks.empty() && !may_forgive_failures(suite_.command);
+    const auto is_waiting = [&](const scan::Hook& hook) { return trials_.ledger.is_waiting(hook.slot); };
+    if (std::ranges::count_if(hooks_, is_waiting) < fewest_mutants_for_parts) return;
+
+    auto parts = probe_parts(trials_, index_, green_output_, profile_.duration);
+    if (!parts) return;
+    CellLog log;
+    const TrialRecord whole =
+        trials_.runner.with_table(scan::idle_table())
+            .run(0, state.baseline->scene(suite_), state.baseline->limits, log, Steps::TestOnly);
+    if (whole.green() || whole.cancelled()) {
+      profile_.parts = std::move(*parts);
+      return;
+    }
+    profile_.may_stop_early = false;
+    trials_.progress.notice(
+        "the suite fails once some of its tests have run alone, so each mutant gets the whole suite (log: " +
+        log.save(trials_.runner.project, "after-parts") + ")");
+    trials_.try_unmutated(0, index_, "once some of its tests have run alone; run with --whole-suite");
   }
 
   /// Only what both probes show spares a run.
@@ -166,6 +209,8 @@ class Schemata {
   std::size_t slots_;
   std::vector<scan::Hook> hooks_;
   unsigned builds_ = 0;
+  SuiteProfile profile_;
+  std::string green_output_;
 };
 
 }  // namespace
@@ -173,6 +218,8 @@ class Schemata {
 void try_schemata(Trials& trials) {
   // The schemata stay in the tree until their suite's next warm-up, so no other suite may come between.
   if (trials.plan.suites.size() == 1) Schemata(trials, 0).run();
+  trials.hunt = nullptr;
+  trials.options.begin_phase("mutants");
 }
 
 }  // namespace reproof

@@ -17,6 +17,8 @@ std::optional<Outcome> outcome_of(std::string_view text) {
 
 class CargoFormat : public Format {
  public:
+  [[nodiscard]] bool explains_later() const override { return true; }
+
   Claim read(const Line& line, Recorder& out) override {
     std::string_view rest = line.body;
     if (eat(rest, "running ")) {

@@ -38,8 +38,11 @@ class Format {
   /// Gets every line that no earlier format claimed.
   virtual Claim read(const Line& line, Recorder& out) = 0;
   virtual void finish(Recorder& /*out*/) {}
+  /// It gives the causes of failures only at the end of the run.
+  [[nodiscard]] virtual bool explains_later() const { return false; }
 };
 
+std::unique_ptr<Format> announced_format();
 std::unique_ptr<Format> cargo_format();
 std::unique_ptr<Format> catch2_format();
 std::unique_ptr<Format> ctest_format();
@@ -51,6 +54,7 @@ std::unique_ptr<Format> pytest_format();
 std::unique_ptr<Format> thrown_format();
 std::unique_ptr<Format> toolchain_format();
 std::unique_ptr<Format> unittest_format();
+std::unique_ptr<Format> unity_format();
 
 /// For a line that no format claimed.
 Claim read_unknown(const Line& line, Recorder& out);

@@ -21,12 +21,14 @@ std::optional<Outcome> eat_result_word(std::string_view& text) {
   const bool bracketed = eat(rest, "[");
   eat_blanks(rest);
   Outcome outcome = Outcome::Passed;
-  if (eat_any(rest, {"not ok", "NOT OK", "FAILED", "FAILURE", "FAIL"})) {
+  if (eat_any(rest, {"not ok", "NOT OK", "FAILED", "FAILURE", "FAIL"}) ||
+      (bracketed && eat_any(rest, {"failed", "fail"}))) {
     outcome = Outcome::Failed;
   } else if (eat_any(rest, {"SKIPPED", "SKIP", "skip:", "skip  ", "TODO", "XFAIL"})) {
     if (text.starts_with("skip")) rest = text.substr(4);
     outcome = Outcome::Skipped;
-  } else if (!eat_any(rest, {"ok", "OK", "PASSED", "PASS"})) {
+  } else if (!eat_any(rest, {"ok", "OK", "PASSED", "PASS"}) &&
+             !(bracketed && eat_any(rest, {"passed", "pass"}))) {
     return std::nullopt;
   }
   if (bracketed) {

@@ -44,6 +44,8 @@ std::optional<std::string_view> title_of(std::string_view text, char rule) {
 
 class PytestFormat : public Format {
  public:
+  [[nodiscard]] bool explains_later() const override { return true; }
+
   Claim read(const Line& line, Recorder& out) override {
     if (const auto title = title_of(line.text, '='); title && enter(*title, out)) return Claim::Taken;
     if (is_totals(line.body)) {

@@ -22,6 +22,8 @@ std::optional<std::string> eat_test_name(std::string_view& text) {
 
 class UnittestFormat : public Format {
  public:
+  [[nodiscard]] bool explains_later() const override { return true; }
+
   Claim read(const Line& line, Recorder& out) override {
     std::string_view rest = line.body;
     if (std::exchange(after_rule_, is_rule(rest, '=')) && eat_any(rest, {"FAIL: ", "ERROR: "})) {

@@ -237,3 +237,29 @@ TEST_CASE("what only resembles source, a directive or trouble hides no failure")
   CHECK(fate(kGreen, "FAILED limit: see t.py\n") == "Red");
   CHECK(fate("", "| limit | failed |\n") == "Red");
 }
+
+TEST_CASE("a result may be in lower case between brackets, or end its line") {
+  CHECK(fate("[pass] limit [1][1]\n", "[fail] limit [1][2]\n") == "Red");
+  CHECK(fate("[pass] limit\n", "[pass] limit\nfail limit\n") == "Passed");
+  CHECK(fate("Testing Guard/limit: OK\n", "Testing Guard/limit: FAILED\n") == "Red");
+  CHECK(fate("Testing Guard/limit: OK\n", "Testing Guard/limit: OK\nTesting other: FAILED\n") == "Passed");
+  CHECK(fate("Testing limit: OK\n",
+             "Testing limit: FAILED\n* Detail of limit test failure:\n"
+             "t.cpp(2): Unexpected exception caught:\n  std::bad_alloc\n") == "OutOfMemory");
+  CHECK(fate("t.c:9:limit:PASS\n", "t.c:7:limit:FAIL: Expected 1 Was 2\n") == "Red");
+  CHECK(fate("t.c:9:limit:PASS\n", "t.c:9:limit:PASS\nt.c:7:other:FAIL: limit\n") == "Passed");
+  CHECK(fate("t.c:9:limit:PASS\n", "t.c:9:limit:IGNORE\n") == "Skipped");
+}
+
+TEST_CASE("unfinished output shows a failed check only once its cause is known") {
+  const auto shows = [](std::string_view output) {
+    TranscriptReader reader({});
+    reader.feed(output);
+    return shows_failed_check(*transcript_of("FAIL old\n", {}), reader.so_far());
+  };
+  CHECK(shows("FAIL limit\nok next\n"));
+  CHECK_FALSE(shows("FAIL limit\n"));
+  CHECK_FALSE(shows("FAIL limit\n  std::bad_alloc\nok next\n"));
+  CHECK_FALSE(shows("FAIL old\nok next\n"));
+  CHECK_FALSE(shows("t.py::test_limit FAILED [ 50%]\nt.py::test_next PASSED [100%]\n"));
+}
