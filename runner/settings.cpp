@@ -46,6 +46,7 @@ Settings settings_of(const std::vector<const Fixture*>& fixtures, const RunOptio
           {"--repeat", std::to_string(options.repeat)},
           {"--no-probe", options.probe ? "" : "given"},
           {"--strategy", std::to_string(static_cast<int>(options.strategy))},
+          {"--whole-suite", options.whole_suite ? "given" : ""},
           {"--suite-from", options.plan.suite_from.value_or("")}};
 }
 
