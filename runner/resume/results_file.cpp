@@ -50,10 +50,11 @@ std::map<std::string, std::string> read_map(FieldReader& in) {
 
 /// Calls `visit` with each member. The bindings stop the build when a new member is not yet saved.
 void each_member(auto& trial, const auto& visit) {
-  auto& [build, suite, reading, looped, missed] = trial;
+  auto& [build, suite, reading, looped, missed, failed_before_stop] = trial;
   auto& [named, trouble, marks, completed, red_checks, skipped_checks, first_red_name] = reading;
-  [&](auto&... members) { (visit(members), ...); }(build, suite, looped, missed, named, trouble, marks,
-                                                   completed, red_checks, skipped_checks, first_red_name);
+  [&](auto&... members) { (visit(members), ...); }(build, suite, looped, missed, failed_before_stop, named,
+                                                   trouble, marks, completed, red_checks, skipped_checks,
+                                                   first_red_name);
 }
 
 struct MemberWriter {
