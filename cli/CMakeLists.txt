@@ -1,22 +1,29 @@
 add_executable(reproof
+  add.cpp
   check.cpp
   command.cpp
+  completion.cpp
   doctor.cpp
   gate.cpp
   grading.cpp
+  init.cpp
   main.cpp
+  man_page.cpp
   merge.cpp
   recover.cpp
+  reference.cpp
   regress.cpp
   relay.cpp
   report.cpp
   report_files.cpp
   run.cpp
   scan.cpp
+  trial_options.cpp
 )
 target_link_libraries(reproof PRIVATE
   CLI11::CLI11
   reproof::html
+  reproof::authoring
   reproof::mutator
   reproof::output
   reproof::regress
@@ -27,9 +34,23 @@ target_link_libraries(reproof PRIVATE
 set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS "REPROOF_VERSION=\"${PROJECT_VERSION}\"")
 install(TARGETS reproof)
 
+# reproof_generated(FILE DESTINATION ARGS...) keeps the output of `reproof ARGS` as share/FILE, and installs it.
+function(reproof_generated file destination)
+  set(path "${PROJECT_BINARY_DIR}/share/${file}")
+  add_custom_command(TARGET reproof POST_BUILD COMMAND reproof ${ARGN} > "${path}" BYPRODUCTS "${path}" VERBATIM)
+  install(FILES "${path}" DESTINATION "${destination}")
+endfunction()
+
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
+reproof_generated(reproof "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" completion bash)
+reproof_generated(_reproof "${CMAKE_INSTALL_DATADIR}/zsh/site-functions" completion zsh)
+reproof_generated(reproof.fish "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d" completion fish)
+reproof_generated(reproof.1 "${CMAKE_INSTALL_MANDIR}/man1" man)
+
 reproof_tests(cli
   SOURCES tests/artefacts_test.cpp tests/crash_test.cpp tests/leftovers_test.cpp tests/limits_test.cpp
     tests/overlay_test.cpp tests/report_test.cpp tests/verdicts_test.cpp
   LIBRARIES reproof_samples reproof::smoke)
 
 reproof_tests(evidence SOURCES tests/regress_test.cpp tests/suite_from_test.cpp LIBRARIES reproof_samples)
+reproof_tests(reference SOURCES tests/reference_test.cpp LIBRARIES reproof_samples)

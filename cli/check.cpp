@@ -3,7 +3,9 @@
 #include <set>
 
 #include "cli/commands.hpp"
+#include "mutator/discover.hpp"
 #include "mutator/fixture.hpp"
+#include "mutator/moved_anchor.hpp"
 #include "mutator/mutant.hpp"
 #include "mutator/quoting.hpp"
 #include "runner/gate/change.hpp"
@@ -16,7 +18,7 @@ namespace reproof::cli {
 namespace {
 
 /// A line for each fault. A defect does not hide a dead anchor in the same cell.
-std::vector<std::string> faults_of(Mutation cell, Sources& sources) {
+std::vector<std::string> faults_of(Mutation cell, Sources& sources, AnchorSearch& search) {
   std::vector<std::string> faults;
   for (const std::string_view line : split_lines(cell.defect)) faults.emplace_back(line);
   cell.defect.clear();
@@ -25,6 +27,9 @@ std::vector<std::string> faults_of(Mutation cell, Sources& sources) {
   const auto resolved = resolve(cell, sources);
   if (const auto* problem = std::get_if<MutantProblem>(&resolved)) {
     for (const std::string_view line : split_lines(problem->message)) faults.emplace_back(line);
+    for (const Edit& edit : cell.edits) {
+      if (const auto hint = search.suggest(edit)) faults.push_back(located(edit.place, *hint));
+    }
   }
   return faults;
 }
@@ -84,6 +89,7 @@ ExitCode check(const Arguments& arguments) {
   }
   const fs::path& source_root = checkout ? checkout->project().root : root;
   Sources sources(source_root);
+  AnchorSearch search(sources, [&] { return discover_files(source_root); });
   std::set<std::string> checked;
   size_t cells = 0;
   size_t faulty_cells = 0;
@@ -97,7 +103,7 @@ ExitCode check(const Arguments& arguments) {
     for (const std::string& fault : faults) fmt::print("{}\n", fault);
     warn_of_missing_suite_files(source_root, fixture);
     for (Mutation& cell : fixture.mutations) {
-      const auto found = faults_of(std::move(cell), sources);
+      const auto found = faults_of(std::move(cell), sources, search);
       for (const std::string& fault : found)
         fmt::print("{}\n", checkout ? replace_all(fault, source_root.string(), root.string()) : fault);
       ++cells;

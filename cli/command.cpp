@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "cli/reference.hpp"
 #include "support/text.hpp"
 
 namespace reproof::cli {
@@ -49,8 +50,9 @@ std::optional<long long> Arguments::number(const std::string& name, long long le
   return parsed;
 }
 
-int dispatch(const std::vector<Subcommand>& commands, int argc, char** argv) {
-  CLI::App app("Breaks a guard on purpose and proves that the named check goes red.", "reproof");
+int dispatch(const std::vector<Subcommand>& own, int argc, char** argv) {
+  const std::vector<Subcommand> commands = with_reference_commands(own, REPROOF_VERSION);
+  CLI::App app(std::string(purpose), "reproof");
   app.set_version_flag("--version", "reproof " REPROOF_VERSION);
   app.require_subcommand(0, 1);
   std::vector<std::string> names;

@@ -14,10 +14,13 @@ namespace reproof::cli {
 struct Option {
   /// "--json", "-j,--jobs", or a bare word for the positional arguments.
   std::string names;
-  /// How the help names the value, as in "FILE". Empty for a flag that takes none.
+  /// How the help names the value, as in "FILE". Empty for a flag that takes none. Shells complete a FILE,
+  /// FIXTURE, REPORT, PATH, DIR or REV.
   std::string value;
   std::string help;
   bool repeatable = false;
+  /// The words that a shell offers for the value.
+  std::vector<std::string> choices;
 };
 
 /// What the user gave, by each option's last name.
@@ -44,7 +47,8 @@ struct Subcommand {
   std::function<ExitCode(const Arguments&)> run;
 };
 
-/// Parses the command line and runs the chosen command. Returns the exit code.
-int dispatch(const std::vector<Subcommand>& commands, int argc, char** argv);
+/// Parses the command line and runs the chosen command: one of `own`, `completion` or `man`. Returns the exit
+/// code.
+int dispatch(const std::vector<Subcommand>& own, int argc, char** argv);
 
 }  // namespace reproof::cli

@@ -12,6 +12,8 @@ Subcommand gate_command();
 Subcommand merge_command();
 Subcommand regress_command();
 Subcommand report_command();
+Subcommand init_command();
+Subcommand add_command();
 Subcommand relay_command();
 Subcommand recover_command();
 Subcommand doctor_command();

@@ -1,3 +1,5 @@
+#include "mutator/discover.hpp"
+
 #include <algorithm>
 #include <set>
 
@@ -47,7 +49,8 @@ bool is_fixture_path(const std::string& file) {
          std::none_of(path.begin(), path.end(), is_foreign_name);
 }
 
-std::vector<fs::path> discover_fixtures(const fs::path& root) {
+std::vector<fs::path> project_files(const fs::path& root, const std::function<bool(const fs::path&)>& wanted,
+                                    OnUnreadable on_unreadable) {
   const std::set<fs::path> ignored = ignored_folders(root);
   std::vector<fs::path> found;
   std::vector<fs::path> pending(1);
@@ -59,19 +62,24 @@ std::vector<fs::path> discover_fixtures(const fs::path& root) {
       const fs::path name = entry->path().filename();
       std::error_code vanished;
       if (entry->is_symlink(vanished) || !entry->is_directory(vanished)) {
-        if (is_fixture_name(folder, name.string())) found.push_back(folder / name);
+        if (!wanted || wanted(folder / name)) found.push_back(folder / name);
       } else if (!ignored.contains(folder / name) && !is_foreign_folder(entry->path())) {
         pending.push_back(folder / name);
       }
     }
     // Passing over it could turn the fixtures inside into a silent pass.
-    if (failure && failure != std::errc::no_such_file_or_directory) {
+    if (on_unreadable == OnUnreadable::Refuse && failure && failure != std::errc::no_such_file_or_directory) {
       throw Error("cannot look for fixtures in " + printable((root / folder).string()) + ": " +
                   failure.message() + "; have git ignore that folder, or name the fixtures");
     }
   }
   std::ranges::sort(found);
   return found;
+}
+
+std::vector<fs::path> discover_fixtures(const fs::path& root) {
+  const auto is_fixture = [](const fs::path& file) { return is_fixture_name(file.parent_path(), file.filename()); };
+  return project_files(root, is_fixture, OnUnreadable::Refuse);
 }
 
 }  // namespace reproof

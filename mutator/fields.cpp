@@ -64,7 +64,10 @@ std::string shape_fault(const JsonValue& value, Shape shape) {
       return paths_fault(value);
     case Shape::List:
       if (value.type != Type::Array) return must_be("a list in [ ]", value);
-      return value.children.empty() ? "is empty, and so proves nothing; add an item" : "";
+      if (!value.children.empty()) return {};
+      return value.key == "mutations"
+                 ? "is empty, and so proves nothing; `reproof add FILE:LINE` makes a cell"
+                 : "is empty, and so proves nothing; add an item";
     default:
       return value.type == Type::String ? text_fault(value.string, shape) : must_be("a string", value);
   }

@@ -8,6 +8,7 @@
 #include "mutator/fields.hpp"
 #include "mutator/limits.hpp"
 #include "mutator/regular_file.hpp"
+#include "mutator/unsaved_fixture.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -181,12 +182,21 @@ bool junit_names_a_source(const Fixture& fixture) {
 
 FixtureInspection inspect_fixture(const fs::path& root, const fs::path& file,
                                   const FixtureDefaults& defaults) {
-  Fixture fixture{.path = fixture_name(root, file)};
+  const std::string path = fixture_name(root, file);
+  try {
+    return inspect_fixture_text(path, read_regular_file(root / file, printable(path), limits::fixture_bytes),
+                                defaults);
+  } catch (const Error& error) {
+    return {{.path = path}, {error.what()}};
+  }
+}
+
+FixtureInspection inspect_fixture_text(const std::string& path, const std::string& text,
+                                       const FixtureDefaults& defaults) {
+  Fixture fixture{.path = path};
   const std::string shown = printable(fixture.path);
-  std::string text;
   JsonValue document;
   try {
-    text = read_regular_file(root / file, shown, limits::fixture_bytes);
     document = parse_json(text, shown);
   } catch (const Error& error) {
     return {std::move(fixture), {error.what()}};

@@ -199,6 +199,8 @@ JsonValue parse_json(std::string_view text, const std::string& file) {
   return TreeBuilder(text, file).build();
 }
 
+std::string json_quoted(std::string_view text) { return nlohmann::json(text).dump(); }
+
 std::string on_one_line(const JsonValue& value) {
   std::vector<std::string> lines;
   for (const std::string_view line : split_lines(value.source)) lines.emplace_back(trim(line));

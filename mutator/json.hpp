@@ -38,6 +38,9 @@ struct JsonValue {
 /// Throws an Error that names `file`, the line and the column.
 JsonValue parse_json(std::string_view text, const std::string& file);
 
+/// `text`, which is valid UTF-8, as a JSON string.
+std::string json_quoted(std::string_view text);
+
 /// The value as written, without its line ends and indentation.
 std::string on_one_line(const JsonValue& value);
 

@@ -45,3 +45,5 @@ reproof_tests(shard
 if(REPROOF_TESTS)
   add_subdirectory(scan/tests/suites)
 endif()
+
+add_subdirectory(authoring)

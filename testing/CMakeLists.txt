@@ -8,7 +8,7 @@ set_source_files_properties(locations.cpp PROPERTIES COMPILE_DEFINITIONS
   "REPROOF_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";REPROOF_BIN_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
 
 # For tests and benchmarks that drive the built program.
-add_library(reproof_samples STATIC sample_project.cpp)
+add_library(reproof_samples STATIC keyboard.cpp sample_project.cpp)
 target_compile_options(reproof_samples PRIVATE -O0)
 target_link_libraries(reproof_samples PUBLIC reproof_testing PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(reproof_samples reproof)

@@ -1,0 +1,99 @@
+#include "runner/authoring/first_cell.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "mutator/discover.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace reproof::authoring {
+namespace {
+
+constexpr size_t most_cells = 4;
+constexpr size_t most_files_read = 200;
+
+std::string lower_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
+bool lies_in(const fs::path& file, std::string_view folders) {
+  return std::ranges::any_of(file.parent_path(), [&](const fs::path& part) {
+    return contains(folders, " " + lower_case(part) + " ");
+  });
+}
+
+bool may_do_harm(std::string_view text) {
+  const std::string lower = lower_case(std::string(text));
+  constexpr std::string_view signs[] = {"unlink", "remove", "rmdir", "rmtree",     "rmsync",
+                                        "rm(",    "rm ",    "kill",  "mount(",     "system(",
+                                        "popen",  "exec",   "spawn", "subprocess", "command::new"};
+  return std::ranges::any_of(signs, [&](std::string_view sign) { return contains(lower, sign); });
+}
+
+std::vector<NewCell> cells_in(Sources& sources, const fs::path& file, Language language) {
+  std::vector<NewCell> cells;
+  try {
+    SourceText& source = sources.text(file);
+    if (may_do_harm(source.text())) return cells;
+    // Rust keeps its tests in the same file.
+    const std::string_view code = source.text().substr(0, source.text().find("#[cfg(test)]"));
+    for (const Guard& guard : find_guards(code, language)) {
+      if (cells.size() < most_cells && guard.negated &&
+          !contains(code.substr(guard.begin, guard.end - guard.begin), "__main__"))
+        cells.push_back(break_guard(source, guard, Breakage::Negate));
+    }
+  } catch (const Error&) {
+    return cells;  // The file is unreadable, or the next guard has no anchor.
+  }
+  return cells;
+}
+
+}  // namespace
+
+bool is_own_source(const fs::path& file) {
+  return !file.string().starts_with('.') &&
+         !lies_in(file,
+                  " vendor third_party third-party external deps examples docs bench benches build dist "
+                  "target venv cmakefiles ");
+}
+
+bool is_test_file(const fs::path& file) {
+  const std::string stem = lower_case(file.stem());
+  return lies_in(file, " test tests spec __tests__ ") || stem.starts_with("test") || stem == "conftest" ||
+         stem.ends_with("_test") || stem.ends_with("_tests") || stem.ends_with("-test") ||
+         stem.ends_with(".test") || stem.ends_with(".spec");
+}
+
+std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<Language>& languages) {
+  std::vector<fs::path> files = project_files(root, [&](const fs::path& file) {
+    const auto language = language_of(file, "");
+    return language && std::ranges::count(languages, *language) != 0 && is_own_source(file);
+  });
+  std::string test_names;
+  for (const fs::path& file : files) {
+    if (is_test_file(file)) test_names += file.stem().string() + " ";
+  }
+  std::erase_if(files, is_test_file);
+  std::ranges::stable_partition(
+      files, [&](const fs::path& file) { return contains(test_names, file.stem().string()); });
+  files.resize(std::min(files.size(), most_files_read));
+
+  Sources sources(root);
+  std::vector<std::vector<NewCell>> by_file;
+  for (const fs::path& file : files) {
+    if (by_file.size() == most_cells) break;
+    if (auto cells = cells_in(sources, file, *language_of(file, "")); !cells.empty())
+      by_file.push_back(std::move(cells));
+  }
+  std::vector<NewCell> chosen;
+  for (size_t round = 0; round < most_cells; ++round) {
+    for (const std::vector<NewCell>& cells : by_file) {
+      if (round < cells.size() && chosen.size() < most_cells) chosen.push_back(cells[round]);
+    }
+  }
+  return chosen;
+}
+
+}  // namespace reproof::authoring

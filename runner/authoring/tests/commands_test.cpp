@@ -1,0 +1,207 @@
+// `init` and `add`, driven from outside with the real toolchains.
+
+#include <csignal>
+
+#include "runner/authoring/project_kinds.hpp"
+#include "support/text.hpp"
+#include "testing/catch.hpp"
+#include "testing/keyboard.hpp"
+#include "testing/sample_project.hpp"
+
+using namespace reproof;
+using namespace reproof::testing;
+
+namespace {
+
+const std::string started = "project.mutations.json";
+
+/// Starts a fixture, adds the removal of `guard`, and sees both cells killed.
+void author(const Files& files, const std::string& kind, const std::string& guard, const std::string& check) {
+  const SampleProject project(files);
+  const Outcome init = project.reproof({"init"});
+  INFO(init.text);
+  REQUIRE(init.code() == 0);
+  CHECK_THAT(init.text, Has("Detected " + kind) && Has("Its first cell is KILLED"));
+  CHECK(project.reproof({"check"}).code() == 0);
+  const Outcome add = project.reproof({"add", guard, "--yes"});
+  INFO(add.text);
+  REQUIRE(add.code() == 0);
+  const Outcome run = project.run();
+  CHECK(run.grades() == Words{"KILLED", "KILLED"});
+  CHECK(run.at("/cells/1/expectRed") == check);
+  CHECK(run.at("/cells/1/baselineMarks") != "0");
+}
+
+/// Toolchains that scripts/setup does not install.
+bool has_optional(const std::string& program) {
+  if (find_program(program) &&
+      capture({{program, program == "go" ? "version" : "--version"}}).status.success())
+    return true;
+  WARN("NOT RUN: " << program << " is not installed");
+  return false;
+}
+
+std::string command_for(const Files& files) {
+  const auto found = authoring::detect_project(SampleProject(files).root);
+  return found.empty() ? "" : found.front().command;
+}
+
+struct Shell : SampleProject {
+  Shell() { fixture({breaks_limit}); }
+  [[nodiscard]] bool is_unchanged() const {
+    return split(read("a.mutations.json"), '{').size() == 3 && read("rules.sh") == rules_sh;
+  }
+};
+
+}  // namespace
+
+TEST_CASE("a make project") {
+  Files files = make_sources();
+  files["Makefile"] += "all: $(O)/t\ncheck: all\n\t$(O)/t\n";
+  author(files, "make", "a.c:1", "limit");
+}
+
+TEST_CASE("a CMake project that is not configured") {
+  Files files = make_sources();
+  files["CMakeLists.txt"] =
+      "cmake_minimum_required(VERSION 3.22)\nproject(t C)\nenable_testing()\nadd_executable(t a.c b.c t.c)\n"
+      "add_test(NAME all COMMAND t)\n";
+  author(files, "cmake", "a.c:1", "limit");
+}
+
+TEST_CASE("an npm project") {
+  author({{"package.json", R"({"scripts": {"test": "node --test"}})"},
+          {"a.js", "exports.admit = (n) => {\n  if (n > 10) return false;\n  return true;\n};\n"},
+          {"a.test.js",
+           "require('node:test')('size: over ten', () => "
+           "require('node:assert').ok(!require('./a').admit(11)));\n"}},
+         "npm", "a.js:2", "size: over ten");
+}
+
+TEST_CASE("a pytest project") {
+  author({{"pytest.ini", "[pytest]\naddopts = -q\n"},
+          {"a.py", "def admit(n):\n    if n > 10:\n        return False\n    return True\n"},
+          {"test_a.py", "from a import admit\ndef test_limit():\n    assert not admit(11)\n"}},
+         "pytest", "a.py:2", "test_a.py::test_limit");
+}
+
+TEST_CASE("a Go module") {
+  if (!has_optional("go")) return;
+  author({{"go.mod", "module a\ngo 1.18\n"},
+          {"a.go",
+           "package a\nfunc Admit(n int) bool {\n\tif n > 10 {\n\t\treturn false\n\t}\n\treturn true\n}\n"},
+          {"a_test.go",
+           "package a\nimport \"testing\"\nfunc TestLimit(t *testing.T) { if Admit(11) { t.Fail() } }\n"}},
+         "go", "a.go:3", "TestLimit");
+}
+
+TEST_CASE("a Cargo package") {
+  if (!has_optional("cargo")) return;
+  author({{"Cargo.toml",
+           "[package]\nname = \"a\"\nversion = \"0.1.0\"\nedition = \"2021\"\n[lib]\ndoctest = false\n"},
+          {".gitignore", "target\nCargo.lock\n"},
+          {"src/lib.rs",
+           "pub fn admit(n: i32) -> bool {\n    if n > 10 { return false; }\n    true\n}\n"
+           "#[test]\nfn limit() { assert!(!admit(11)); }\n"}},
+         "cargo", "src/lib.rs:2", "limit");
+}
+
+TEST_CASE("a JavaScript test runner is told to list its checks") {
+  const auto package = [](const std::string& test) {
+    return Files::value_type("package.json", R"({"scripts": {"test": ")" + test + "\"}}");
+  };
+  CHECK(command_for({package("tsc && jest")}) == "npm test -- --verbose");
+  CHECK(command_for({package("jest && eslint .")}) == "npm test");
+  CHECK(command_for({package("vitest"), {"pnpm-lock.yaml", ""}}) == "pnpm test --run --reporter=tap-flat");
+  CHECK(command_for({package("echo no test specified")}).empty());
+}
+
+TEST_CASE("init never overwrites, and a fixture with no cell does not pass") {
+  const SampleProject project;
+  CHECK_THAT(project.reproof({"init"}).text, Has("found no project") && Has("--command"));
+  CHECK_THAT(project.reproof({"init", "--kind", "ant"}).text, Has("--kind takes"));
+  CHECK_THAT(project.reproof({"add", "rules.sh:2"}).text, Has("reproof init"));
+  CHECK(project.reproof({"init", "--command", "sh suite.sh", "--no-run"}).code() == 0);
+  const std::string text = project.read(started);
+  for (const std::string command : {"check", "run"}) {
+    const Outcome outcome = project.reproof({command});
+    CHECK(outcome.code() == 2);
+    CHECK_THAT(outcome.text, Has("`reproof add FILE:LINE`"));
+  }
+  CHECK(project.reproof({"init", "--command", "true"}).code() == 2);
+  CHECK(project.read(started) == text);
+  CHECK(project.reproof({"add", "rules.sh:3"}).code() == 0);
+  CHECK(project.run().at("/cells/0/expectRed") == "limit zero");
+}
+
+TEST_CASE("init reports a red suite, and leaves alone code that deletes") {
+  const SampleProject project(Files{{"suite.sh", ""}});
+  const Outcome red = project.reproof({"init", "--command", "echo no database; false"});
+  CHECK(red.code() == 4);
+  CHECK_THAT(red.text, Has("red with no mutant") && Has("| no database"));
+  project.write("rules.sh", "[ -f never ] && rm never\n");
+  CHECK_THAT(project.reproof({"init", "b.json", "--command", "true"}).text, Has("no guard that is safe"));
+}
+
+TEST_CASE("add writes only a cell that is KILLED") {
+  const Shell project;
+  const auto refusal = [&](Words words, int code) {
+    words.insert(words.begin(), {"add", "--isolation", "in-place"});
+    const Outcome outcome = project.reproof(words);
+    INFO(outcome.text);
+    CHECK(outcome.code() == code);
+    CHECK(project.is_unchanged());
+    return outcome.text;
+  };
+  CHECK_THAT(refusal({"rules.sh:2", "--negate"}, 2), Has("1. small\n  2. limit\n") && Has("--expect-red"));
+  CHECK_THAT(refusal({"rules.sh:2", "--expect-red", "small"}, 1), Has("WRONG-RED") && Has("1. limit\n"));
+  CHECK_THAT(refusal({"rules.sh:6", "--replace", ""}, 1), Has("Nothing went red"));
+  CHECK_THAT(refusal({"rules.sh:6", "--replace", "exit 3"}, 1), Has("no check by name"));
+  CHECK_THAT(refusal({"rules.sh:6", "--replace", "fi", "--build", "sh -n rules.sh"}, 1),
+             Has("does not build") && Has("unexpected"));
+  CHECK_THAT(refusal({"rules.sh:6", "--replace", "unused=1"}, 2), Has("does not change"));
+  CHECK_THAT(refusal({"rules.sh:2", "--no-run"}, 2), Has("needs --expect-red"));
+  CHECK_THAT(refusal({"rule.sh:2"}, 2), Has("the nearest is \"rules.sh\""));
+}
+
+TEST_CASE("add picks the fixture, and keeps its link and mode") {
+  const Shell project;
+  REQUIRE(project.sh("mv a.mutations.json real; chmod 640 real; ln -s real a.mutations.json") == 0);
+  project.write("b.mutations.json", R"({"command": "true", "mutations": []})");
+  const Words add = {"add", "rules.sh:3", "--expect-red", "limit zero", "--name", "zero", "--no-run"};
+  CHECK(project.reproof(add).code() == 0);
+  CHECK(project.sh("test -L a.mutations.json && test $(stat -c %a real) = 640") == 0);
+  CHECK(project.run({"a.mutations.json", "--only", "zero"}).grades() == Words{"KILLED"});
+  CHECK_THAT(project.reproof(add).text, Has("has this cell already, as \"zero\""));
+  CHECK_THAT(project.reproof({"add", "suite.sh:3"}).text,
+             Has("--fixture: a.mutations.json, b.mutations.json"));
+}
+
+TEST_CASE("on a terminal, add asks which check must go red") {
+  const Shell project;
+  Keyboard keyboard(project.command({"add", "rules.sh:2", "--negate"}));
+  const std::string prompt = "q to quit] ";
+  CHECK_THAT(keyboard.await(prompt), Has("2. limit"));
+  SECTION("a number chooses, after a wrong answer") {
+    keyboard.type("9\n");
+    keyboard.await(prompt);
+    keyboard.type("2\n");
+    keyboard.await("KILLED, red at \"limit\"");
+    CHECK(keyboard.wait().success());
+    CHECK(project.run().at("/cells/1/expectRed") == "limit");
+  }
+  SECTION("Enter takes the first") {
+    keyboard.type("\n");
+    keyboard.await("KILLED, red at \"small\"");
+  }
+  SECTION("q and Ctrl-D add nothing") {
+    keyboard.type(GENERATE("q\n", "\x04"));
+    CHECK(keyboard.wait().code == 1);
+    CHECK(project.is_unchanged());
+  }
+  SECTION("Ctrl-C ends it") {
+    keyboard.type("\x03");
+    CHECK(keyboard.wait().signal == SIGINT);
+    CHECK(project.is_unchanged());
+  }
+}
