@@ -11,6 +11,7 @@
 #include "mutator/unsaved_fixture.hpp"
 #include "runner/authoring/fixture_text.hpp"
 #include "runner/workspace/recovery.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace reproof::authoring {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "reports/progress.hpp"
 #include "runner/authoring/anchor.hpp"
 #include "runner/workspace/project.hpp"
