@@ -121,3 +121,14 @@ TEST_CASE("an unknown shell is refused") {
   CHECK(outcome.code() == 2);
   CHECK_THAT(outcome.text, Has("bash, zsh or fish, not \"csh\""));
 }
+
+TEST_CASE("they are installed where man and the shells look") {
+  const TempDir prefix;
+  const Captured install = capture({{"cmake", "-DCMAKE_INSTALL_PREFIX=" + prefix.path().string(), "-P",
+                                     bin_dir().parent_path() / "cli/cmake_install.cmake"}});
+  REQUIRE(install.status.success());
+  for (const fs::path file : {"bash-completion/completions/reproof", "zsh/site-functions/_reproof",
+                              "fish/vendor_completions.d/reproof.fish"})
+    CHECK(read_file(prefix.path() / "share" / file) == read_file(share / file.filename()));
+  CHECK_THAT(capture({{"man", "-M", prefix.path() / "share/man", "reproof"}}).output, Has("EXIT STATUS"));
+}

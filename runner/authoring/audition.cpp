@@ -36,8 +36,8 @@ std::string gist_of(const Project& project, const std::string& log) {
   if (log.empty()) return {};
   const std::string text = try_read_file(project.root / log).value_or("");
   const std::vector<std::string_view> lines = split_lines(text);
-  const auto first_error =
-      std::ranges::find_if(lines, [](std::string_view line) { return contains(line, "error:"); });
+  const auto first_error = std::ranges::find_if(
+      lines, [](std::string_view line) { return contains(line, "error:") || contains(line, "Error:"); });
   const size_t first = std::min(static_cast<size_t>(first_error - lines.begin()),
                                 lines.size() - std::min(lines.size(), most_lines));
   std::string gist;

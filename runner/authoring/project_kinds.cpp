@@ -8,6 +8,7 @@
 #include "mutator/json.hpp"
 #include "runner/authoring/first_cell.hpp"
 #include "support/error.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace reproof::authoring {
@@ -114,6 +115,14 @@ Detected detect_pnpm(const fs::path& root) {
 
 Detected detect_npm(const fs::path& root) { return detect_node(root, "npm"); }
 
+/// As a module, pytest can import from the root. The program may belong to another Python than `python3`.
+std::string pytest_launcher(const fs::path& root) {
+  if (has_file(root / ".venv/bin/python")) return ".venv/bin/python -m pytest";
+  const Command probe =
+      shell("python3 -c 'import importlib.util as u, sys; sys.exit(not u.find_spec(\"pytest\"))'", root);
+  return find_program("pytest") && !capture(probe).status.success() ? "pytest" : "python3 -m pytest";
+}
+
 Detected detect_pytest(const fs::path& root) {
   const auto is_python_test = [](const fs::path& file) {
     return file.extension() == ".py" &&
@@ -122,10 +131,9 @@ Detected detect_pytest(const fs::path& root) {
   if (!has_file(root / "pytest.ini") && !has_file(root / "conftest.py") &&
       !contains(text_of(root / "pyproject.toml"), "pytest") && project_files(root, is_python_test).empty())
     return std::nullopt;
-  const std::string python = has_file(root / ".venv/bin/python") ? ".venv/bin/python" : "python3";
   // Unlike -v, --verbosity is not cancelled by a -q in the project's settings.
   return Starter{.languages = {Language::Python},
-                 .command = python + " -m pytest --verbosity=1",
+                 .command = pytest_launcher(root) + " --verbosity=1",
                  .progress_pattern = "::.* PASSED"};
 }
 

@@ -15,21 +15,14 @@ namespace {
 
 const std::string started = "project.mutations.json";
 
-/// Starts a fixture, adds the removal of `guard`, and sees both cells killed.
+/// Starts a fixture, adds the removal of `guard`, and sees it killed.
 void author(const Files& files, const std::string& kind, const std::string& guard, const std::string& check) {
   const SampleProject project(files);
-  const Outcome init = project.reproof({"init"});
-  INFO(init.text);
-  REQUIRE(init.code() == 0);
-  CHECK_THAT(init.text, Has("Detected " + kind) && Has("Its first cell is KILLED"));
-  CHECK(project.reproof({"check"}).code() == 0);
-  const Outcome add = project.reproof({"add", guard, "--yes"});
-  INFO(add.text);
-  REQUIRE(add.code() == 0);
-  const Outcome run = project.run();
-  CHECK(run.grades() == Words{"KILLED", "KILLED"});
-  CHECK(run.at("/cells/1/expectRed") == check);
-  CHECK(run.at("/cells/1/baselineMarks") != "0");
+  REQUIRE_THAT(project.reproof({"init", "--no-run"}).text, Has("Detected " + kind));
+  REQUIRE_THAT(project.reproof({"add", guard, "--yes"}).text, Has("KILLED, red at \"" + check + "\""));
+  const Outcome run = project.run({"-j1"});
+  CHECK(run.grades() == Words{"KILLED"});
+  CHECK(run.at("/cells/0/baselineMarks") == "1");
 }
 
 /// Toolchains that scripts/setup does not install.
@@ -114,6 +107,14 @@ TEST_CASE("a JavaScript test runner is told to list its checks") {
   CHECK(command_for({package("jest && eslint .")}) == "npm test");
   CHECK(command_for({package("vitest"), {"pnpm-lock.yaml", ""}}) == "pnpm test --run --reporter=tap-flat");
   CHECK(command_for({package("echo no test specified")}).empty());
+}
+
+TEST_CASE("init makes a first cell, so that its fixture passes") {
+  const SampleProject project(Files{{"suite.sh", ""}, {"test.sh", suite_sh}});
+  REQUIRE_THAT(project.reproof({"init", "--command", "sh test.sh"}).text,
+               Has("first cell is KILLED: rules.sh:2"));
+  CHECK(project.reproof({"check"}).code() == 0);
+  CHECK(project.run().grades() == Words{"KILLED"});
 }
 
 TEST_CASE("init never overwrites, and a fixture with no cell does not pass") {
