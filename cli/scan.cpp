@@ -79,7 +79,6 @@ Subcommand scan_command() {
               {"--command", "LINE", "The suite's command (default: ctest in DIR)"},
               {"--operators", "LIST", "guards, all, or operators and groups by name (default: guards)"},
               {"--since", "REV", "Only lines that changed since the branch left this revision"},
-              {"--strategy", "NAME", "schemata builds once, rebuild for each mutant (default: schemata)"},
               {"--whole-suite", "", "Run the whole command to its end for every mutant"},
               {"--strategy",
                "NAME",

@@ -49,8 +49,8 @@ bool is_fixture_path(const std::string& file) {
          std::none_of(path.begin(), path.end(), is_foreign_name);
 }
 
-std::vector<fs::path> project_files(const fs::path& root, const std::function<bool(const fs::path&)>& wanted,
-                                    OnUnreadable on_unreadable) {
+std::vector<fs::path> discover_files(const fs::path& root, const std::function<bool(const fs::path&)>& wanted,
+                                     OnUnreadable on_unreadable) {
   const std::set<fs::path> ignored = ignored_folders(root);
   std::vector<fs::path> found;
   std::vector<fs::path> pending(1);
@@ -78,8 +78,10 @@ std::vector<fs::path> project_files(const fs::path& root, const std::function<bo
 }
 
 std::vector<fs::path> discover_fixtures(const fs::path& root) {
-  const auto is_fixture = [](const fs::path& file) { return is_fixture_name(file.parent_path(), file.filename()); };
-  return project_files(root, is_fixture, OnUnreadable::Refuse);
+  const auto is_fixture = [](const fs::path& file) {
+    return is_fixture_name(file.parent_path(), file.filename());
+  };
+  return discover_files(root, is_fixture, OnUnreadable::Refuse);
 }
 
 }  // namespace reproof

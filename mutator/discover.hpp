@@ -11,8 +11,8 @@ enum class OnUnreadable { Refuse, Skip };
 
 /// The files below `root`, or the `wanted` ones, relative to it and sorted. It does not enter folders that
 /// git ignores, links, `node_modules` or other checkouts.
-std::vector<fs::path> project_files(const fs::path& root,
-                                    const std::function<bool(const fs::path&)>& wanted = {},
-                                    OnUnreadable on_unreadable = OnUnreadable::Skip);
+std::vector<fs::path> discover_files(const fs::path& root,
+                                     const std::function<bool(const fs::path&)>& wanted = {},
+                                     OnUnreadable on_unreadable = OnUnreadable::Skip);
 
 }  // namespace reproof

@@ -9,6 +9,7 @@
 #include "mutator/json.hpp"
 #include "mutator/source_text.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace reproof {

@@ -53,10 +53,10 @@ void press_tab_in(const Words& shell_line, const std::string& loading) {
 }
 
 /// The first word of each indented line of a help text that has one like this.
-Words listed(const std::string& help, bool flags) {
+Words listed(std::string_view help, bool flags) {
   Words words;
   for (const std::string_view line : split_lines(flags ? help : help.substr(help.find("ommands:")))) {
-    if (flags && trim(line).starts_with('-') && line.find_first_not_of(' ') < 16) {
+    if (flags && trim(line).starts_with('-') && contains(line, "--") && line.find_first_not_of(' ') < 16) {
       const std::string_view rest = line.substr(line.find("--"));
       words.emplace_back(rest.substr(0, rest.find(' ')));
     } else if (!flags && line.find_first_not_of(' ') == 2) {

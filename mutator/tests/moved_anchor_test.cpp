@@ -13,7 +13,7 @@ std::string suggestion(const std::map<std::string, std::string>& files, const Ed
   const Project project;
   for (const auto& [file, bytes] : files) project.write(file, bytes);
   Sources sources(project.root);
-  AnchorSearch search(sources, [&] { return project_files(project.root); });
+  AnchorSearch search(sources, [&] { return discover_files(project.root); });
   return search.suggest(edit).value_or("");
 }
 

@@ -67,7 +67,7 @@ bool is_test_file(const fs::path& file) {
 }
 
 std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<Language>& languages) {
-  std::vector<fs::path> files = project_files(root, [&](const fs::path& file) {
+  std::vector<fs::path> files = discover_files(root, [&](const fs::path& file) {
     const auto language = language_of(file, "");
     return language && std::ranges::count(languages, *language) != 0 && is_own_source(file);
   });

@@ -129,7 +129,7 @@ Detected detect_pytest(const fs::path& root) {
            (file.stem().string().starts_with("test_") || file.stem().string().ends_with("_test"));
   };
   if (!has_file(root / "pytest.ini") && !has_file(root / "conftest.py") &&
-      !contains(text_of(root / "pyproject.toml"), "pytest") && project_files(root, is_python_test).empty())
+      !contains(text_of(root / "pyproject.toml"), "pytest") && discover_files(root, is_python_test).empty())
     return std::nullopt;
   // Unlike -v, --verbosity is not cancelled by a -q in the project's settings.
   return Starter{.languages = {Language::Python},
@@ -211,7 +211,7 @@ std::string render_starter(const fs::path& root, const Starter& starter) {
   if (starter.has_no_outputs) text += "  \"outputs\": [],\n";
 
   std::vector<std::string> suite;
-  for (const fs::path& file : project_files(root, is_test_file)) {
+  for (const fs::path& file : discover_files(root, is_test_file)) {
     const auto language = language_of(file, "");
     if (language && std::ranges::count(starter.languages, *language) != 0 && is_own_source(file) &&
         valid_utf8(file.string()) == file.string())

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "runner/authoring/audition.hpp"
 #include "runner/authoring/project_kinds.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
@@ -66,9 +67,9 @@ TEST_CASE("an npm project") {
   author({{"package.json", R"({"scripts": {"test": "node --test"}})"},
           {"a.js", "exports.admit = (n) => {\n  if (n > 10) return false;\n  return true;\n};\n"},
           {"a.test.js",
-           "require('node:test')('size: over ten', () => "
+           "require('node:test')('refuses over ten', () => "
            "require('node:assert').ok(!require('./a').admit(11)));\n"}},
-         "npm", "a.js:2", "size: over ten");
+         "npm", "a.js:2", "refuses over ten");
 }
 
 TEST_CASE("a pytest project") {
@@ -97,6 +98,13 @@ TEST_CASE("a Cargo package") {
            "pub fn admit(n: i32) -> bool {\n    if n > 10 { return false; }\n    true\n}\n"
            "#[test]\nfn limit() { assert!(!admit(11)); }\n"}},
          "cargo", "src/lib.rs:2", "limit");
+}
+
+TEST_CASE("the baseline tells a red check's name from its details") {
+  const Report report{.baselines = {{.checks = {"size", "size: over ten", "lim"}}}};
+  const CellResult cell{.verdict = Verdict::WrongRed,
+                        .red_checks = {"size: over ten: got 3", "limit: got 4"}};
+  CHECK(authoring::red_names(report, cell) == Words{"size: over ten", "limit"});
 }
 
 TEST_CASE("a JavaScript test runner is told to list its checks") {
@@ -129,6 +137,8 @@ TEST_CASE("init never overwrites, and a fixture with no cell does not pass") {
     CHECK(outcome.code() == 2);
     CHECK_THAT(outcome.text, Has("`reproof add FILE:LINE`"));
   }
+  project.commit();
+  CHECK(project.reproof({"gate", "--base", "HEAD", "--all"}).code() != 0);
   CHECK(project.reproof({"init", "--command", "true"}).code() == 2);
   CHECK(project.read(started) == text);
   CHECK(project.reproof({"add", "rules.sh:3"}).code() == 0);
