@@ -3,6 +3,7 @@
 #include <mongoc/mongoc.h>
 #include <nats/nats.h>
 
+#include <algorithm>
 #include <future>
 
 #include "relay/relay.hpp"

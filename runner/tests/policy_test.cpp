@@ -1,5 +1,6 @@
 // Timeouts, scheduling, controls and logs.
 
+#include <algorithm>
 #include <atomic>
 
 #include "runner/cell_log.hpp"
