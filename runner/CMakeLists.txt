@@ -20,7 +20,7 @@ reproof_library(runner
     workspace/in_place.cpp workspace/journal.cpp workspace/outside_builds.cpp workspace/overlay.cpp
     workspace/overlay_support.cpp workspace/project.cpp workspace/rebuilds.cpp workspace/recovery.cpp
     workspace/run_token.cpp workspace/scratch.cpp workspace/source_file.cpp workspace/stamps.cpp
-    workspace/tree_lock.cpp workspace/tree_walk.cpp workspace/tree_watch.cpp
+    workspace/tree_lock.cpp workspace/tree_walk.cpp workspace/tree_watch.cpp workspace/trial_layers.cpp
   PRIVATE nlohmann_json::nlohmann_json
   PUBLIC reproof::analysis reproof::mutator reproof::output reproof::reports reproof::support)
 

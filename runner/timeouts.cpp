@@ -36,8 +36,8 @@ std::uint64_t hit_limit(std::uint64_t baseline_hits) {
 }
 
 milliseconds cpu_limit(const StatedLimits& stated, milliseconds baseline_cpu) {
-  constexpr int slowdown = 5;
-  return stated.test ? 0ms : 150ms + slowdown * baseline_cpu;
+  constexpr int slowdown = 8;
+  return stated.test ? 0ms : 100ms + slowdown * baseline_cpu;
 }
 
 milliseconds parse_duration(const std::string& text, const std::string& option) {

@@ -20,7 +20,8 @@ namespace reproof::scan {
   X(getRange) X(getRangeEnd) X(getRangeStart) X(getSkippedRanges) X(getTokenExtent) X(getTokenKind)         \
   X(getTranslationUnitCursor) X(getUnaryOperatorKindSpelling) X(isConstQualifiedType)                       \
   X(isCursorDefinition) X(isDeclaration) X(isExpression) X(isStatement) X(isVolatileQualifiedType)          \
-  X(getClangVersion) X(parseTranslationUnit2FullArgv) X(tokenize) X(visitChildren)
+  X(getClangVersion) X(parseTranslationUnit2FullArgv) X(tokenize) X(visitChildren)                          \
+  X(IndexAction_create) X(IndexAction_dispose) X(indexSourceFileFullArgv)
 // clang-format on
 
 /// Each member is the function `clang_NAME`.

@@ -21,18 +21,32 @@ Index make_index() {
   return {libclang().createIndex(0, 0), libclang().disposeIndex};
 }
 
-TranslationUnit compile(const Index& index, const Unit& unit) {
+enum class Bodies { All, OutsideSystemHeaders };
+
+/// Most of a parse goes into the standard library's function bodies, and only the indexer can skip those.
+int parse_without_system_bodies(const Index& index, const std::vector<const char*>& argv,
+                                CXTranslationUnit* parsed) {
+  const std::unique_ptr<void, void (*)(CXIndexAction)> session(libclang().IndexAction_create(index.get()),
+                                                               libclang().IndexAction_dispose);
+  IndexerCallbacks none{};
+  return libclang().indexSourceFileFullArgv(
+      session.get(), nullptr, &none, sizeof none, CXIndexOpt_SkipParsedBodiesInSession, nullptr, argv.data(),
+      static_cast<int>(argv.size()), nullptr, 0, parsed, CXTranslationUnit_DetailedPreprocessingRecord);
+}
+
+TranslationUnit compile(const Index& index, const Unit& unit, Bodies bodies) {
   std::vector<const char*> argv;
   argv.reserve(unit.arguments.size());
   for (const std::string& argument : unit.arguments) argv.push_back(argument.c_str());
   // Some of clang's warnings are errors by default, where GCC accepts the code.
   argv.insert(argv.end(), {"-w", "-Wno-everything", unit.file.c_str()});
   CXTranslationUnit parsed = nullptr;
-  const CXErrorCode code = libclang().parseTranslationUnit2FullArgv(
-      index.get(), nullptr, argv.data(), static_cast<int>(argv.size()), nullptr, 0,
-      // Incomplete: templates are read as written, so the instantiations at the unit's end are left out.
-      CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_Incomplete, &parsed);
-  if (code != CXError_Success) {
+  const int code = bodies == Bodies::OutsideSystemHeaders
+                       ? parse_without_system_bodies(index, argv, &parsed)
+                       : libclang().parseTranslationUnit2FullArgv(
+                             index.get(), nullptr, argv.data(), static_cast<int>(argv.size()), nullptr, 0,
+                             CXTranslationUnit_DetailedPreprocessingRecord, &parsed);
+  if (code != CXError_Success || parsed == nullptr) {
     throw Error("libclang " + std::string(code == CXError_Crashed ? "crashed on " : "cannot parse ") +
                 unit.file.string() + " as `" + join(unit.arguments, " ") + "`");
   }
@@ -125,6 +139,12 @@ Files wanted_files(CXTranslationUnit parsed, const WantedSource& wanted) {
   return files;
 }
 
+/// By its end, a `#pragma GCC system_header` has taken effect too.
+bool is_system_header(CXTranslationUnit parsed, const Files::value_type& file) {
+  const auto end = static_cast<unsigned>(file.second.source->bytes.size());
+  return libclang().Location_isInSystemHeader(libclang().getLocationForOffset(parsed, file.first, end)) != 0;
+}
+
 void collect_functions(const std::vector<CXCursor>& cursors, Files& files) {
   const Libclang& clang = libclang();
   for (const CXCursor cursor : cursors) {
@@ -152,10 +172,14 @@ std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted) {
                 " is in the compile database but does not exist; configure and build the project first");
   }
   const Index index = make_index();
-  const TranslationUnit parsed = compile(index, unit);
+  TranslationUnit parsed = compile(index, unit, Bodies::OutsideSystemHeaders);
+  Files files = wanted_files(parsed.get(), wanted);
+  if (std::ranges::any_of(files, [&](const auto& file) { return is_system_header(parsed.get(), file); })) {
+    parsed = compile(index, unit, Bodies::All);
+    files = wanted_files(parsed.get(), wanted);
+  }
   require_no_errors(parsed.get(), unit);
 
-  Files files = wanted_files(parsed.get(), wanted);
   const std::vector<CXCursor> top = children_of(clang.getTranslationUnitCursor(parsed.get()));
   for (const CXCursor cursor : top) {
     if (cursor.kind != CXCursor_MacroExpansion) continue;

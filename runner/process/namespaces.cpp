@@ -46,7 +46,9 @@ class FolderNames {
 }  // namespace
 
 void write_view(FieldWriter& fields, const View& view) {
-  fields.number(view.host_network ? 1 : 0).count(view.layers.size());
+  fields.number(view.host_network ? 1 : 0)
+      .number(view.may_keep_idle_network ? 1 : 0)
+      .count(view.layers.size());
   for (const Layer& layer : view.layers) {
     fields.text(layer.target.string())
         .text(layer.middle.string())
@@ -56,7 +58,7 @@ void write_view(FieldWriter& fields, const View& view) {
 }
 
 View read_view(FieldReader& fields) {
-  View view{.host_network = fields.number() != 0};
+  View view{.host_network = fields.number() != 0, .may_keep_idle_network = fields.number() != 0};
   for (auto left = fields.number(); left > 0; --left) {
     view.layers.push_back({fields.text(), fields.text(), fields.text(), fields.text()});
   }
@@ -88,11 +90,18 @@ Sandbox::Sandbox(Privilege privilege) : privilege_(privilege) {
 }
 
 void Sandbox::enter(const View& view) {
-  // New for each trial: a socket in TIME_WAIT or a message queue must not reach the next one.
-  if (::unshare(CLONE_NEWIPC | (view.host_network ? 0 : CLONE_NEWNET)) != 0) {
+  const auto counters = [&] {
+    return view.may_keep_idle_network ? try_read_file("/proc/self/net/dev").value_or("") : "";
+  };
+  const bool keeps_network = view.host_network || (!new_network_.empty() && counters() == new_network_);
+  // A socket in TIME_WAIT or a message queue must not reach the next trial.
+  if (::unshare(CLONE_NEWIPC | (keeps_network ? 0 : CLONE_NEWNET)) != 0) {
     throw_errno("cannot create a network namespace");
   }
-  if (!view.host_network) bring_up_loopback();
+  if (!keeps_network) {
+    bring_up_loopback();
+    new_network_ = counters();
+  }
   for (const Layer& layer : view.layers) mount_layer(layer);
 }
 

@@ -19,8 +19,11 @@ struct Layer {
 
 /// The world as one trial sees it.
 struct View {
+  /// They are mounted on top of any that have not been left.
   std::vector<Layer> layers;
   bool host_network = false;
+  /// The last trial's private network will do, if no packet has crossed it.
+  bool may_keep_idle_network = false;
 };
 
 void write_view(FieldWriter& fields, const View& view);
@@ -45,6 +48,8 @@ class Sandbox {
 
   Privilege privilege_;
   std::vector<std::filesystem::path> mounted_;
+  /// The private network's devices and counters when it was new. Empty if they were not noted.
+  std::string new_network_;
 };
 
 }  // namespace reproof

@@ -1,7 +1,5 @@
 #include "runner/workspace/overlay.hpp"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <mutex>
 
@@ -12,30 +10,13 @@
 #include "runner/workspace/stamps.hpp"
 #include "runner/workspace/tree_walk.hpp"
 #include "runner/workspace/tree_watch.hpp"
+#include "runner/workspace/trial_layers.hpp"
 
 namespace reproof {
 namespace {
 
 constexpr const char* advice_on_outputs =
     "; list the build folder in the fixture's \"outputs\", or set that to [] if there is none";
-
-/// An upper layer's root stands in for the folder that it covers, so it takes that folder's mode and owner.
-void make_upper(const fs::path& upper, const fs::path& target) {
-  struct stat status{};
-  if (::stat(target.c_str(), &status) != 0 || ::mkdir(upper.c_str(), 0700) != 0)
-    throw_errno("cannot create " + upper.string());
-  if (::chown(upper.c_str(), status.st_uid, status.st_gid) != 0 && errno != EPERM && errno != EINVAL) {
-    throw_errno("cannot set the owner of " + upper.string());
-  }
-  ::chmod(upper.c_str(), status.st_mode);
-}
-
-/// A folder that all may write, as /tmp is.
-fs::path make_shared_dir(const fs::path& folder) {
-  fs::create_directory(folder);
-  fs::permissions(folder, fs::perms::all | fs::perms::sticky_bit);
-  return folder;
-}
 
 class OverlayWorkspace final : public Workspace {
  public:
@@ -53,7 +34,7 @@ class OverlayWorkspace final : public Workspace {
     for (size_t i = 0; i < covered_.size(); ++i) make_upper(shared_layer(i), covered_[i]);
     probe();
     if (const auto dates = present_dates(covered_, plan.target_paths(root_)); !dates.empty()) {
-      in_layer(0, true, false, [&](const Stage& stage) {
+      in_layer(0, Use::Shared, false, [&](const Stage& stage) {
         for (const auto& [file, date] : dates) stage.supervisor.set_mtime(file, date);
       });
     }
@@ -64,7 +45,8 @@ class OverlayWorkspace final : public Workspace {
 
   std::optional<std::string> visit(unsigned worker, const Scene& scene, CellLog&,
                                    const TrialBody& body) override {
-    in_layer(worker, scene.warm_up, scene.host_network, [&](const Stage& stage) {
+    const Use use = scene.warm_up ? Use::Shared : scene.switched_on ? Use::UntilTouched : Use::Once;
+    in_layer(worker, use, scene.host_network, [&](const Stage& stage) {
       if (scene.warm_up) return warm_up(scene, stage, body);
       write_mutant(scene, stage);
       body(stage);
@@ -74,7 +56,7 @@ class OverlayWorkspace final : public Workspace {
   }
 
   void substitute(const std::vector<FileChange>& changes) override {
-    in_layer(0, true, false, [&](const Stage& stage) {
+    in_layer(0, Use::Shared, false, [&](const Stage& stage) {
       for (const FileChange& change : changes) {
         const Source& source = *change.source;
         stamps_.saw(source.file, source.bytes, std::min(mtime_of(root_ / source.file), WallClock::now()));
@@ -93,10 +75,24 @@ class OverlayWorkspace final : public Workspace {
   }
 
  private:
+  /// Switched mutants are so many and so quick that new mounts for each would be a good part of their cost.
+  enum class Use { Shared, Once, UntilTouched };
+
+  struct Seat {
+    /// While they are mounted.
+    std::optional<TrialLayers> layers;
+    std::unique_ptr<Supervisor> supervisor;
+
+    void clear() {
+      if (layers) supervisor->leave();
+      layers.reset();
+    }
+  };
+
   /// A supervisor cannot return to the host's network, so a worker has one for each kind.
   struct Worker {
-    std::unique_ptr<Supervisor> on_private_network;
-    std::unique_ptr<Supervisor> on_host_network;
+    Seat on_private_network;
+    Seat on_host_network;
   };
 
   [[nodiscard]] fs::path shared_layers() const { return scratch_.path() / "baseline"; }
@@ -104,7 +100,7 @@ class OverlayWorkspace final : public Workspace {
 
   void probe() {
     try {
-      in_layer(0, false, false, [&](const Stage& stage) {
+      in_layer(0, Use::Once, false, [&](const Stage& stage) {
         stage.supervisor.write(root_ / ".reproof-probe", "", WallClock::now());
       });
     } catch (const Error& error) {
@@ -112,36 +108,38 @@ class OverlayWorkspace final : public Workspace {
     }
   }
 
-  void in_layer(unsigned worker, bool shared, bool host_network,
-                const std::function<void(const Stage&)>& act) {
-    auto& supervisor =
-        host_network ? workers_.at(worker).on_host_network : workers_.at(worker).on_private_network;
-    if (!supervisor) supervisor = std::make_unique<Supervisor>(Supervisor::Kind::Sandbox, scratch_.path());
-
-    const TempDir trial("t", scratch_.path());
-    fs::permissions(trial.path(), fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add);
-    View view{.host_network = host_network};
-    for (size_t i = 0; i < covered_.size(); ++i) {
-      Layer layer{.target = covered_[i],
-                  .upper = shared_layer(i),
-                  .work = trial.path() / ("work" + std::to_string(i))};
-      if (!shared) {
-        layer.middle = std::exchange(layer.upper, trial.path() / ("upper" + std::to_string(i)));
-        make_upper(layer.upper, layer.target);
-      }
-      fs::create_directory(layer.work);
-      view.layers.push_back(std::move(layer));
-    }
-    Stage stage{*supervisor, environment_, make_shared_dir(trial.path() / "wire")};
-    stage.environment["TMPDIR"] = make_shared_dir(trial.path() / "tmp");
-
+  void in_layer(unsigned worker, Use use, bool host_network, const std::function<void(const Stage&)>& act) {
+    Seat& seat = host_network ? workers_.at(worker).on_host_network : workers_.at(worker).on_private_network;
+    if (!seat.supervisor)
+      seat.supervisor = std::make_unique<Supervisor>(Supervisor::Kind::Sandbox, scratch_.path());
     try {
-      supervisor->enter(view);
+      if (use == Use::Shared) clear_all_seats();
+      if (use == Use::Once) seat.clear();
+      View view{.host_network = host_network, .may_keep_idle_network = use == Use::UntilTouched};
+      if (!seat.layers) {
+        using enum TrialLayers::Writes;
+        view.layers =
+            seat.layers
+                .emplace(scratch_.path(), covered_, shared_layers(), use == Use::Shared ? ToShared : ToOwn)
+                .layers;
+      }
+      Stage stage{*seat.supervisor, environment_, seat.layers->wire_dir};
+      stage.environment["TMPDIR"] = seat.layers->temporary_dir;
+      seat.supervisor->enter(view);
       act(stage);
-      supervisor->leave();
+      if (use != Use::UntilTouched || !seat.layers->are_untouched()) seat.clear();
     } catch (...) {
-      supervisor.reset();  // Its mounts end with it.
+      seat.supervisor.reset();  // Its mounts end with it.
+      seat.layers.reset();
       throw;
+    }
+  }
+
+  /// A layer must not change while it is below a mount.
+  void clear_all_seats() {
+    for (Worker& worker : workers_) {
+      worker.on_private_network.clear();
+      worker.on_host_network.clear();
     }
   }
 
