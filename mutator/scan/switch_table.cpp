@@ -13,7 +13,7 @@ namespace {
 
 using Word = std::uint64_t;
 
-/// The table's first words. Two for each slot follow: its hits, and whether it differed.
+/// The table's first words. Two for each slot follow: its hits, and how many of them differed.
 enum Header : std::size_t { LoopAlarm, Mode, HitLimit, Hits, HeaderWords };
 
 // Any other mode is `first_slot` plus the slot that is on.
@@ -81,12 +81,14 @@ REPROOF_SHARED int reproof_on(unsigned reproof_slot, int reproof_differs) {{
   }}
   if (reproof_t[{mode}] == {probing}) {{
     reproof_t += {header} + 2 * reproof_slot;
-    if (reproof_differs) __atomic_store_n(reproof_t + 1, 1, __ATOMIC_RELAXED);
+    
     if (__atomic_load_n(reproof_t, __ATOMIC_RELAXED) < {most_hits}) {{
       __atomic_fetch_add(reproof_t, 1, __ATOMIC_RELAXED);
+      if (reproof_differs) __atomic_fetch_add(reproof_t + 1, 1, __ATOMIC_RELAXED);
       return 0;
     }}
     if (!reproof_differs) return 0;
+    if (!__atomic_load_n(reproof_t + 1, __ATOMIC_RELAXED)) __atomic_store_n(reproof_t + 1, 1, __ATOMIC_RELAXED);
   }}
   __atomic_store_n(reproof_off + reproof_slot, 1, __ATOMIC_RELAXED);
   return 0;
@@ -115,7 +117,7 @@ std::optional<std::vector<SlotReading>> read_probing_table(std::string_view byte
   if (bytes.size() != words_for(slots) * sizeof(Word) || word_at(bytes, Mode) != probing) return std::nullopt;
   std::vector<SlotReading> readings(slots);
   for (std::size_t slot = 0; slot < slots; ++slot)
-    readings[slot] = {word_at(bytes, words_for(slot)), word_at(bytes, words_for(slot) + 1) != 0};
+    readings[slot] = {word_at(bytes, words_for(slot)), word_at(bytes, words_for(slot) + 1)};
   return readings;
 }
 

@@ -24,8 +24,9 @@ inline constexpr std::uint64_t most_counted_hits = 20'000;
 
 struct SlotReading {
   std::uint64_t hits = 0;
-  /// The mutant would have given another value at least once.
-  bool differed = false;
+  /// How often the mutant would have given another value. Past the counted hits, it only becomes 1 if it was
+  /// 0.
+  std::uint64_t differed = 0;
 };
 
 struct MutantReading {

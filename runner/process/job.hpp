@@ -45,7 +45,7 @@ struct Ending {
   /// Meaningful when `Exited`.
   ExitStatus status;
   Milliseconds duration{0};
-  /// Of the processes that had ended by themselves.
+  /// Of all its processes, if it `Exited`.
   Milliseconds cpu{0};
   /// It timed out by its CPU limit or its loop alarm, and not by the clock.
   bool spun = false;

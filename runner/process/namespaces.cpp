@@ -10,6 +10,7 @@
 
 #include <cerrno>
 #include <string>
+#include <utility>
 
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
@@ -30,6 +31,17 @@ void bring_up_loopback() {
   if (!socket || ::ioctl(socket.get(), SIOCSIFFLAGS, &request) != 0) throw_errno("cannot bring up loopback");
 }
 
+void seal_all_but(const fs::path& folder) {
+  mount_attr seal{.attr_set = MOUNT_ATTR_RDONLY};
+  mount_attr unseal{.attr_clr = MOUNT_ATTR_RDONLY};
+  if (::mount(folder.c_str(), folder.c_str(), nullptr, MS_BIND, nullptr) != 0 ||
+      ::mount_setattr(AT_FDCWD, "/", AT_RECURSIVE, &seal, sizeof seal) != 0 ||
+      ::mount_setattr(AT_FDCWD, folder.c_str(), 0, &unseal, sizeof unseal) != 0 ||
+      ::mount_setattr(AT_FDCWD, "/proc", 0, &unseal, sizeof unseal) != 0) {
+    throw_errno("cannot make the file system read-only");
+  }
+}
+
 /// Names folders through descriptors, so that no comma or colon in a path needs escaping.
 class FolderNames {
  public:
@@ -46,9 +58,8 @@ class FolderNames {
 }  // namespace
 
 void write_view(FieldWriter& fields, const View& view) {
-  fields.number(view.host_network ? 1 : 0)
-      .number(view.may_keep_idle_network ? 1 : 0)
-      .count(view.layers.size());
+  fields.number(view.host_network ? 1 : 0).number(view.may_keep_idle_network ? 1 : 0);
+  fields.text(view.only_writable.string()).count(view.layers.size());
   for (const Layer& layer : view.layers) {
     fields.text(layer.target.string())
         .text(layer.middle.string())
@@ -58,7 +69,9 @@ void write_view(FieldWriter& fields, const View& view) {
 }
 
 View read_view(FieldReader& fields) {
-  View view{.host_network = fields.number() != 0, .may_keep_idle_network = fields.number() != 0};
+  View view{.host_network = fields.number() != 0,
+            .may_keep_idle_network = fields.number() != 0,
+            .only_writable = fields.text()};
   for (auto left = fields.number(); left > 0; --left) {
     view.layers.push_back({fields.text(), fields.text(), fields.text(), fields.text()});
   }
@@ -102,6 +115,7 @@ void Sandbox::enter(const View& view) {
     bring_up_loopback();
     new_network_ = counters();
   }
+  if (!view.only_writable.empty() && !std::exchange(is_sealed_, true)) seal_all_but(view.only_writable);
   for (const Layer& layer : view.layers) mount_layer(layer);
 }
 

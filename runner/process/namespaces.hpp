@@ -24,6 +24,8 @@ struct View {
   bool host_network = false;
   /// The last trial's private network will do, if no packet has crossed it.
   bool may_keep_idle_network = false;
+  /// If set, everything but this folder and the layers becomes read-only, for good.
+  std::filesystem::path only_writable;
 };
 
 void write_view(FieldWriter& fields, const View& view);
@@ -50,6 +52,7 @@ class Sandbox {
   std::vector<std::filesystem::path> mounted_;
   /// The private network's devices and counters when it was new. Empty if they were not noted.
   std::string new_network_;
+  bool is_sealed_ = false;
 };
 
 }  // namespace reproof

@@ -83,10 +83,11 @@ Ending::Kind Reaper::watch(const Job& job, pid_t leader, int cancel, Ending& end
   const auto deadline = started + job.timeout;
   const Descriptor alarm(::open(job.loop_alarm.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   std::chrono::microseconds reaped_cpu{0};
+  const auto cpu_so_far = [&] { return reaped_cpu + cpu_time(descendants_of(::getpid())); };
   // Until the limit has passed on the clock too, the processes are not looked at.
   const auto is_over_cpu = [&] {
     return job.cpu_limit.count() > 0 && Clock::now() - started > job.cpu_limit &&
-           reaped_cpu + cpu_time(descendants_of(::getpid())) > job.cpu_limit;
+           cpu_so_far() > job.cpu_limit;
   };
   const std::uint64_t memory_limit = job.memory_mb << 20;
   for (;;) {
@@ -106,7 +107,7 @@ Ending::Kind Reaper::watch(const Job& job, pid_t leader, int cancel, Ending& end
       reaped_cpu += cpu_of(usage);
       if (ended != leader) continue;
       ending.status = ExitStatus::from_wait(raw);
-      ending.cpu = std::chrono::ceil<Milliseconds>(reaped_cpu);
+      ending.cpu = std::chrono::ceil<Milliseconds>(cpu_so_far());
       return Ending::Kind::Exited;
     }
     if (watched[1].revents != 0) return Ending::Kind::Cancelled;

@@ -76,34 +76,39 @@ bool has_catch2_totals(std::string_view output) {
   return contains(output, "All tests passed (") || contains(output, "\nassertions: ");
 }
 
-constexpr Framework catch2{.list =
-                               [](const PlainCommand& command) {
-                                 // Version 2, whose exit code is the number of tests, and then version 3.
-                                 return if_compiled(command,
-                                                    fmt::format("{0} --list-test-names-only | grep . || "
-                                                                "{0} --list-tests --verbosity quiet",
-                                                                command.call));
-                               },
-                           .read =
-                               [](const PlainCommand&, std::string_view listing) {
-                                 Tests tests;
-                                 // It ran its tests, so it is some other framework.
-                                 if (has_catch2_totals(listing)) return tests;
-                                 for (std::string_view name : split_lines(listing)) {
-                                   if (name.starts_with("\"#") && name.ends_with('"'))
-                                     name = name.substr(1, name.size() - 2);
-                                   // No escape keeps a star at either end from matching other tests.
-                                   if (!name.empty() && !name.starts_with('*') && !name.ends_with('*'))
-                                     add(tests, std::string(name));
-                                 }
-                                 return tests;
-                               },
-                           .select =
-                               [](const PlainCommand& command, Some tests) {
-                                 const bool aborts = has_argument(command, {"-a", "-x", "--abort"});
-                                 return command.lead + command.call + (aborts ? " " : " --abort ") +
-                                        shell_quote(escaped_names(tests, ","));
-                               }};
+constexpr Framework catch2{
+    .list =
+        [](const PlainCommand& command) {
+          // Version 2, whose exit code is the number of tests, and then version 3.
+          return if_compiled(command, fmt::format("{0} --list-test-names-only | grep . || "
+                                                  "{0} --list-tests --verbosity quiet",
+                                                  command.call));
+        },
+    .read =
+        [](const PlainCommand&, std::string_view listing) {
+          Tests tests;
+          // It ran its tests, so it is some other framework.
+          if (has_catch2_totals(listing)) return tests;
+          for (std::string_view name : split_lines(listing)) {
+            if (name.starts_with("\"#") && name.ends_with('"')) name = name.substr(1, name.size() - 2);
+            // No escape keeps a star at either end from matching other tests.
+            if (!name.empty() && !name.starts_with('*') && !name.ends_with('*'))
+              add(tests, std::string(name));
+          }
+          return tests;
+        },
+    .select =
+        [](const PlainCommand& command, Some tests) {
+          const bool aborts = has_argument(command, {"-a", "-x", "--abort"});
+          return command.lead + command.call + (aborts ? " " : " --abort ") +
+                 shell_quote(escaped_names(tests, ","));
+        },
+    // Names match whatever their case, so one may bring in a hidden twin.
+    .ran_only =
+        [](Some tests, std::string_view output) {
+          return contains(output, " in " + counted(tests.size(), "test case") + ")") ||
+                 contains(replace_all(output, " ", ""), fmt::format("\ntestcases:{}|", tests.size()));
+        }};
 
 constexpr Framework doctest{
     .list =
@@ -129,10 +134,11 @@ constexpr Framework doctest{
                              tests.front().number, tests.back().number);
         }};
 
-/// Empty if a property gives the test a meaning beyond its program's exit code.
-std::string direct_line(const PlainCommand& command, const nlohmann::json& test) {
+/// Leaves the line empty if a property gives the test a meaning beyond its program's exit code.
+void find_direct_line(const PlainCommand& command, const nlohmann::json& test, ListedTest& listed) {
   // The fixtures that a scan emits name a check of the program, so the command must show those.
-  if (command.sets_variables || !has_argument(command, {"--output-on-failure", "-V", "--verbose"})) return "";
+  if (command.sets_variables || !has_argument(command, {"--output-on-failure", "-V", "--verbose"})) return;
+  if (has_argument(command, {"--timeout", "--preset"})) return;
   std::string line = command.lead;
   for (const auto& property : test.value("properties", nlohmann::json::array())) {
     const std::string name = property.at("name");
@@ -141,14 +147,16 @@ std::string direct_line(const PlainCommand& command, const nlohmann::json& test)
     } else if (name == "ENVIRONMENT") {
       for (const auto& entry : property.at("value"))
         line += "export " + shell_quote(entry.get<std::string>()) + " && ";
-    } else if (name != "LABELS" && name != "TIMEOUT" && name != "COST" && name != "PROCESSORS" &&
-               name != "RUN_SERIAL") {
-      return "";
+    } else if (name == "TIMEOUT") {
+      const std::chrono::duration<double> timeout(property.at("value").get<double>());
+      if (timeout.count() > 0) listed.timeout = std::chrono::floor<std::chrono::milliseconds>(timeout);
+    } else if (name != "LABELS" && name != "COST" && name != "PROCESSORS" && name != "RUN_SERIAL") {
+      return;
     }
   }
-  if (!test.contains("command")) return "";
+  if (!test.contains("command")) return;
   for (const auto& word : test.at("command")) line += shell_quote(word.get<std::string>()) + " ";
-  return line;
+  listed.direct_line = line;
 }
 
 constexpr Framework ctest{
@@ -165,7 +173,7 @@ constexpr Framework ctest{
                 nlohmann::json::parse(listing.substr(std::min(listing.find("{\n"), listing.size())));
             for (const auto& test : document.at("tests")) {
               add(tests, test.at("name"));
-              tests.back().direct_line = direct_line(command, test);
+              find_direct_line(command, test, tests.back());
             }
           } catch (const nlohmann::json::exception&) {
             tests.clear();

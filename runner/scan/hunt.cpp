@@ -5,6 +5,16 @@
 #include "mutator/scan/switch_table.hpp"
 
 namespace reproof {
+namespace {
+
+/// A bare exit code may be the framework's word for a selection whose tests were all skipped.
+bool is_kill(const Trial& trial) {
+  const bool crashed = trial.suite.status.signal != 0 || trial.suite.status.code > 128;
+  return (crashed || !trial.reading.red_checks.empty()) &&
+         grade({}, {.trials = {trial}}, {.any_check = true}).verdict == Verdict::Killed;
+}
+
+}  // namespace
 
 Hunt::Hunt(const Trials& trials, std::size_t suite, SuiteProfile profile)
     : trials_(trials),
@@ -30,9 +40,9 @@ std::optional<TrialRecord> Hunt::run_parts(unsigned worker, std::size_t cell, Ce
     TrialRecord record =
         trials_.run_mutant(worker, cell, log, {.line = part.line, .cpu_limit = cpu_limit(stated_, part.cpu)});
     if (record.cancelled() || !scan::read_mutant_table(record.table)) return record;
-    const Observation seen{.trials = {trials_.ledger.read(cell, record)}};
-    if (grade({}, seen, {.any_check = true}).verdict == Verdict::Killed) return record;
+    if (is_kill(trials_.ledger.read(cell, record)) && record.suite.duration < part.patience) return record;
     if (record.suite.kind == Ending::Kind::TimedOut) {
+      if (!part.follows_no_gap) return std::nullopt;
       hang = std::move(record);
       hung_part = route.parts[step];
     }

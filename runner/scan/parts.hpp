@@ -15,6 +15,10 @@ struct Part {
   Milliseconds cpu{0};
   /// By slot: in this part, the mutant gives another value than the original.
   std::vector<bool> sees;
+  /// A run that takes longer might have met the test framework's own timeout, so its failure is no kill.
+  Milliseconds patience = Milliseconds::max();
+  /// Every test that the suite runs before it is in some part.
+  bool follows_no_gap = true;
 };
 
 /// Each test by itself, or runs of neighbours where a test takes less time than starting the program does.

@@ -157,37 +157,39 @@ class Schemata {
       profile_.duration = std::max(profile_.duration, probe.record.suite.duration);
       profile_.cpu = std::max(profile_.cpu, probe.record.suite.cpu);
     }
-    green_output_ = probes[0].log.text();
+    whole_ = {probes[0].log.text(), profile_.duration, readings[0]};
     return readings;
   }
 
-  /// A run that leaves tests out may leave their clean-up out too, so it needs a workspace that is thrown
+  /// A run that leaves tests out may leave their clean-up out too, so all that it touches must be thrown
   /// away.
   void look_for_shortcuts() {
-    constexpr long fewest_mutants_for_parts = 3;
-    if (trials_.options.whole_suite || !trials_.runner.workspace.isolates()) return;
+    constexpr long fewest_mutants = 3;
     const SuiteState& state = trials_.ledger.suites[index_];
-    if (state.failed_unmutated) return;
-    profile_.may_stop_early =
-        state.baseline->result.red_checks.empty() && !may_forgive_failures(suite_.command);
     const auto is_waiting = [&](const scan::Hook& hook) { return trials_.ledger.is_waiting(hook.slot); };
-    if (std::ranges::count_if(hooks_, is_waiting) < fewest_mutants_for_parts) return;
-
-    auto parts = probe_parts(trials_, index_, green_output_, profile_.duration);
-    if (!parts) return;
-    CellLog log;
-    const TrialRecord whole =
-        trials_.runner.with_table(scan::idle_table())
-            .run(0, state.baseline->scene(suite_), state.baseline->limits, log, Steps::TestOnly);
-    if (whole.green() || whole.cancelled()) {
-      profile_.parts = std::move(*parts);
+    if (trials_.options.whole_suite || state.failed_unmutated || state.baseline->host_network ||
+        std::ranges::count_if(hooks_, is_waiting) < fewest_mutants || !trials_.runner.workspace.can_seal()) {
       return;
     }
-    profile_.may_stop_early = false;
-    trials_.progress.notice(
-        "the suite fails once some of its tests have run alone, so each mutant gets the whole suite (log: " +
-        log.save(trials_.runner.project, "after-parts") + ")");
-    trials_.try_unmutated(0, index_, "once some of its tests have run alone; run with --whole-suite");
+    profile_.parts = probe_parts(trials_, index_, whole_);
+    profile_.may_stop_early =
+        state.baseline->result.red_checks.empty() && !may_forgive_failures(suite_.command) && passes_sealed();
+  }
+
+  [[nodiscard]] bool passes_sealed() const {
+    const MeasuredBaseline& baseline = *trials_.ledger.suites[index_].baseline;
+    Scene scene = baseline.scene(suite_);
+    scene.sealed = true;
+    CellLog log;
+    const TrialRecord record =
+        trials_.runner.with_table(scan::idle_table()).run(0, scene, baseline.limits, log, Steps::TestOnly);
+    if (!record.green() && !record.cancelled()) {
+      trials_.progress.notice(
+          "the suite needs to write outside the project and $TMPDIR, so it is not stopped at its first "
+          "failed check (log: " +
+          log.save(trials_.runner.project, "sealed") + ")");
+    }
+    return record.green();
   }
 
   /// Only what both probes show spares a run.
@@ -197,7 +199,7 @@ class Schemata {
     state.observation.reach = Reach::Reached;
     if (one.hits == 0 && other.hits == 0) {
       state.observation.reach = Reach::Never;
-    } else if (one.hits > 0 && other.hits > 0 && !one.differed && !other.differed) {
+    } else if (one.hits > 0 && other.hits > 0 && one.differed + other.differed == 0) {
       state.observation.reach = Reach::NeverDiffered;
       state.observation.missing_input = trials_.plan.cells[cell].mutation->generated->missing_input;
     }
@@ -210,7 +212,7 @@ class Schemata {
   std::vector<scan::Hook> hooks_;
   unsigned builds_ = 0;
   SuiteProfile profile_;
-  std::string green_output_;
+  WholeProbe whole_;
 };
 
 }  // namespace

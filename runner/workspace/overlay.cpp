@@ -43,9 +43,22 @@ class OverlayWorkspace final : public Workspace {
   [[nodiscard]] std::string_view name() const override { return "overlay"; }
   [[nodiscard]] bool isolates() const override { return true; }
 
+  /// It takes Linux 5.12.
+  bool can_seal() override {
+    try {
+      in_layer(0, Use::Sealed, false, [](const Stage&) {});
+      return true;
+    } catch (const Error&) {
+      return false;
+    }
+  }
+
   std::optional<std::string> visit(unsigned worker, const Scene& scene, CellLog&,
                                    const TrialBody& body) override {
-    const Use use = scene.warm_up ? Use::Shared : scene.switched_on ? Use::UntilTouched : Use::Once;
+    const Use use = scene.warm_up       ? Use::Shared
+                    : scene.sealed      ? Use::Sealed
+                    : scene.switched_on ? Use::UntilTouched
+                                        : Use::Once;
     in_layer(worker, use, scene.host_network, [&](const Stage& stage) {
       if (scene.warm_up) return warm_up(scene, stage, body);
       write_mutant(scene, stage);
@@ -76,7 +89,7 @@ class OverlayWorkspace final : public Workspace {
 
  private:
   /// Switched mutants are so many and so quick that new mounts for each would be a good part of their cost.
-  enum class Use { Shared, Once, UntilTouched };
+  enum class Use { Shared, Once, Sealed, UntilTouched };
 
   struct Seat {
     /// While they are mounted.
@@ -89,10 +102,11 @@ class OverlayWorkspace final : public Workspace {
     }
   };
 
-  /// A supervisor cannot return to the host's network, so a worker has one for each kind.
+  /// A supervisor cannot return to the host's network or undo a seal, so a worker has one for each kind.
   struct Worker {
     Seat on_private_network;
     Seat on_host_network;
+    Seat sealed;
   };
 
   [[nodiscard]] fs::path shared_layers() const { return scratch_.path() / "baseline"; }
@@ -109,13 +123,18 @@ class OverlayWorkspace final : public Workspace {
   }
 
   void in_layer(unsigned worker, Use use, bool host_network, const std::function<void(const Stage&)>& act) {
-    Seat& seat = host_network ? workers_.at(worker).on_host_network : workers_.at(worker).on_private_network;
+    Worker& own = workers_.at(worker);
+    Seat& seat = use == Use::Sealed ? own.sealed
+                 : host_network     ? own.on_host_network
+                                    : own.on_private_network;
     if (!seat.supervisor)
       seat.supervisor = std::make_unique<Supervisor>(Supervisor::Kind::Sandbox, scratch_.path());
     try {
       if (use == Use::Shared) clear_all_seats();
       if (use == Use::Once) seat.clear();
-      View view{.host_network = host_network, .may_keep_idle_network = use == Use::UntilTouched};
+      View view{.host_network = host_network,
+                .may_keep_idle_network = use == Use::UntilTouched,
+                .only_writable = use == Use::Sealed ? scratch_.path() : fs::path()};
       if (!seat.layers) {
         using enum TrialLayers::Writes;
         view.layers =

@@ -25,6 +25,8 @@ struct Scene {
   /// The trial turns on a mutant that a warm-up has built in, so it is not unmutated although it edits
   /// nothing.
   bool switched_on = false;
+  /// In an overlay, all that the trial's end does not throw away is read-only. Needs `can_seal`.
+  bool sealed = false;
 };
 
 /// The tree, set as a scene asks.
@@ -52,6 +54,8 @@ class Workspace {
   [[nodiscard]] virtual std::string_view name() const = 0;
   /// Whether trials have their own network and can run at the same time.
   [[nodiscard]] virtual bool isolates() const = 0;
+
+  [[nodiscard]] virtual bool can_seal() { return false; }
 
   /// Sets the scene, runs `body`, and undoes the scene however that ends. Returns why `afterRestore` failed,
   /// if it did. A worker is used by one thread at a time.

@@ -66,6 +66,15 @@ TEST_CASE("a CTest test runs directly only if its program's exit code is its res
   CHECK(direct_line("ctest -V", R"({"name": "WILL_FAIL", "value": true},)").empty());
   CHECK(direct_line("A=1 ctest -V", "").empty());
   CHECK(direct_line("ctest", "").empty());
+  CHECK(direct_line("ctest -V --timeout 1", "").empty());
+}
+
+TEST_CASE("a Catch2 part that ran more tests than it names is known") {
+  const std::vector<ListedTest> one{{"parse"}};
+  const auto ran_only = framework("./t", "All tests passed (")->ran_only;
+  CHECK(ran_only(one, "All tests passed (2 assertions in 1 test case)"));
+  CHECK(ran_only(one, "===\ntest cases:  1 | 1 passed\nassertions: - none -"));
+  CHECK_FALSE(ran_only(one, "All tests passed (1 assertion in 2 test cases)"));
 }
 
 TEST_CASE("tests are grouped until a group outweighs the program's start") {

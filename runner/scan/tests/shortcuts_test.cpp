@@ -118,14 +118,69 @@ TEST_CASE("no test is left out in place, or with --whole-suite") {
   CHECK(lines_run(project, outcome, "na") == Words{command});
 }
 
-TEST_CASE("a test that cleans up after another keeps the suite whole") {
+TEST_CASE("what a shortened run would leave outside the project kills no later mutant") {
   if (!overlays_work()) return;
-  const ScannedProject project(four_guards, four_functions, "a(1); b(1); c(1); d(1);");
-  project.write("CTestTestfile.cmake", R"(add_test(make sh -c "./t && mkdir $OUTSIDE/held")
-add_test(remove sh -c "rm -rf $OUTSIDE/held"))");
-  const Outcome outcome = scan_guards(project, {"-j1", "--command", "ctest"});
-  CHECK(outcome.grades() == Words(4, "SURVIVED reached"));
-  CHECK_THAT(outcome.text, Has("each mutant gets the whole suite"));
+  const ScannedProject project(
+      four_guards, "#include <stdlib.h>\n#include <unistd.h>\n" + four_functions,
+      R"(if (system("mkdir $OUTSIDE/db")) { check("create", 0); return system("rmdir $OUTSIDE/db") + 1 != 0; }
+check("a", a(1)); check("b", b(1)); puts("x"); fflush(stdout); if (!b(1)) usleep(300000); c(1); d(1);
+if (argc == 1) check("remove", !system("rmdir $OUTSIDE/db"));)");
+  project.write("CTestTestfile.cmake", R"(add_test(reset sh -c "rm -rf $OUTSIDE/db")
+add_test(use ./t keep))");
+  const std::string command = GENERATE("ctest", "./t");
+  const Outcome outcome = scan_guards(project, {"-j1", "--command", command});
+  CHECK(outcome.grades() == Words{"KILLED", "KILLED", "SURVIVED reached", "SURVIVED reached"});
+  CHECK_THAT(outcome.text, Has("needs to write outside the project"));
+}
+
+TEST_CASE("a mutant's files and sockets do not reach the next, although untouched mounts are kept") {
+  if (!overlays_work()) return;
+  const ScannedProject project(
+      four_guards, "#include <stdlib.h>\n" + four_functions,
+      R"(check("clean", !system("test ! -e left && test ! -e $TMPDIR/left && grep -q 'lo: *0 ' /proc/net/dev"));
+if (!a(1)) system("touch left");
+if (!b(1)) system("touch $TMPDIR/left");
+if (!c(1)) system("bash -c ': </dev/tcp/127.0.0.1/9'");
+d(1);)");
+  CHECK(scan_guards(project, {"-j1"}).grades() == Words(4, "SURVIVED reached"));
+}
+
+TEST_CASE("lazy set-up, which runs again in each part, is left to the whole command") {
+  if (!overlays_work()) return;
+  // Alone, the third test fails if the set-up is skipped. Behind the first, which sets up by itself, it
+  // passes.
+  const ScannedProject project(R"(static int ready;
+static int set_up(void) { return ready = 1; }
+static int get(void) { if (!ready) return set_up(); return ready; }
+int a(int na) { get(); if (na) return set_up(); return 0; }
+int b(int nb) { if (nb) return 1; return 0; }
+int c(int nc) { return nc * get(); }
+int d(int nd) { return nd; })",
+                               four_functions, "");
+  const std::string command = sample_command("catch2");
+  const Outcome outcome = scan_library(project, command);
+  CHECK(of(outcome, "never_fire", "!ready") == "SURVIVED");
+  CHECK(lines_run(project, outcome, "!ready") == Words{command});
+}
+
+TEST_CASE("a hang in a part does not hide the kill of an earlier test that is in none") {
+  if (!overlays_work()) return;
+  const ScannedProject project(four_guards, four_functions,
+                               "b(1); c(1); if (argc == 2) return !a(1); while (!a(1)) {}");
+  project.write("CTestTestfile.cmake", R"(add_test(one touch made)
+add_test(two sh -c "test -e made && ./t check")
+add_test(three ./t))");
+  CHECK(scan_guards(project, {"--command", "ctest"}).grades().at(0) == "KILLED");
+}
+
+TEST_CASE("a helper that the suite does not wait for counts in the CPU time that it is allowed") {
+  const ScannedProject project(four_guards, "#include <time.h>\n#include <unistd.h>\n" + four_functions,
+                               R"(int ends[2]; char c; if (pipe(ends)) return 2;
+if (!fork()) { while (clock() < CLOCKS_PER_SEC / 3) {} if (write(ends[1], "x", 1)) pause(); }
+check("a", read(ends[0], &c, 1) == 1 && a(1));)");
+  const Outcome outcome = project.reproof({"scan", "--operators", "never_fire", "--build", "make",
+                                           "--command", "./t", "--json", project.report_file()});
+  CHECK(outcome.grades().at(0) == "KILLED");
 }
 
 TEST_CASE("any suite is stopped at its first failed check, once one has failed it") {
