@@ -9,9 +9,8 @@ def outcomes: group_by(.place) | map({key: .[0].place, value: map(.outcome) | so
 [$report[0].cells[] | {place: place(.file; .line; .operator),
   outcome: ({KILLED: "killed", SURVIVED: "survived", UNREACHED: "survived", INCONCLUSIVE: "hung"}[.verdict] // .verdict)}
 ] as $mine |
-[$elements[0].files | to_entries[] | .key as $file | .value.mutants[] |
-  {place: place($file; .location.start.line; .mutatorName),
-   outcome: ({Killed: "killed", Survived: "survived", Timeout: "hung"}[.status] // .status)}
+[$rows[0][] | {place: place(.filename; .line_number; .mutator),
+  outcome: ({"1": "killed", "2": "survived", "3": "hung", "4": "killed"}["\(.status)"] // "status \(.status)")}
 ] as $peers |
 
 "reproof: \($us.total | rounded) s (\($ours | map(.total | rounded) | sort | join(", "))); " +
