@@ -8,7 +8,11 @@ set_source_files_properties(elements.cpp sarif.cpp PROPERTIES
   COMPILE_DEFINITIONS "REPROOF_VERSION=\"${PROJECT_VERSION}\"")
 
 reproof_tests(reports
-  SOURCES tests/formats_test.cpp tests/json_test.cpp tests/reports_test.cpp
-  LIBRARIES reproof::reports nlohmann_json::nlohmann_json)
+  SOURCES tests/content_test.cpp tests/digest_test.cpp tests/json_test.cpp tests/reports_test.cpp
+    tests/terminal_test.cpp
+  LIBRARIES reproof::html reproof::reports nlohmann_json::nlohmann_json)
+
+# These start other projects' parsers and validators, which is too slow for scripts/self-scan.
+reproof_tests(formats SOURCES tests/formats_test.cpp LIBRARIES reproof::reports nlohmann_json::nlohmann_json)
 
 add_subdirectory(html)

@@ -67,8 +67,8 @@ std::string render_annotations(const Report& report) {
     std::vector<std::string> lines;
     for (const Remark& remark : remarks) {
       if (remark.level != level || remark.topic == Remark::Topic::Notice) continue;
-      lines.push_back(
-          annotation(level, place_of(report, remark.file), title_of(remark.topic), excerpt(remark.text)));
+      lines.push_back(annotation(level, place_of(report, remark.file), title_of(remark.topic),
+                                 harmless_excerpt(remark.text)));
     }
     for (const CellResult& cell : report.cells) {
       if (level_of(standing_of(cell, code)) != level) continue;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "reports/cut_wording.hpp"
 #include "reports/gate_outcome.hpp"
 #include "reports/terminal.hpp"
 #include "support/text.hpp"
@@ -30,22 +31,6 @@ std::size_t count_standing(const Report& report, Standing standing) {
   const ExitCode code = exit_code(report);
   return static_cast<std::size_t>(std::ranges::count_if(
       report.cells, [&](const CellResult& cell) { return standing_of(cell, code) == standing; }));
-}
-
-std::string_view describe(Cut cut) {
-  switch (cut) {
-    case Cut::None:
-      return "the run is incomplete";
-    case Cut::Deadline:
-      return "the deadline cut the run";
-    case Cut::Signal:
-      return "the run was interrupted";
-    case Cut::TreeMoved:
-      return "the project changed during the run";
-    case Cut::TreeUnsafe:
-      return "the tree could not be restored; run `reproof recover`";
-  }
-  return "";
 }
 
 Remark on_red_baseline(const Report& report, const BaselineResult& baseline) {
@@ -243,7 +228,7 @@ std::string explanation(const CellResult& cell) {
   constexpr std::size_t most_lines = 10;
   std::vector<std::string> parts;
   const auto add = [&](std::string_view label, std::string_view text) {
-    if (!text.empty()) parts.push_back(excerpt(fmt::format("{}{}", label, text), most_lines));
+    if (!text.empty()) parts.push_back(harmless_excerpt(fmt::format("{}{}", label, text), most_lines));
   };
   add(cell.reason == Reason::None ? "" : fmt::format("{}: ", name_of(cell.reason)), cell.why);
   add("at base: ", cell.at_base);
@@ -258,7 +243,7 @@ std::string explanation(const CellResult& cell) {
   return join(parts, "\n");
 }
 
-std::string excerpt(std::string_view text, std::size_t most_lines) {
+std::string harmless_excerpt(std::string_view text, std::size_t most_lines) {
   const std::vector<std::string_view> lines = split_lines(text);
   std::vector<std::string> shown;
   for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i)
@@ -268,7 +253,10 @@ std::string excerpt(std::string_view text, std::size_t most_lines) {
 }
 
 std::string harmless_json(std::string_view json) {
-  return replace_all(replace_all(json, "##[", "##\\u005b"), "##vso[", "##vso\\u005b");
+  std::string text(json);
+  for (const std::string opening : {"##", "##vso", "##teamcity"})
+    text = replace_all(text, opening + "[", opening + "\\u005b");
+  return text;
 }
 
 std::string repository_path(const Report& report, const std::string& file) {

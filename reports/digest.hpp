@@ -62,7 +62,7 @@ std::string verdict_phrase(const CellResult& cell);
 std::string explanation(const CellResult& cell);
 
 /// Up to `most_lines` harmless lines of bounded length, with no final line end.
-std::string excerpt(std::string_view text, std::size_t most_lines = 40);
+std::string harmless_excerpt(std::string_view text, std::size_t most_lines = 40);
 
 /// The same JSON value, in a text that gives no command to a CI log viewer.
 std::string harmless_json(std::string_view json);

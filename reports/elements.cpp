@@ -65,7 +65,7 @@ class Tests {
  public:
   std::string id_of(const std::string& name) {
     const auto [entry, is_new] = ids_.emplace(name, std::to_string(ids_.size()));
-    if (is_new) list.push_back({{"id", entry->second}, {"name", excerpt(name, 1)}});
+    if (is_new) list.push_back({{"id", entry->second}, {"name", harmless_excerpt(name, 1)}});
     return entry->second;
   }
 
@@ -89,14 +89,15 @@ Json mutant_for(const CellResult& cell, bool has_source, Tests& tests) {
                                : cell.edits.empty() ? ""
                                                     : cell.edits.front().replace;
   const Place place = cell.place && has_source ? *cell.place : Place{.replacement = unplaced};
-  Json mutant{{"id", excerpt(cell.id, 1)},
-              {"mutatorName", cell.generated ? excerpt(cell.generated->operator_name, 1) : "written"},
-              {"description", excerpt(cell.name, 1)},
-              {"location", location_of(place)},
-              {"replacement", valid_utf8(place.replacement)},
-              {"status", status_of(cell)},
-              {"statusReason", verdict_phrase(cell) + "\n" + explanation(cell)},
-              {"duration", cell.duration.count()}};
+  Json mutant{
+      {"id", harmless_excerpt(cell.id, 1)},
+      {"mutatorName", cell.generated ? harmless_excerpt(cell.generated->operator_name, 1) : "written"},
+      {"description", harmless_excerpt(cell.name, 1)},
+      {"location", location_of(place)},
+      {"replacement", valid_utf8(place.replacement)},
+      {"status", status_of(cell)},
+      {"statusReason", verdict_phrase(cell) + "\n" + explanation(cell)},
+      {"duration", cell.duration.count()}};
   if (cell.verdict != Verdict::Killed) return mutant;
   std::vector<std::string> killers;
   for (const std::string& check : cell.red_checks) {
@@ -112,7 +113,7 @@ Json file_for_run(const Report& report) {
   std::string text;
   for (const Remark& remark : remarks_on(report)) {
     if (remark.topic != Remark::Topic::Notice)
-      text += fmt::format("{}: {}\n", title_of(remark.topic), excerpt(remark.text));
+      text += fmt::format("{}: {}\n", title_of(remark.topic), harmless_excerpt(remark.text));
   }
   // The viewer paints a full score green, whatever else it lists.
   const bool looks_green =

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "reports/cut_wording.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -44,22 +45,6 @@ Counts counts_of(const Report& report) {
 /// Whether a kill in another shard may yet meet the rule that something is killed.
 bool has_cells_elsewhere(const Report& report) {
   return report.shard && report.shard->total > report.cells.size();
-}
-
-std::string_view describe(Cut cut) {
-  switch (cut) {
-    case Cut::Deadline:
-      return "the deadline cut the run";
-    case Cut::Signal:
-      return "a signal stopped the run";
-    case Cut::TreeMoved:
-      return "the project changed during the run";
-    case Cut::TreeUnsafe:
-      return "the tree was not safe to work in";
-    case Cut::None:
-      break;
-  }
-  return "";
 }
 
 std::vector<std::string> failures_of(const Report& report, const Counts& counts) {

@@ -75,7 +75,7 @@ Case case_for(const CellResult& cell, ExitCode run) {
   if (test.result == Result::Passed) return test;
   test.type = name_of(cell.verdict);
   test.message = verdict_phrase(cell) + ": " + cell.why;
-  test.body = explanation(cell) + "\n" + excerpt(cell.diff);
+  test.body = explanation(cell) + "\n" + harmless_excerpt(cell.diff);
   return test;
 }
 
@@ -90,7 +90,7 @@ Suite suite_for_run(const Report& report) {
                            .result = remark.level == Level::Failure ? Result::Error : Result::Skipped,
                            .type = title,
                            .message = remark.text,
-                           .body = excerpt(remark.text)});
+                           .body = harmless_excerpt(remark.text)});
   }
   // Some viewers take a file with no test for an error.
   if (suite.cases.empty() && report.cells.empty()) suite.cases.push_back({.name = headline(report)});
@@ -117,7 +117,7 @@ std::string without_attachments(std::string_view text) {
 }
 
 void set(pugi::xml_node node, const char* attribute, std::string_view text) {
-  node.append_attribute(attribute) = without_attachments(excerpt(text, 1)).c_str();
+  node.append_attribute(attribute) = without_attachments(harmless_excerpt(text, 1)).c_str();
 }
 
 std::string seconds(std::chrono::milliseconds time) {
@@ -138,14 +138,16 @@ void add_suite(pugi::xml_node root, const Report& report, const Suite& suite, Co
   Counts counts;
   // A viewer may keep only one of two cases with the same name, and so lose a failure.
   std::map<std::string, std::size_t> uses;
-  for (const Case& test : suite.cases) ++uses[excerpt(test.name, 1)];
+  for (const Case& test : suite.cases) ++uses[harmless_excerpt(test.name, 1)];
   for (const Case& test : suite.cases) {
     counts.add(test);
     all.add(test);
     pugi::xml_node node = suite_node.append_child("testcase");
-    std::string name = excerpt(test.name, 1);
+    std::string name = harmless_excerpt(test.name, 1);
     if (uses[name] > 1)
-      name += " [" + (test.cell != nullptr ? excerpt(test.cell->id, 1) : std::to_string(counts.tests)) + "]";
+      name += " [" +
+              (test.cell != nullptr ? harmless_excerpt(test.cell->id, 1) : std::to_string(counts.tests)) +
+              "]";
     node.append_attribute("name") = without_attachments(name).c_str();
     set(node, "classname", suite.name);
     if (const CellResult* cell = test.cell) {

@@ -20,7 +20,7 @@ constexpr std::size_t room_for_remarks = 7'000;
 constexpr std::size_t room_for_others = 2'500;
 constexpr std::size_t longest_block = 2'500;
 
-std::string code(std::string_view untrusted) { return markdown_code(excerpt(untrusted, 1)); }
+std::string code(std::string_view untrusted) { return markdown_code(harmless_excerpt(untrusted, 1)); }
 
 /// Indented, to belong to a list item.
 std::string block(std::string_view language, std::string_view harmless_lines) {
@@ -73,7 +73,7 @@ std::string remark_section(std::string_view heading, const std::vector<Remark>& 
     const std::size_t first_end = std::min(text.find('\n'), text.size());
     list.add(
         [&] { return fmt::format("**{}:** {}", title_of(remark.topic), code(text.substr(0, first_end))); },
-        [&] { return block("text", excerpt(text.substr(std::min(first_end + 1, text.size())))); });
+        [&] { return block("text", harmless_excerpt(text.substr(std::min(first_end + 1, text.size())))); });
   }
   return list.section(heading);
 }
@@ -113,9 +113,11 @@ std::string cell_section(const Report& report, Standing standing) {
   List list(is_main ? room_for_findings : room_for_others);
   for (const CellResult& cell : report.cells) {
     if (standing_of(cell, run) != standing) continue;
-    list.add(
-        [&] { return line_for(cell); },
-        [&] { return is_main ? block("diff", excerpt(cell.diff)) + block("text", explanation(cell)) : ""; });
+    list.add([&] { return line_for(cell); },
+             [&] {
+               return is_main ? block("diff", harmless_excerpt(cell.diff)) + block("text", explanation(cell))
+                              : "";
+             });
   }
   return list.section(heading_for(standing));
 }

@@ -86,16 +86,17 @@ class Results {
 
   void add(const Remark& remark) {
     const std::string_view title = title_of(remark.topic);
-    add(title, title, remark.level, excerpt(remark.text), remark.file, {{"startLine", 1}});
+    add(title, title, remark.level, harmless_excerpt(remark.text), remark.file, {{"startLine", 1}});
   }
 
   void add(const CellResult& cell, Level level) {
     // With no line in its target, a cell's fault is in its fixture.
     const std::string& file = cell.line || cell.fixture.empty() ? cell.file : cell.fixture;
-    Json& result = add(name_of(cell.verdict), meaning_of(cell.verdict), level,
-                       verdict_phrase(cell) + ": " + excerpt(cell.name, 1) + "\n" + explanation(cell), file,
-                       region_of(cell));
-    result["partialFingerprints"]["reproofCell/v1"] = excerpt(cell.id, 1);
+    Json& result =
+        add(name_of(cell.verdict), meaning_of(cell.verdict), level,
+            verdict_phrase(cell) + ": " + harmless_excerpt(cell.name, 1) + "\n" + explanation(cell), file,
+            region_of(cell));
+    result["partialFingerprints"]["reproofCell/v1"] = harmless_excerpt(cell.id, 1);
     if (cell.attribution) result["properties"]["attribution"] = name_of(*cell.attribution);
   }
 
@@ -138,7 +139,7 @@ std::string render_sarif(const Report& report) {
   const std::vector<Remark> remarks = remarks_on(report);
   Json notifications = Json::array();
   const auto notify = [&](Level level, const std::string& text) {
-    notifications.push_back({{"level", level_name(level)}, {"message", message(excerpt(text))}});
+    notifications.push_back({{"level", level_name(level)}, {"message", message(harmless_excerpt(text))}});
   };
   for (const Remark& remark : remarks) notify(remark.level, remark.text);
 

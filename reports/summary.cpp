@@ -96,7 +96,7 @@ class Summary {
     const bool needs_title =
         remark.topic == Remark::Topic::GateFault || remark.topic == Remark::Topic::ProofChange;
     const std::string title = needs_title ? fmt::format("{}: ", title_of(remark.topic)) : "";
-    text += terminal_.paint(ink_for(remark.level), excerpt(title + remark.text)) + "\n";
+    text += terminal_.paint(ink_for(remark.level), harmless_excerpt(title + remark.text)) + "\n";
   }
 
   void add_totals(const Report& report) {
@@ -141,7 +141,8 @@ class Summary {
           terminal_.paint(ink, harmless(shortened(line, longest_line)))) += '\n';
     }
     add_lines("log: ", cell.log);
-    text.append(indent).append("rerun: ").append(harmless(cell.rerun)) += '\n';
+    // Never shortened, since it is there to be copied.
+    if (!cell.rerun.empty()) text.append(indent).append("rerun: ").append(harmless(cell.rerun)) += '\n';
   }
 
   void add_lines(std::string label, std::string_view lines) {

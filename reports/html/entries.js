@@ -23,7 +23,7 @@ import { needsAction, placeOf, searchTextOf, toneOf, tones } from "./model.js";
 const cuts = new Map([
   ["deadline", "The deadline cut the run"],
   ["signal", "The run was interrupted"],
-  ["tree-moved", "The project was edited during the run"],
+  ["tree-moved", "The project changed during the run"],
   ["tree-unsafe", "The project could not be restored safely"],
 ]);
 

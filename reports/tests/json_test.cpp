@@ -67,7 +67,8 @@ TEST_CASE("a file that is no sound report is refused with the place of its fault
   };
   CHECK(refusal_of(" \n") == "r.json is empty, not a report");
   CHECK_THAT(refusal_of(good.substr(0, 300)), Has("r.json is not valid JSON") && Has("line"));
-  for (const char* foreign : {"[]", "7", R"({"mutations": []})", R"({"schemaVersion": "2", "files": {}})"})
+  for (const char* foreign : {"[]", "7", R"({"mutations": []})", R"({"schemaVersion": "2", "files": {}})",
+                              R"({"schemaVersion": 0})"})
     CHECK_THAT(refusal_of(foreign), Has("r.json is not a reproof report"));
   CHECK_THAT(refusal_of(std::string(100'000, '[') + std::string(100'000, ']')), Has("not a reproof report"));
   CHECK_THAT(damaged("\"schemaVersion\": 1", "\"schemaVersion\": 2"), Has("use a newer reproof"));
@@ -77,9 +78,35 @@ TEST_CASE("a file that is no sound report is refused with the place of its fault
              Has("cells[0].verdict is \"DEAD\""));
   CHECK_THAT(damaged("\"runs\": 2", "\"runs\": -2"), Has("cells[0].runs must be a whole number"));
   CHECK_THAT(damaged("\"jobs\": 2", "\"jobs\": 99999999999"), Has("jobs is too large"));
+  CHECK(damaged("\"jobs\": 2", "\"jobs\": 4294967295") == "accepted");
   CHECK_THAT(damaged("\"small\"", "1"), Has("baselines[0].checks[0] must be a string"));
   CHECK_THAT(damaged("\"index\": 1", "\"index\": 3"), Has("shard.index must be below"));
   CHECK_THAT(damaged("\"column\": 10", "\"column\": 4"), Has("cells[0].place must"));
   CHECK_THAT(damaged("\"complete\": true", "\"complete\": false"), Has("complete is false"));
   CHECK_THAT(damaged("\"notices\"", "\"scan\": {}, \"notices\""), Has("cells[0].operator is missing"));
+}
+
+TEST_CASE("an incomplete report without a cut gets the one that its cells show") {
+  const auto cut_of = [](const std::string& cell, const std::string& more = "") {
+    return read_json_report(R"({"schemaVersion": 1, "complete": false, )" + more +
+                                R"("cells": [{"id": "1", "name": "a", "operator": "negate", )" + cell + "}]}",
+                            "r.json")
+        .cut;
+  };
+  const std::string not_run = R"("verdict": "NOT-RUN")";
+  CHECK(cut_of(not_run) == Cut::Signal);
+  CHECK(cut_of(not_run, R"("scan": {}, )") == Cut::Signal);
+  CHECK(cut_of(not_run, R"("scan": {"listed": true}, )") == Cut::None);
+  CHECK(cut_of(not_run + R"(, "reason": "red-baseline")") == Cut::None);
+  CHECK(cut_of(R"("verdict": "INCONCLUSIVE", "reason": "tree-moved")") == Cut::TreeMoved);
+}
+
+TEST_CASE("a cell's place counts from 1 and runs forwards") {
+  const auto at = [](Position start, Position end, std::size_t line = 1) {
+    return refusal_of(render_json({.cells = {{.line = line, .place = Place{start, end}}}}));
+  };
+  CHECK(at({1, 1}, {1, 1}) == "accepted");
+  CHECK_THAT(at({1, 1}, {1, 1}, 0), Has("cells[0].line must be 1 or more"));
+  for (const std::string& refusal : {at({0, 1}, {1, 1}), at({1, 0}, {1, 1}), at({1, 1}, {2, 0})})
+    CHECK_THAT(refusal, Has("cells[0].place must count from 1"));
 }

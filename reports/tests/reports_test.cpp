@@ -63,6 +63,5 @@ TEST_CASE("time left follows the mean step and the jobs") {
   CHECK_FALSE(time_left({.done = 0, .total = 9}));
   CHECK(time_left({.done = 2, .total = 10, .jobs = 2, .spent = 20s, .under_way = 4s}) == 38s);
   CHECK(time_left({.done = 2, .total = 3, .jobs = 2, .spent = 20s, .under_way = 40s}) == 0s);
-  CHECK(format_duration(400ms) == "0.4 s");
-  CHECK(format_duration(185s) == "3 min 05 s");
+  CHECK_FALSE(time_left({.done = 9, .total = 9}));
 }

@@ -8,6 +8,13 @@
 
 namespace reproof::testing {
 
+/// Text that would steer a terminal, a CI log or a markup parser.
+inline std::string hostile() {
+  using namespace std::string_literals;
+  return "\0\xFF\x1b[2J\xE2\x80\xAE\xE2\x80\xAC\xEF\xBF\xBF]]>&\"|`<b>x</b>` ``` [a](http://a.test) %0A,"
+         "##[error]x ##vso[x] ##teamcity[x] [[ATTACHMENT|/x]]\r::error::a\n::error::b\n\xC2\xA0::error::c\n```\n# d\n</details><b>"s;
+}
+
 /// A cell with every field set. Each text holds `text`.
 inline CellResult sample_cell(Verdict verdict, const std::string& id, const std::string& text = "") {
   return {.id = id,
@@ -110,5 +117,7 @@ inline std::map<std::string, Report> sample_endings(const std::string& text = ""
   caused.cells[1].attribution = Attribution::New;
   return all;
 }
+
+inline Report ending(const std::string& name) { return sample_endings().at(name); }
 
 }  // namespace reproof::testing
