@@ -25,7 +25,8 @@ reproof_library(runner
   PUBLIC reproof::analysis reproof::mutator reproof::output reproof::reports reproof::support)
 
 reproof_tests(runner
-  SOURCES tests/grade_test.cpp tests/policy_test.cpp tests/wire_evidence_test.cpp tests/workspace_test.cpp
+  SOURCES tests/grade_test.cpp tests/ledger_test.cpp tests/policy_test.cpp tests/recovery_test.cpp
+    tests/wire_evidence_test.cpp tests/workspace_test.cpp
   LIBRARIES reproof::runner)
 
 reproof_tests(scan

@@ -31,6 +31,17 @@ std::string graded(const Observation& observation, const Baseline& baseline = gr
 
 std::string graded(const Trial& only) { return graded(Observation{.trials = {only}}); }
 
+const Expectation any_check{.any_check = true};
+
+Trial red_elsewhere(Ending suite) { return {.suite = suite, .reading = {.red_checks = {"other"}}}; }
+
+std::string graded_generated(const Trial& only) { return graded({.trials = {only}}, green, any_check); }
+
+std::string why_generated(const Trial& only) {
+  const Grade result = grade(green, {.trials = {only}}, any_check);
+  return std::string(name_of(result.verdict)) + ": " + result.why;
+}
+
 }  // namespace
 
 TEST_CASE("only a failing exit with the named check red is a kill") {
@@ -101,4 +112,85 @@ TEST_CASE("what happened around a kill can void it") {
   CHECK(graded({.trials = {kill_trial}}, {.reading = {.named = NamedCheck::Red}}) == "NOT-RUN red-baseline");
   CHECK(graded({.trials = {kill_trial}}, {.reading = {.named = NamedCheck::Skipped}}) == "ERROR skipped");
   CHECK(graded(Observation{}) == "NOT-RUN");
+}
+
+TEST_CASE("a named check that hit a limit at baseline cannot kill") {
+  const NamedCheck named = GENERATE(NamedCheck::TimedOut, NamedCheck::OutOfMemory, NamedCheck::NotStarted);
+  CHECK(graded({.trials = {kill_trial}}, {.reading = {.named = named}}) == "NOT-RUN red-baseline");
+}
+
+TEST_CASE("SIGKILL is a lack of memory, unless the named check was red first") {
+  const Ending killed = GENERATE(Ending{.status = {.signal = SIGKILL}}, Ending{.status = {.code = 137}});
+  CHECK(graded(trial(killed, NamedCheck::Vanished)) == "INCONCLUSIVE memory");
+  CHECK(graded(trial(killed, NamedCheck::Red)) == "KILLED");
+}
+
+TEST_CASE("a probe decides between a survivor and unreached code") {
+  CHECK(graded({.trials = {pass_trial}, .reach = Reach::Never}) == "UNREACHED");
+  CHECK(graded({.trials = {pass_trial}, .reach = Reach::Reached}) == "SURVIVED reached");
+  CHECK(graded({.reach = Reach::Never}) == "UNREACHED");
+  CHECK(graded({.reach = Reach::NeverDiffered, .missing_input = "never 10"}) == "SURVIVED never-differed");
+  CHECK(graded({.reach = Reach::Reached}) == "NOT-RUN");
+}
+
+TEST_CASE("a suppressed mutant is not graded") {
+  CHECK(graded({.trials = {kill_trial}}, green, {.ignored = true}) == "IGNORED");
+}
+
+TEST_CASE("a generated mutant is killed by any red check or crash") {
+  CHECK(why_generated(red_elsewhere(failed)) == "KILLED: red at \"other\"");
+  CHECK(why_generated({.suite = failed}) == "KILLED: the suite failed (exit 1)");
+  for (const ExitStatus crash : {ExitStatus{.signal = SIGSEGV}, ExitStatus{.code = 128 + SIGSEGV}})
+    CHECK_THAT(why_generated({.suite = {.status = crash}}), Has("KILLED: the suite crashed with signal 11"));
+  for (const int code : {128, 128 + SIGRTMIN})
+    CHECK_THAT(why_generated({.suite = {.status = {.code = code}}}), Has("KILLED: the suite failed (exit"));
+}
+
+TEST_CASE("a suite that could not start kills no generated mutant") {
+  for (const int code : {126, 127})
+    CHECK(graded_generated({.suite = {.status = {.code = code}}}) == "INCONCLUSIVE unfinished");
+  CHECK(graded_generated({.suite = failed, .reading = {.trouble = Trouble::NotStarted}}) ==
+        "INCONCLUSIVE unfinished");
+}
+
+TEST_CASE("only a generated mutant is killed by a check that failed before a hang") {
+  Trial hung = red_elsewhere({.kind = Kind::TimedOut});
+  CHECK(graded_generated(hung) == "INCONCLUSIVE timeout");
+  hung.failed_before_stop = true;
+  CHECK(graded_generated(hung) == "KILLED");
+  CHECK(graded(hung) == "INCONCLUSIVE timeout");
+  hung.missed = true;
+  CHECK(graded_generated(hung) == "INCONCLUSIVE timeout");
+  hung.missed = false;
+  hung.suite.kind = Kind::Cancelled;
+  CHECK(graded_generated(hung) == "NOT-RUN");
+  CHECK(graded_generated({.suite = {.kind = Kind::StoppedAtFailure}}) == "INCONCLUSIVE unfinished");
+}
+
+TEST_CASE("a switched mutant that looped or never ran is no evidence") {
+  CHECK(graded_generated({.suite = failed, .looped = true}) == "INCONCLUSIVE timeout");
+  CHECK(graded_generated({.suite = {.kind = Kind::Cancelled}, .looped = true}) == "NOT-RUN");
+  CHECK(why_generated({.suite = failed, .missed = true}) ==
+        "INCONCLUSIVE: the suite failed in a run that never reached the mutant");
+  CHECK(why_generated({.suite = ok, .missed = true}) ==
+        "INCONCLUSIVE: the suite runs this code in some runs only");
+}
+
+TEST_CASE("a generated mutant needs a control on its own lines") {
+  CHECK(graded({.trials = {pass_trial}, .evidence = Evidence::ControlFile}, green, any_check) ==
+        "UNGRADABLE no-control");
+  CHECK(graded({.trials = {pass_trial}, .evidence = Evidence::ControlLine}, green, any_check) ==
+        "SURVIVED control-line");
+}
+
+TEST_CASE("a grade counts its runs, and points at a kill if there is one") {
+  const auto of = [](std::vector<Trial> trials) {
+    return grade(green, {.trials = std::move(trials)}, {"limit"});
+  };
+  CHECK(of({kill_trial}).why == "red at \"limit\"");
+  CHECK(of({kill_trial, kill_trial}).why == "red at \"limit\" (2 of 2 runs)");
+  CHECK(of({kill_trial, kill_trial}).kills == 2);
+  CHECK(of({kill_trial, pass_trial}).why == "killed in 1 of 2 runs: one gave KILLED and another a pass");
+  CHECK(of({kill_trial, pass_trial}).trial == 0);
+  CHECK(of({pass_trial, trial(failed, NamedCheck::Passed)}).trial == 0);
 }

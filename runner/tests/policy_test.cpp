@@ -22,7 +22,18 @@ TEST_CASE("limits follow the baseline unless they are stated") {
   CHECK(baseline_limits({.test = 1s}).test == 1s);
 }
 
+TEST_CASE("a scan's limits are tighter, and follow what the probes counted") {
+  CHECK(generated_cell_limits({}, {.test = 2s}).test == 22s);
+  CHECK(generated_cell_limits({}, {.build = 1min}).build == 15min);
+  CHECK(cpu_limit({}, 10ms) == 200ms);
+  CHECK(cpu_limit({.test = 1s}, 10ms) == 0ms);
+  CHECK(hit_limit(19'999) == 3'999'900);
+  CHECK(hit_limit(20'000) == UINT64_MAX);
+}
+
 TEST_CASE("times take units") {
+  CHECK(parse_duration("1", "-t") == 1ms);
+  CHECK(parse_duration("8784h", "-t") == 366 * 24h);
   CHECK(parse_duration("700", "-t") == 700ms);
   CHECK(parse_duration("30s", "-t") == 30s);
   CHECK(parse_duration("1.5m", "-t") == 90s);
@@ -55,6 +66,7 @@ TEST_CASE("a control must lie wholly where the survivor does") {
   const Fixture another;
   const Mutation mutation{.command = "t"};
   const Mutation other_command{.command = "u"};
+  const Mutation other_build{.build = "b", .command = "t"};
   const auto lines = [](size_t first, size_t last) { return Splice{.first_line = first, .last_line = last}; };
   const auto cell = [&](std::vector<FileChange> changes) {
     return Cell{&fixture, &mutation, Mutant{std::move(changes)}};
@@ -67,6 +79,10 @@ TEST_CASE("a control must lie wholly where the survivor does") {
   CHECK(evidence_from(cell({{a, {lines(5, 6)}}, {b, {lines(1, 1)}}}), survivor) == Evidence::None);
   CHECK(evidence_from({&another, &mutation, survivor.resolved}, survivor) == Evidence::None);
   CHECK(evidence_from({&fixture, &other_command, survivor.resolved}, survivor) == Evidence::None);
+  CHECK(evidence_from({&fixture, &other_build, survivor.resolved}, survivor) == Evidence::None);
+  const Cell dead{&fixture, &mutation, MutantProblem()};
+  CHECK(evidence_from(dead, survivor) == Evidence::None);
+  CHECK(evidence_from(survivor, dead) == Evidence::None);
 }
 
 TEST_CASE("a log keeps both ends and says how much it dropped") {

@@ -48,6 +48,8 @@ TEST_CASE("random ids raise no hint, and hide none") {
 TEST_CASE("a window that was missed or miscounted is no evidence") {
   CHECK(hints({sample({{"a", 1}})}, {sample({}, "unframed")}).empty());
   CHECK(hints({sample({{"a", 1}})}, {WireSample()}).empty());
+  CHECK(hints({sample({{"a", 1}})}, {}).empty());
+  CHECK(hints({}, {sample({{"a", 1}})}).empty());
 }
 
 TEST_CASE("sampling alternates until both sides have enough") {
