@@ -8,11 +8,23 @@
 namespace reproof::cli {
 namespace {
 
+bool is_shard_report(const std::string& file) {
+  try {
+    return fs::is_regular_file(file) && read_json_report(read_file(file), file).shard.has_value();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 ExitCode merge(const Arguments& arguments) {
+  // As in `merge --json shard-*.json`, which would cost the first shard's results.
+  if (const auto file = arguments.text("--json"); file && is_shard_report(*file))
+    throw Error("--json takes the file to write the report to, and " + *file + " is a shard's report");
+  // Before any refusal, so that an earlier merge's reports are not taken for this one's.
+  const ReportFiles files(arguments);
   std::vector<ShardReport> shards;
   for (const std::string& file : arguments.all("reports"))
     shards.push_back({file, read_json_report(read_file(file), file)});
-  const ReportFiles files(arguments);
   const Report report = merge_shards(std::move(shards));
   files.publish(report);
   return exit_code(report);

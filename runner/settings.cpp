@@ -31,6 +31,7 @@ Settings settings_of(const std::vector<const Fixture*>& fixtures, const RunOptio
     rules.number(or_none(fixture->timeout)).number(or_none(fixture->build_timeout));
     rules.count(fixture->memory_mb.value_or(0)).number(static_cast<int>(fixture->network));
     rules.text(fixture->junit);
+    commands.text(fixture->setup);
     for (const Mutation& cell : fixture->mutations) {
       commands.text(cell.generated ? without_jobs(cell.build) : cell.build);
       commands.text(cell.command).text(cell.after_restore);

@@ -22,6 +22,12 @@ std::string difference(const Report& one, const Report& other) {
     return fmt::format("one is of revision {} and the other of {}", one.revision.value_or("none"),
                        other.revision.value_or("none"));
   }
+  // A branch's name may have meant another commit on each machine.
+  if (one.suite_revision != other.suite_revision) {
+    return fmt::format("one ran the suite of {} and the other that of {}; give --suite-from a commit's id",
+                       one.suite_revision.value_or("the work tree"),
+                       other.suite_revision.value_or("the work tree"));
+  }
   if (one.gate && (one.gate->base != other.gate->base || one.gate->head != other.gate->head)) {
     return fmt::format("one gates {}...{} and the other {}...{}", one.gate->base, one.gate->head,
                        other.gate->base, other.gate->head);

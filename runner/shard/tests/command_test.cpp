@@ -79,6 +79,12 @@ TEST_CASE("merged shards give what one run gives") {
   for (const char* key : {"id", "verdict", "reason", "control"})
     CHECK(column(merged, key) == column(whole, key));
 
+  CHECK(project.reproof(Words{"merge", "--json"} + parts).code() == 2);
+  CHECK(fs::exists(parts[0]));
+  const std::string stale = kept(project, merged, "merged");
+  CHECK(project.reproof({"merge", "--json", stale, "absent.json"}).code() == 2);
+  CHECK_FALSE(fs::exists(stale));
+
   const auto refusal = [&](const Words& flags) {
     parts[2] = kept(project, project.run(Words{"--shard", "2/3"} + flags), "2");
     const Outcome refused = merge(project, parts);
@@ -135,6 +141,11 @@ TEST_CASE("only the merged shards of a gate need a kill") {
   const Outcome merged = merge(project, parts);
   CHECK(merged.code() == (kills ? 0 : 1));
   CHECK(merged.at("/cells/1/attribution") == "inherited");
+  if (!kills) return;
+  const Words other_setup{"gate",    "--base", "HEAD~1", "--shard", "1/2",
+                          "--setup", "true",   "--json", parts[1]};
+  CHECK(project.reproof(other_setup).code() == 0);
+  CHECK(merge(project, parts).code() == 2);
 }
 
 TEST_CASE("after SIGKILL, a resumed run does only what is left") {

@@ -129,6 +129,7 @@ TEST_CASE("merge refuses all but the finished shards of one run") {
   CHECK_THROWS_WITH(merge_with([](Report& r) { r.shard.reset(); }), Has("had no --shard"));
   CHECK_THROWS_WITH(merge_with([](Report& r) { r.shard->count = 4; }), Has("the other of 4"));
   CHECK_THROWS_WITH(merge_with([](Report& r) { r.revision = "abc"; }), Has("the other of abc"));
+  CHECK_THROWS_WITH(merge_with([](Report& r) { r.suite_revision = "abc"; }), Has("the other that of abc"));
   CHECK_THROWS_WITH(merge_with([](Report& r) { r.gate.emplace(); }), Has("of a gate"));
   CHECK_THROWS_WITH(merge_with([](Report& r) { r.shard->assignment = "x"; }), Has("--timings"));
   CHECK_THROWS_WITH(merge_with([](Report& r) { r.cut = Cut::TreeMoved; }), Has("incomplete"));
