@@ -67,8 +67,10 @@ std::vector<std::string> failures_of(const Report& report, const Counts& counts)
 
 std::string grounds_for_pass(const Report& report, const Counts& counts) {
   if (report.cells.empty()) {
-    return has_cells_elsewhere(report)
-               ? fmt::format("shard {}/{} is empty", report.shard->index, report.shard->count)
+    if (has_cells_elsewhere(report))
+      return fmt::format("shard {}/{} is empty", report.shard->index, report.shard->count);
+    return report.gate && !report.gate->proof_changes.empty()
+               ? "the change removes proofs, and touches no fixture that is left"
                : "the change touches no fixture";
   }
   std::vector<std::string> grounds{counts.ran == 0 && counts.killed == 0

@@ -64,10 +64,10 @@ std::string ending_of(const BaselineResult& baseline) {
 }
 
 /// Two trees that are not built or lack a tool fail alike, and show nothing about the change.
-bool never_started(const BaselineResult& baseline) {
-  return baseline.red_checks.empty() &&
-         (baseline.failure.starts_with("the build") || contains(baseline.failure, "(exit 126)") ||
-          contains(baseline.failure, "(exit 127)"));
+bool never_started(const BaselineResult& base, const BaselineRun& head) {
+  if (!base.red_checks.empty()) return false;
+  return base.failure.starts_with("the build") || contains(base.failure, "(exit 126)") ||
+         contains(base.failure, "(exit 127)") || (head.is_clean_checkout && base.checks.empty());
 }
 
 }  // namespace
@@ -105,16 +105,23 @@ Blame blame_cell(const CellResult& head, const CellResult& base) {
 
 Blame blame_baseline(const BaselineRun& head, const BaselineRun& base) {
   if (base.result.failure.empty()) return {Attribution::New, "the baseline is green at base"};
-  if (never_started(base.result)) {
+  if (never_started(base.result, head)) {
     return {Attribution::Unmeasured,
             fmt::format("no check ran at base, where {}; a clean checkout may need a \"setup\"",
                         base.result.failure)};
   }
-  if (ending_of(head.result) == ending_of(base.result) && symptoms_of(head) == symptoms_of(base))
-    return {Attribution::Inherited, "the baseline is red in the same way at base"};
-  return {Attribution::New,
-          "the baseline is red in another way at base: " +
-              (base.result.red_checks.empty() ? base.result.failure : join(base.result.red_checks, ", "))};
+  if (ending_of(head.result) != ending_of(base.result) || symptoms_of(head) != symptoms_of(base)) {
+    return {Attribution::New,
+            "the baseline is red in another way at base: " +
+                (base.result.red_checks.empty() ? base.result.failure : join(base.result.red_checks, ", "))};
+  }
+  // An old failure would otherwise hide a suite that now dies after it.
+  if (head.result.checks.size() < base.result.checks.size()) {
+    return {Attribution::New,
+            fmt::format("the baseline is red at base too, but passes {} there and {} here",
+                        counted(base.result.checks.size(), "check"), head.result.checks.size())};
+  }
+  return {Attribution::Inherited, "the baseline is red in the same way at base"};
 }
 
 }  // namespace reproof

@@ -32,6 +32,8 @@ struct BaselineRun {
   std::string output;
   /// Where it ran, which its output may mention.
   std::string folder;
+  /// It ran where nothing but `setup` had prepared the project.
+  bool is_clean_checkout = false;
 };
 
 /// For a baseline that is red at head.

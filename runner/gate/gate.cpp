@@ -40,12 +40,12 @@ class Gate {
   Gate(const Project& project, const GateOptions& options, Progress& progress)
       : repository_(project), options_(options), progress_(progress) {
     head_ = repository_.resolve(options.head.value_or("HEAD"), "--head");
-    const bool is_here = !options.head || head_ == repository_.resolve("HEAD", "--head");
     const Notify notify = [&](const std::string& message) { progress.notice(message); };
     // A mutant that a killed run left must not count as part of the change.
     TreeLock lock(project, notify);
     recover_dead_run(project, lock, notify);
 
+    const bool is_here = is_head_the_work_tree();
     if (options.base)
       change_ = read_change(repository_, *options.base, is_here ? std::nullopt : std::optional(head_));
     if (!is_here) head_checkout_.emplace(repository_, head_);
@@ -82,6 +82,15 @@ class Gate {
     return head_checkout_ ? head_checkout_->project() : project();
   }
 
+  /// A commit that is asked for by name must not pass on the strength of edits that it lacks.
+  bool is_head_the_work_tree() {
+    if (options_.head.value_or("HEAD") == "HEAD") return true;
+    if (head_ != repository_.resolve("HEAD", "--head")) return false;
+    if (std::ranges::includes(repository_.untracked_files(), repository_.uncommitted_files())) return true;
+    progress_.notice("the work tree has uncommitted edits, so --head is graded in a clean checkout");
+    return false;
+  }
+
   void select() {
     const fs::path& root = head_project().root;
     const RealName real_name = [&](const std::string& file) { return real_name_in(root, file); };
@@ -101,6 +110,8 @@ class Gate {
 
   Report grade_head() {
     const auto load = [&] { return selected_; };
+    if (selected_.empty() && !options_.run.plan.only.empty())
+      throw Error("--only: the change touches no fixture, so there is no cell to choose; add --all");
     if (selected_.empty()) return list_fixtures(head_project(), load, options_.run, progress_);
     head_started_ = file_clock_now();
     if (!head_checkout_) return run_fixtures(project(), load, options_.run, progress_);
@@ -200,7 +211,8 @@ class Gate {
     if (at_head == nullptr || at_base == nullptr)
       return {Attribution::Unmeasured, "its suite did not run at base"};
     const auto run_of = [&](const BaselineResult& baseline, const Project& place) {
-      return BaselineRun{baseline, try_read_file(project().root / baseline.log).value_or(""), place.top};
+      return BaselineRun{baseline, try_read_file(project().root / baseline.log).value_or(""), place.top,
+                         place.top != project().top};
     };
     Blame blame = blame_baseline(run_of(*at_head, head_project()), run_of(*at_base, base_project));
     at_head->attribution = blame.attribution;

@@ -34,6 +34,7 @@ TEST_CASE("the gate fails on what the change caused, and on nothing else") {
   project.commit();
   const Outcome untouched = gate(project);
   CHECK((untouched.code() == 0 && untouched.grades().empty()));
+  CHECK(contains(gate(project, {"--only", "x"}).text, "add --all"));
   CHECK(gate(project, {"--list-shards", "3"}).text == "{\"shards\":[]}\n");
   CHECK(gate(project, {"--all", "--list-shards", "1"}).text == "{\"shards\":[0]}\n");
 
@@ -52,6 +53,31 @@ TEST_CASE("the gate fails on what the change caused, and on nothing else") {
   CHECK(gate(project, {"--head", "HEAD~1"}).grades() == inherited.grades());
   CHECK(fs::is_empty(project.temporary));
   CHECK(project.sh("test -z \"$(git status --porcelain)\"") == 0);
+}
+
+TEST_CASE("a named head does not pass by an uncommitted edit") {
+  const SampleProject project;
+  project.fixture({breaks_limit}, watched);
+  branch(project);
+  project.write("suite.sh", replace_all(suite_sh, "! admit 11", "true"));
+  project.commit();
+  project.write("suite.sh", suite_sh);
+  CHECK(gate(project, {"--head", "change"}).code() == 1);
+  CHECK(gate(project, {"--head", "HEAD"}).code() == 0);
+}
+
+TEST_CASE("two clean checkouts that both lack a setup do not pass") {
+  const SampleProject project(Files{{".gitignore", "installed\n"},
+                                    {"installed", ""},
+                                    {"suite.sh", "[ -e installed ] || exit 1\n" + suite_sh}});
+  project.fixture({breaks_limit}, watched);
+  branch(project);
+  touch(project, "rules.sh");
+  REQUIRE(project.sh("git checkout -q trunk") == 0);
+  const Outcome unprepared = gate(project, {"--head", "change"});
+  CHECK(unprepared.code() == 4);
+  CHECK(unprepared.at("/cells/0/attribution") == "unmeasured");
+  CHECK(gate(project, {"--head", "change", "--setup", "touch installed"}).code() == 0);
 }
 
 TEST_CASE("a malformed or dangling fixture fails the gate, touched or not") {
@@ -89,12 +115,14 @@ TEST_CASE("shards leave the need for a kill to their merge, also in a checkout o
 }
 
 TEST_CASE("a red baseline passes only if base is red alike") {
-  const SampleProject project(Files{{"suite.sh", "echo '  FAIL old'; exit 1\n"}});
+  const SampleProject project(
+      Files{{"suite.sh", "echo '  FAIL old'; . ./rules.sh; echo '  ok   later'; exit 1\n"}});
   project.fixture({breaks_limit}, watched);
   branch(project);
   touch(project, "rules.sh");
   CHECK(gate(project).code() == 0);
-  project.write("suite.sh", "echo '  FAIL other'; exit 1\n");
+  SECTION("another check is red") { project.write("suite.sh", "echo '  FAIL other'; exit 1\n"); }
+  SECTION("the suite dies after the old failure") { project.write("rules.sh", rules_sh + "exit 1\n"); }
   CHECK(gate(project).code() == 4);
 }
 

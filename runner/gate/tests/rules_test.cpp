@@ -107,6 +107,8 @@ TEST_CASE("the pass rule holds for a whole run and for a shard") {
 
   Report report{.gate = GateRecord()};
   CHECK(gate_outcome(report).sentence == "The gate passes: the change touches no fixture.");
+  report.gate = GateRecord{.proof_changes = {{.kind = "removed"}}};
+  CHECK_THAT(gate_outcome(report).sentence, Has("the change removes proofs"));
   report.shard = {.index = 1, .count = 2, .total = 1};
   CHECK(gate_outcome(report).sentence == "The gate passes: shard 1/2 is empty.");
   report.gate = GateRecord{.faults = {"malformed"}};

@@ -5,7 +5,6 @@
 
 #include "runner/git/changed_lines.hpp"
 #include "runner/git/checkout.hpp"
-#include "support/error.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
 #include "testing/sample_project.hpp"
@@ -19,15 +18,6 @@ using Names = std::set<std::string>;
 
 const std::string odd = "odd \"name\"\n\t*\xff.c";
 const std::string git = "git -c user.name=t -c user.email=t@example.com -c protocol.file.allow=always ";
-
-std::string error_of(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
-}
 
 /// The name, size and date of every file, the git directory's too.
 std::string state_of(const fs::path& folder) {
@@ -74,17 +64,18 @@ TEST_CASE("a missing revision or history gets an error that says what to fetch")
   sample.commit();
   REQUIRE(sample.sh("git clone -q --depth 1 \"file://$PWD\" \"$OUTSIDE/clone\"") == 0);
   const Repository clone(open_project(sample.outside / "clone"));
-  const auto refusal = [&](const std::string& revision) {
-    return error_of([&] { (void)clone.merge_base(clone.resolve(revision, "--base"), "HEAD"); });
+  const auto fork_from = [&](const std::string& revision) {
+    return clone.merge_base(clone.resolve(revision, "--base"), "HEAD");
   };
-  CHECK(contains(refusal("origin/trunk"), "`git fetch --unshallow origin trunk:refs/remotes/origin/trunk`"));
-  CHECK(contains(refusal("HEAD~1"), "`git fetch --unshallow`"));
-  CHECK(contains(refusal("--all"), "--base: git knows no commit"));
-  CHECK(contains(refusal(""), "--base is empty"));
+  CHECK_THROWS_WITH(fork_from("origin/trunk"),
+                    Has("`git fetch --unshallow origin trunk:refs/remotes/origin/trunk`"));
+  CHECK_THROWS_WITH(fork_from("HEAD~1"), Has("`git fetch --unshallow`"));
+  CHECK_THROWS_WITH(fork_from("--all"), Has("--base: git knows no commit"));
+  CHECK_THROWS_WITH(fork_from(""), Has("--base is empty"));
   (void)clone.git({"fetch", "-q", "--depth=1", "origin", "trunk:refs/remotes/origin/trunk"});
-  CHECK(contains(refusal("trunk"), "did you mean origin/trunk?"));
-  CHECK(contains(refusal("origin/trunk"), "`git fetch --unshallow`"));
-  CHECK(contains(error_of([&] { Repository{open_project(sample.outside)}; }), "not in a git repository"));
+  CHECK_THROWS_WITH(fork_from("trunk"), Has("did you mean origin/trunk?"));
+  CHECK_THROWS_WITH(fork_from("origin/trunk"), Has("`git fetch --unshallow`"));
+  CHECK_THROWS_WITH(Repository(open_project(sample.outside)), Has("not in a git repository"));
 }
 
 TEST_CASE("a checkout is the commit alone, and leaves the user's repository as it was") {
