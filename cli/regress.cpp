@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <set>
+
 #include "cli/commands.hpp"
 #include "cli/grading.hpp"
 #include "cli/report_files.hpp"
@@ -72,9 +74,13 @@ ExitCode run(const Arguments& arguments) {
   const Project project = open_project(arguments.text("--cwd").value_or("."));
   const regress::Request request = request_from(arguments, project);
   bool output_is_taken = false;
+  std::set<fs::path> taken;
   for (const auto& [flag, render] : result_formats) {
     const auto file = arguments.text(flag);
-    if (file) prepare_report_file(flag, *file);
+    if (!file) continue;
+    prepare_report_file(flag, *file);
+    if (!taken.insert(fs::absolute(*file).lexically_normal()).second)
+      throw Error(std::string(flag) + ": another flag already writes to " + *file);
     output_is_taken = output_is_taken || file == "-";
   }
 

@@ -189,6 +189,8 @@ Report read_json_report(std::string_view text, const std::string& file_name) {
     throw refusal(fmt::format("has schemaVersion {}, and this reproof reads {}; use a newer reproof", version,
                               json_schema_version));
   }
+  if (json.contains("kind") && json["kind"] == "regress")
+    throw refusal("is a result of regress, which has no cells; regress writes its other formats itself");
   try {
     Report report;
     ObjectReader::decode(json, report);

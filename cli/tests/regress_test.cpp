@@ -56,6 +56,15 @@ TEST_CASE("regress proves a fix and leaves the checkout alone") {
   CHECK(fs::is_empty(project.temporary));
 }
 
+TEST_CASE("regress warns of a line that leads back to the checkout, and keeps its reports apart") {
+  const Fix project;
+  const Outcome outcome = project.regress({"--check", "lint=sh " + (project.root / "rules.sh").string()});
+  CHECK(contains(outcome.at("/notices/0"), "names your checkout"));
+  project.write("result.json", outcome.report);
+  CHECK(contains(project.reproof({"report", "result.json"}).text, "is a result of regress"));
+  CHECK(project.regress({"--junit", project.report_file()}).code() == 2);
+}
+
 TEST_CASE("regress takes nothing but a failed assertion for evidence") {
   const auto proof_with = [](const std::string& base_rules, const Words& flags = {}) {
     const Outcome outcome = Fix(Files{{"rules.sh", base_rules}}).regress(flags);

@@ -60,6 +60,7 @@ TEST_CASE("a cell survives the old suite and is killed by the new one") {
   CHECK(old.code() == 1);
   CHECK(project.sh("test $(git rev-parse HEAD) = " + old.at("/suiteRevision")) == 0);
   CHECK(contains(old.text, old.at("/suiteRevision").substr(0, 12)));
+  CHECK(contains(old.text, old.at("/suiteRevision").substr(0, 12) + " reports no check \"limit zero\""));
   CHECK(contains(old.at("/cells/1/rerun"), "--suite-from HEAD"));
   CHECK(project.read("suite.sh") == suite_sh);
   CHECK(project.run({"--isolation", mode}).grades() == Words{"KILLED", "KILLED"});

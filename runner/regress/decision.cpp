@@ -166,6 +166,17 @@ class NewTest {
   const Claim& claim_;
 };
 
+/// An old failure would otherwise hide a new one outside any test. Some suites exit with their number of
+/// failures, so the code may differ whenever those do.
+bool ends_worse(const Run& base, const Run& head, const Comparison& comparison) {
+  const auto alters_failures = [](const TestChange& change) {
+    return change.kind != ChangeKind::Added &&
+           (change.kind != ChangeKind::PreExisting || change.reason_changed());
+  };
+  return !head.ending.success() && head.ending.status.code != base.ending.status.code &&
+         std::ranges::none_of(comparison.changes, alters_failures);
+}
+
 std::string describe_changes(const Comparison& comparison) {
   std::vector<std::string> counts;
   counts.reserve(all_change_kinds.size());
@@ -214,6 +225,11 @@ Judgement judge_suite(const Run& base, const Run& head, const Comparison& compar
     return {RowResult::Failed,
             fmt::format("head skips {} that it does not name, and base {}",
                         counted(head.roster.unnamed_skips, "test"), base.roster.unnamed_skips)};
+  }
+  if (ends_worse(base, head, comparison)) {
+    return {RowResult::Failed,
+            fmt::format("the same tests fail on both sides, but head ends with {} and base with {}: {}",
+                        head.ending.describe(), base.ending.describe(), head.roster.last_line)};
   }
   const bool is_blocked = std::ranges::any_of(comparison.changes, &TestChange::blocks);
   return {is_blocked ? RowResult::Failed : RowResult::Passed, describe_changes(comparison)};

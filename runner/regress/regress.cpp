@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runner/cell_log.hpp"
+#include "runner/gate/relocation.hpp"
 #include "runner/git/checkout.hpp"
 #include "runner/git/store.hpp"
 #include "runner/regress/comparison.hpp"
@@ -110,6 +111,7 @@ class Regress {
 
   Result run() && {
     check_revisions();
+    warn_of_lines_that_leave();
     progress_.expect(3 + request_.checks.size(), 1);
     Side head = side("head", result_.head);
     Run at_head = run_suite(head);
@@ -134,6 +136,20 @@ class Regress {
     if (!git_output(repository_.project(), {"merge-base", "--is-ancestor", result_.base, result_.head}))
       progress_.notice(
           "base is not an ancestor of head, so tests that only base has gained count as removed");
+  }
+
+  /// Not refused, since the path may be that of a tool, such as an ignored virtual environment.
+  void warn_of_lines_that_leave() {
+    Relocation relocation({});
+    relocation.add(repository_.project().top, "");
+    std::vector<std::string> lines{request_.setup, request_.build, request_.command};
+    for (const DeclaredCheck& check : request_.checks) lines.push_back(check.command);
+    for (const std::string& line : lines) {
+      if (relocation.apply(line) == line) continue;
+      progress_.notice("`" + line +
+                       "` names your checkout, so it uses those files and not the revision's; "
+                       "give paths from the project's root");
+    }
   }
 
   Side side(std::string name, const std::string& commit) const {

@@ -153,6 +153,8 @@ TEST_CASE("a test that is given by id must fail at the expected assertion") {
 TEST_CASE("only whole runs are compared") {
   CHECK(suite(ran("FAIL a\n", 1), ran("FAIL a\nok b\n", 1)) == "passed");
   CHECK(suite(ran("ok a\n"), ran("ok a\n", 1)) == "failed");
+  CHECK(suite(ran("FAIL a\n", 1), ran("FAIL a\nok b\nsyntax error\n", 2)) == "failed");
+  CHECK(suite(ran("FAIL a\nFAIL b\n", 2), ran("FAIL a\nok b\n", 1)) == "passed");
   CHECK(suite(ran("FAIL a\n", 1), ran("FAIL a\n", 128 + SIGSEGV)) == "failed");
   CHECK(suite(ran("ok 1 - a\n1..1\n"), ran("1..2\nok 1 - a\n")) == "failed");
   CHECK(suite(ran("ok a\n"), ran("ok a\n== 1 passed, 1 skipped in 0.1s ==\n")) == "failed");
