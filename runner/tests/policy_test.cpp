@@ -25,7 +25,7 @@ TEST_CASE("limits follow the baseline unless they are stated") {
 TEST_CASE("a scan's limits are tighter, and follow what the probes counted") {
   CHECK(generated_cell_limits({}, {.test = 2s}).test == 22s);
   CHECK(generated_cell_limits({}, {.build = 1min}).build == 15min);
-  CHECK(cpu_limit({}, 10ms) == 200ms);
+  CHECK(cpu_limit({}, 10ms) == 180ms);
   CHECK(cpu_limit({.test = 1s}, 10ms) == 0ms);
   CHECK(hit_limit(19'999) == 3'999'900);
   CHECK(hit_limit(20'000) == UINT64_MAX);
