@@ -10,6 +10,7 @@ add_executable(reproof
   main.cpp
   man_page.cpp
   merge.cpp
+  project_options.cpp
   recover.cpp
   reference.cpp
   regress.cpp
@@ -18,7 +19,6 @@ add_executable(reproof
   report_files.cpp
   run.cpp
   scan.cpp
-  trial_options.cpp
 )
 target_link_libraries(reproof PRIVATE
   CLI11::CLI11

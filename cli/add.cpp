@@ -5,7 +5,8 @@
 #include <array>
 
 #include "cli/commands.hpp"
-#include "cli/trial_options.hpp"
+#include "cli/grading.hpp"
+#include "cli/project_options.hpp"
 #include "runner/authoring/audition.hpp"
 #include "runner/authoring/fixture_file.hpp"
 #include "support/text.hpp"
@@ -100,7 +101,7 @@ ExitCode add(const Arguments& arguments) {
   const Location location = parse_location(arguments.text("guard").value_or(""));
   check_flags(arguments);
   const RunOptions options = trial_options(arguments);
-  const Project project = open_project(arguments.text("--cwd").value_or("."));
+  const Project project = chosen_project(arguments);
   catch_stop_signals();
   Progress notices(STDERR_FILENO, Terminal());
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "cli/commands.hpp"
+#include "cli/project_options.hpp"
 #include "mutator/discover.hpp"
 #include "mutator/fixture.hpp"
 #include "mutator/moved_anchor.hpp"
@@ -65,7 +66,7 @@ void list_proof_changes(const Project& project, const Arguments& arguments, cons
 }
 
 ExitCode check(const Arguments& arguments) {
-  const Project project = open_project(arguments.text("--cwd").value_or("."));
+  const Project project = chosen_project(arguments);
   if (fs::exists(journal_place(project).file)) {
     throw Error(
         "the sources may hold a mutant: an in-place run is under way or was killed. Wait for it, or run "
@@ -75,13 +76,7 @@ ExitCode check(const Arguments& arguments) {
   const fs::path& root = project.root;
   const FixtureDefaults defaults{.command = arguments.text("--command").value_or("")};
   if (arguments.has("--base")) list_proof_changes(project, arguments, defaults);
-  const auto& named = arguments.all("fixtures");
-  const auto files =
-      named.empty() ? discover_fixtures(root) : std::vector<fs::path>(named.begin(), named.end());
-  if (files.empty()) {
-    throw Error("there is no *.mutations.json or mutations/*.json below " + printable(root.string()) +
-                "; name a fixture, or give the project's root with --cwd");
-  }
+  const std::vector<fs::path> files = chosen_fixtures(project, arguments.all("fixtures"));
   std::optional<Checkout> checkout;
   if (const auto revision = arguments.text("--rev")) {
     const Repository repository(project);
@@ -125,7 +120,7 @@ Subcommand check_command() {
   return {.name = "check",
           .summary = "Validate fixtures and their anchors, building nothing",
           .options = {{"fixtures", "FIXTURE", "Default: every *.mutations.json and mutations/*.json", true},
-                      {"--cwd", "DIR", "The project's root, where relative paths start"},
+                      cwd_option(),
                       {"--rev", "REV", "Look for the anchors in that revision's sources"},
                       {"--base", "REV", "Also list the cells removed, relabelled or loosened since"},
                       {"--command", "LINE", "The command of fixtures that set none, as for run"}},

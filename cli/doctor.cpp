@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/project_options.hpp"
 #include "mutator/scan/parser.hpp"
 #include "reports/terminal.hpp"
 #include "runner/schedule.hpp"
@@ -29,7 +30,7 @@ std::string libclang_state() {
 }
 
 ExitCode doctor(const Arguments& arguments) {
-  const Project project = open_project(arguments.text("--cwd").value_or("."));
+  const Project project = chosen_project(arguments);
   const auto row = [](std::string_view name, const std::string& value) {
     fmt::print("{:<11}{}\n", name, harmless(value));
   };
@@ -49,10 +50,7 @@ ExitCode doctor(const Arguments& arguments) {
 }  // namespace
 
 Subcommand doctor_command() {
-  return {"doctor",
-          "Say what this machine supports for this project",
-          {{"--cwd", "DIR", "The project's root (default: here)"}},
-          doctor};
+  return {"doctor", "Say what this machine supports for this project", {cwd_option()}, doctor};
 }
 
 }  // namespace reproof::cli

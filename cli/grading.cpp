@@ -2,12 +2,14 @@
 
 #include <unistd.h>
 
+#include "cli/project_options.hpp"
 #include "cli/report_files.hpp"
 #include "reports/json_report.hpp"
 #include "runner/schedule.hpp"
 #include "runner/shard/assign.hpp"
 #include "runner/shard/option.hpp"
 #include "support/environment.hpp"
+#include "support/text.hpp"
 
 namespace reproof::cli {
 namespace {
@@ -30,20 +32,38 @@ Isolation isolation_option(const Arguments& arguments) {
 
 }  // namespace
 
+std::vector<Option> with_trial_options(std::vector<Option> own) {
+  own.insert(own.end(), {
+                            cwd_option(),
+                            {"--isolation",
+                             "MODE",
+                             "auto, overlay or in-place (default: auto)",
+                             false,
+                             {"auto", "overlay", "in-place"}},
+                            {"--timeout", "TIME",
+                             "For one run of the suite, as 700, 30s or 5m (default: from the baseline)"},
+                            {"--repeat", "N", "Run the baseline and each cell N times, to expose flakiness"},
+                        });
+  return own;
+}
+
+RunOptions trial_options(const Arguments& arguments) {
+  RunOptions options{
+      .isolation = isolation_option(arguments),
+      .jobs = usable_cores(),
+      .repeat = static_cast<unsigned>(arguments.number("--repeat", 1, most_count).value_or(1))};
+  if (const auto timeout = arguments.text("--timeout"))
+    options.plan.timeout = parse_duration(*timeout, "--timeout");
+  return options;
+}
+
 std::vector<Option> with_grading_options(std::vector<Option> own) {
+  own = with_trial_options(std::move(own));
   own.insert(
       own.end(),
       {
-          {"--cwd", "DIR", "The project's root (default: here)"},
           {"--only", "NAME-OR-ID", "Run this cell, with the control that its verdict needs", true},
           {"-j,--jobs", "N", "Cells at a time (default: the usable cores)"},
-          {"--isolation",
-           "MODE",
-           "auto, overlay or in-place (default: auto)",
-           false,
-           {"auto", "overlay", "in-place"}},
-          {"--timeout", "TIME", "For one run of the suite, as 700, 30s or 5m (default: from the baseline)"},
-          {"--repeat", "N", "Run the baseline and each cell N times, to expose flakiness"},
           {"--shard", "I/N", "Only shard I of N, from 0; auto asks GitLab or Slurm, auto/N Kubernetes"},
           {"--timings", "REPORT", "Balance the shards by the times in this JSON report"},
           {"--resume", "", "Run only what an earlier run left, if nothing has changed since"},
@@ -64,21 +84,25 @@ StopTime deadline_option(const Arguments& arguments) {
 }
 
 RunOptions run_options(const Arguments& arguments) {
-  RunOptions options{
-      .plan = {.only = arguments.all("--only")},
-      .isolation = isolation_option(arguments),
-      .jobs = static_cast<unsigned>(arguments.number("--jobs", 1, most_jobs).value_or(usable_cores())),
-      .repeat = static_cast<unsigned>(arguments.number("--repeat", 1, most_count).value_or(1)),
-      .deadline = deadline_option(arguments),
-      .restore_deadline = epoch_option(arguments, "--restore-deadline")};
+  RunOptions options = trial_options(arguments);
+  options.plan.only = arguments.all("--only");
+  options.jobs = static_cast<unsigned>(arguments.number("--jobs", 1, most_jobs).value_or(options.jobs));
+  options.deadline = deadline_option(arguments);
+  options.restore_deadline = epoch_option(arguments, "--restore-deadline");
   options.resume = arguments.has("--resume");
-  if (const auto timeout = arguments.text("--timeout"))
-    options.plan.timeout = parse_duration(*timeout, "--timeout");
   if (const auto shard = arguments.text("--shard"))
     options.plan.shard = parse_shard(*shard, environment_variable);
   if (const auto file = arguments.text("--timings"))
     options.plan.timings = timings_of(read_json_report(read_file(*file), *file));
   return options;
+}
+
+std::string as_given(const Arguments& arguments, std::initializer_list<const char*> names) {
+  std::string words;
+  for (const char* name : names) {
+    if (const auto value = arguments.text(name)) words += std::string(" ") + name + " " + shell_quote(*value);
+  }
+  return words;
 }
 
 ExitCode grade_and_report(const Arguments& arguments, const std::function<Report(Progress&)>& grade) {

@@ -8,6 +8,11 @@ namespace reproof::cli {
 
 inline constexpr long long most_count = 1'000'000'000;
 
+/// `own`, then the options that `trial_options` reads: those of any command that runs a cell.
+std::vector<Option> with_trial_options(std::vector<Option> own);
+
+RunOptions trial_options(const Arguments& arguments);
+
 /// `own`, then the options that `run_options` and `grade_and_report` read.
 std::vector<Option> with_grading_options(std::vector<Option> own);
 
@@ -15,6 +20,9 @@ std::vector<Option> with_grading_options(std::vector<Option> own);
 StopTime deadline_option(const Arguments& arguments);
 
 RunOptions run_options(const Arguments& arguments);
+
+/// Those of `names` that were given, with their values, to append to a shell line.
+std::string as_given(const Arguments& arguments, std::initializer_list<const char*> names);
 
 /// Shows the progress of `grade`, then prints and writes its report.
 ExitCode grade_and_report(const Arguments& arguments, const std::function<Report(Progress&)>& grade);

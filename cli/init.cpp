@@ -4,7 +4,8 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
-#include "cli/trial_options.hpp"
+#include "cli/grading.hpp"
+#include "cli/project_options.hpp"
 #include "runner/authoring/audition.hpp"
 #include "runner/authoring/first_cell.hpp"
 #include "runner/authoring/fixture_file.hpp"
@@ -88,7 +89,7 @@ ExitCode add_first_cell(const Stage& stage, const Starter& starter) {
 }
 
 ExitCode init(const Arguments& arguments) {
-  const Project project = open_project(arguments.text("--cwd").value_or("."));
+  const Project project = chosen_project(arguments);
   RunOptions options = trial_options(arguments);
   options.probe = false;
   const std::string folder = project.root.filename().string();

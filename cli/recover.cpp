@@ -1,6 +1,7 @@
 #include <cstdio>
 
 #include "cli/commands.hpp"
+#include "cli/project_options.hpp"
 #include "reports/terminal.hpp"
 #include "runner/workspace/recovery.hpp"
 
@@ -22,7 +23,7 @@ Subcommand recover_command() {
       "recover",
       "Undo an in-place run that was killed",
       {
-          {"--cwd", "DIR", "The project's root (default: here)"},
+          cwd_option(),
           {"--discard", "", "Restore what is safe to restore, then drop the journal even if trouble remains"},
       },
       [](const Arguments& arguments) {

@@ -38,7 +38,7 @@ constexpr std::array formats{
 constexpr std::string_view standard_output = "-";
 
 /// What the file seems to be, if it is an input that a forgotten FILE made the flag's value.
-std::string_view mistaken_input(const Format& format, const fs::path& file) {
+std::string_view mistaken_input(const std::string& flag, const fs::path& file) {
   const std::string name = file.string();
   if (name.ends_with(".mutations.json")) return "a fixture";
   if (!fs::is_regular_file(file)) return "";
@@ -49,7 +49,17 @@ std::string_view mistaken_input(const Format& format, const fs::path& file) {
   if (!trim(old).starts_with('{')) return "";
   if (contains(old, "\"mutations\"") && !contains(old, "\"schemaVersion\"") && !contains(old, "\"driver\""))
     return "a fixture";
-  return format.render != render_json && contains(old, "\"schemaVersion\": 1,") ? "a JSON report" : "";
+  return flag != "--json" && contains(old, "\"schemaVersion\": 1,") ? "a JSON report" : "";
+}
+
+[[noreturn]] void refuse(const std::string& flag, const std::string& why) {
+  throw Error(flag + " takes the file to write the report to, and " + why);
+}
+
+void check_name(const std::string& flag, const std::string& file) {
+  if (file.empty()) refuse(flag, "its name is empty");
+  if (const std::string_view input = mistaken_input(flag, file); !input.empty())
+    refuse(flag, file + " looks like " + std::string(input));
 }
 
 bool is_stream(const fs::path& file) {
@@ -86,14 +96,11 @@ ReportFiles::ReportFiles(const Arguments& arguments) : annotates_(arguments.has(
   for (const Format& format : formats) {
     const auto file = arguments.text(format.flag);
     if (!file) continue;
-    const std::string usage = std::string(format.flag) + " takes the file to write the report to, and ";
-    if (file->empty()) throw Error(usage + "its name is empty");
-    if (const std::string_view input = mistaken_input(format, *file); !input.empty())
-      throw Error(usage + *file + " looks like " + std::string(input));
+    check_name(format.flag, *file);
     outputs_.push_back({*file, format.render});
     if (is_stream(*file)) continue;
     const auto [first, is_new] = flag_of_file.emplace(fs::weakly_canonical(fs::absolute(*file)), format.flag);
-    if (!is_new) throw Error(usage + first->second + " already writes to " + *file);
+    if (!is_new) refuse(format.flag, first->second + " already writes to " + *file);
   }
   for (const Output& output : outputs_) prepare(output.file);
 }
@@ -117,11 +124,7 @@ void ReportFiles::publish(const Report& report) const {
 }
 
 void prepare_report_file(const std::string& flag, const std::string& file) {
-  const std::string_view input = mistaken_input({.render = flag == "--json" ? render_json : nullptr}, file);
-  if (file.empty() || !input.empty()) {
-    throw Error(flag + " takes the file to write the report to, and " +
-                (file.empty() ? "its name is empty" : file + " looks like " + std::string(input)));
-  }
+  check_name(flag, file);
   prepare(file);
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/grading.hpp"
+#include "cli/project_options.hpp"
 #include "support/text.hpp"
 
 namespace reproof::cli {
@@ -40,14 +41,9 @@ std::vector<Fixture> load_fixtures(const Arguments& arguments, const Project& pr
                                  .min_ticks = arguments.number("--min-ticks", 0, most_count)};
   if (is_ad_hoc(arguments)) return {fixture_from_flags(arguments, defaults)};
 
-  const std::vector<std::string> named = named_fixtures(arguments);
-  const auto files =
-      named.empty() ? discover_fixtures(project.root) : std::vector<fs::path>(named.begin(), named.end());
-  if (files.empty())
-    throw Error("there is no *.mutations.json or mutations/*.json under " + project.root.string());
   std::vector<Fixture> fixtures;
   std::set<std::string> seen;
-  for (const fs::path& file : files) {
+  for (const fs::path& file : chosen_fixtures(project, named_fixtures(arguments))) {
     Fixture fixture = load_fixture(project.root, file, defaults);
     if (seen.insert(fixture.path).second) fixtures.push_back(std::move(fixture));
   }
@@ -57,12 +53,11 @@ std::vector<Fixture> load_fixtures(const Arguments& arguments, const Project& pr
 std::string rerun_line(const Arguments& arguments, const CellResult& cell) {
   std::string line = "reproof run";
   if (!cell.fixture.empty()) line += " " + shell_quote(cell.fixture) + " --only " + cell.id;
-  for (const char* name :
-       {"--cwd", "--isolation", "--timeout", "--repeat", "--file", "--find", "--replace", "--expect-red",
-        "--build", "--command", "--progress-pattern", "--min-ticks", "--suite-from"}) {
-    if (const auto value = arguments.text(name)) line += std::string(" ") + name + " " + shell_quote(*value);
-  }
-  return line;
+  return line +
+         as_given(arguments, {"--cwd", "--isolation", "--timeout", "--repeat", "--file", "--find",
+                              "--replace", "--expect-red", "--build", "--command", "--progress-pattern",
+                              "--min-ticks", "--suite-from"}) +
+         (arguments.has("--no-probe") ? " --no-probe" : "");
 }
 
 ExitCode run(const Arguments& arguments) {
@@ -72,7 +67,7 @@ ExitCode run(const Arguments& arguments) {
   RunOptions options = run_options(arguments);
   options.probe = !arguments.has("--no-probe");
   options.plan.suite_from = arguments.text("--suite-from");
-  const Project project = open_project(arguments.text("--cwd").value_or("."));
+  const Project project = chosen_project(arguments);
   return grade_and_report(arguments, [&](Progress& progress) {
     Report report =
         run_fixtures(project, [&] { return load_fixtures(arguments, project); }, options, progress);

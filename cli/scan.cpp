@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/grading.hpp"
+#include "cli/project_options.hpp"
 #include "runner/scan/emit.hpp"
 #include "support/text.hpp"
 
@@ -49,17 +50,15 @@ ScanOptions scan_options(const Arguments& arguments) {
 }
 
 std::string rerun_line(const Arguments& arguments, const CellResult& cell) {
-  std::string line = "reproof scan " + shell_quote(cell.file) + " --only " + cell.id;
-  for (const char* name : {"--cwd", "--build-dir", "--build", "--command", "--operators", "--strategy",
-                           "--isolation", "--timeout", "--repeat"}) {
-    if (const auto value = arguments.text(name)) line += std::string(" ") + name + " " + shell_quote(*value);
-  }
-  return arguments.has("--whole-suite") ? line + " --whole-suite" : line;
+  return "reproof scan " + shell_quote(cell.file) + " --only " + cell.id +
+         as_given(arguments, {"--cwd", "--build-dir", "--build", "--command", "--operators", "--strategy",
+                              "--isolation", "--timeout", "--repeat"}) +
+         (arguments.has("--whole-suite") ? " --whole-suite" : "");
 }
 
 ExitCode run_scan(const Arguments& arguments) {
   const ScanOptions options = scan_options(arguments);
-  const Project project = open_project(arguments.text("--cwd").value_or("."));
+  const Project project = chosen_project(arguments);
   return grade_and_report(arguments, [&](Progress& progress) {
     Scan result = scan_project(project, options, progress);
     for (CellResult& cell : result.report.cells) cell.rerun = rerun_line(arguments, cell);

@@ -64,6 +64,7 @@ TEST_CASE("a finding shows its diff and log, and its rerun line repeats it with 
   CHECK(again.grades() == Words{"SURVIVED control-file", "KILLED"});
   CHECK(again.at("/cells/0/control") == again.at("/cells/1/id"));
   CHECK(project.run({"--only", outcome.at("/cells/2/id")}).grades() == Words{"KILLED"});
+  CHECK_THAT(project.run({"--only", id, "--no-probe"}).at("/cells/0/rerun"), Has(" --no-probe"));
 }
 
 TEST_CASE("an expected verdict other than KILLED is no finding") {
