@@ -165,14 +165,19 @@ std::optional<fs::path> find_compile_database(const fs::path& root) {
 std::vector<Unit> load_compile_database(const fs::path& file) {
   const std::string text = read_file(file);
   std::set<Unit> units;
+  std::size_t number = 0;
   try {
     const auto entries = nlohmann::json::parse(text);
     if (!entries.is_array()) throw Error("it is not a list");
     for (const auto& entry : entries) {
+      ++number;
       if (auto unit = read_entry(entry, file.parent_path())) units.insert(std::move(*unit));
     }
   } catch (const std::exception& fault) {
-    throw Error(file.string() + " is not a compile database: " + fault.what());
+    std::string_view cause = fault.what();
+    if (cause.starts_with("[json.")) cause.remove_prefix(cause.find("] ") + 2);
+    const std::string entry = number == 0 ? "" : "entry " + std::to_string(number) + ": ";
+    throw Error(file.string() + " is not a compile database: " + entry + printable(shortened(cause, 300)));
   }
   return {units.begin(), units.end()};
 }

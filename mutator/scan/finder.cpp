@@ -70,6 +70,9 @@ class Finder {
   Findings run() {
     for (const Node& function : syntax_.functions) visit(function, {});
     for (const Range& range : syntax_.inactive) {
+      // A file that includes itself leaves out at first what it then compiles.
+      const auto is_compiled = [&](const Node& function) { return range.holds(function.range); };
+      if (std::ranges::any_of(syntax_.functions, is_compiled)) continue;
       for (const Range& token : syntax_.tokens_in(range)) {
         if (syntax_.text(token) == "if" && syntax_.text(syntax_.token_before(token.begin)) != "#")
           skip(token.begin, because::inactive);

@@ -52,6 +52,9 @@ TEST_CASE("a damaged database is named") {
     CHECK_THROWS_WITH(load_compile_database(root.path() / "db.json"),
                       Has("db.json is not a compile database"));
   }
+  write_file(root.path() / "db.json",
+             R"([{"directory": ".", "file": "a.S"}, {"directory": ".", "file": "a.c"}])");
+  CHECK_THROWS_WITH(load_compile_database(root.path() / "db.json"), Has("entry 2: key 'command' not found"));
 }
 
 TEST_CASE("the database is found if there is no doubt") {

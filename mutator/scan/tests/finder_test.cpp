@@ -183,3 +183,11 @@ TEST_CASE("a type's own operators are not called") {
   CHECK(in_function("if (v) return 1; if (V w = v) return 2;", types).replacements("negate") ==
         Words{"!((v) ? true : false)", "V w = v; !(w ? true : false)"});
 }
+
+TEST_CASE("what a file compiles by including itself is not counted as left out") {
+  const Snippet twice(
+      "#ifndef AGAIN\n#define AGAIN\n#include \"a.cpp\"\n#else\n"
+      "int f(int a) { if (a) return 1; return 0; }\n#endif\n");
+  CHECK(twice.replacements("negate") == Words{"!(a)"});
+  CHECK(twice.reasons("negate").empty());
+}
