@@ -6,6 +6,7 @@
 
 #include "mutator/discover.hpp"
 #include "mutator/json.hpp"
+#include "runner/authoring/cmake_cache.hpp"
 #include "runner/authoring/first_cell.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
@@ -23,29 +24,17 @@ bool has_file(const fs::path& file) {
 
 std::string text_of(const fs::path& file) { return has_file(file) ? try_read_file(file).value_or("") : ""; }
 
-/// Up to two levels down, as in `build/debug`; `build` itself is preferred.
-std::optional<fs::path> configured_folder(const fs::path& root) {
-  std::vector<fs::path> found;
-  std::error_code failure;
-  for (fs::recursive_directory_iterator entry(root, fs::directory_options::skip_permission_denied, failure),
-       end;
-       entry != end; entry.increment(failure)) {
-    if (entry.depth() == 1 || entry->path().filename().string().starts_with('.'))
-      entry.disable_recursion_pending();
-    if (contains(text_of(entry->path() / "CMakeCache.txt"),
-                 "CMAKE_HOME_DIRECTORY:INTERNAL=" + root.string() + "\n"))
-      found.push_back(entry->path().lexically_relative(root));
-  }
-  if (found.empty()) return std::nullopt;
-  return std::ranges::min(found, {},
-                          [](const fs::path& folder) { return std::pair(folder != "build", folder); });
-}
-
 Detected detect_cmake(const fs::path& root) {
   if (!has_file(root / "CMakeLists.txt")) return std::nullopt;
   const auto configured = configured_folder(root);
   const std::string folder = shell_quote(configured.value_or("build").string());
-  const std::string configure = fmt::format("cmake -S . -B {} -DCMAKE_EXPORT_COMPILE_COMMANDS=ON", folder);
+  std::string configure = fmt::format("cmake -S . -B {} -DCMAKE_EXPORT_COMPILE_COMMANDS=ON", folder);
+  if (configured) {
+    for (const std::string& argument : configure_arguments(root, *configured)) {
+      const size_t value = argument.find('=') + 1;
+      configure += " " + argument.substr(0, value) + shell_quote(argument.substr(value));
+    }
+  }
   const std::string build = "cmake --build " + folder;
   return Starter{.languages = {Language::C, Language::Cpp},
                  .setup = configure,

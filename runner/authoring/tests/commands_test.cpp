@@ -63,6 +63,19 @@ TEST_CASE("a CMake project that is not configured") {
   author(files, "cmake", "a.c:1", "limit");
 }
 
+TEST_CASE("setup repeats the choices of a configured CMake folder") {
+  const SampleProject project(Files{
+      {"CMakeLists.txt",
+       "cmake_minimum_required(VERSION 3.22)\nproject(t NONE)\ninclude(more.cmake)\n"
+       "option(DOCS \"The \\\"docs\\\" (all)\" ON)\noption(TOOLS \"Tools\" ON)\noption(FUZZ \"Fuzzers\")\n"},
+      {"more.cmake", "OPTION (\n  TESTS \"Tests\"\n  OFF\n)\n"}});
+  REQUIRE(project.sh("cmake -B out/a -G Ninja -DCMAKE_BUILD_TYPE=Debug -DDOCS=0 -DTOOLS=yes -DTESTS=ON") ==
+          0);
+  CHECK(authoring::detect_project(project.root).at(0).setup ==
+        "cmake -S . -B out/a -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -G Ninja -DCMAKE_BUILD_TYPE=Debug -DDOCS=0 "
+        "-DTESTS=ON");
+}
+
 TEST_CASE("an npm project") {
   author({{"package.json", R"({"scripts": {"test": "node --test"}})"},
           {"a.js", "exports.admit = (n) => {\n  if (n > 10) return false;\n  return true;\n};\n"},
