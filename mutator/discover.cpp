@@ -4,7 +4,6 @@
 #include <set>
 
 #include "mutator/fixture.hpp"
-#include "mutator/fixture_path.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"

@@ -15,4 +15,7 @@ std::vector<fs::path> discover_files(const fs::path& root,
                                      const std::function<bool(const fs::path&)>& wanted = {},
                                      OnUnreadable on_unreadable = OnUnreadable::Skip);
 
+/// Whether `discover_fixtures` takes a file of this name, from the project's root, for a fixture.
+bool is_fixture_path(const std::string& file);
+
 }  // namespace reproof

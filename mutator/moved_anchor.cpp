@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
-#include "mutator/fixture_path.hpp"
+#include "mutator/discover.hpp"
 #include "mutator/json.hpp"
 #include "mutator/source_text.hpp"
+#include "support/ascii.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -19,8 +19,6 @@ constexpr size_t npos = std::string_view::npos;
 constexpr size_t most_places = 4;
 /// Less than this may well be in another file by chance.
 constexpr size_t shortest_telling = 8;
-
-bool is_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
 /// What formatters add and remove: blanks, braces, semicolons, line continuations and trailing commas.
 bool is_layout(std::string_view text, size_t at) {
@@ -146,7 +144,7 @@ std::vector<AnchorSearch::Place> AnchorSearch::places_of(const std::string& find
       const size_t begin = offset_of(text, at);
       const size_t end = offset_of(text, at + wanted.size() - 1) + 1;
       const auto splits_a_word = [&](size_t edge) {
-        return edge > 0 && edge < text.size() && is_word(text[edge - 1]) && is_word(text[edge]);
+        return edge > 0 && edge < text.size() && is_word_byte(text[edge - 1]) && is_word_byte(text[edge]);
       };
       if (!splits_a_word(begin) && !splits_a_word(end))
         places.push_back({source, begin, close_like(find, text, begin, end)});

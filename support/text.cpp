@@ -5,6 +5,8 @@
 #include <charconv>
 #include <numeric>
 
+#include "support/ascii.hpp"
+
 namespace reproof {
 namespace {
 
@@ -21,12 +23,6 @@ size_t sequence_length(std::string_view text) {
   const bool overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
   const bool not_a_scalar = (lead == 0xED && second > 0x9F) || (lead == 0xF4 && second > 0x8F);
   return overlong || not_a_scalar ? 0 : length;
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
 }
 
 /// The character that opens valid UTF-8, if it reorders or breaks a line, hides, or is barred from XML. Else
@@ -106,7 +102,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates) {
   if (candidates.empty()) return std::nullopt;
-  const std::string wanted = lower_case(word);
+  const std::string wanted = lower_case(std::string(word));
   return std::ranges::min(candidates, {},
                           [&](const std::string& c) { return edit_distance(wanted, lower_case(c)); });
 }

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <utility>
 
+#include "support/ascii.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -164,8 +165,6 @@ class Masker {
 };
 
 }  // namespace
-
-bool is_word_byte(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
 std::optional<Language> language_of(const std::string& file, std::string_view text) {
   constexpr std::pair<std::string_view, Language> extensions[] = {

@@ -15,6 +15,4 @@ std::optional<Language> language_of(const std::string& file, std::string_view te
 /// `text` with comments and line continuations as blanks, and each byte of a literal as `"`. Offsets stay.
 std::string mask_code(std::string_view text, Language language);
 
-bool is_word_byte(char c);
-
 }  // namespace reproof::authoring

@@ -1,9 +1,9 @@
 #include "runner/authoring/first_cell.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "mutator/discover.hpp"
+#include "support/ascii.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -12,11 +12,6 @@ namespace {
 
 constexpr size_t most_cells = 4;
 constexpr size_t most_files_read = 200;
-
-std::string lower_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
 
 bool lies_in(const fs::path& file, std::string_view folders) {
   return std::ranges::any_of(file.parent_path(), [&](const fs::path& part) {

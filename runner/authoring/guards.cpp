@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/ascii.hpp"
 #include "support/text.hpp"
 
 namespace reproof::authoring {

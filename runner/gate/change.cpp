@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "mutator/fixture_path.hpp"
+#include "mutator/discover.hpp"
 #include "mutator/mutant.hpp"
 #include "mutator/quoting.hpp"
 #include "runner/gate/proof_changes.hpp"

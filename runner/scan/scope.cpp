@@ -2,21 +2,16 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <set>
 
 #include "mutator/scan/compile_database.hpp"
 #include "runner/workspace/tree_walk.hpp"
+#include "support/ascii.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
 namespace {
-
-std::string lower_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
 
 bool names_a_test(const std::string& name) {
   static const std::set<std::string_view> words{"test",      "tests",  "testing",   "unittest",
