@@ -19,8 +19,13 @@ bool lies_in(const fs::path& file, std::string_view folders) {
   });
 }
 
-bool may_do_harm(std::string_view text) {
-  const std::string lower = lower_case(std::string(text));
+/// Comments do not count, since a licence speaks of a "binary form ". Strings do: they may be commands.
+bool may_do_harm(std::string_view text, Language language) {
+  const std::string mask = mask_code(text, language);
+  std::string lower = lower_case(std::string(text));
+  for (size_t at = 0; at < mask.size(); ++at) {
+    if (mask[at] == ' ') lower[at] = ' ';
+  }
   constexpr std::string_view signs[] = {"unlink", "remove", "rmdir", "rmtree",     "rmsync",
                                         "rm(",    "rm ",    "kill",  "mount(",     "system(",
                                         "popen",  "exec",   "spawn", "subprocess", "command::new"};
@@ -31,7 +36,7 @@ std::vector<NewCell> cells_in(Sources& sources, const fs::path& file, Language l
   std::vector<NewCell> cells;
   try {
     SourceText& source = sources.text(file);
-    if (may_do_harm(source.text())) return cells;
+    if (may_do_harm(source.text(), language)) return cells;
     // Rust keeps its tests in the same file.
     const std::string_view code = source.text().substr(0, source.text().find("#[cfg(test)]"));
     for (const Guard& guard : find_guards(code, language)) {
@@ -51,7 +56,7 @@ bool is_own_source(const fs::path& file) {
   return !file.string().starts_with('.') &&
          !lies_in(file,
                   " vendor third_party third-party external deps examples docs bench benches build dist "
-                  "target venv cmakefiles ");
+                  "target venv cmakefiles fuzz fuzzers fuzzing ");
 }
 
 bool is_test_file(const fs::path& file) {

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "runner/authoring/audition.hpp"
+#include "runner/authoring/first_cell.hpp"
 #include "runner/authoring/project_kinds.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
@@ -165,6 +166,16 @@ TEST_CASE("init reports a red suite, and leaves alone code that deletes") {
   CHECK_THAT(red.text, Has("red with no mutant") && Has("| no database"));
   project.write("rules.sh", "[ -f never ] && rm never\n");
   CHECK_THAT(project.reproof({"init", "b.json", "--command", "true"}).text, Has("no guard that is safe"));
+}
+
+TEST_CASE("a first cell may lie under a licence, and never in a fuzzer") {
+  const std::string guard = "int f(int n) { if (n) return 1; return 0; }\n";
+  const SampleProject project(Files{{"fuzz/a.c", guard},
+                                    {"src/b.c", "/* In binary form or executable. */\n" + guard},
+                                    {"src/c.c", "const char* line = \"rm -r out\";\n" + guard}});
+  const auto cells = authoring::likely_cells(project.root, {authoring::Language::C});
+  REQUIRE(cells.size() == 1);
+  CHECK(cells[0].edit.file == "src/b.c");
 }
 
 TEST_CASE("add writes only a cell that is KILLED") {
