@@ -90,7 +90,6 @@ void add_on_scope(const Report& report, std::vector<Remark>& remarks) {
 
 /// The first reason for the exit code that a reader should hear of.
 std::string cause_of_failure(const Report& report) {
-  if (report.cut == Cut::TreeUnsafe) return std::string(describe(report.cut));
   if (exit_code(report) == ExitCode::RedBaseline) return "a baseline is red";
   if (report.cut != Cut::None) return std::string(describe(report.cut));
   if (const std::size_t failed = count_standing(report, Standing::Failed); failed > 0)

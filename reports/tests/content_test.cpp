@@ -85,6 +85,9 @@ TEST_CASE("every SARIF result has a place") {
   CHECK(first_location(report)["artifactLocation"].dump() == R"({"uri":"file:///elsewhere/%C3%A9.json"})");
   CHECK(first_location(ending("fails by deadline"))["artifactLocation"]["uri"] == "a.mutations.json");
   CHECK(first_location(ending("fails with no mutant"))["artifactLocation"]["uri"] == ".");
+  Report cut = ending("fails by deadline");
+  cut.cells[0].fixture.clear();
+  CHECK(first_location(cut)["artifactLocation"]["uri"] == "src/a%20b.c");
   report.cells[1].name = "[a](b)";
   CHECK_THAT(sarif_results(report)[0]["message"]["text"].get<std::string>(), Has("\\[a\\](b)"));
 }

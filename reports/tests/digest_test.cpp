@@ -102,6 +102,10 @@ TEST_CASE("the headline gives the first cause of a failure, and what a pass over
       {"fails by deadline", "Failed with exit code 5: the deadline cut the run"}};
   for (const auto& [name, expected] : headlines) CHECK(headline(ending(name)) == expected);
 
+  Report unsafe = ending("fails with a red baseline");
+  unsafe.cut = Cut::TreeUnsafe;
+  CHECK_THAT(headline(unsafe), Has("exit code 3: the tree could not be restored"));
+
   CHECK(totals(ending("passes by its score")) == "2 mutants: 1 KILLED, 1 SURVIVED; score 50%");
   CHECK(totals(ending("passes as a list")) == "2 mutants, none run");
   CHECK(totals(Report()) == "0 cells; no score");
@@ -130,6 +134,7 @@ TEST_CASE("a gate's sentence counts what it found") {
   const CellResult old{.verdict = Verdict::Survived, .runs = 1, .attribution = Attribution::Inherited};
   const CellResult blocked{.reason = Reason::RedBaseline, .attribution = Attribution::Inherited};
   CHECK(sentence({}) == "The gate passes: the change touches no fixture.");
+  CHECK(sentence({}, ShardRecord{.count = 2, .total = 1}) == "The gate passes: shard 0/2 is empty.");
   CHECK(sentence({kill, old}) == "The gate passes: 1 cell killed; 1 finding inherited from base.");
   CHECK(sentence({blocked}) ==
         "The gate passes: no cell could run, as at base; 1 cell behind a baseline that is red at base too.");

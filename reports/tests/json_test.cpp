@@ -72,6 +72,8 @@ TEST_CASE("a file that is no sound report is refused with the place of its fault
     CHECK_THAT(refusal_of(foreign), Has("r.json is not a reproof report"));
   CHECK_THAT(refusal_of(std::string(100'000, '[') + std::string(100'000, ']')), Has("not a reproof report"));
   CHECK_THAT(damaged("\"schemaVersion\": 1", "\"schemaVersion\": 2"), Has("use a newer reproof"));
+  CHECK_THAT(damaged("\"notices\"", R"("kind": "regress", "notices")"), Has("regress"));
+  CHECK(damaged("\"notices\"", R"("kind": "later", "notices")") == "accepted");
   CHECK_THAT(damaged("\"cells\"", "\"cell\""), Has("cells is missing"));
   CHECK_THAT(damaged("\"verdict\"", "\"result\""), Has("cells[0].verdict is missing"));
   CHECK_THAT(damaged("\"verdict\": \"KILLED\"", "\"verdict\": \"DEAD\""),

@@ -64,6 +64,7 @@ TEST_CASE("the summary of a scan shows only what was not killed") {
   const std::string survivor =
       "Not protected by a test\nSURVIVED     cell x [x]\nbecomes: n > 9\nthe reason\n\n";
   CHECK(summary_of("passes by its score").starts_with(survivor + "not mutated: 2 places, in a macro\n"));
+  CHECK(summary_of("passes by its score").ends_with("score 50% (overlay, 2 jobs, 2.5 s)\n"));
   CHECK(summary_of("passes with a timeout")
             .starts_with("No evidence either way\nINCONCLUSIVE cell x [x]\nbecomes: n > 9\n"
                          "timeout: the reason\nlog: .reproof/logs/1.log\n\nnot mutated"));
