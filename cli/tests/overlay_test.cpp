@@ -23,8 +23,11 @@ TEST_CASE("the real tree is never written, and the warm build is reused at its o
   project.fixture({breaks_a, harmless_b},
                   {{"build", json_string("make >> $OUTSIDE/made")},
                    {"command", json_string("pwd > $OUTSIDE/pwd; rm Makefile; touch junk; out/t")}});
-  const std::string listing = "find . -path ./.reproof -prune -o -mindepth 1 -printf '%p %s %T@\\n' | sort";
-  REQUIRE(project.sh("make && " + listing + " > $OUTSIDE/before") == 0);
+  // Logs go in the first folder, and the results that --resume reads in the second.
+  const std::string listing =
+      "find . -mindepth 1 \\( -path ./.reproof -o -path ./.git/reproof \\) -prune -o -printf '%p %s %T@\\n' "
+      "| sort";
+  REQUIRE(project.sh("mkdir .git/reproof && make && " + listing + " > $OUTSIDE/before") == 0);
   if (GENERATE(false, true)) project.use_ordinary_user();
 
   const Outcome outcome = project.run({"-j2"});
