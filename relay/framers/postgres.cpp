@@ -43,8 +43,8 @@ constexpr std::array<std::string_view, 24> backend_types{"1ParseComplete",
 constexpr std::uint32_t cancel_request = 80877102;
 constexpr std::uint32_t ssl_request = 80877103;
 constexpr std::uint32_t gss_request = 80877104;
-/// The server's own limit.
-constexpr size_t max_startup_size = 10'000;
+/// The server's own limit, which leaves out the length field.
+constexpr size_t max_startup_size = 4 + 10'000;
 
 /// The SQL behind the names of prepared statements, or of portals.
 class NamedSql {

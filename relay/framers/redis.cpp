@@ -189,7 +189,6 @@ class RedisFramer final : public Framer {
   static Cut not_redis() { return Cut::unframeable("the bytes are not RESP (TLS?)"); }
 
   Cut inline_request(std::string_view bytes) {
-    if (!is_text(bytes.substr(0, 1))) return not_redis();
     const size_t size = inline_search_.size_of_line(bytes, max_inline_command);
     if (size == 0 && bytes.size() < max_inline_command) {
       return is_text(bytes.substr(std::exchange(inline_checked_, bytes.size()))) ? Cut{} : not_redis();
