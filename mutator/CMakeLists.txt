@@ -7,11 +7,14 @@ reproof_library(mutator
 install(FILES fixture.schema.json DESTINATION "${CMAKE_INSTALL_DATADIR}/reproof")
 
 reproof_tests(mutator
-  SOURCES tests/check_test.cpp tests/diff_test.cpp tests/discover_test.cpp tests/fixture_test.cpp
-          tests/moved_anchor_test.cpp tests/mutant_test.cpp tests/schema_test.cpp
+  SOURCES tests/check_test.cpp tests/discover_test.cpp tests/fixture_test.cpp tests/schema_test.cpp
   LIBRARIES reproof::mutator)
 if(REPROOF_TESTS)
   add_dependencies(mutator_tests reproof)
 endif()
+
+reproof_tests(anchor
+  SOURCES tests/anchor_edges_test.cpp tests/diff_test.cpp tests/moved_anchor_test.cpp tests/mutant_test.cpp
+  LIBRARIES reproof::mutator)
 
 add_subdirectory(scan)

@@ -87,3 +87,15 @@ TEST_CASE("check does not pass when it has nothing to check") {
   CHECK(result.status.code == 2);
   CHECK_THAT(result.output + result.errors, Has(message));
 }
+
+TEST_CASE("check prints the suggestion") {
+  const Project project;
+  project.write("b.c", "if (size >\n limit) return;\n");
+  project.write(
+      "a.mutations.json",
+      fixture_with("", R"("file": "a.c", "find": "size > limit", "replace": "0", "expectRed": "r")"));
+  const Captured result = check(project);
+  CHECK(result.status.code == 1);
+  CHECK_THAT(result.output,
+             Has(R"(the guard is now at b.c:1; write "file": "b.c", "find": "size >\n limit")"));
+}

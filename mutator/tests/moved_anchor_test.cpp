@@ -2,7 +2,6 @@
 
 #include "mutator/discover.hpp"
 #include "mutator/tests/project.hpp"
-#include "testing/locations.hpp"
 
 using namespace reproof;
 using mutator_tests::Project;
@@ -57,14 +56,29 @@ TEST_CASE("nothing is suggested for a live anchor, a changed guard or a chance l
   CHECK(suggestion({{"a.c", "x"}, {"b.c", "n > 1"}}, {"a.c", "n > 1", ""}).empty());
 }
 
-TEST_CASE("check prints the suggestion") {
+TEST_CASE("a backslash or a comma is layout only at the end of a line or a list") {
+  CHECK_THAT(suggestion({{"a.c", "if (size > \\\n limit) return -1;"}}, removal), Has("is now at a.c:1"));
+  CHECK(suggestion({{"a.c", R"(put("n"))"}}, {"a.c", R"(put("\n"))", ""}).empty());
+  CHECK(suggestion({{"a.c", "f(a -b)"}}, {"a.c", "f(a, -b)", ""}).empty());
+}
+
+TEST_CASE("a guard that only lost its indent keeps its replacement as written") {
+  CHECK(suggestion({{"a.c", "\ta + b\n"}}, {"a.c", "    a + b", "    a+c"}) ==
+        R"(the guard is now at a.c:1; write "find": "a + b", "replace": "a+c")");
+}
+
+TEST_CASE("an anchor is offered only if it is unique, with its context if need be") {
+  CHECK(suggestion({{"a.c", "n>1;\nnn>1;"}}, {"a.c", "n > 1", ""}) == "the guard may now be at a.c:1");
+  CHECK_THAT(suggestion({{"a.c", "open( );\ncheck(size);\ncheck(size);\n"}},
+                        {"a.c", "open();\ncheck(size);", "open();"}),
+             Has("is now at a.c:1;"));
+}
+
+TEST_CASE("a guard is sought in the files of its language, and once in each") {
   const Project project;
-  project.write("b.c", "if (size >\n limit) return;\n");
-  project.write("a.mutations.json",
-                mutator_tests::fixture_with(
-                    "", R"("file": "a.c", "find": "size > limit", "replace": "0", "expectRed": "r")"));
-  const Captured result = capture({{testing::bin_dir() / "reproof", "check"}, project.root});
-  CHECK(result.status.code == 1);
-  CHECK_THAT(result.output,
-             Has(R"(the guard is now at b.c:1; write "file": "b.c", "find": "size >\n limit")"));
+  for (const char* file : {"b.ts", "b.h", "b.py", "b.md"}) project.write(file, removal.find);
+  Sources sources(project.root);
+  AnchorSearch search(sources, [] { return std::vector<fs::path>{"b.ts", "./b.ts", "b.h", "b.py", "b.md"}; });
+  CHECK_THAT(search.suggest({"a.js", removal.find, ""}).value_or(""), Has("is now at b.ts:1;"));
+  CHECK_THAT(search.suggest({"a.py", removal.find, ""}).value_or(""), Has("is now at b.py:1;"));
 }

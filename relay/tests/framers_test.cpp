@@ -50,6 +50,7 @@ TEST_CASE("TLS is flagged from its first bytes in every protocol") {
 TEST_CASE("a stream that cannot be framed says why") {
   CHECK_THAT(unframeable(Protocol::Nats, {client("PING\r\nPUB a 99999999999999999999\r\n")}),
              Has("malformed"));
+  CHECK_THAT(unframeable(Protocol::Lines, {client("\x1f\x8b\x08\n")}), Has("gzip"));
   CHECK_THAT(unframeable(Protocol::Nats, {client("PUB a 1\r\nabc\r\n")}), Has("not its stated size"));
   CHECK_THAT(unframeable(Protocol::Nats, {client("PUB a 5\r\nab")}), Has("ended inside a frame"));
   CHECK_THAT(unframeable(Protocol::Mongodb, {client(mongodb_message(1, 0, 2012, "zlib"))}),

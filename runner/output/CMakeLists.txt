@@ -12,5 +12,12 @@ reproof_library(output
 target_compile_options(reproof_output PRIVATE $<$<CONFIG:Release>:-O3>)
 
 reproof_tests(output
-  SOURCES tests/frameworks_test.cpp tests/rules_test.cpp tests/stream_test.cpp
+  SOURCES tests/bounds_test.cpp tests/cpp_formats_test.cpp tests/frameworks_test.cpp tests/judging_test.cpp
+    tests/line_formats_test.cpp tests/names_test.cpp tests/rules_test.cpp tests/script_formats_test.cpp
+    tests/stream_test.cpp
+  LIBRARIES reproof::output)
+
+# These take seconds, which scripts/self-scan would pay for each mutant.
+reproof_tests(output_stress
+  SOURCES tests/stress_test.cpp
   LIBRARIES reproof::output)

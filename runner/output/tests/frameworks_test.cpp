@@ -1,8 +1,7 @@
 // The samples are what the real frameworks printed. samples/capture describes the suites and their modes.
 
-#include <random>
-
 #include "runner/output/tests/reader.hpp"
+#include "runner/output/tests/sample.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -12,14 +11,6 @@ using namespace reproof;
 using namespace reproof::testing;
 
 namespace {
-
-std::string sample(const std::string& name, std::string_view mode) {
-  const std::string all = read_file(source_dir() / "runner/output/tests/samples" / (name + ".txt"));
-  const std::string heading = "@@ " + std::string(mode) + "\n";
-  const size_t start = all.find(heading);
-  REQUIRE(start != std::string::npos);
-  return all.substr(start + heading.size(), all.find("@@ ", start + 1) - start - heading.size());
-}
 
 /// `expected` is a list such as "fail=Red skip=Skipped". The mode `pass` is the baseline.
 void expect(const std::string& name, const std::string& label, std::string_view expected) {
@@ -191,36 +182,6 @@ TEST_CASE("no framework's output hides what follows it") {
       if (!line.starts_with("@@ ")) continue;
       CAPTURE(name, line);
       CHECK(fate("ok last\n", sample(name, line.substr(3)) + "ok first\nFAIL last\n", "last") == "Red");
-    }
-  }
-}
-
-TEST_CASE("damaged and spliced output reads the same however it is cut") {
-  std::string all;
-  for (const char* name : {"gtest", "catch3", "doctest", "ctest-verbose", "ctest-output", "pytest-verbose",
-                           "unittest", "node-tap", "node-spec", "go-verbose", "cargo"}) {
-    all += sample(name, "fail") + sample(name, "other");
-  }
-  const Watch watch{.labels = {"limit", "t", "FAIL", kMessage}, .progress_pattern = "^.|\\d+$"};
-  const auto baseline = transcript_of("ok limit\n", watch);
-  std::mt19937 random(GENERATE(1U, 2U));
-  for (int round = 0; round < 300; ++round) {
-    std::string run;
-    for (int piece = 0; piece < 30; ++piece) {
-      run += all.substr(random() % all.size(), random() % 300);
-      run += random() % 2 == 0 ? '\n' : static_cast<char>(random());
-    }
-    TranscriptReader whole(watch);
-    TranscriptReader cut(watch);
-    whole.feed(run);
-    const size_t size = 1 + random() % 40;
-    for (size_t at = 0; at < run.size(); at += size) cut.feed(std::string_view(run).substr(at, size));
-    const auto first = whole.finish();
-    const auto second = cut.finish();
-    for (const std::string& label : watch.labels) {
-      const Reading a = read_run(*baseline, *first, label, "");
-      const Reading b = read_run(*baseline, *second, label, "");
-      REQUIRE((a.named == b.named && a.marks == b.marks && a.red_checks == b.red_checks));
     }
   }
 }

@@ -41,4 +41,17 @@ inline std::string fate_at_baseline(std::string_view baseline, const std::string
   return name_of(read_baseline(*transcript_of(baseline, {.labels = {label}}), label, "").named);
 }
 
+inline std::string repeated(std::string_view text, size_t times) {
+  std::string all;
+  for (size_t i = 0; i < times; ++i) all += text;
+  return all;
+}
+
+/// A different word without digits for each number.
+inline std::string word(size_t number) {
+  std::string letters;
+  for (; number > 0; number /= 26) letters += static_cast<char>('a' + number % 26);
+  return letters;
+}
+
 }  // namespace reproof::testing

@@ -1,7 +1,3 @@
-#include <malloc.h>
-
-#include <functional>
-
 #include "runner/output/tests/reader.hpp"
 
 using namespace reproof;
@@ -17,21 +13,6 @@ size_t marks(std::string_view output, const std::optional<std::string>& pattern 
 bool completed(std::string_view output, const std::string& marker) {
   return read_baseline(*transcript_of(output, {.completion_markers = {marker}}), "", marker).completed;
 }
-
-std::string repeated(std::string_view text, size_t times) {
-  std::string all;
-  for (size_t i = 0; i < times; ++i) all += text;
-  return all;
-}
-
-/// A different word without digits for each number.
-std::string word(size_t number) {
-  std::string letters;
-  for (; number > 0; number /= 26) letters += static_cast<char>('a' + number % 26);
-  return letters;
-}
-
-size_t heap_in_use() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
 
 }  // namespace
 
@@ -90,34 +71,6 @@ TEST_CASE("a completion marker must be printed, not quoted") {
   CHECK_FALSE(completed("suite\nfinished\n", "suite finished"));
   CHECK_FALSE(
       completed("  File \"t.py\", line 9, in main\n    print('suite finished', 1 / 0)\n", "suite finished"));
-}
-
-TEST_CASE("the named failure is seen in a flood, in bounded memory") {
-  using Flood = std::function<std::string(size_t)>;
-  const auto [name, flood] = GENERATE(table<std::string, Flood>({
-      {"noise", [](size_t) { return repeated("noise\n", 3); }},
-      {"one endless line", [](size_t) { return std::string(100, 'x'); }},
-      {"NULs", [](size_t) { return std::string(100, '\0'); }},
-      {"passes", [](size_t i) { return "ok limit " + word(i) + "\n"; }},
-      {"failures", [](size_t i) { return "FAIL other " + word(i) + ": limit\n"; }},
-      {"longer names", [](size_t i) { return "FAIL limit zero: " + word(i) + "\n"; }},
-      {"timeouts", [](size_t i) { return "FAIL t" + word(i) + "\n  'test timed out after 1ms'\n"; }},
-      {"mentions", [](size_t i) { return "the limit is " + word(i) + "\n"; }},
-      {"errors", [](size_t i) { return "Error: limit is " + word(i) + "\n"; }},
-  }));
-  CAPTURE(name);
-  const Watch watch{.labels = {"limit"}, .completion_markers = {"done"}, .progress_pattern = "^ok "};
-  const size_t before = heap_in_use();
-  TranscriptReader reader(watch);
-  for (size_t i = 1; i < 500'000; ++i) {
-    if (i == 400'000) reader.feed("FAIL limit: got 3\n");
-    reader.feed(flood(i));
-  }
-  CHECK(heap_in_use() < before + 12'000'000);
-  const Reading reading =
-      read_run(*transcript_of("ok limit\nok limit zero\n", watch), *reader.finish(), "limit", "");
-  CHECK(reading.named == NamedCheck::Red);
-  CHECK(reading.red_checks.size() <= 100);
 }
 
 TEST_CASE("a baseline can watch thousands of labels") {
