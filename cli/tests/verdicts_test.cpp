@@ -125,7 +125,8 @@ TEST_CASE("a failure amid 100 MB of noise is seen, and the log stays small") {
   const Outcome outcome = project.run({"--timeout", "4m"});
   CHECK(outcome.grades() == Words{"KILLED"});
   const std::string log = project.read(outcome.at("/cells/0/log"));
-  CHECK(log.size() < 600'000);
+  const std::size_t log_size = log.size();
+  CHECK(log_size < 600'000);
   CHECK(contains(log, "[red: limit: deep]"));
 }
 
