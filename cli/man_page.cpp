@@ -32,8 +32,8 @@ std::string section(const Subcommand& command) {
       usage += " " + term;
     } else {
       has_flags = true;
-      term = fmt::format("\\fB{}\\fR{}", roff(replace_all(option.names, ",", ", ")),
-                         option.value.empty() ? "" : " " + term);
+      term = fmt::format("\\fB{}\\fR{}{}", roff(replace_all(option.names, ",", ", ")),
+                         option.value.empty() ? "" : " ", option.value.empty() ? "" : term);
     }
     entries += fmt::format(".TP\n{}\n{}{}\n", term, roff(option.help),
                            option.repeatable && !is_positional(option) ? " (may be repeated)" : "");

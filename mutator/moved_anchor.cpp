@@ -60,7 +60,7 @@ size_t close_like(std::string_view old, std::string_view text, size_t begin, siz
 }
 
 /// The edit without the lines that `find` and `replace` share at either end.
-Edit without_context(Edit edit) {
+Edit without_context(const Edit& edit) {
   auto old_lines = split(edit.find, '\n');
   auto new_lines = split(edit.replace, '\n');
   while (old_lines.size() > 1 && !new_lines.empty() && old_lines.back() == new_lines.back()) {
@@ -100,7 +100,7 @@ std::optional<std::string> carry_over(const Edit& edit, std::string_view find) {
 
 /// Code moves between a source and its header, or from JavaScript to TypeScript.
 std::string family_of(const fs::path& file) {
-  const std::string extension = file.extension().string();
+  std::string extension = file.extension().string();
   for (const std::string_view family :
        {" .c .cc .cpp .cxx .h .hh .hpp .hxx .inl .ipp ", " .js .cjs .mjs .jsx .ts .cts .mts .tsx "}) {
     if (contains(family, " " + extension + " ")) return std::string(family);

@@ -254,7 +254,7 @@ std::string harmless_excerpt(std::string_view text, std::size_t most_lines) {
 std::string harmless_json(std::string_view json) {
   std::string text(json);
   for (const std::string opening : {"##", "##vso", "##teamcity"})
-    text = replace_all(text, opening + "[", opening + "\\u005b");
+    text = replace_all(text, std::string(opening).append("["), std::string(opening).append("\\u005b"));
   return text;
 }
 

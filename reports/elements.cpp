@@ -147,7 +147,8 @@ std::string render_elements(const Report& report) {
     if (file.is_null()) file = {{"language", language_of(path)}, {"source", ""}};
     const auto source = report.sources.find(cell.file);
     const bool has_source = source != report.sources.end();
-    if (has_source && file["source"] == "") file["source"] = valid_utf8(source->second);
+    if (has_source && file["source"].get_ref<const std::string&>().empty())
+      file["source"] = valid_utf8(source->second);
     file["mutants"].push_back(mutant_for(cell, has_source, tests));
   }
   if (Json run = file_for_run(report); !run.is_null()) files["(outcome)"] = std::move(run);

@@ -76,8 +76,13 @@ std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<Langua
     if (is_test_file(file)) test_names += file.stem().string() + " ";
   }
   std::erase_if(files, is_test_file);
-  std::ranges::stable_partition(
-      files, [&](const fs::path& file) { return contains(test_names, file.stem().string()); });
+  std::vector<fs::path> untested;
+  std::erase_if(files, [&](const fs::path& file) {
+    const bool is_untested = !contains(test_names, file.stem().string());
+    if (is_untested) untested.push_back(file);
+    return is_untested;
+  });
+  files.insert(files.end(), untested.begin(), untested.end());
   files.resize(std::min(files.size(), most_files_read));
 
   Sources sources(root);

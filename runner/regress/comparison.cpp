@@ -78,7 +78,10 @@ Comparison compare(const std::vector<TestResult>& base, const std::vector<TestRe
     if (unmatched.contains(test.id) && !test.is_inner)
       comparison.changes.push_back({ChangeKind::Removed, test.id, test.reason});
   }
-  std::ranges::stable_sort(comparison.changes, {}, &TestChange::kind);
+  std::multimap<ChangeKind, TestChange> by_kind;
+  for (const TestChange& change : comparison.changes) by_kind.emplace(change.kind, change);
+  comparison.changes.clear();
+  for (auto& [kind, change] : by_kind) comparison.changes.push_back(std::move(change));
   explain(comparison, explanations);
   return comparison;
 }

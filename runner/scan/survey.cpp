@@ -1,8 +1,8 @@
 #include "runner/scan/survey.hpp"
 
 #include <algorithm>
-#include <set>
 #include <mutex>
+#include <set>
 
 #include "mutator/scan/parser.hpp"
 #include "runner/process/stop.hpp"
