@@ -98,7 +98,7 @@ std::chrono::milliseconds cpu_time(const std::vector<pid_t>& processes) {
     const auto fields = split(trim(std::string_view(stat).substr(stat.rfind(')') + 1)), ' ');
     if (fields.size() <= first_time + times) continue;
     for (size_t i = first_time; i < first_time + times; ++i)
-      ticks += std::strtoll(fields[i].data(), nullptr, 10);
+      ticks += std::strtoll(std::string(fields[i]).c_str(), nullptr, 10);
   }
   return std::chrono::milliseconds(ticks * 1000 / ::sysconf(_SC_CLK_TCK));
 }

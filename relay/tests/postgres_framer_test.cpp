@@ -71,7 +71,8 @@ TEST_CASE("PostgreSQL: statements and portals may each hold 64 MiB of SQL") {
   Cutter postgres = started();
   std::string parse = message("P", "s\0"s + std::string(size_t{1} << 20, 'x') + '\0');
   postgres.up(parse);
-  for (char name = '0'; name < '0' + (portals ? 64 : 63); ++name) {
+  const char end = portals ? '0' + 64 : '0' + 63;
+  for (char name = '0'; name < end; ++name) {
     parse[5] = name;
     const std::string cut = portals ? postgres.up(message("B", name + "\0s\0"s)) : postgres.up(parse);
     REQUIRE_THAT(cut, Has(portals ? "Bind" : "Parse"));
