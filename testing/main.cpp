@@ -5,4 +5,14 @@
 #include <catch2/catch.hpp>
 #endif
 
-int main(int argc, char** argv) { return Catch::Session().run(argc, argv); }
+#include <exception>
+#include <iostream>
+
+int main(int argc, char** argv) {
+  try {
+    return Catch::Session().run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}
