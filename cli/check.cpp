@@ -62,7 +62,7 @@ void list_proof_changes(const Project& project, const Arguments& arguments, cons
                printable(fmt::format("{}: {}{}: {}", found.fixture,
                                      found.name.empty() ? "" : found.name + ": ", found.kind, found.detail)));
   }
-  fmt::print("{} to the proofs since {:.12}\n", counted(changes.size(), "change"), change.base);
+  fmt::print("{} to the proofs since {}\n", counted(changes.size(), "change"), abbreviated(change.base));
 }
 
 ExitCode check(const Arguments& arguments) {

@@ -2,9 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include <charconv>
-
 #include "cli/reference.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace reproof::cli {
@@ -40,10 +39,8 @@ std::optional<std::string> Arguments::text(const std::string& name) const {
 std::optional<long long> Arguments::number(const std::string& name, long long least, long long most) const {
   const auto value = text(name);
   if (!value) return std::nullopt;
-  long long parsed = 0;
-  const char* end = value->data() + value->size();
-  const auto [stop, fault] = std::from_chars(value->data(), end, parsed);
-  if (fault != std::errc() || stop != end || parsed < least || parsed > most) {
+  const auto parsed = whole_number<long long>(*value);
+  if (!parsed || *parsed < least || *parsed > most) {
     throw Error(name + " takes a whole number from " + std::to_string(least) + " to " + std::to_string(most) +
                 ", not \"" + *value + "\"");
   }

@@ -4,7 +4,7 @@
 #include "cli/project_options.hpp"
 #include "mutator/scan/parser.hpp"
 #include "reports/terminal.hpp"
-#include "runner/schedule.hpp"
+#include "runner/trials/schedule.hpp"
 #include "runner/workspace/journal.hpp"
 #include "runner/workspace/overlay.hpp"
 #include "runner/workspace/overlay_support.hpp"

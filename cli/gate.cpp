@@ -46,10 +46,8 @@ std::optional<std::string> root_option(const Arguments& arguments) {
 std::string rerun_line(const Arguments& arguments, const CellResult& cell) {
   std::string line = fmt::format("reproof run {} --only {}", shell_quote(cell.fixture), cell.id);
   if (const auto root = root_option(arguments)) line += " --cwd " + shell_quote(*root);
-  for (const char* name : {"--isolation", "--timeout", "--repeat", "--build", "--command"}) {
-    if (const auto value = arguments.text(name)) line += fmt::format(" {} {}", name, shell_quote(*value));
-  }
-  return line;
+  return line + as_given(arguments, {"--isolation", "--timeout", "--repeat", "--build", "--command"}) +
+         flag_as_given(arguments, "--no-probe");
 }
 
 ExitCode list_shards(const Project& project, const GateOptions& options, std::size_t count) {

@@ -5,9 +5,9 @@
 #include "cli/project_options.hpp"
 #include "cli/report_files.hpp"
 #include "reports/json_report.hpp"
-#include "runner/schedule.hpp"
-#include "runner/shard/assign.hpp"
+#include "runner/plan/sharding.hpp"
 #include "runner/shard/option.hpp"
+#include "runner/trials/schedule.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
 
@@ -103,6 +103,10 @@ std::string as_given(const Arguments& arguments, std::initializer_list<const cha
     if (const auto value = arguments.text(name)) words += std::string(" ") + name + " " + shell_quote(*value);
   }
   return words;
+}
+
+std::string flag_as_given(const Arguments& arguments, const std::string& name) {
+  return arguments.has(name) ? " " + name : "";
 }
 
 ExitCode grade_and_report(const Arguments& arguments, const std::function<Report(Progress&)>& grade) {

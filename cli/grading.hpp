@@ -24,6 +24,9 @@ RunOptions run_options(const Arguments& arguments);
 /// Those of `names` that were given, with their values, to append to a shell line.
 std::string as_given(const Arguments& arguments, std::initializer_list<const char*> names);
 
+/// The same for a flag that takes no value.
+std::string flag_as_given(const Arguments& arguments, const std::string& name);
+
 /// Shows the progress of `grade`, then prints and writes its report.
 ExitCode grade_and_report(const Arguments& arguments, const std::function<Report(Progress&)>& grade);
 

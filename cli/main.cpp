@@ -3,7 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "reports/terminal.hpp"
-#include "runner/supervisor_main.hpp"
+#include "runner/workspace/supervisor_main.hpp"
 #include "support/text.hpp"
 
 int main(int argc, char** argv) {

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/grading.hpp"
+#include "cli/project_options.hpp"
 #include "cli/report_files.hpp"
 #include "runner/regress/render.hpp"
 #include "support/text.hpp"
@@ -71,7 +72,7 @@ regress::Request request_from(const Arguments& arguments, const Project& project
 }
 
 ExitCode run(const Arguments& arguments) {
-  const Project project = open_project(arguments.text("--cwd").value_or("."));
+  const Project project = chosen_project(arguments);
   const regress::Request request = request_from(arguments, project);
   bool output_is_taken = false;
   std::set<fs::path> taken;
@@ -116,7 +117,7 @@ Subcommand regress_command() {
               {"--explain", "ID=WHY", "Accept a removed or newly skipped test; * matches any text", true},
               {"--check", "KIND=CMD", "A further check that must pass at head", true},
               {"--optional-check", "KIND=CMD", "One that is reported but does not block", true},
-              {"--cwd", "DIR", "The project's root (default: here)"},
+              cwd_option(),
               {"--timeout", "TIME", "For one run of the suite or a check, as 700, 30s or 5m (default: 1h)"},
               {"--build-timeout", "TIME", "For each setup and build (default: 2h)"},
               {"--budget", "TIME", "Stop after this long"},

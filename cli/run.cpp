@@ -57,7 +57,7 @@ std::string rerun_line(const Arguments& arguments, const CellResult& cell) {
          as_given(arguments, {"--cwd", "--isolation", "--timeout", "--repeat", "--file", "--find",
                               "--replace", "--expect-red", "--build", "--command", "--progress-pattern",
                               "--min-ticks", "--suite-from"}) +
-         (arguments.has("--no-probe") ? " --no-probe" : "");
+         flag_as_given(arguments, "--no-probe");
 }
 
 ExitCode run(const Arguments& arguments) {

@@ -53,7 +53,7 @@ std::string rerun_line(const Arguments& arguments, const CellResult& cell) {
   return "reproof scan " + shell_quote(cell.file) + " --only " + cell.id +
          as_given(arguments, {"--cwd", "--build-dir", "--build", "--command", "--operators", "--strategy",
                               "--isolation", "--timeout", "--repeat"}) +
-         (arguments.has("--whole-suite") ? " --whole-suite" : "");
+         flag_as_given(arguments, "--whole-suite");
 }
 
 ExitCode run_scan(const Arguments& arguments) {

@@ -1,5 +1,5 @@
 reproof_library(mutator
-  SOURCES dead_anchor.cpp diff.cpp discover.cpp fields.cpp fixture.cpp json.cpp keys.cpp mutant.cpp
+  SOURCES dead_anchor.cpp diff.cpp discover.cpp fields.cpp file_kinds.cpp fixture.cpp json.cpp keys.cpp mutant.cpp
           moved_anchor.cpp quoting.cpp regular_file.cpp source_text.cpp sources.cpp text_index.cpp
   PUBLIC reproof::support
   PRIVATE nlohmann_json::nlohmann_json)
@@ -7,7 +7,8 @@ reproof_library(mutator
 install(FILES fixture.schema.json DESTINATION "${CMAKE_INSTALL_DATADIR}/reproof")
 
 reproof_tests(mutator
-  SOURCES tests/check_test.cpp tests/discover_test.cpp tests/fixture_test.cpp tests/schema_test.cpp
+  SOURCES tests/check_test.cpp tests/discover_test.cpp tests/file_kinds_test.cpp tests/fixture_test.cpp
+          tests/schema_test.cpp
   LIBRARIES reproof::mutator)
 if(REPROOF_TESTS)
   add_dependencies(mutator_tests reproof)

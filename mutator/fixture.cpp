@@ -8,7 +8,6 @@
 #include "mutator/fields.hpp"
 #include "mutator/limits.hpp"
 #include "mutator/regular_file.hpp"
-#include "mutator/unsaved_fixture.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"

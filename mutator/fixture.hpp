@@ -95,6 +95,10 @@ struct FixtureInspection {
 FixtureInspection inspect_fixture(const std::filesystem::path& root, const std::filesystem::path& file,
                                   const FixtureDefaults& defaults = {});
 
+/// The same for a text that need not be on disk. `path` is the fixture's name from the root.
+FixtureInspection inspect_fixture_text(const std::string& path, const std::string& text,
+                                       const FixtureDefaults& defaults = {});
+
 /// A fixture of one cell, given on the command line. Its `path` is empty.
 Fixture ad_hoc_fixture(const Edit& edit, const std::string& expect_red, const FixtureDefaults& defaults);
 

@@ -47,7 +47,7 @@ class TreeBuilder {
   JsonValue build() {
     // The library takes a NUL for the end of the input, and would ignore all that follows.
     if (const size_t nul = text_.find('\0'); nul != std::string_view::npos) {
-      fail(nul, "a NUL byte, as in a UTF-16 or binary file; save the fixture as UTF-8");
+      fail(nul, "a NUL byte, as in a UTF-16 or binary file; save it as UTF-8");
     }
     if (trim(text_).empty()) fail(0, R"(the file is empty; a fixture needs "command" and "mutations")");
     nlohmann::json::sax_parse(ReportingIterator{text_.begin(), &consumed_},
@@ -86,7 +86,7 @@ class TreeBuilder {
     const size_t token = next_token();
     const std::string_view rest = text_.substr(token);
     const size_t last_read = std::max(token, std::min(read - 1, text_.size()));
-    if (contains(cause, "ill-formed UTF-8")) fail(last_read, "this is not UTF-8; save the fixture as UTF-8");
+    if (contains(cause, "ill-formed UTF-8")) fail(last_read, "this is not UTF-8; save it as UTF-8");
     if (rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#')) {
       fail(token, R"(JSON has no comments; put the text in "_note" or a cell's "note")");
     }

@@ -4,13 +4,14 @@
 
 #include "relay/framers/scanning.hpp"
 #include "support/error.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace reproof::relay {
 
 Address Address::parse(std::string_view text, std::string_view what) {
   const size_t colon = text.rfind(':');
-  const auto port = colon == npos ? std::nullopt : parse_unsigned(text.substr(colon + 1));
+  const auto port = colon == npos ? std::nullopt : whole_number(text.substr(colon + 1));
   std::string_view host = text.substr(0, colon);
   const bool bracketed = host.starts_with('[') && host.ends_with(']');
   if (bracketed) host = host.substr(1, host.size() - 2);

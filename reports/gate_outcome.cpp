@@ -92,8 +92,8 @@ GateOutcome gate_outcome(const Report& report) {
   const std::vector<std::string> failures = failures_of(report, counts);
   if (failures.empty()) return {ExitCode::Ok, "The gate passes: " + grounds_for_pass(report, counts) + "."};
   const ExitCode code = report.cut == Cut::TreeUnsafe ? ExitCode::TreeUnsafe
-                        : report.cut == Cut::Deadline ? ExitCode::Deadline
                         : counts.blocked > 0          ? ExitCode::RedBaseline
+                        : report.cut == Cut::Deadline ? ExitCode::Deadline
                                                       : ExitCode::Finding;
   return {code, "The gate fails: " + join(failures, "; ") + "."};
 }

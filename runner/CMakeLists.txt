@@ -3,20 +3,23 @@ add_subdirectory(regress)
 
 reproof_library(runner
   SOURCES
-    baseline.cpp cell_log.cpp controls.cpp experiment.cpp grade.cpp ledger.cpp plan.cpp run.cpp schedule.cpp
-    supervisor_main.cpp timeouts.cpp trial.cpp trials.cpp wire_evidence.cpp wire_sampling.cpp
-    report_sources.cpp
-    scan/frameworks.cpp scan/hunt.cpp scan/part_probes.cpp scan/parts.cpp scan/plain_command.cpp
-    scan/emit.cpp scan/reach.cpp scan/scan.cpp scan/scope.cpp scan/survey.cpp scan/switching.cpp
+    experiment.cpp old_suite.cpp report_sources.cpp run.cpp
     gate/attribution.cpp gate/change.cpp gate/gate.cpp gate/proof_changes.cpp gate/relocation.cpp
     gate/revision_run.cpp gate/selection.cpp
     git/changed_lines.cpp git/checkout.cpp git/repository.cpp git/store.cpp
-    load_log.cpp project_files.cpp settings.cpp
-    resume/keeper.cpp resume/results_file.cpp resume/results_store.cpp
-    shard/assign.cpp shard/merge.cpp shard/option.cpp
-    regress/old_suite.cpp
+    grading/grade.cpp grading/timeouts.cpp grading/wire_evidence.cpp
+    plan/controls.cpp plan/plan.cpp plan/settings.cpp plan/sharding.cpp
+    resume/results_file.cpp resume/results_store.cpp
+    scan/emit.cpp scan/scan.cpp
+    shard/merge.cpp shard/option.cpp
+    survey/scope.cpp survey/survey.cpp
+    switching/frameworks.cpp switching/hunt.cpp switching/part_probes.cpp switching/parts.cpp
+    switching/plain_command.cpp switching/reach.cpp switching/switching.cpp
+    trials/baseline.cpp trials/keeper.cpp trials/ledger.cpp trials/load_log.cpp trials/schedule.cpp
+    trials/trial.cpp trials/trials.cpp trials/wire_sampling.cpp
     process/channel.cpp process/fields.cpp process/job.cpp process/namespaces.cpp process/reaper.cpp
     process/stop.cpp process/supervisor.cpp
+    workspace/cell_log.cpp workspace/project_files.cpp workspace/supervisor_main.cpp
     workspace/in_place.cpp workspace/journal.cpp workspace/outside_builds.cpp workspace/overlay.cpp
     workspace/overlay_support.cpp workspace/project.cpp workspace/rebuilds.cpp workspace/recovery.cpp
     workspace/run_token.cpp workspace/scratch.cpp workspace/source_file.cpp workspace/stamps.cpp
@@ -30,7 +33,7 @@ reproof_tests(runner
   LIBRARIES reproof::runner)
 
 reproof_tests(scan
-  SOURCES scan/tests/parts_test.cpp scan/tests/shortcuts_test.cpp
+  SOURCES switching/tests/parts_test.cpp scan/tests/shortcuts_test.cpp
     scan/tests/command_test.cpp scan/tests/scanned_project.cpp scan/tests/strategies_test.cpp
   LIBRARIES reproof_samples reproof::runner nlohmann_json::nlohmann_json)
 

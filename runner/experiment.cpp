@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "runner/controls.hpp"
-#include "runner/regress/old_suite.hpp"
-#include "runner/scan/reach.hpp"
-#include "runner/scan/switching.hpp"
-#include "runner/wire_sampling.hpp"
+#include "runner/old_suite.hpp"
+#include "runner/plan/controls.hpp"
+#include "runner/switching/reach.hpp"
+#include "runner/switching/switching.hpp"
+#include "runner/trials/wire_sampling.hpp"
 #include "support/text.hpp"
 
 namespace reproof {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "runner/run.hpp"
+#include "reports/progress.hpp"
+#include "runner/plan/run_options.hpp"
 #include "runner/workspace/workspace.hpp"
 
 namespace reproof {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reports/result.hpp"
-#include "runner/plan.hpp"
+#include "runner/plan/plan.hpp"
 #include "runner/workspace/project.hpp"
 
 namespace reproof {

@@ -5,14 +5,14 @@
 #include <algorithm>
 
 #include "runner/experiment.hpp"
-#include "runner/ledger.hpp"
-#include "runner/project_files.hpp"
-#include "runner/regress/old_suite.hpp"
+#include "runner/old_suite.hpp"
+#include "runner/plan/settings.hpp"
 #include "runner/report_sources.hpp"
-#include "runner/settings.hpp"
+#include "runner/trials/ledger.hpp"
 #include "runner/workspace/in_place.hpp"
 #include "runner/workspace/overlay.hpp"
 #include "runner/workspace/overlay_support.hpp"
+#include "runner/workspace/project_files.hpp"
 #include "runner/workspace/recovery.hpp"
 #include "support/text.hpp"
 

@@ -1,12 +1,12 @@
 #include "smoke/servers.hpp"
 
-#include <charconv>
 #include <cstdlib>
 #include <iostream>
 
 #include "support/environment.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/number.hpp"
 
 namespace reproof::smoke {
 namespace {
@@ -46,7 +46,7 @@ Command mongod_command(const fs::path& data) {
 std::uint16_t port_after(std::string_view label, const std::string& line) {
   std::uint16_t port = 0;
   if (const size_t at = line.find(label); at != std::string::npos) {
-    std::from_chars(line.data() + at + label.size(), line.data() + line.size(), port);
+    port = leading_number<std::uint16_t>(line.substr(at + label.size())).value_or(0);
   }
   if (port == 0) throw Error("the server named no port in: " + line);
   return port;

@@ -8,6 +8,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 #include "support/wire_fields.hpp"
 
@@ -36,7 +37,9 @@ class Record {
   bool is(std::string_view kind, size_t words, size_t numbers) {
     if (fields_.front() != kind || fields_.size() != 1 + words + numbers) return false;
     for (const std::string_view field : std::span(fields_).last(numbers)) {
-      if (!parse_count(field, numbers_.emplace_back()) || numbers_.back() > max_number) return false;
+      const auto number = whole_number(field);
+      if (!number || *number > max_number) return false;
+      numbers_.push_back(*number);
     }
     return true;
   }

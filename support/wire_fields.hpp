@@ -3,8 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -20,11 +18,6 @@ inline void append_field(std::string& out, std::string_view text) {
     }
   }
   out += '\t';
-}
-
-inline bool parse_count(std::string_view text, std::uint64_t& count) {
-  const auto [stop, fault] = std::from_chars(text.data(), text.data() + text.size(), count);
-  return fault == std::errc() && stop == text.data() + text.size();
 }
 
 }  // namespace reproof

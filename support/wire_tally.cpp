@@ -8,6 +8,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 #include "support/wire_fields.hpp"
 
@@ -31,12 +32,12 @@ bool add_record(std::string_view line, Sums& sums) {
   std::vector<std::string_view> fields = split(line, '\t');
   const std::string_view kind = fields.front();
   const size_t expected = kind == "window" ? 4 : kind == "unreliable" ? 5 : kind == "frames" ? 7 : 0;
-  std::uint64_t number = 0;
-  if (fields.size() != expected || !parse_count(fields.back(), number)) return false;
+  const auto number = whole_number(fields.back());
+  if (fields.size() != expected || !number) return false;
   fields.pop_back();
   std::vector<std::string> key(fields.size());
   std::ranges::transform(fields, key.begin(), percent_decoded);
-  sums[key] += number;
+  sums[key] += *number;
   return true;
 }
 

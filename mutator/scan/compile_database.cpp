@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "mutator/file_kinds.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -140,12 +141,6 @@ std::optional<Unit> read_entry(const nlohmann::json& entry, const fs::path& base
 }
 
 }  // namespace
-
-bool is_c_family(const fs::path& file) {
-  static const std::set<std::string> extensions{".c",   ".cc",  ".cpp", ".cxx", ".c++", ".C",   ".h",  ".hh",
-                                                ".hpp", ".hxx", ".h++", ".ipp", ".inl", ".tpp", ".tcc"};
-  return extensions.contains(file.extension().string());
-}
 
 std::optional<fs::path> find_compile_database(const fs::path& root) {
   for (const fs::path& usual : {root / database_name, root / "build" / database_name}) {

@@ -32,7 +32,4 @@ std::vector<std::string> split_command(std::string_view line);
 /// What `Unit::arguments` keeps of a compile command that runs in `directory`.
 std::vector<std::string> parser_arguments(const std::vector<std::string>& command, const fs::path& directory);
 
-/// By its extension.
-bool is_c_family(const fs::path& file);
-
 }  // namespace reproof::scan

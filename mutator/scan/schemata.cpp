@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "mutator/scan/statements.hpp"
 #include "mutator/scan/switch_table.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace reproof::scan {
@@ -115,14 +115,13 @@ using Mentions = std::map<std::string, std::set<std::size_t>, std::less<>>;
 
 void note_mention(std::string_view line, Mentions& mentions) {
   for (std::size_t colon = line.find(':'); colon != line.npos; colon = line.find(':', colon + 1)) {
-    std::size_t number = 0;
-    if (std::from_chars(line.data() + colon + 1, line.data() + line.size(), number).ec != std::errc())
-      continue;
+    const auto number = leading_number<std::size_t>(line.substr(colon + 1));
+    if (!number) continue;
     std::string_view file = line.substr(0, colon);
     // Past the folders, or a colour's escape sequence.
     file.remove_prefix(file.rfind('/') + 1);
     if (const std::size_t colour = file.rfind("\x1b[K"); colour != file.npos) file.remove_prefix(colour + 3);
-    mentions[std::string(file)].insert(number);
+    mentions[std::string(file)].insert(*number);
     return;
   }
 }

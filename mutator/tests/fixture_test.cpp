@@ -112,7 +112,7 @@ TEST_CASE("an unusable fixture is refused with its place and the fix") {
       {"{\n<<<<<<< HEAD\n", "f.json:2:1: a merge conflict marker"},
       {R"({"a": "\d"})", R"(f.json:1:9: not a JSON escape; write a backslash as \\)"},
       {"{\"a\": \"x\ny\"}", "f.json:1:9: not valid JSON: invalid string: control character"},
-      {"{\"a\": \"caf\xE9\"}", "save the fixture as UTF-8"},
+      {"{\"a\": \"caf\xE9\"}", "save it as UTF-8"},
       {"\xFF\xFE{\0}\0"s, "UTF-16"},
       {fixture_with("") + "\0junk"s, "a NUL byte"},
       {fixture_with("") + "{}", "expected end of input"},

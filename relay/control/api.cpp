@@ -5,6 +5,7 @@
 #include "relay/control/target.hpp"
 #include "relay/errors.hpp"
 #include "relay/framers/scanning.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace reproof::relay {
@@ -46,7 +47,7 @@ bool has_path(const Target& target, std::string_view path) {
 std::uint64_t number_in(const Target& target, const std::string& name, std::uint64_t otherwise) {
   const auto found = target.query.find(name);
   if (found == target.query.end()) return otherwise;
-  const auto number = parse_unsigned(found->second);
+  const auto number = whole_number(found->second);
   if (!number) throw Error(name + " must be a whole number, 0 or more");
   return *number;
 }

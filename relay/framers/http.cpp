@@ -7,6 +7,7 @@
 #include "relay/framers/framer.hpp"
 #include "relay/framers/scanning.hpp"
 #include "relay/framers/unanswered.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace reproof::relay {
@@ -41,7 +42,7 @@ std::optional<RequestLine> parse_request_line(std::string_view line) {
 std::optional<std::string_view> parse_status(std::string_view line) {
   if (!take_word(line).starts_with(version)) return std::nullopt;
   const std::string_view status = take_word(line);
-  return status.size() == 3 && parse_unsigned(status) ? std::optional(status) : std::nullopt;
+  return status.size() == 3 && whole_number(status) ? std::optional(status) : std::nullopt;
 }
 
 /// Empty unless the URL is absolute.
@@ -81,7 +82,7 @@ Fields parse_fields(std::string_view lines) {
     if (is("Transfer-Encoding")) fields.coding = trim(value.substr(value.rfind(',') + 1));
     if (!is("Content-Length")) continue;
     for (const std::string_view item : split(value, ',')) {
-      const auto length = parse_unsigned(trim(item));
+      const auto length = whole_number(trim(item));
       if (!length || (fields.length && fields.length != length)) fields.contradictory = true;
       fields.length = length;
     }
@@ -141,7 +142,7 @@ class BodyReader {
       state_ = State::ChunkSize;
       return line.empty();
     }
-    const auto size = parse_unsigned(trim(line.substr(0, line.find(';'))), 16);
+    const auto size = whole_number(trim(line.substr(0, line.find(';'))), 16);
     remaining_ = size.value_or(0);
     state_ = remaining_ == 0 ? State::Trailers : State::ChunkData;
     return size.has_value();

@@ -2,6 +2,7 @@
 
 #include "relay/framers/framer.hpp"
 #include "relay/framers/scanning.hpp"
+#include "support/number.hpp"
 
 namespace reproof::relay {
 namespace {
@@ -49,7 +50,7 @@ std::optional<std::uint64_t> payload_size(const Operation& operation, std::strin
   size_t count = 0;
   for (std::string_view word; !(word = take_word(arguments)).empty(); ++count) last = word;
   if (count != operation.payload_arguments && count != operation.payload_arguments + 1) return std::nullopt;
-  return parse_unsigned(last);
+  return whole_number(last);
 }
 
 /// The inside of INFO's "connect_urls" array.

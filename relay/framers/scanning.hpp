@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -66,14 +65,6 @@ inline constexpr char ascii_upper(char c) {
 
 inline bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, ascii_upper, ascii_upper);
-}
-
-/// Nothing unless all of `text` is digits whose value fits.
-inline std::optional<std::uint64_t> parse_unsigned(std::string_view text, int base = 10) {
-  std::uint64_t value = 0;
-  const auto [stop, fault] = std::from_chars(text.data(), text.data() + text.size(), value, base);
-  if (fault != std::errc() || stop != text.data() + text.size()) return std::nullopt;
-  return value;
 }
 
 /// The caller has checked that four bytes lie at `at`.

@@ -20,16 +20,10 @@ import { needsAction, placeOf, searchTextOf, toneOf, tones } from "./model.js";
  * @property {() => Child[]} detail
  */
 
-const cuts = new Map([
-  ["deadline", "The deadline cut the run"],
-  ["signal", "The run was interrupted"],
-  ["tree-moved", "The project changed during the run"],
-  ["tree-unsafe", "The project could not be restored safely"],
-]);
-
-/** @param {Report} report */
-export function cutSentence(report) {
-  return report.cut ? (cuts.get(report.cut) ?? `The run was cut: ${report.cut}`) : "";
+/** Why the run is incomplete, in the words of the other formats. */
+export function cutSentence() {
+  const clause = document.body.dataset.cut ?? "";
+  return clause.charAt(0).toUpperCase() + clause.slice(1);
 }
 
 /**
@@ -72,7 +66,7 @@ function proofChangeEntry({ kind, fixture, name, detail }) {
 /** @param {Report} report */
 function alertEntries(report) {
   const left = `${number(report.counts["NOT-RUN"])} of ${number(report.cells.length)} not run`;
-  const cut = { label: "INCOMPLETE", tone: "amber", title: cutSentence(report), subtitle: left };
+  const cut = { label: "INCOMPLETE", tone: "amber", title: cutSentence(), subtitle: left };
   const fault = (/** @type {string} */ text) =>
     alertEntry({ label: "FAULT", tone: "red", title: "A fault fails the gate", subtitle: text }, text);
   return [

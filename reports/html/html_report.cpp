@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "reports/cut_wording.hpp"
 #include "reports/html/assets.hpp"
 #include "reports/json_report.hpp"
 
@@ -42,11 +43,10 @@ std::string embeddable(std::string_view json) {
 }  // namespace
 
 std::string render_html(const Report& report) {
-  const std::map<std::string_view, std::string> parts{{"script-hash", policy_hash(html::script)},
-                                                      {"style-hash", policy_hash(html::style)},
-                                                      {"style", std::string(html::style)},
-                                                      {"script", std::string(html::script)},
-                                                      {"report", embeddable(render_json(report))}};
+  const std::map<std::string_view, std::string> parts{
+      {"script-hash", policy_hash(html::script)}, {"style-hash", policy_hash(html::style)},
+      {"style", std::string(html::style)},        {"script", std::string(html::script)},
+      {"cut", std::string(describe(report.cut))}, {"report", embeddable(render_json(report))}};
   // One pass over the template, so that nothing in a part is taken for a placeholder.
   std::string page;
   std::string_view rest = html::page;

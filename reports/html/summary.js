@@ -11,7 +11,7 @@ export function headlineOf({ report, noun }) {
   const actions = cells.filter((cell) => needsAction(cell) && cell.verdict !== "NOT-RUN").length;
   const findings = `${counted(actions, noun)} ${actions === 1 ? "needs" : "need"} action`;
   if (scan?.listed) return `${counted(cells.length, noun)} listed, none run`;
-  if (report.cut) return `Incomplete. ${cutSentence(report)}`;
+  if (report.cut) return `Incomplete. ${cutSentence()}`;
   if (report.gateOutcome) return report.gateOutcome.replace(/\.$/, "");
   if (report.baselines.some((baseline) => baseline.failure)) return "A baseline is red";
   if (report.exitCode !== 0 && score !== null && score < (scan?.minScore ?? 0)) return `The score is below ${scan?.minScore}%`;

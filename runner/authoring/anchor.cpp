@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "mutator/quoting.hpp"
 #include "support/error.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace reproof::authoring {
@@ -74,10 +74,8 @@ NewCell cell_for(SourceText& source, std::string_view subject, const Rewrite& re
 std::optional<size_t> take_number(std::string& text) {
   const size_t colon = text.rfind(':');
   if (colon == std::string::npos) return std::nullopt;
-  size_t number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, fault] = std::from_chars(text.data() + colon + 1, end, number);
-  if (fault != std::errc() || stop != end || number == 0) return std::nullopt;
+  const auto number = whole_number<size_t>(text.substr(colon + 1));
+  if (number.value_or(0) == 0) return std::nullopt;
   text.resize(colon);
   return number;
 }

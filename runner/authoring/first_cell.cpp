@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mutator/discover.hpp"
+#include "mutator/file_kinds.hpp"
 #include "support/ascii.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -12,12 +13,6 @@ namespace {
 
 constexpr size_t most_cells = 4;
 constexpr size_t most_files_read = 200;
-
-bool lies_in(const fs::path& file, std::string_view folders) {
-  return std::ranges::any_of(file.parent_path(), [&](const fs::path& part) {
-    return contains(folders, " " + lower_case(part) + " ");
-  });
-}
 
 /// Comments do not count, since a licence speaks of a "binary form ". Strings do: they may be commands.
 bool may_do_harm(std::string_view text, Language language) {
@@ -53,17 +48,10 @@ std::vector<NewCell> cells_in(Sources& sources, const fs::path& file, Language l
 }  // namespace
 
 bool is_own_source(const fs::path& file) {
-  return !file.string().starts_with('.') &&
-         !lies_in(file,
-                  " vendor third_party third-party external deps examples docs bench benches build dist "
-                  "target venv cmakefiles fuzz fuzzers fuzzing ");
-}
-
-bool is_test_file(const fs::path& file) {
-  const std::string stem = lower_case(file.stem());
-  return lies_in(file, " test tests spec __tests__ ") || stem.starts_with("test") || stem == "conftest" ||
-         stem.ends_with("_test") || stem.ends_with("_tests") || stem.ends_with("-test") ||
-         stem.ends_with(".test") || stem.ends_with(".spec");
+  const auto is_set_aside = [](const fs::path& folder) {
+    return contains(" docs build dist target venv ", " " + lower_case(folder) + " ");
+  };
+  return !is_side_code(file) && std::ranges::none_of(file.parent_path(), is_set_aside);
 }
 
 std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<Language>& languages) {

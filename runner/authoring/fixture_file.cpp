@@ -8,7 +8,6 @@
 
 #include "mutator/limits.hpp"
 #include "mutator/regular_file.hpp"
-#include "mutator/unsaved_fixture.hpp"
 #include "runner/authoring/fixture_text.hpp"
 #include "runner/workspace/recovery.hpp"
 #include "support/error.hpp"

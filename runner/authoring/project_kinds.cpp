@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "mutator/discover.hpp"
+#include "mutator/file_kinds.hpp"
 #include "mutator/json.hpp"
 #include "runner/authoring/cmake_cache.hpp"
 #include "runner/authoring/first_cell.hpp"

@@ -8,7 +8,7 @@
 #include "runner/gate/change.hpp"
 #include "runner/gate/revision_run.hpp"
 #include "runner/gate/selection.hpp"
-#include "runner/shard/assign.hpp"
+#include "runner/plan/sharding.hpp"
 #include "runner/workspace/recovery.hpp"
 #include "runner/workspace/tree_walk.hpp"
 #include "support/text.hpp"
@@ -187,7 +187,7 @@ class Gate {
 
   void measure_base(Report& report, const Twins& twins) {
     progress_.notice(
-        fmt::format("measuring {} at base {:.12}", counted(twins.size(), "finding"), change_.base));
+        fmt::format("measuring {} at base {}", counted(twins.size(), "finding"), abbreviated(change_.base)));
     const Checkout checkout(repository_, change_.base);
     const RevisionResult base = run_revision(project(), checkout, base_request(twins), progress_);
     for (const auto& [cell, twin] : twins) {

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "runner/cell_log.hpp"
 #include "runner/gate/relocation.hpp"
 #include "runner/git/store.hpp"
+#include "runner/workspace/cell_log.hpp"
 #include "runner/workspace/outside_builds.hpp"
 #include "runner/workspace/run_token.hpp"
 #include "support/environment.hpp"

@@ -118,17 +118,6 @@ std::set<std::string> Repository::untracked_files() const {
       checked_output(git_command(project_.top, {"ls-files", "-z", "--others", "--exclude-standard"})));
 }
 
-std::vector<std::string> Repository::list_files(const std::string& commit) const {
-  const std::string entries = git({"ls-tree", "-r", "-z", commit});
-  std::vector<std::string> files;
-  for (const std::string_view entry : split(entries, '\0')) {
-    const std::size_t tab = entry.find('\t');
-    if (contains(entry.substr(0, tab), " blob ")) files.emplace_back(entry.substr(tab + 1));
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
 std::map<std::string, std::string> Repository::read_files(const std::string& commit,
                                                           const std::vector<std::string>& files) const {
   std::vector<std::string> asked;

@@ -11,6 +11,8 @@
 
 namespace reproof {
 
+inline std::string abbreviated(const std::string& commit) { return commit.substr(0, 12); }
+
 /// File names are relative to the project's root, which may be a subfolder of the repository: a file outside
 /// it starts with `../`. A `commit` is a full id. Every failure is an Error that says what to do.
 class Repository {
@@ -34,9 +36,6 @@ class Repository {
   /// What differs from HEAD in the index or the work tree, and the untracked files.
   [[nodiscard]] std::set<std::string> uncommitted_files() const;
   [[nodiscard]] std::set<std::string> untracked_files() const;
-
-  /// The files and links below the project's root, sorted, without those in submodules.
-  [[nodiscard]] std::vector<std::string> list_files(const std::string& commit) const;
 
   /// The bytes of those of `files` that are files in `commit`. Follows links, and enters submodules.
   [[nodiscard]] std::map<std::string, std::string> read_files(const std::string& commit,

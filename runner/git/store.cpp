@@ -7,6 +7,7 @@
 
 #include "runner/workspace/project.hpp"
 #include "support/error.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -33,7 +34,7 @@ void read_batch(const ObjectStore& store, const std::string& commit, std::span<c
     const std::vector<std::string_view> words = split(header, ' ');
     rest.remove_prefix(std::min(rest.size(), header.size() + 1));
     if (words.back() == "missing" || words.back() == "submodule") continue;
-    const std::size_t size = std::strtoull(std::string(words.back()).c_str(), nullptr, 10);
+    const std::size_t size = whole_number<std::size_t>(words.back()).value_or(rest.size());
     if (size >= rest.size()) throw Error("git gave only a part of " + printable(file));
     if (words.size() == 3 && words[1] == "blob") found.emplace(file, rest.substr(0, size));
     rest.remove_prefix(size + 1);

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "support/error.hpp"
+#include "support/number.hpp"
 
 namespace reproof {
 
@@ -23,11 +24,8 @@ std::string FieldReader::text() {
 }
 
 std::int64_t FieldReader::number() {
-  const std::string field = text();
-  std::int64_t value = 0;
-  const auto [stop, fault] = std::from_chars(field.data(), field.data() + field.size(), value);
-  if (fault != std::errc() || stop != field.data() + field.size()) throw Error("a field is not a number");
-  return value;
+  if (const auto value = whole_number<std::int64_t>(text())) return *value;
+  throw Error("a field is not a number");
 }
 
 }  // namespace reproof

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "runner/cell_log.hpp"
 #include "runner/gate/relocation.hpp"
 #include "runner/git/checkout.hpp"
+#include "runner/git/repository.hpp"
 #include "runner/git/store.hpp"
 #include "runner/regress/comparison.hpp"
+#include "runner/workspace/cell_log.hpp"
 #include "runner/workspace/run_token.hpp"
 #include "support/text.hpp"
 

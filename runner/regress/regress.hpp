@@ -1,9 +1,9 @@
 #pragma once
 
 #include "reports/progress.hpp"
+#include "runner/grading/timeouts.hpp"
 #include "runner/process/stop.hpp"
 #include "runner/regress/decision.hpp"
-#include "runner/timeouts.hpp"
 #include "runner/workspace/project.hpp"
 
 namespace reproof::regress {

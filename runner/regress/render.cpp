@@ -6,6 +6,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "runner/git/repository.hpp"
 #include "support/markdown.hpp"
 #include "support/text.hpp"
 

@@ -120,6 +120,4 @@ std::string_view name_of(RowResult result);
 ExitCode exit_code(const Result& result);
 
 /// The start of a commit id.
-inline std::string abbreviated(const std::string& commit) { return commit.substr(0, 12); }
-
 }  // namespace reproof::regress

@@ -1,10 +1,10 @@
 #include "runner/regress/roster.hpp"
 
-#include <charconv>
 #include <map>
 #include <set>
 
 #include "runner/output/parser.hpp"
+#include "support/number.hpp"
 
 namespace reproof::regress {
 namespace {
@@ -14,17 +14,11 @@ using namespace output;
 constexpr std::size_t most_records = 1'000'000;
 constexpr std::size_t longest_text = 1024;
 
-std::size_t leading_number(std::string_view text) {
-  std::size_t number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
-}
-
 /// 3 for "1 failed, 3 passed" and " passed".
 std::size_t number_before(std::string_view line, std::string_view word) {
   if (!contains(line, word)) return 0;
   const std::string_view left = before(line, word);
-  return leading_number(left.substr(left.find_last_not_of("0123456789") + 1));
+  return leading_number(left.substr(left.find_last_not_of("0123456789") + 1)).value_or(0);
 }
 
 std::string mishap_of(const Check& check) {
@@ -247,13 +241,14 @@ Roster RosterReader::finish() { return state_->finish(); }
 
 std::size_t stated_total_in(std::string_view line) {
   std::string_view rest = line;
-  if (eat_any(rest, {"1..", "test cases: ", "[doctest] test cases: "})) return leading_number(trim(rest));
+  if (eat_any(rest, {"1..", "test cases: ", "[doctest] test cases: "}))
+    return leading_number(trim(rest)).value_or(0);
   if (line.starts_with("Ran ") && contains(line, " in ")) return number_before(line, " test");
   if (line.starts_with("All tests passed (")) return number_before(line, " test case");
   if (line.starts_with("[==========] ") && contains(line, " ran")) return number_before(line, " test");
   if (line.starts_with("Tests: ")) return number_before(line, " total");
   if (eat_digits(rest) && rest.starts_with("% tests passed") && contains(rest, " out of "))
-    return leading_number(rest.substr(rest.find(" out of ") + 8));
+    return leading_number(rest.substr(rest.find(" out of ") + 8)).value_or(0);
 
   rest = line;
   eat_while(rest, [](char c) { return c == '=' || c == ' '; });

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "runner/grade.hpp"
-#include "runner/project_files.hpp"
-#include "runner/settings.hpp"
+#include "runner/grading/grade.hpp"
+#include "runner/plan/settings.hpp"
+#include "runner/workspace/project_files.hpp"
 
 namespace reproof {
 

@@ -8,8 +8,8 @@
 #include "mutator/scan/finder.hpp"
 #include "mutator/scan/mutations.hpp"
 #include "runner/git/changed_lines.hpp"
-#include "runner/scan/scope.hpp"
-#include "runner/scan/survey.hpp"
+#include "runner/survey/scope.hpp"
+#include "runner/survey/survey.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -108,8 +108,11 @@ std::vector<Mutation> generate(const Project& project, const fs::path& database,
   for (const std::string& file : files) wanted.push_back(sources.get(file));
 
   Harvest harvest(options.operators, changed);
+  progress.expect(1, 1);
+  progress.started(0, "parsing " + counted(files.size(), "file"));
   const std::vector<std::string> unseen = survey(project, units, wanted, options.run.jobs,
                                                  [&](const scan::Syntax& syntax) { harvest.add(syntax); });
+  progress.finished(0, "done");
   if (!unseen.empty()) {
     progress.notice(fmt::format("no unit of the compile database holds {}, so there is no mutant in: {}",
                                 counted(unseen.size(), "file"), shortened(join(unseen, ", "), 300)));

@@ -3,20 +3,14 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <charconv>
 #include <optional>
 
 #include "support/error.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
 namespace {
-
-std::optional<std::size_t> whole_number(std::string_view text) {
-  std::size_t value = 0;
-  const auto [stop, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return fault == std::errc() && stop == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
 
 std::size_t number_in(const Variables& variables, const std::string& name) {
   const std::string text = variables(name);

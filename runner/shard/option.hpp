@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "runner/shard/shard.hpp"
+#include "runner/plan/shard.hpp"
 
 namespace reproof {
 

@@ -1,4 +1,4 @@
-#include "runner/grade.hpp"
+#include "runner/grading/grade.hpp"
 
 #include <csignal>
 

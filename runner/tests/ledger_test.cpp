@@ -1,4 +1,4 @@
-#include "runner/ledger.hpp"
+#include "runner/trials/ledger.hpp"
 
 #include <deque>
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <atomic>
 
-#include "runner/cell_log.hpp"
-#include "runner/controls.hpp"
-#include "runner/schedule.hpp"
-#include "runner/timeouts.hpp"
+#include "runner/grading/timeouts.hpp"
+#include "runner/plan/controls.hpp"
+#include "runner/trials/schedule.hpp"
+#include "runner/workspace/cell_log.hpp"
 #include "testing/catch.hpp"
 
 using namespace reproof;

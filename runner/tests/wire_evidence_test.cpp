@@ -1,6 +1,6 @@
-#include "runner/wire_evidence.hpp"
+#include "runner/grading/wire_evidence.hpp"
 
-#include "runner/timeline_budget.hpp"
+#include "runner/grading/timeline_budget.hpp"
 #include "testing/catch.hpp"
 
 using namespace reproof;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "mutator/file_kinds.hpp"
 #include "runner/workspace/recovery.hpp"
 #include "runner/workspace/run_token.hpp"
 #include "runner/workspace/scratch.hpp"

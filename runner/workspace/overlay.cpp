@@ -3,6 +3,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "mutator/file_kinds.hpp"
 #include "runner/workspace/outside_builds.hpp"
 #include "runner/workspace/overlay_support.hpp"
 #include "runner/workspace/run_token.hpp"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "runner/cell_log.hpp"
 #include "runner/process/supervisor.hpp"
+#include "runner/workspace/cell_log.hpp"
 #include "runner/workspace/run_token.hpp"
 #include "runner/workspace/scratch.hpp"
 #include "runner/workspace/stamps.hpp"

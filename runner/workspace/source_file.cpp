@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <set>
 
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
@@ -61,20 +60,6 @@ bool is_made_of(std::string_view bytes, std::string_view one, std::string_view o
       return false;
   }
   return true;
-}
-
-bool is_compiled_source(const fs::path& file) {
-  static const std::set<std::string> extensions{
-      ".c",  ".cc", ".cpp",  ".cxx", ".h",  ".hh",  ".hpp", ".hxx",   ".ipp", ".inl", ".cu",   ".m",
-      ".mm", ".rs", ".java", ".kt",  ".cs", ".f90", ".adb", ".swift", ".hs",  ".ml",  ".scala"};
-  return extensions.contains(file.extension().string());
-}
-
-bool is_build_description(const fs::path& file) {
-  static const std::set<std::string> names{"CMakeLists.txt", "Makefile",    "GNUmakefile",
-                                           "makefile",       "meson.build", "configure.ac"};
-  static const std::set<std::string> extensions{".cmake", ".mk", ".ninja", ".in", ".am", ".gn"};
-  return names.contains(file.filename().string()) || extensions.contains(file.extension().string());
 }
 
 }  // namespace reproof

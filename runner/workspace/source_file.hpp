@@ -19,10 +19,4 @@ void set_mtime(const fs::path& file, FileTime mtime);
 /// other can leave.
 bool is_made_of(std::string_view bytes, std::string_view one, std::string_view other);
 
-/// True for languages whose compilers leave objects that a later build trusts by their age.
-bool is_compiled_source(const fs::path& file);
-
-/// True for files from which a build tool regenerates its own rules. One dated in the future makes it loop.
-bool is_build_description(const fs::path& file);
-
 }  // namespace reproof

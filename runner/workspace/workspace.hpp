@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "mutator/mutant.hpp"
-#include "runner/cell_log.hpp"
-#include "runner/plan.hpp"
+#include "runner/plan/plan.hpp"
 #include "runner/process/supervisor.hpp"
+#include "runner/workspace/cell_log.hpp"
 
 namespace reproof {
 

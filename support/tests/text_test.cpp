@@ -1,6 +1,7 @@
 #include "support/text.hpp"
 
 #include "support/hash.hpp"
+#include "support/number.hpp"
 #include "support/process.hpp"
 #include "testing/catch.hpp"
 
@@ -42,6 +43,17 @@ TEST_CASE("shortening cuts between characters") {
 TEST_CASE("a quoted word survives the shell") {
   const std::string word = GENERATE("plain", "", "it's $HOME; `x` \"y\"\n*");
   CHECK(capture(shell("printf '[%s]' " + shell_quote(word))).output == "[" + word + "]");
+}
+
+TEST_CASE("numbers are read whole, or from the start of a text") {
+  CHECK(whole_number("042") == 42U);
+  CHECK(whole_number("ff", 16) == 255U);
+  CHECK(whole_number<int>("-3") == -3);
+  for (const char* text : {"", "-3", "+3", " 3", "3 ", "3.0", "18446744073709551616"})
+    CHECK_FALSE(whole_number(text));
+  CHECK(leading_number("12 passed") == 12U);
+  CHECK_FALSE(leading_number("passed 12"));
+  CHECK_FALSE(leading_number<std::uint16_t>("65536,"));
 }
 
 TEST_CASE("hashes") {

@@ -26,6 +26,14 @@ Outcome gate(const SampleProject& project, Words flags = {}) {
   return project.outcome(ran.status, ran.text);
 }
 
+TEST_CASE("a cell's rerun line repeats the flags that bear on its verdict") {
+  const SampleProject project;
+  project.fixture({breaks_limit}, watched);
+  branch(project);
+  CHECK_THAT(gate(project, {"--all", "--no-probe", "--repeat", "2"}).at("/cells/0/rerun"),
+             Has(" --repeat 2 --no-probe"));
+}
+
 TEST_CASE("the gate fails on what the change caused, and on nothing else") {
   const SampleProject project;
   project.fixture({harmless_edit, breaks_limit}, watched);

@@ -115,6 +115,8 @@ TEST_CASE("the pass rule holds for a whole run and for a shard") {
   CHECK(exit_code(report) == ExitCode::Finding);
   report.cut = Cut::Deadline;
   CHECK(exit_code(report) == ExitCode::Deadline);
+  report.cells = {result(Verdict::NotRun, Attribution::New, Reason::RedBaseline)};
+  CHECK(exit_code(report) == ExitCode::RedBaseline);
 }
 
 TEST_CASE("the reviewer hears of weakened proofs, and not of moved ones") {

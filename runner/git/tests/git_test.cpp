@@ -43,7 +43,6 @@ TEST_CASE("the changed set is the three-dot diff, seen from the project's root")
   const std::string fork = repository.merge_base("trunk", "HEAD");
   CHECK(repository.changed_files(fork, "HEAD") == Names{"../beside.txt", "gone.c", "new.c", "old.c", odd});
   CHECK(repository.uncommitted_files() == Names{"fresh.c", "kept.c"});
-  CHECK(repository.list_files(fork) == testing::Words{"gone.c", "kept.c", "old.c"});
   CHECK(repository.read_files(repository.resolve("HEAD", "--head"),
                               {odd, "gone.c", "./kept.c", "../beside.txt", "../../out", ".", "kept.c/x"}) ==
         Files{{odd, "c\n"}, {"./kept.c", "1\n2\n3\n"}, {"../beside.txt", "d\n"}});

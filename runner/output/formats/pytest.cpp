@@ -1,8 +1,7 @@
 // pytest. A failure may appear three times: as a result under -v, as a section, and in the short summary.
 
-#include <charconv>
-
 #include "runner/output/formats/format.hpp"
+#include "support/number.hpp"
 
 namespace reproof::output {
 namespace {
@@ -92,8 +91,7 @@ class PytestFormat : public Format {
     size_t skipped = 0;
     if (contains(totals, " skipped")) {
       const std::string_view left = before(totals, " skipped");
-      const std::string_view number = left.substr(left.rfind(' ') + 1);
-      std::from_chars(number.data(), number.data() + number.size(), skipped);
+      skipped = leading_number<size_t>(left.substr(left.rfind(' ') + 1)).value_or(0);
     }
     out.ledger().add_unnamed_skips(skipped - std::min(skipped, named_skips_));
     named_skips_ = 0;

@@ -1,5 +1,4 @@
-#include "runner/grade.hpp"
-#include "runner/scan/scope.hpp"
+#include "runner/grading/grade.hpp"
 #include "runner/scan/tests/scanned_project.hpp"
 #include "testing/catch.hpp"
 
@@ -40,14 +39,6 @@ add_test(NAME both COMMAND t))"},
   CHECK(outcome.code() == 0);
   CHECK(column(outcome, "file") == Words(3, "src/a.c"));
   CHECK(outcome.grades() == Words(3, "KILLED"));
-}
-
-TEST_CASE("names that mark other code are whole words") {
-  for (const char* file :
-       {"test/a.c", "src/a_test.cpp", "src/ATest.cpp", "3rd-party/a.h", "a.pb.cc", ".pc/a.c"})
-    CHECK(is_left_out_by_name(file));
-  for (const char* file : {"src/latest.cpp", "attestation/a.c", "src/external_sort.cpp"})
-    CHECK_FALSE(is_left_out_by_name(file));
 }
 
 TEST_CASE("--list builds nothing") {

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "runner/load_log.hpp"
+#include "runner/plan/sharding.hpp"
 #include "runner/resume/results_file.hpp"
-#include "runner/shard/assign.hpp"
 #include "runner/shard/merge.hpp"
 #include "runner/shard/option.hpp"
+#include "runner/trials/load_log.hpp"
 #include "support/temp_dir.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"

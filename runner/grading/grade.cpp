@@ -1,0 +1,237 @@
+#include "runner/grading/grade.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+
+namespace reproof {
+namespace {
+
+Grade inconclusive(Reason reason, std::string why) { return {Verdict::Inconclusive, reason, std::move(why)}; }
+
+std::optional<Grade> grade_limit(const Ending& ending, std::string_view step, std::string_view setting) {
+  switch (ending.kind) {
+    case Ending::Kind::TimedOut:
+      return inconclusive(Reason::Timeout,
+                          fmt::format("the {} {}; {} sets the limit", step, ending.describe(), setting));
+    case Ending::Kind::OutOfMemory:
+      return inconclusive(Reason::Memory, fmt::format("the {} went over \"memoryMb\"", step));
+    case Ending::Kind::Cancelled:
+      return Grade{Verdict::NotRun, Reason::None, "the run ended before this cell did"};
+    case Ending::Kind::StoppedAtFailure:
+      return inconclusive(
+          Reason::Unfinished,
+          fmt::format("the {} was stopped, and what it had printed shows no failed check", step));
+    case Ending::Kind::Exited:
+      break;
+  }
+  return std::nullopt;
+}
+
+/// What a framework reports as a failure may be its own limit, or the machine's.
+std::optional<Grade> grade_trouble(Trouble trouble, std::string_view subject) {
+  switch (trouble) {
+    case Trouble::Timeout:
+      return inconclusive(Reason::Timeout, fmt::format("the test framework timed out {}", subject));
+    case Trouble::Memory:
+      return inconclusive(Reason::Memory, fmt::format("{} ran out of memory", subject));
+    case Trouble::NotStarted:
+      return inconclusive(Reason::Unfinished, fmt::format("the test framework could not start {}", subject));
+    case Trouble::None:
+      break;
+  }
+  return std::nullopt;
+}
+
+Trouble trouble_of(NamedCheck named) {
+  switch (named) {
+    case NamedCheck::TimedOut:
+      return Trouble::Timeout;
+    case NamedCheck::OutOfMemory:
+      return Trouble::Memory;
+    case NamedCheck::NotStarted:
+      return Trouble::NotStarted;
+    case NamedCheck::Unseen:
+    case NamedCheck::Passed:
+    case NamedCheck::Red:
+    case NamedCheck::Skipped:
+    case NamedCheck::Vanished:
+      break;
+  }
+  return Trouble::None;
+}
+
+Grade unreached() {
+  return {Verdict::Unreached, Reason::None, "a probe shows that the suite never runs this code"};
+}
+
+Grade grade_survivor(const Observation& observation, const Expectation& expectation) {
+  if (observation.reach == Reach::Never) return unreached();
+  if (observation.reach != Reach::Unknown)
+    return {Verdict::Survived, Reason::Reached, "the suite passed, and a probe shows that it runs this code"};
+  if (expectation.any_check && observation.evidence != Evidence::ControlLine) {
+    return {Verdict::Ungradable, Reason::NoControl,
+            "the suite passed, and no probe can tell whether this code runs"};
+  }
+  switch (observation.evidence) {
+    case Evidence::ControlLine:
+      return {Verdict::Survived, Reason::ControlLine,
+              "the suite passed, and a killed cell on the same lines shows that they run"};
+    case Evidence::ControlFile:
+      return {Verdict::Survived, Reason::ControlFile,
+              "the suite passed; a killed cell shows that this file is used, but not that these lines run"};
+    case Evidence::None:
+      break;
+  }
+  return {Verdict::Ungradable, Reason::NoControl,
+          "the suite passed, and nothing shows that it runs this code; add a cell on these lines that it "
+          "does kill"};
+}
+
+Grade grade_exit_zero(const Baseline& baseline, const Reading& run, const Observation& observation,
+                      const Expectation& expectation) {
+  if (run.named == NamedCheck::Red || !run.red_checks.empty()) {
+    return inconclusive(Reason::SwallowedExit,
+                        "a check went red but the suite exited 0; something swallows its exit code");
+  }
+  if (run.named == NamedCheck::Vanished || run.named == NamedCheck::Skipped) {
+    return inconclusive(Reason::SwallowedExit,
+                        fmt::format("the suite exited 0 without running \"{}\"", expectation.label));
+  }
+  if (const size_t least = std::max(baseline.reading.marks, expectation.min_marks.value_or(0));
+      run.marks < least) {
+    return inconclusive(Reason::TooFewMarks,
+                        fmt::format("the suite exited 0 with {} of the {} marks needed", run.marks, least));
+  }
+  if (!run.completed)
+    return inconclusive(Reason::Unfinished, "the suite exited 0 without its completion marker");
+  return grade_survivor(observation, expectation);
+}
+
+Grade grade_any_failure(const Trial& trial) {
+  const std::vector<std::string>& red = trial.reading.red_checks;
+  if (!red.empty()) return {Verdict::Killed, Reason::None, fmt::format("red at \"{}\"", red.front())};
+  constexpr int not_executable = 126;
+  constexpr int not_found = 127;
+  const ExitStatus& status = trial.suite.status;
+  if (status.code == not_executable || status.code == not_found)
+    return inconclusive(Reason::Unfinished, fmt::format("the suite could not start ({})", status.describe()));
+  // A shell reports a signal as 128 plus its number.
+  const int signal = status.code > 128 && status.code < 128 + SIGRTMIN ? status.code - 128 : status.signal;
+  return {Verdict::Killed, Reason::None,
+          signal != 0 ? "the suite crashed with " + ExitStatus{.signal = signal}.describe()
+                      : fmt::format("the suite failed ({})", status.describe())};
+}
+
+Grade grade_failure(const Trial& trial, const Expectation& expectation) {
+  const Reading& run = trial.reading;
+  const ExitStatus& status = trial.suite.status;
+  if (expectation.any_check ? run.red_checks.empty() : run.named != NamedCheck::Red) {
+    if (auto trouble = grade_trouble(run.trouble, "a check")) return *trouble;
+    if (status.signal == SIGKILL || status.code == 128 + SIGKILL) {
+      return inconclusive(Reason::Memory,
+                          "the suite was ended by SIGKILL, as the kernel does when memory runs out");
+    }
+  }
+  if (expectation.any_check) return grade_any_failure(trial);
+  if (!run.completed) {
+    return inconclusive(Reason::Unfinished,
+                        fmt::format("the suite ended ({}) without its completion marker", status.describe()));
+  }
+  if (run.named == NamedCheck::Red)
+    return {Verdict::Killed, Reason::None, fmt::format("red at \"{}\"", expectation.label)};
+  return {Verdict::WrongRed, Reason::None,
+          fmt::format("the suite failed ({}), but not at \"{}\"", status.describe(), expectation.label)};
+}
+
+Grade grade_trial(const Baseline& baseline, const Trial& trial, const Observation& observation,
+                  const Expectation& expectation) {
+  if (auto limit = grade_limit(trial.build, "build", "\"buildTimeoutMs\"")) return *limit;
+  if (!trial.build.success()) {
+    return {Verdict::Error, Reason::BuildFailed,
+            fmt::format("the mutant does not build ({})", trial.build.describe())};
+  }
+  if (expectation.any_check && trial.failed_before_stop && !trial.missed && !trial.cancelled())
+    return grade_any_failure(trial);
+  if (trial.looped && !trial.cancelled())
+    return inconclusive(Reason::Timeout,
+                        "the mutant ran so often or so long that it was cut short as an endless loop");
+  if (auto limit = grade_limit(trial.suite, "suite", "--timeout or \"timeoutMs\"")) return *limit;
+  if (auto trouble = grade_trouble(trouble_of(trial.reading.named), "\"" + expectation.label + "\""))
+    return *trouble;
+  if (trial.missed) {
+    return inconclusive(Reason::Flaky, trial.suite.success()
+                                           ? "the suite runs this code in some runs only"
+                                           : "the suite failed in a run that never reached the mutant");
+  }
+  return trial.suite.success() ? grade_exit_zero(baseline, trial.reading, observation, expectation)
+                               : grade_failure(trial, expectation);
+}
+
+Grade grade_repeats(const Baseline& baseline, const Observation& observation,
+                    const Expectation& expectation) {
+  std::vector<Grade> grades;
+  for (const Trial& trial : observation.trials) {
+    grades.push_back(grade_trial(baseline, trial, observation, expectation));
+    grades.back().trial = grades.size() - 1;
+    if (grades.back().verdict == Verdict::NotRun) return grades.back();
+  }
+  Grade result = grades.front();
+  result.kills = static_cast<size_t>(std::ranges::count(grades, Verdict::Killed, &Grade::verdict));
+  const auto other =
+      std::ranges::find_if(grades, [&](const Grade& g) { return g.verdict != result.verdict; });
+  if (other != grades.end()) {
+    result.why = fmt::format("killed in {} of {} runs: one gave {} and another {}", result.kills,
+                             grades.size(), passed(result) ? "a pass" : name_of(result.verdict),
+                             passed(*other) ? "a pass" : name_of(other->verdict));
+    if (result.verdict != Verdict::Killed && other->verdict == Verdict::Killed) result.trial = other->trial;
+    result.verdict = Verdict::Inconclusive;
+    result.reason = Reason::Flaky;
+  } else if (grades.size() > 1) {
+    result.why += fmt::format(" ({0} of {0} runs)", grades.size());
+  }
+  return result;
+}
+
+}  // namespace
+
+bool Trial::cancelled() const {
+  return build.kind == Ending::Kind::Cancelled || suite.kind == Ending::Kind::Cancelled;
+}
+
+Grade grade(const Baseline& baseline, const Observation& observation, const Expectation& expectation) {
+  if (expectation.ignored) return {Verdict::Ignored, Reason::None, "a comment in the source suppresses it"};
+  if (observation.obstacle) return {Verdict::Error, observation.obstacle->reason, observation.obstacle->why};
+  if (!observation.tree_moved.empty()) {
+    return inconclusive(Reason::TreeMoved, "the project changed during the run: " + observation.tree_moved);
+  }
+  if (!baseline.failure.empty())
+    return {Verdict::NotRun, Reason::RedBaseline, "the suite is red with no mutant"};
+  if (baseline.reading.named == NamedCheck::Red || trouble_of(baseline.reading.named) != Trouble::None) {
+    return {Verdict::NotRun, Reason::RedBaseline,
+            fmt::format("\"{}\" is red with no mutant, although the suite exits 0", expectation.label)};
+  }
+  if (baseline.reading.named == NamedCheck::Skipped) {
+    return {Verdict::Error, Reason::Skipped,
+            fmt::format("\"{}\" is skipped at baseline, so it cannot go red", expectation.label)};
+  }
+  if (observation.trials.empty()) {
+    if (observation.reach == Reach::Never) return unreached();
+    if (observation.reach == Reach::NeverDiffered)
+      return {Verdict::Survived, Reason::NeverDiffered, observation.missing_input};
+    return {Verdict::NotRun, Reason::None, "the run ended before this cell began"};
+  }
+
+  Grade result = grade_repeats(baseline, observation, expectation);
+  if (result.verdict == Verdict::Killed && !observation.unsteady.empty()) {
+    result.verdict = Verdict::Inconclusive;
+    result.reason = Reason::Flaky;
+    result.why = fmt::format("{} went red, but it also fails with no mutant {}",
+                             expectation.any_check ? "the suite" : "\"" + expectation.label + "\"",
+                             observation.unsteady);
+  }
+  return result;
+}
+
+}  // namespace reproof

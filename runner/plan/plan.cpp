@@ -1,0 +1,177 @@
+#include "runner/plan/plan.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <set>
+
+#include "mutator/file_kinds.hpp"
+#include "mutator/scan/schemata.hpp"
+#include "runner/plan/controls.hpp"
+#include "runner/plan/sharding.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace reproof {
+namespace {
+
+auto identity_of(const Suite& suite) {
+  return std::tuple(suite.build, suite.command, suite.junit, suite.limits.test, suite.limits.build,
+                    suite.memory_mb, suite.network, suite.has_no_outputs, suite.watch.progress_pattern);
+}
+
+Suite suite_of(const Cell& cell, const PlanOptions& options) {
+  const Fixture& fixture = *cell.fixture;
+  return {
+      .build = cell.mutation->build,
+      .command = cell.mutation->command,
+      .junit = fixture.junit,
+      .limits = {.test = options.timeout ? options.timeout : fixture.timeout, .build = fixture.build_timeout},
+      .memory_mb = fixture.memory_mb.value_or(0),
+      .network = fixture.network,
+      .has_no_outputs = fixture.outputs && fixture.outputs->empty(),
+      .watch = {.progress_pattern = fixture.progress_pattern}};
+}
+
+template <class T>
+void remove_repeats(std::vector<T>& items) {
+  std::ranges::sort(items);
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+void group_by_suite(Plan& plan, const PlanOptions& options) {
+  std::map<decltype(identity_of(Suite())), std::size_t> known;
+  for (Cell& cell : plan.cells) {
+    if (cell.mutant() == nullptr) continue;
+    Suite fresh = suite_of(cell, options);
+    const auto [entry, is_new] = known.try_emplace(identity_of(fresh), plan.suites.size());
+    if (is_new) plan.suites.push_back(std::move(fresh));
+    cell.suite = entry->second;
+
+    Suite& suite = plan.suites[cell.suite];
+    if (cell.mutation->generated) {
+      suite.has_generated_cells = true;
+    } else {
+      suite.watch.labels.push_back(cell.mutation->expect_red);
+    }
+    if (!cell.mutation->completion_marker.empty())
+      suite.watch.completion_markers.push_back(cell.mutation->completion_marker);
+    for (const FileChange& change : cell.mutant()->changes) {
+      suite.targets.push_back(change.source);
+      suite.has_compiled_target = suite.has_compiled_target || is_compiled_source(change.source->file);
+    }
+  }
+  for (Suite& suite : plan.suites) {
+    remove_repeats(suite.watch.labels);
+    remove_repeats(suite.watch.completion_markers);
+    remove_repeats(suite.targets);
+  }
+}
+
+/// Keeps the named cells, and those that could serve as their controls.
+void select(std::vector<Cell>& cells, const std::vector<std::string>& only) {
+  const auto is_called = [](const Cell& cell, const std::string& word) {
+    return cell.mutation->name == word || cell.mutation->id == word;
+  };
+  std::vector<Cell> chosen;
+  for (Cell& cell : cells) {
+    cell.selected = std::ranges::any_of(only, [&](const std::string& word) { return is_called(cell, word); });
+    if (cell.selected) chosen.push_back(cell);
+  }
+  for (const std::string& word : only) {
+    if (std::ranges::any_of(chosen, [&](const Cell& cell) { return is_called(cell, word); })) continue;
+    std::vector<std::string> names;
+    names.reserve(cells.size());
+    for (const Cell& cell : cells) names.push_back(cell.mutation->name);
+    throw Error("--only: no cell has the name or id \"" + word + "\"; the nearest name is \"" +
+                nearest(word, names).value_or("") + "\"");
+  }
+  std::erase_if(cells, [&](const Cell& cell) {
+    return !cell.selected && std::ranges::all_of(chosen, [&](const Cell& survivor) {
+      return evidence_from(cell, survivor) == Evidence::None;
+    });
+  });
+}
+
+fs::path resolve_output(const fs::path& root, const Fixture& fixture, const std::string& written) {
+  const char* home = std::getenv("HOME");
+  const bool from_home = written.starts_with("~/") && home != nullptr;
+  fs::path folder = fs::weakly_canonical(from_home ? fs::path(home) / written.substr(2) : root / written);
+  if (!folder.has_filename()) folder = folder.parent_path();
+  if (folder != root && is_within(root, folder)) {
+    throw Error(fixture.path + ": the output folder " + written +
+                " holds the project; name the build folder itself");
+  }
+  if (fs::exists(folder) && !fs::is_directory(folder))
+    throw Error(fixture.path + ": the output " + written + " is not a folder");
+  return folder;
+}
+
+std::vector<fs::path> outside_outputs(const fs::path& root, const std::vector<Fixture>& fixtures) {
+  std::set<fs::path> all;
+  for (const Fixture& fixture : fixtures) {
+    for (const std::string& written : fixture.outputs.value_or(std::vector<std::string>())) {
+      all.insert(resolve_output(root, fixture, written));
+    }
+  }
+  std::vector<fs::path> outermost;
+  for (const fs::path& folder : all) {
+    if (!is_within(folder, root) && (outermost.empty() || !is_within(folder, outermost.back())))
+      outermost.push_back(folder);
+  }
+  return outermost;
+}
+
+void validate_pattern(const Fixture& fixture) {
+  try {
+    if (fixture.progress_pattern) validate_progress_pattern(*fixture.progress_pattern);
+  } catch (const Error& error) {
+    throw Error((fixture.path.empty() ? "--progress-pattern" : fixture.path) + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+std::vector<fs::path> Plan::written_folders(const fs::path& root) const {
+  std::vector<fs::path> folders = outputs;
+  folders.insert(folders.begin(), root);
+  return folders;
+}
+
+std::set<fs::path> Plan::target_paths(const fs::path& root) const {
+  std::set<fs::path> paths;
+  for (const Suite& suite : suites) {
+    for (const auto& source : suite.targets) paths.insert(root / source->file);
+  }
+  return paths;
+}
+
+std::vector<std::string> Plan::essential_files() const {
+  std::set<fs::path> files = target_paths("");
+  for (const Cell& cell : cells) {
+    if (files.insert(cell.fixture->path).second)
+      files.insert(cell.fixture->suite.begin(), cell.fixture->suite.end());
+  }
+  return {files.begin(), files.end()};
+}
+
+Plan make_plan(const fs::path& root, const std::vector<Fixture>& fixtures, const PlanOptions& options) {
+  Plan plan{.outputs = outside_outputs(root, fixtures)};
+  Sources sources(root);
+  for (const Fixture& fixture : fixtures) {
+    validate_pattern(fixture);
+    for (const Mutation& mutation : fixture.mutations)
+      plan.cells.push_back({&fixture, &mutation, resolve(mutation, sources)});
+  }
+  if (!options.only.empty()) select(plan.cells, options.only);
+  if (options.shard) plan.shard = keep_shard(plan.cells, *options.shard, options.timings);
+  for (Cell& cell : plan.cells) {
+    auto* mutant = std::get_if<Mutant>(&cell.resolved);
+    if (mutant != nullptr && cell.mutation->generated)
+      scan::add_build_aids(*mutant, *cell.mutation->generated);
+  }
+  group_by_suite(plan, options);
+  return plan;
+}
+
+}  // namespace reproof

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <variant>
+#include <vector>
+
+#include "mutator/fixture.hpp"
+#include "mutator/mutant.hpp"
+#include "reports/result.hpp"
+#include "runner/grading/timeouts.hpp"
+#include "runner/output/transcript.hpp"
+#include "runner/plan/shard.hpp"
+#include "support/files.hpp"
+
+namespace reproof {
+
+/// One way to build and run checks. Cells that share one share its baseline.
+struct Suite {
+  std::string build;
+  std::string command;
+  std::string junit;
+  StatedLimits limits;
+  std::uint64_t memory_mb = 0;
+  Network network = Network::Unspecified;
+  /// The fixture states that the build writes nowhere outside the project.
+  bool has_no_outputs = false;
+
+  // Of the cells that may run:
+  Watch watch;
+  std::vector<std::shared_ptr<const Source>> targets;
+  bool has_compiled_target = false;
+  bool has_generated_cells = false;
+};
+
+struct Cell {
+  const Fixture* fixture = nullptr;
+  const Mutation* mutation = nullptr;
+  std::variant<Mutant, MutantProblem> resolved;
+  /// An index into the plan's suites, if there is a mutant.
+  std::size_t suite = 0;
+  /// A cell that is not selected runs only as a control.
+  bool selected = true;
+
+  [[nodiscard]] const Mutant* mutant() const { return std::get_if<Mutant>(&resolved); }
+};
+
+/// What a run will do. It points into the fixtures that it was made from.
+struct Plan {
+  std::vector<Suite> suites;
+  std::vector<Cell> cells;
+  /// Build folders outside the project; none lies in another.
+  std::vector<fs::path> outputs;
+  /// With `--suite-from`: the suite files that differ there, each changed to its text of that revision.
+  std::vector<FileChange> substitutes;
+  /// If the cells are those of one shard.
+  std::optional<ShardRecord> shard;
+
+  /// The project, then `outputs`.
+  [[nodiscard]] std::vector<fs::path> written_folders(const fs::path& root) const;
+  [[nodiscard]] std::set<fs::path> target_paths(const fs::path& root) const;
+  /// The fixtures, their targets and their suites' sources.
+  [[nodiscard]] std::vector<std::string> essential_files() const;
+};
+
+struct PlanOptions {
+  /// Names or ids. Empty: every cell.
+  std::vector<std::string> only;
+  /// Overrides the fixtures' `timeoutMs`.
+  std::optional<std::chrono::milliseconds> timeout;
+  /// The revision whose `suite` files run in place of today's.
+  std::optional<std::string> suite_from;
+  /// Only the cells of this shard.
+  std::optional<Shard> shard;
+  /// To balance the shards by.
+  Timings timings;
+};
+
+/// Resolves anchors and groups cells by suite. Throws on a bad pattern, output folder or selection.
+Plan make_plan(const fs::path& root, const std::vector<Fixture>& fixtures, const PlanOptions& options);
+
+}  // namespace reproof

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+
+#include "runner/plan/plan.hpp"
+#include "runner/process/stop.hpp"
+
+namespace reproof {
+
+enum class Isolation { Auto, Overlay, InPlace };
+
+/// How generated mutants come to run.
+enum class Strategy { Schemata, Rebuild };
+
+struct RunOptions {
+  PlanOptions plan;
+  Isolation isolation = Isolation::Auto;
+  unsigned jobs = 1;
+  unsigned repeat = 1;
+  StopTime deadline;
+  /// When to give up rebuilding from restored files, and leave that to the next command.
+  StopTime restore_deadline;
+  Strategy strategy = Strategy::Rebuild;
+  /// Whether a probe may show if the suite runs the code of a cell that passed.
+  bool probe = true;
+  /// Reuse what an earlier run of these cells saved, if nothing has changed since.
+  bool resume = false;
+  /// Each switched mutant gets the whole command, to its end.
+  bool whole_suite = false;
+  /// Told the name of each phase of a scan as it begins.
+  std::function<void(const std::string&)> begin_phase = [](const std::string&) {};
+};
+
+}  // namespace reproof

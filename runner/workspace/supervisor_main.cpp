@@ -1,0 +1,147 @@
+#include "runner/workspace/supervisor_main.hpp"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "runner/process/reaper.hpp"
+#include "runner/process/supervisor.hpp"
+#include "runner/workspace/recovery.hpp"
+#include "runner/workspace/source_file.hpp"
+#include "support/files.hpp"
+
+namespace reproof {
+namespace {
+
+enum class Parting { Goodbye = 0, RunnerDied = 1, Refused = 2 };
+
+class Server {
+ public:
+  Server(Channel& channel, std::optional<Sandbox> sandbox)
+      : channel_(channel), sandbox_(std::move(sandbox)) {}
+
+  Parting serve() {
+    channel_.send(FieldWriter().text(""));
+    while (auto message = channel_.receive()) {
+      const auto kind = static_cast<Request>(message->fields.number());
+      if (kind == Request::Goodbye) return Parting::Goodbye;
+      if (kind == Request::Cancel) continue;
+      try {
+        channel_.send(answer(kind, *message));
+      } catch (const std::exception& error) {
+        channel_.send(FieldWriter().text(error.what()));
+      }
+    }
+    recover_guarded();
+    return Parting::RunnerDied;
+  }
+
+ private:
+  FieldWriter answer(Request kind, Message& message) {
+    FieldReader& in = message.fields;
+    FieldWriter out;
+    out.text("");
+    switch (kind) {
+      case Request::Run:
+        write_ending(out, reaper_.run(read_job(in), message.attached.get(), channel_.fd()));
+        break;
+      case Request::Enter:
+        sandbox_.value().enter(read_view(in));
+        break;
+      case Request::Leave:
+        sandbox_.value().leave();
+        break;
+      case Request::Write: {
+        const fs::path file = in.text();
+        const std::string bytes = in.text();
+        overwrite_source(file, bytes, FileTime(FileTime::duration(in.number())), Durability::Cached);
+        break;
+      }
+      case Request::SetMtime: {
+        const fs::path file = in.text();
+        set_mtime(file, FileTime(FileTime::duration(in.number())));
+        break;
+      }
+      case Request::Remove:
+        fs::remove(in.text());
+        break;
+      case Request::Read: {
+        const auto bytes = try_read_file(in.text());
+        out.number(bytes ? 1 : 0).text(bytes.value_or(""));
+        break;
+      }
+      case Request::HoldLock:
+        lock_ = std::move(message.attached);
+        break;
+      case Request::Guard:
+        place_ = {.file = in.text(), .top = in.text()};
+        journal_ = in.text();
+        break;
+      case Request::Cancel:
+      case Request::Goodbye:
+        break;
+    }
+    return out;
+  }
+
+  void recover_guarded() {
+    if (journal_.empty()) return;
+    try {
+      recover(place_, parse_journal(journal_), [&](const Job& job) { return reaper_.run(job, -1, -1); });
+    } catch (const std::exception&) {
+      return;  // The journal stays, so the next command meets the same trouble and can tell the user.
+    }
+  }
+
+  Channel& channel_;
+  std::optional<Sandbox> sandbox_;
+  Reaper reaper_;
+  Descriptor lock_;
+  JournalPlace place_;
+  std::string journal_;
+};
+
+/// Serves from the init of a new pid namespace, whose end kills every process in it.
+Parting serve_in_sandbox(Channel& channel) {
+  const Privilege privilege = prepare_pid_namespace();
+  const pid_t init = ::fork();
+  if (init < 0) throw_errno("cannot start a pid namespace");
+  if (init == 0) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    try {
+      ::_exit(static_cast<int>(Server(channel, Sandbox(privilege)).serve()));
+    } catch (const std::exception& error) {
+      channel.send(FieldWriter().text(error.what()));
+      ::_exit(static_cast<int>(Parting::Refused));
+    }
+  }
+  channel.close();
+  int status = 0;
+  ::waitpid(init, &status, 0);
+  return WIFEXITED(status) ? static_cast<Parting>(WEXITSTATUS(status)) : Parting::Refused;
+}
+
+}  // namespace
+
+std::optional<int> run_as_supervisor(int argc, char** argv) {
+  if (argc != 4 || argv[1] != supervisor_argument) return std::nullopt;
+  ::prctl(PR_SET_NAME, "reproof-guard");
+  // A CI job's time limit signals every process. This one must outlast the runner.
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
+
+  Channel channel{Descriptor(STDIN_FILENO)};
+  try {
+    const bool sandboxed = std::string_view(argv[2]) == "sandbox";
+    const Parting parting = sandboxed ? serve_in_sandbox(channel) : Server(channel, std::nullopt).serve();
+    if (parting == Parting::RunnerDied) remove_tree(argv[3]);
+    // Exit handlers may need a new process, which a finished pid namespace cannot give.
+    ::_exit(0);
+  } catch (const std::exception& error) {
+    channel.send(FieldWriter().text(error.what()));
+    return 1;
+  }
+}
+
+}  // namespace reproof
