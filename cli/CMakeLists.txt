@@ -16,7 +16,7 @@ add_executable(reproof
   regress.cpp
   relay.cpp
   report.cpp
-  report_files.cpp
+  output_files.cpp report_files.cpp
   run.cpp
   scan.cpp
 )

@@ -16,10 +16,18 @@ bool is_shard_report(const std::string& file) {
   }
 }
 
-ExitCode merge(const Arguments& arguments) {
+void refuse_to_replace_an_input(const Arguments& arguments, const std::string& output) {
+  const std::string refusal = "--json takes the file to write the report to, and " + output;
   // As in `merge --json shard-*.json`, which would cost the first shard's results.
-  if (const auto file = arguments.text("--json"); file && is_shard_report(*file))
-    throw Error("--json takes the file to write the report to, and " + *file + " is a shard's report");
+  if (is_shard_report(output)) throw Error(refusal + " is a shard's report");
+  for (const std::string& input : arguments.all("reports")) {
+    std::error_code absent;
+    if (fs::equivalent(input, output, absent)) throw Error(refusal + " is also one of the reports to merge");
+  }
+}
+
+ExitCode merge(const Arguments& arguments) {
+  if (const auto file = arguments.text("--json")) refuse_to_replace_an_input(arguments, *file);
   // Before any refusal, so that an earlier merge's reports are not taken for this one's.
   const ReportFiles files(arguments);
   std::vector<ShardReport> shards;

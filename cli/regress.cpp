@@ -2,12 +2,12 @@
 
 #include <unistd.h>
 
-#include <set>
+#include <array>
 
 #include "cli/commands.hpp"
 #include "cli/grading.hpp"
+#include "cli/output_files.hpp"
 #include "cli/project_options.hpp"
-#include "cli/report_files.hpp"
 #include "runner/regress/render.hpp"
 #include "support/text.hpp"
 
@@ -16,9 +16,18 @@ namespace {
 
 using namespace regress;
 
-constexpr std::array result_formats{std::pair("--json", &regress::render_json),
-                                    std::pair("--markdown", &regress::render_markdown),
-                                    std::pair("--junit", &regress::render_junit)};
+using Format = OutputFormat<Result>;
+
+constexpr std::array formats{
+    Format{"--json", "Write the result as JSON", regress::render_json},
+    Format{"--markdown", "Write it as Markdown, for a pull request", regress::render_markdown},
+    Format{"--junit", "Write it as JUnit XML", regress::render_junit},
+};
+
+std::vector<Option> with_format_options(std::vector<Option> own) {
+  for (const Format& format : formats) own.push_back({format.flag, "FILE", format.help});
+  return own;
+}
 
 std::string required(const Arguments& arguments, const std::string& name) {
   std::string value = arguments.text(name).value_or("");
@@ -74,26 +83,14 @@ regress::Request request_from(const Arguments& arguments, const Project& project
 ExitCode run(const Arguments& arguments) {
   const Project project = chosen_project(arguments);
   const regress::Request request = request_from(arguments, project);
-  bool output_is_taken = false;
-  std::set<fs::path> taken;
-  for (const auto& [flag, render] : result_formats) {
-    const auto file = arguments.text(flag);
-    if (!file) continue;
-    prepare_report_file(flag, *file);
-    if (!taken.insert(fs::absolute(*file).lexically_normal()).second)
-      throw Error(std::string(flag) + ": another flag already writes to " + *file);
-    output_is_taken = output_is_taken || file == "-";
-  }
+  const OutputFiles files(arguments, flags_of(formats));
 
   catch_stop_signals();
   Progress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
   const Result result = run_regress(project, request, progress);
   progress.close();
-  const int fd = output_is_taken ? STDERR_FILENO : STDOUT_FILENO;
-  static_cast<void>(write_all(fd, render_text(result, Terminal::of(fd))));
-  for (const auto& [flag, render] : result_formats) {
-    if (const auto file = arguments.text(flag)) write_report_file(*file, render(result));
-  }
+  files.publish([&](const Terminal& terminal) { return render_text(result, terminal); },
+                [&](std::size_t format) { return formats.at(format).render(result); });
   die_of_stop_signal();
   return exit_code(result);
 }
@@ -101,9 +98,8 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Subcommand regress_command() {
-  return {"regress",
-          "Prove that a new test fails at base, for its stated reason, and passes at head",
-          {
+  return {"regress", "Prove that a new test fails at base, for its stated reason, and passes at head",
+          with_format_options({
               {"--base", "REV", "The revision with the defect"},
               {"--head", "REV", "The revision with the fix and its test (default: HEAD)"},
               {"--command", "LINE", "Runs the whole suite"},
@@ -122,10 +118,7 @@ Subcommand regress_command() {
               {"--build-timeout", "TIME", "For each setup and build (default: 2h)"},
               {"--budget", "TIME", "Stop after this long"},
               {"--deadline", "EPOCH_MS", "Stop at this moment"},
-              {"--json", "FILE", "Write the result as JSON"},
-              {"--markdown", "FILE", "Write it as Markdown, for a pull request"},
-              {"--junit", "FILE", "Write it as JUnit XML"},
-          },
+          }),
           run};
 }
 

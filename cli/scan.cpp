@@ -44,8 +44,7 @@ ScanOptions scan_options(const Arguments& arguments) {
   options.run.whole_suite = arguments.has("--whole-suite");
   if (options.only_list && arguments.has("--emit-fixture"))
     throw Error("--emit-fixture needs killed mutants, and --list runs none; give one of the two");
-  if (const auto file = arguments.text("--emit-fixture"); file && (file->empty() || fs::is_directory(*file)))
-    throw Error("--emit-fixture takes the name of a file, not \"" + *file + "\"");
+  if (const auto file = arguments.text("--emit-fixture")) check_emit_target(*file);
   return options;
 }
 
@@ -59,12 +58,19 @@ std::string rerun_line(const Arguments& arguments, const CellResult& cell) {
 ExitCode run_scan(const Arguments& arguments) {
   const ScanOptions options = scan_options(arguments);
   const Project project = chosen_project(arguments);
-  return grade_and_report(arguments, [&](Progress& progress) {
+  std::exception_ptr emit_failure;
+  const ExitCode code = grade_and_report(arguments, [&](Progress& progress) {
     Scan result = scan_project(project, options, progress);
     for (CellResult& cell : result.report.cells) cell.rerun = rerun_line(arguments, cell);
-    if (const auto file = arguments.text("--emit-fixture")) progress.notice(emit_fixture(result, *file));
+    try {
+      if (const auto file = arguments.text("--emit-fixture")) progress.notice(emit_fixture(result, *file));
+    } catch (const Error&) {
+      emit_failure = std::current_exception();  // The reports are written first.
+    }
     return std::move(result.report);
   });
+  if (emit_failure) std::rethrow_exception(emit_failure);
+  return code;
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "reports/cut_wording.hpp"
 #include "reports/gate_outcome.hpp"
 #include "reports/terminal.hpp"
+#include "support/commit_id.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -17,7 +18,6 @@ using Topic = Remark::Topic;
 
 constexpr std::size_t longest_line = 400;
 constexpr std::size_t most_wire_changes = 10;
-constexpr std::size_t short_commit = 12;
 
 bool is_listing(const Report& report) { return report.scan && report.scan->only_listed; }
 
@@ -78,8 +78,8 @@ void add_on_gate(const Report& report, std::vector<Remark>& remarks) {
 
 void add_on_scope(const Report& report, std::vector<Remark>& remarks) {
   if (report.suite_revision) {
-    remarks.push_back({Level::Note, Topic::Scope,
-                       "the suite's files are those of " + report.suite_revision->substr(0, short_commit)});
+    remarks.push_back(
+        {Level::Note, Topic::Scope, "the suite's files are those of " + abbreviated(*report.suite_revision)});
   }
   if (is_part(report)) {
     remarks.push_back({Level::Note, Topic::Scope,

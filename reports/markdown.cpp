@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "reports/digest.hpp"
+#include "support/commit_id.hpp"
 #include "support/markdown.hpp"
 #include "support/text.hpp"
 
@@ -141,9 +142,8 @@ std::string render_markdown(const Report& report) {
 
   std::string folded = cell_section(report, Standing::Passed) + cell_section(report, Standing::Ignored);
   if (!folded.empty()) text += "\n<details><summary>The other cells</summary>\n" + folded + "\n</details>\n";
-  constexpr std::size_t short_commit = 12;
   if (report.revision) {
-    text += fmt::format("\nRevision {}{}.\n", code(report.revision->substr(0, short_commit)),
+    text += fmt::format("\nRevision {}{}.\n", code(abbreviated(*report.revision)),
                         report.uncommitted ? " with uncommitted changes" : "");
   }
   return text;

@@ -49,6 +49,7 @@ class Experiment {
                  : has_moved          ? Cut::TreeMoved
                  : was_cut            ? Cut::Deadline
                                       : Cut::None;
+    if (report.cut == Cut::Deadline) trials_.keeper.note_deadline();
     for (const SuiteState& suite : trials_.ledger.suites) {
       if (suite.baseline) report.baselines.push_back(suite.baseline->result);
     }

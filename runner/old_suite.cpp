@@ -97,9 +97,8 @@ class OldSuiteReader {
         continue;
       }
       const std::string listed =
-          repository_.git(
-              {"--literal-pathspecs", "ls-files", "-z", "-co", "--exclude-standard", "--", path}) +
-          repository_.git({"--literal-pathspecs", "ls-tree", "-z", "-r", "--name-only", commit_, "--", path});
+          repository_.git({"ls-files", "-z", "-co", "--exclude-standard", "--", path}) +
+          repository_.git({"ls-tree", "-z", "-r", "--name-only", commit_, "--", path});
       for (const std::string_view file : split(listed, '\0')) {
         if (!file.empty() && !fs::is_directory(root() / file)) files.emplace(file);
       }

@@ -1,6 +1,8 @@
 // The report flags and `reproof report`.
 
+#include "support/text.hpp"
 #include "testing/catch.hpp"
+#include "testing/locations.hpp"
 #include "testing/sample_project.hpp"
 
 using namespace reproof;
@@ -55,7 +57,7 @@ TEST_CASE("a place counts UTF-16 units, and leaves out the anchor's context") {
 
 TEST_CASE("a report flag does not overwrite an input or another report") {
   const SampleProject project(
-      Files{{"a.c", "int a;"}, {"shard.json", R"({"schemaVersion": 1, "cells": []})"}});
+      Files{{"a.c", "int a;"}, {"a.hxx", "int a;"}, {"shard.json", R"({"schemaVersion": 1, "cells": []})"}});
   project.fixture({breaks_limit});
   const auto refusal = [&](const Words& flags) {
     const Outcome run = project.run(flags);
@@ -64,9 +66,39 @@ TEST_CASE("a report flag does not overwrite an input or another report") {
   };
   CHECK_THAT(refusal({"--sarif", "a.mutations.json"}), Has("--sarif") && Has("looks like a fixture"));
   CHECK_THAT(refusal({"--markdown", "a.c"}), Has("looks like a source file"));
+  CHECK_THAT(refusal({"--html", "a.hxx"}), Has("looks like a source file"));
   CHECK_THAT(refusal({"--junit", "shard.json"}), Has("looks like a JSON report"));
   CHECK_THAT(refusal({"--junit", "out", "--sarif", "./out"}), Has("--junit already writes to ./out"));
   CHECK(project.read("a.c") == "int a;");
+}
+
+TEST_CASE("a report to a descriptor's name is appended, and has standard output to itself") {
+  const SampleProject project;
+  project.fixture({breaks_limit});
+  const std::string run = shell_quote((bin_dir() / "reproof").string()) + " run ";
+  REQUIRE(project.sh("cd $OUTSIDE; echo keep | tee one > two; cd - >/dev/null; " + run +
+                     "--json /dev/stdout --markdown /dev/fd/3 >> $OUTSIDE/one 3>> $OUTSIDE/two") == 0);
+  CHECK(read_file(project.outside / "one").starts_with("keep\n{"));
+  CHECK(read_file(project.outside / "two").starts_with("keep\n#"));
+}
+
+TEST_CASE("an older report behind a link is not taken for a failed run's") {
+  const SampleProject project;
+  project.fixture({breaks_limit});
+  REQUIRE(project.run().code() == 0);
+  fs::create_symlink(project.report_file(), project.outside / "link.json");
+  CHECK(project.reproof({"run", "--only", "typo", "--json", project.outside / "link.json"}).code() == 2);
+  CHECK(read_file(project.report_file()).empty());
+}
+
+TEST_CASE("merge does not remove one of its inputs") {
+  const SampleProject project;
+  project.fixture({breaks_limit});
+  project.write("merged.json", project.run().report);
+  const Outcome merged = project.reproof({"merge", "merged.json", "--json", "./merged.json"});
+  CHECK(merged.code() == 2);
+  CHECK_THAT(merged.text, Has("is also one of the reports to merge"));
+  CHECK(fs::exists(project.root / "merged.json"));
 }
 
 TEST_CASE("an error message issues no workflow command") {

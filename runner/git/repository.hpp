@@ -8,10 +8,9 @@
 #include <vector>
 
 #include "runner/workspace/project.hpp"
+#include "support/commit_id.hpp"
 
 namespace reproof {
-
-inline std::string abbreviated(const std::string& commit) { return commit.substr(0, 12); }
 
 /// File names are relative to the project's root, which may be a subfolder of the repository: a file outside
 /// it starts with `../`. A `commit` is a full id. Every failure is an Error that says what to do.

@@ -65,14 +65,6 @@ std::optional<fs::path> clone_of(const ObjectStore& parent, const std::string& c
 
 }  // namespace
 
-Command git_command(const fs::path& folder, const std::vector<std::string>& arguments) {
-  Command command{.argv = {"git", "--no-optional-locks", "--literal-pathspecs", "-c",
-                           "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"},
-                  .directory = folder};
-  command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
-  return command;
-}
-
 std::string checked_output(const Command& git) {
   Captured result = capture(git);
   if (result.status.success()) return std::move(result.output);

@@ -9,9 +9,6 @@
 
 namespace reproof {
 
-/// Git with no hooks, no file system monitor and no optional writes.
-Command git_command(const fs::path& folder, const std::vector<std::string>& arguments);
-
 /// Throws what git says if it fails.
 std::string checked_output(const Command& git);
 

@@ -130,6 +130,17 @@ void validate_pattern(const Fixture& fixture) {
   }
 }
 
+/// The file is deleted before each run. One that a killed suite left before its first element may go too.
+void validate_results_file(const fs::path& root, const Fixture& fixture) {
+  if (fixture.junit.empty() || !fs::is_regular_file(root / fixture.junit)) return;
+  const std::string text = try_read_file(root / fixture.junit).value_or("");
+  const std::string_view body = trim(text);
+  const bool is_unfinished = body.empty() || (body.starts_with("<?xml") && body.rfind('<') == 0);
+  if (is_unfinished || contains(body, "<testsuite") || contains(body, "<testcase")) return;
+  throw Error(fixture.path + ": \"junit\" names " + fixture.junit +
+              ", which holds no JUnit results and would be deleted; correct the name, or remove the file");
+}
+
 }  // namespace
 
 std::vector<fs::path> Plan::written_folders(const fs::path& root) const {
@@ -160,6 +171,7 @@ Plan make_plan(const fs::path& root, const std::vector<Fixture>& fixtures, const
   Sources sources(root);
   for (const Fixture& fixture : fixtures) {
     validate_pattern(fixture);
+    validate_results_file(root, fixture);
     for (const Mutation& mutation : fixture.mutations)
       plan.cells.push_back({&fixture, &mutation, resolve(mutation, sources)});
   }

@@ -6,12 +6,16 @@
 
 #include "mutator/scan/schemata.hpp"
 #include "mutator/source_text.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+constexpr const char* own_mark =
+    "Written by reproof scan. A later scan may replace this file, unless this line is changed.";
 
 Json to_json(const std::string& file, const std::string& find, const std::string& replace) {
   return {{"file", file}, {"find", find}, {"replace", replace}};
@@ -38,8 +42,20 @@ Json quiet_edits(const EditRecord& edit, const std::string& text) {
 
 }  // namespace
 
+void check_emit_target(const fs::path& file) {
+  if (file.empty() || fs::is_directory(file))
+    throw Error("--emit-fixture takes the name of a file, not \"" + file.string() + "\"");
+  const std::string old = fs::exists(file) ? read_file(file) : "";
+  if (!old.empty() && !contains(old, own_mark))
+    throw Error("--emit-fixture would replace " + file.string() +
+                ", and no scan wrote it; name another file");
+  const fs::path probe = file.string() + "." + random_hex(4);
+  write_file(probe, "");
+  fs::remove(probe);
+}
+
 std::string emit_fixture(const Scan& scan, const fs::path& file) {
-  Json fixture = Json::object();
+  Json fixture = {{"why", own_mark}};
   Json cells = Json::array();
   for (const CellResult& cell : scan.report.cells) {
     if (cell.verdict != Verdict::Killed || cell.generated->killing_check.empty()) continue;

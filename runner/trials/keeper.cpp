@@ -84,9 +84,16 @@ void Keeper::restore() {
   progress_.notice(message);
 }
 
-void Keeper::trust_green_runs(std::size_t suite, bool trust) {
+void Keeper::await_load(std::size_t suite, bool awaits) {
   const std::scoped_lock lock(mutex_);
-  suites_[suite].trusts_green_runs = trust;
+  suites_[suite].awaits_load = awaits;
+}
+
+void Keeper::clear_of_load(std::size_t cell) {
+  const std::scoped_lock lock(mutex_);
+  settle_waiting(suites_[plan_.cells[cell].suite], [&](Waiting& result) {
+    if (result.cell == cell) result.awaits_load = false;
+  });
 }
 
 bool Keeper::is_worth_saving(std::size_t cell) const {
@@ -117,8 +124,9 @@ void Keeper::note_cell(std::size_t cell, Moment start) {
   // The baseline's time may include a cold build.
   if (account.green_run == Milliseconds(0))
     account.green_run = std::min(ledger_.suites[suite].baseline->result.duration, state.duration);
+  has_advanced_ = has_advanced_ || has_passed;
   if (has_passed || account.is_unsteady) return;
-  account.waiting.push_back({cell, std::chrono::steady_clock::now()});
+  account.waiting.push_back({cell, std::chrono::steady_clock::now(), account.awaits_load});
   account.at_stake += state.duration;
   ++account.results_at_stake;
 }
@@ -126,9 +134,10 @@ void Keeper::note_cell(std::size_t cell, Moment start) {
 void Keeper::note_green(std::size_t suite, Moment start) {
   const std::scoped_lock lock(mutex_);
   SuiteAccount& account = suites_[suite];
-  if (!account.trusts_green_runs) return;
   account.green_run = std::chrono::ceil<Milliseconds>(std::chrono::steady_clock::now() - start);
-  settle_waiting(account, [&](const Waiting& result) { return result.since <= start; });
+  settle_waiting(account, [&](Waiting& result) {
+    if (result.since <= start) result.awaits_green = false;
+  });
   account.at_stake = {};
   account.results_at_stake = 0;
 }
@@ -150,8 +159,9 @@ void Keeper::settle(const std::vector<std::size_t>& cells) {
   for (const std::size_t cell : cells) by_suite[plan_.cells[cell].suite].insert(cell);
   const std::scoped_lock lock(mutex_);
   for (const auto& own : by_suite)
-    settle_waiting(suites_[own.first],
-                   [&](const Waiting& result) { return own.second.contains(result.cell); });
+    settle_waiting(suites_[own.first], [&](Waiting& result) {
+      if (own.second.contains(result.cell)) result.awaits_load = result.awaits_green = false;
+    });
 }
 
 void Keeper::withdraw(const std::vector<std::size_t>& cells) {
@@ -161,20 +171,23 @@ void Keeper::withdraw(const std::vector<std::size_t>& cells) {
     std::erase_if(account.waiting, [&](const Waiting& result) { return doubted.contains(result.cell); });
 }
 
-void Keeper::settle_waiting(SuiteAccount& account, const std::function<bool(const Waiting&)>& is_ready) {
+void Keeper::settle_waiting(SuiteAccount& account, const std::function<void(Waiting&)>& update) {
+  std::ranges::for_each(account.waiting, update);
   std::vector<std::string> ids;
   std::erase_if(account.waiting, [&](const Waiting& result) {
-    if (!is_ready(result)) return false;
+    if (result.awaits_load || result.awaits_green) return false;
     ids.push_back(plan_.cells[result.cell].mutation->id);
     return true;
   });
-  if (!ids.empty()) store_->append(standing_line(ids, true));
+  if (ids.empty()) return;
+  store_->append(standing_line(ids, true));
+  has_advanced_ = true;
 }
 
 bool Keeper::wants_green_run(std::size_t suite) {
   const std::scoped_lock lock(mutex_);
   SuiteAccount& account = suites_[suite];
-  if (!account.trusts_green_runs || account.results_at_stake == 0) return false;
+  if (account.results_at_stake == 0) return false;
   const bool is_due = account.at_stake >= std::max(least_at_stake, work_per_green_run * account.green_run);
   const bool is_last_chance =
       options_.deadline &&
@@ -188,6 +201,14 @@ bool Keeper::wants_green_run(std::size_t suite) {
   account.at_stake = {};
   account.results_at_stake = 0;
   return true;
+}
+
+void Keeper::note_deadline() {
+  const std::scoped_lock lock(mutex_);
+  if (!options_.resume || has_advanced_) return;
+  progress_.notice(
+      "this run saved no new result; to get on, it needs time for the baselines, one cell and the runs with "
+      "no mutant around it");
 }
 
 void Keeper::discard() {

@@ -1,12 +1,18 @@
 #include "runner/trials/trials.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "mutator/scan/switch_table.hpp"
 #include "runner/trials/load_log.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
+namespace {
+
+constexpr const char* after_earlier_runs = "once earlier runs have left their state";
+
+}  // namespace
 
 std::string outcome_of(const TrialRecord& record) {
   return record.cancelled() ? "stopped" : record.green() ? "green" : "red";
@@ -60,9 +66,8 @@ void Trials::try_selected_cells() {
       progress.expect(cells.size(), 1);
       alone.push_back(std::move(cells));
     } else if (ledger.suites[suite].baseline->is_switched) {
-      // Its probes have run side by side already. What is left to see is the state that the mutants leave.
+      // Its probes have run side by side already.
       for (const std::size_t cell : cells) together.push_back({suite, cell});
-      together.push_back({suite});
     } else {
       std::ranges::copy(with_load_controls(suite, cells, jobs), std::back_inserter(together));
     }
@@ -74,22 +79,22 @@ void Trials::try_selected_cells() {
 
 void Trials::try_together(const std::vector<Task>& tasks) {
   progress.expect(tasks.size(), jobs);
-  // Switched cells are many and quick, and are vouched for by a run that follows them.
+  // Switched cells are many and quick, and load does not put them in doubt one by one.
   const auto is_switched = [&](std::size_t suite) { return ledger.suites[suite].baseline->is_switched; };
-  for (const Task& task : tasks) keeper.trust_green_runs(task.suite, is_switched(task.suite));
+  for (const Task& task : tasks) keeper.await_load(task.suite, !is_switched(task.suite));
   const std::string conditions = "under parallel load; run with -j1";
   LoadLog load(tasks);
   const auto is_doubted = [&](std::size_t i) {
     return load_may_have_decided(tasks[i], load.ran_beside_a_hog(i));
   };
-  run_in_parallel(tasks.size(), jobs, [&](unsigned worker, std::size_t i) {
+  run_and_close(tasks, [&](unsigned worker, std::size_t i) {
     const auto [suite, cell] = tasks[i];
     load.begin(i);
     if (!cell || keeper.wants_green_run(suite)) try_unmutated(worker, suite, conditions);
     if (cell) try_cell(worker, *cell);
     const bool is_hog = cell && !plan.suites[suite].has_generated_cells && hit_a_limit(*cell);
     for (const std::size_t known : load.end(i, is_hog)) {
-      if (!is_switched(tasks[known].suite) && !is_doubted(known)) keeper.settle({*tasks[known].cell});
+      if (!is_switched(tasks[known].suite) && !is_doubted(known)) keeper.clear_of_load(*tasks[known].cell);
     }
   });
 
@@ -106,11 +111,37 @@ void Trials::try_together(const std::vector<Task>& tasks) {
   progress.notice("trying " + counted(doubted.size(), "cell") +
                   " again alone, since parallel load may have decided the result");
   progress.expect(doubted.size(), 1);
-  for (const std::size_t cell : doubted) {
-    try_cell(0, cell);
-    keeper.settle({cell});
-  }
+  std::map<std::size_t, std::vector<std::size_t>> by_suite;
+  for (const std::size_t cell : doubted) by_suite[plan.cells[cell].suite].push_back(cell);
+  for (const auto& [suite, cells] : by_suite) try_alone(cells);
 }
+
+void Trials::run_and_close(const std::vector<Task>& tasks,
+                           const std::function<void(unsigned, std::size_t)>& run_task) {
+  std::vector<std::atomic<bool>> has_kill(plan.suites.size());
+  std::vector<std::atomic<bool>> is_closed(plan.suites.size());
+  std::atomic<std::size_t> tasks_left = tasks.size();
+  const auto close_if_due = [&](unsigned worker, std::size_t suite) {
+    if (has_kill[suite] && !is_closed[suite].exchange(true)) close(worker, suite);
+  };
+  run_in_parallel(tasks.size() + plan.suites.size(), jobs, [&](unsigned worker, std::size_t i) {
+    if (i < tasks.size()) {
+      run_task(worker, i);
+      if (tasks[i].cell && is_kill(*tasks[i].cell)) has_kill[tasks[i].suite] = true;
+      --tasks_left;
+    } else if (tasks_left <= 1) {
+      // It need not wait for the last cell: whatever one cell has left for another is there already.
+      close_if_due(worker, i - tasks.size());
+    }
+  });
+  run_in_parallel(plan.suites.size(), jobs, close_if_due);
+}
+
+void Trials::close(unsigned worker, std::size_t suite) {
+  if (!try_unmutated(worker, suite, after_earlier_runs) && stopped()) control_was_cut = true;
+}
+
+bool Trials::is_kill(std::size_t cell) const { return ledger.grade_of(cell).verdict == Verdict::Killed; }
 
 bool Trials::hit_a_limit(std::size_t cell) const {
   return std::ranges::any_of(ledger.cells[cell].observation.trials, [](const Trial& trial) {
@@ -131,23 +162,22 @@ bool Trials::load_may_have_decided(const Task& task, bool ran_beside_a_hog) cons
 
 void Trials::try_alone(const std::vector<std::size_t>& cells) {
   const std::size_t suite = plan.cells[cells.front()].suite;
-  const std::string conditions = "once earlier runs have left their state";
-  keeper.trust_green_runs(suite, true);
+  keeper.await_load(suite, false);
   // A deadline may cut the closing run, so one comes first too.
-  if (options.deadline) try_unmutated(0, suite, conditions);
+  if (options.deadline) try_unmutated(0, suite, after_earlier_runs);
   for (const std::size_t cell : cells) {
     if (clear_the_way(suite)) {
-      if (keeper.wants_green_run(suite)) try_unmutated(0, suite, conditions);
+      if (keeper.wants_green_run(suite)) try_unmutated(0, suite, after_earlier_runs);
       try_cell(0, cell);
     } else {
       ledger.cells[cell].observation.obstacle = {
           Reason::RestoreFailed, "the suite is red since an earlier cell's `afterRestore` failed"};
     }
   }
-  const auto is_kill = [&](std::size_t cell) { return ledger.grade_of(cell).verdict == Verdict::Killed; };
   if (tainted_) return;
-  if (std::ranges::none_of(cells, is_kill)) return keeper.settle(cells);
-  if (!try_unmutated(0, suite, conditions) && stopped()) control_was_cut = true;
+  if (std::ranges::none_of(cells, [&](std::size_t cell) { return is_kill(cell); }))
+    return keeper.settle(cells);
+  close(0, suite);
 }
 
 bool Trials::clear_the_way(std::size_t suite) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "reports/progress.hpp"
 #include "runner/plan/run_options.hpp"
 #include "runner/trials/keeper.hpp"
@@ -43,7 +45,7 @@ class Trials {
   unsigned jobs = 1;
   unsigned most_jobs_used = 1;
   /// The run stopped before an unmutated run that some kill was waiting for.
-  bool control_was_cut = false;
+  std::atomic<bool> control_was_cut = false;
 
  private:
   [[nodiscard]] std::vector<std::size_t> waiting_cells(std::size_t suite) const;
@@ -53,6 +55,12 @@ class Trials {
   bool clear_the_way(std::size_t suite);
   TrialRecord run_unmutated(unsigned worker, std::size_t suite, CellLog& log) const;
   void try_together(const std::vector<Task>& tasks);
+  /// Runs the tasks, and for each suite with a kill a closing run with no mutant.
+  void run_and_close(const std::vector<Task>& tasks,
+                     const std::function<void(unsigned, std::size_t)>& run_task);
+  /// Shows that no mutant has left the suite red.
+  void close(unsigned worker, std::size_t suite);
+  [[nodiscard]] bool is_kill(std::size_t cell) const;
   void try_cell(unsigned worker, std::size_t cell);
 
   /// An `afterRestore` failed, and no green run has shown since that the tree is sound.

@@ -45,29 +45,44 @@ void make_ignored_dir(const fs::path& folder) {
   if (fs::file_size(folder / ".gitignore", absent) == 0 || absent) write_file(folder / ".gitignore", "*\n");
 }
 
+Command git_command(const fs::path& folder, const std::vector<std::string>& arguments) {
+  Command command{.argv = {"git", "--no-optional-locks", "--literal-pathspecs", "-c",
+                           "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"},
+                  .directory = folder};
+  command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
+  return command;
+}
+
 std::optional<std::string> git_output(const Project& project, const std::vector<std::string>& arguments) {
   if (!project.git_dir || !find_program("git")) return std::nullopt;
-  Command command{.argv = {"git", "--no-optional-locks"}, .directory = project.root};
-  command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
-  Captured result = capture(command);
+  Captured result = capture(git_command(project.root, arguments));
   if (!result.status.success()) return std::nullopt;
   return std::move(result.output);
+}
+
+std::optional<std::vector<UncommittedFile>> uncommitted_work(const Project& project, Untracked untracked) {
+  const auto status = git_output(
+      project, {"status", "--porcelain", "-z", "--no-renames",
+                untracked == Untracked::Listed ? "--untracked-files=all" : "--untracked-files=no"});
+  if (!status) return std::nullopt;
+  std::vector<UncommittedFile> files;
+  for (const std::string_view entry : split(*status, '\0')) {
+    constexpr size_t status_columns = 3;
+    if (entry.size() > status_columns)
+      files.push_back({std::string(entry.substr(status_columns)), !entry.starts_with("??")});
+  }
+  return files;
 }
 
 Revision read_revision(const Project& project) {
   Revision revision;
   if (const auto head = git_output(project, {"rev-parse", "--verify", "-q", "HEAD"}))
     revision.commit = trim(*head);
-  const auto status =
-      git_output(project, {"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"});
-  if (!status || status->empty()) return revision;
+  const auto work = uncommitted_work(project, Untracked::Listed);
+  if (!work || work->empty()) return revision;
   std::string changes;
-  for (const std::string_view entry : split(*status, '\0')) {
-    constexpr size_t status_columns = 3;
-    if (entry.size() <= status_columns) continue;
-    const std::string_view file = entry.substr(status_columns);
-    changes += sha256_of_fields({file, fingerprint(project.top / file)});
-  }
+  for (const UncommittedFile& file : *work)
+    changes += sha256_of_fields({file.name, fingerprint(project.top / file.name)});
   revision.uncommitted = sha256(changes);
   return revision;
 }

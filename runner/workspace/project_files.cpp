@@ -98,6 +98,20 @@ std::string stamp_through(const fs::path& file, const struct stat& status) {
   return stamp_of(status) + (leads_to_file ? " " + stamp_of(target) : "");
 }
 
+/// A tracked file is input, even with a name that spares others from counting.
+void stamp_tracked_exceptions(const Project& project, FileStamps& stamps) {
+  const auto work = uncommitted_work(project, Untracked::LeftOut);
+  if (!work) return;
+  for (const UncommittedFile& edited : *work) {
+    const fs::path file = project.top / edited.name;
+    const std::string name = file.lexically_relative(project.root);
+    if (!is_within(file, project.root) || (stamps.contains(name) && !name.ends_with(".out"))) continue;
+    struct stat status{};
+    if (::lstat(file.c_str(), &status) == 0 && (is_own_output(status) || is_report(file))) continue;
+    stamps[name + " (tracked)"] = content_of(file);
+  }
+}
+
 bool holds(std::string_view holder, std::string_view file) {
   return holder.ends_with('/') ? file.starts_with(holder) : file == holder;
 }
@@ -106,21 +120,17 @@ bool holds(std::string_view holder, std::string_view file) {
 
 std::string digest_work(const Project& project) {
   std::map<std::string, std::string> contents;
-  const auto status =
-      git_output(project, {"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"});
-  if (!status) {
+  const auto work = uncommitted_work(project, Untracked::Listed);
+  if (!work) {
     walk_sources(project.root, [&](const fs::path& file, const struct stat& facts) {
       if (!is_byproduct(file, facts)) contents[file.lexically_relative(project.root)] = content_of(file);
     });
     return digest_of(contents);
   }
-  for (const std::string_view entry : split(*status, '\0')) {
-    constexpr std::size_t status_columns = 3;
-    if (entry.size() <= status_columns) continue;
-    const std::string name(entry.substr(status_columns));
+  for (const auto& [name, is_tracked] : *work) {
     const fs::path file = project.top / name;
     struct stat facts{};
-    if (entry.starts_with("??") && ::lstat(file.c_str(), &facts) == 0 && !S_ISDIR(facts.st_mode) &&
+    if (!is_tracked && ::lstat(file.c_str(), &facts) == 0 && !S_ISDIR(facts.st_mode) &&
         (is_scratch_file(name) || lies_in_build_folder(project.top, name) || is_byproduct(file, facts)))
       continue;
     contents[name] = content_of(file);
@@ -145,6 +155,7 @@ FileStamps stamp_files(const Project& project, const Plan& plan, bool in_place) 
       return;
     stamps[name] = stamp_through(file, status);
   });
+  stamp_tracked_exceptions(project, stamps);
   for (const std::string& name : plan.essential_files()) {
     if (!name.empty() && !stamps.contains(name))
       stamps[name] = sha256(try_read_file(project.root / name).value_or(""));

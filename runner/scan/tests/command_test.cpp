@@ -100,6 +100,23 @@ TEST_CASE("an emitted fixture passes") {
   CHECK(outcome.grades() == Words(5, "KILLED"));
 }
 
+TEST_CASE("a scan replaces only a fixture that a scan wrote") {
+  const ScannedProject project = half_tested();
+  project.fixture({breaks_limit});
+  project.write("notes.txt", "mine");
+  for (const std::string file : {"a.mutations.json", "notes.txt"}) {
+    const std::string before = project.read(file);
+    CHECK_THAT(project.scan({"--emit-fixture", file}).text, Has("no scan wrote it"));
+    CHECK(project.read(file) == before);
+  }
+  const Outcome unwritable = project.scan({"--emit-fixture", "notes.txt/a.json"});
+  CHECK(unwritable.code() == 2);
+  CHECK_THAT(unwritable.text, !Has("parsing"));
+  for (int i = 0; i < 2; ++i)
+    CHECK_THAT(project.scan({"--emit-fixture", "b.json"}).text,
+               Has("parsing 2 files") && Has("cells to b.json"));
+}
+
 TEST_CASE("bad input to scan names its cause") {
   const ScannedProject project = half_tested();
   const auto [flags, cause] =

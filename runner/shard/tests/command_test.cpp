@@ -203,6 +203,41 @@ TEST_CASE("a parallel run resumes") {
   CHECK(ran(project).empty());
 }
 
+TEST_CASE("a parallel kill that no green run has followed is not reused") {
+  if (!overlays_work()) return;
+  const SampleProject project;
+  const std::string hang_after_k =
+      "[ -e $OUTSIDE/resumed ] || ! grep -qs k $OUTSIDE/ran || { sleep 0.3; touch $OUTSIDE/active; sleep "
+      "600; }";
+  project.fixture({injecting("sleep 0.3; printf k >> $OUTSIDE/ran; " + turn_red),
+                   injecting("until grep -qs k $OUTSIDE/ran; do sleep 0.01; done; " + turn_red)},
+                  {{"command", json_string("sh suite.sh && { " + hang_after_k + "; }")}});
+  const Words flags{"-j2", "--timeout", "10m"};
+  kill_at_hanging_cell(project, flags);
+  write_file(project.outside / "resumed", "");
+  CHECK(project.run(flags + Words{"--resume"}).grades().at(0) == "KILLED");
+  CHECK(contains(ran(project), "k"));
+}
+
+TEST_CASE("a tracked file counts for resume, whatever its name") {
+  const std::string file = GENERATE("cases.log", "empty.out");
+  const SampleProject project(Files{{file, ""}});
+  project.fixture({noting("k", turn_red)});
+  project.commit();
+  REQUIRE(project.run(one_job).code() == 0);
+  project.write(file, "edited");
+  CHECK_THAT(project.run(one_job + Words{"--resume"}).text, Has("changed: " + file));
+  CHECK(ran(project) == "kk");
+}
+
+TEST_CASE("a resumed run says when its budget lets it save nothing") {
+  const SampleProject project;
+  project.fixture({injecting("sleep 600")});
+  const Outcome outcome = project.run(one_job + Words{"--resume", "--budget", "1s"});
+  CHECK(outcome.code() == 5);
+  CHECK_THAT(outcome.text, Has("saved no new result"));
+}
+
 TEST_CASE("after any change, resume says what changed and starts afresh") {
   const std::string mode = GENERATE(from_range(isolation_modes()));
   const SampleProject project(Files{{".gitignore", "local\n"}, {"local", "1"}, {"expected.out", "1"}});
