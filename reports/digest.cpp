@@ -27,6 +27,13 @@ std::string counted_cells(const Report& report, std::size_t n) {
   return counted(n, report.scan ? "mutant" : "cell");
 }
 
+std::string what_is_missing(const Report& report) {
+  if (const std::size_t unrun = count(report, Verdict::NotRun); unrun > 0)
+    return fmt::format(": {} of {} did not run", unrun, counted_cells(report, report.cells.size()));
+  const bool was_stopped = report.cut == Cut::Deadline || report.cut == Cut::Signal;
+  return was_stopped && count(report, Verdict::Killed) > 0 ? ": the kills may not be confirmed" : "";
+}
+
 std::size_t count_standing(const Report& report, Standing standing) {
   const ExitCode code = exit_code(report);
   return static_cast<std::size_t>(std::ranges::count_if(
@@ -153,10 +160,8 @@ std::vector<Remark> remarks_on(const Report& report) {
         report.cut == Cut::None && std::ranges::all_of(report.cells, [](const CellResult& cell) {
           return cell.verdict != Verdict::NotRun || cell.attribution == Attribution::Inherited;
         });
-    remarks.push_back(
-        {is_as_at_base ? Level::Warning : Level::Failure, Topic::Incomplete,
-         fmt::format("{}: {} of {} did not run", describe(report.cut), count(report, Verdict::NotRun),
-                     counted_cells(report, report.cells.size()))});
+    remarks.push_back({is_as_at_base ? Level::Warning : Level::Failure, Topic::Incomplete,
+                       std::string(describe(report.cut)) + what_is_missing(report)});
   }
   for (const BaselineResult& baseline : report.baselines) {
     if (!baseline.failure.empty()) remarks.push_back(on_red_baseline(report, baseline));

@@ -151,6 +151,15 @@ TEST_CASE("a gate words a cut run as any run does") {
         "The gate fails" + plain.substr(plain.find(": ")) + ".");
 }
 
+TEST_CASE("a run that is cut after its last cell does not count cells as missing") {
+  Report report{.cut = Cut::Deadline, .cells = {{.verdict = Verdict::Killed}}};
+  CHECK(remarks_on(report).at(0).text == "the deadline cut the run: the kills may not be confirmed");
+  report.cut = Cut::TreeMoved;
+  CHECK(remarks_on(report).at(0).text == "the project changed during the run");
+  report = {.cut = Cut::Signal, .cells = {{.verdict = Verdict::Survived}}};
+  CHECK(remarks_on(report).at(0).text == "the run was interrupted");
+}
+
 TEST_CASE("an explanation and an excerpt are bounded") {
   CHECK(explanation({.reason = Reason::Timeout, .why = "too slow"}) == "timeout: too slow");
   CHECK(harmless_excerpt("a\nb\n", 2) == "a\nb");
