@@ -124,4 +124,22 @@ Blame blame_baseline(const BaselineRun& head, const BaselineRun& base) {
   return {Attribution::Inherited, "the baseline is red in the same way at base"};
 }
 
+bool may_only_repeat_head(const CellResult& base, const BaselineResult& its_baseline) {
+  // A suite that passes no check may die before it loads any code.
+  if (base.reason == Reason::RedBaseline)
+    return !its_baseline.failure.empty() && !its_baseline.checks.empty();
+  if (base.verdict == Verdict::Ungradable || base.verdict == Verdict::Unreached) return true;
+  // A survivor's control or probe vouches for one file.
+  const auto is_elsewhere = [&](const EditRecord& edit) { return edit.file != base.edits.front().file; };
+  return base.verdict == Verdict::Survived && std::ranges::any_of(base.edits, is_elsewhere);
+}
+
+bool ends_otherwise(const BaselineRun& first, const BaselineRun& second) {
+  if (ending_of(first.result) != ending_of(second.result) ||
+      first.result.checks.size() != second.result.checks.size()) {
+    return true;
+  }
+  return !first.result.failure.empty() && symptoms_of(first) != symptoms_of(second);
+}
+
 }  // namespace reproof

@@ -39,4 +39,10 @@ struct BaselineRun {
 /// For a baseline that is red at head.
 Blame blame_baseline(const BaselineRun& head, const BaselineRun& base);
 
+/// Whether base would show the same if its suite never used its own copy of one of the cell's files.
+bool may_only_repeat_head(const CellResult& base, const BaselineResult& its_baseline);
+
+/// Whether the second run of a suite shows that something has changed since the first.
+bool ends_otherwise(const BaselineRun& first, const BaselineRun& second);
+
 }  // namespace reproof

@@ -6,6 +6,7 @@
 
 #include "runner/gate/attribution.hpp"
 #include "runner/gate/change.hpp"
+#include "runner/gate/copy_check.hpp"
 #include "runner/gate/revision_run.hpp"
 #include "runner/gate/selection.hpp"
 #include "runner/plan/sharding.hpp"
@@ -162,7 +163,10 @@ class Gate {
     for (const CellResult& cell : report.cells) {
       BaselineResult* baseline =
           cell.reason == Reason::RedBaseline ? baseline_of(report.baselines, cell, true) : nullptr;
-      if (baseline != nullptr && !baseline->attribution) baseline->attribution = cell.attribution;
+      // What base showed counts for more than a cell that base lacks.
+      const auto is_cell = [&](const auto& pair) { return pair.first == &cell; };
+      if (baseline != nullptr && (!baseline->attribution || std::ranges::any_of(twins, is_cell)))
+        baseline->attribution = cell.attribution;
     }
   }
 
@@ -189,7 +193,9 @@ class Gate {
     progress_.notice(
         fmt::format("measuring {} at base {}", counted(twins.size(), "finding"), abbreviated(change_.base)));
     const Checkout checkout(repository_, change_.base);
-    const RevisionResult base = run_revision(project(), checkout, base_request(twins), progress_);
+    const RevisionRequest request = base_request(twins);
+    const RevisionResult base = run_revision(project(), checkout, request, progress_);
+    CopyCheck copies(checkout, base, request.options, progress_);
     for (const auto& [cell, twin] : twins) {
       const auto result = std::ranges::find(base.report.cells, twin.mutation->id, &CellResult::id);
       if (const auto obstacle = base.obstacles.find(twin.fixture->path); obstacle != base.obstacles.end()) {
@@ -198,25 +204,30 @@ class Gate {
         Blame blame = cell->reason == Reason::RedBaseline
                           ? blame_red(report, *cell, base.report, *result, checkout.project())
                           : blame_cell(*cell, *result);
+        const BaselineResult* baseline =
+            baseline_of(base.report.baselines, *result, result->reason == Reason::RedBaseline);
+        if (blame.attribution == Attribution::Inherited && baseline != nullptr) {
+          std::string doubt = copies.doubt_about(*result, run_of(*baseline, checkout.project()));
+          if (!doubt.empty()) blame = {Attribution::Unmeasured, std::move(doubt)};
+        }
         if (!result->log.empty()) blame.at_base += " (log: " + result->log + ")";
         record(*cell, std::move(blame));
       }
     }
   }
 
-  Blame blame_red(Report& head, const CellResult& cell, const Report& base, const CellResult& twin,
-                  const Project& base_project) const {
-    BaselineResult* at_head = baseline_of(head.baselines, cell, true);
+  [[nodiscard]] BaselineRun run_of(const BaselineResult& baseline, const Project& place) const {
+    return {baseline, try_read_file(project().root / baseline.log).value_or(""), place.top,
+            place.top != project().top};
+  }
+
+  [[nodiscard]] Blame blame_red(const Report& head, const CellResult& cell, const Report& base,
+                                const CellResult& twin, const Project& base_project) const {
+    const BaselineResult* at_head = baseline_of(head.baselines, cell, true);
     const BaselineResult* at_base = baseline_of(base.baselines, twin, twin.reason == Reason::RedBaseline);
     if (at_head == nullptr || at_base == nullptr)
       return {Attribution::Unmeasured, "its suite did not run at base"};
-    const auto run_of = [&](const BaselineResult& baseline, const Project& place) {
-      return BaselineRun{baseline, try_read_file(project().root / baseline.log).value_or(""), place.top,
-                         place.top != project().top};
-    };
-    Blame blame = blame_baseline(run_of(*at_head, head_project()), run_of(*at_base, base_project));
-    at_head->attribution = blame.attribution;
-    return blame;
+    return blame_baseline(run_of(*at_head, head_project()), run_of(*at_base, base_project));
   }
 
   Repository repository_;

@@ -1,12 +1,11 @@
 #include "runner/gate/revision_run.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "runner/gate/relocation.hpp"
+#include "runner/gate/variables.hpp"
 #include "runner/git/store.hpp"
 #include "runner/workspace/cell_log.hpp"
 #include "runner/workspace/outside_builds.hpp"
@@ -17,35 +16,6 @@
 
 namespace reproof {
 namespace {
-
-Environment whole_environment() {
-  Environment variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    if (const std::size_t equals = text.find('='); equals != std::string_view::npos)
-      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
-  }
-  return variables;
-}
-
-/// Gives variables that are set other values for as long as it lives.
-class ScopedVariables {
- public:
-  explicit ScopedVariables(const Environment& values) {
-    for (const auto& [name, value] : values) old_[name] = environment_variable(name);
-    set(values);
-  }
-  ScopedVariables(const ScopedVariables&) = delete;
-  ScopedVariables& operator=(const ScopedVariables&) = delete;
-  ~ScopedVariables() { set(old_); }
-
- private:
-  static void set(const Environment& values) {
-    for (const auto& [name, value] : values) ::setenv(name.c_str(), value.c_str(), 1);
-  }
-
-  Environment old_;
-};
 
 fs::path without_slash(const fs::path& path) { return path.has_filename() ? path : path.parent_path(); }
 
@@ -76,19 +46,19 @@ class RevisionRun {
 
   RevisionResult run() && {
     map_folders();
-    const ScopedVariables variables(relocation_.changed_variables());
-    std::vector<Fixture> fit;
+    result_.variables = relocation_.changed_variables();
+    const ScopedVariables variables(result_.variables);
     for (const Fixture& written : request_.fixtures) {
       Fixture fixture = relocated(written);
       std::string obstacle = why_not_apart(written, fixture);
       if (obstacle.empty()) obstacle = set_up(fixture);
       if (obstacle.empty()) {
-        fit.push_back(std::move(fixture));
+        result_.fixtures.push_back(std::move(fixture));
       } else {
         result_.obstacles[written.path] = std::move(obstacle);
       }
     }
-    if (!fit.empty()) grade(fit);
+    if (!result_.fixtures.empty()) grade(result_.fixtures);
     return std::move(result_);
   }
 
@@ -152,7 +122,7 @@ class RevisionRun {
     for (const std::string& line : lines) {
       for (const std::string& word : path_words(line)) named.push_back(resolved(root() / word));
     }
-    for (const auto& [name, value] : relocation_.changed_variables()) named.emplace_back(value);
+    for (const auto& [name, value] : result_.variables) named.emplace_back(value);
     for (const std::string& output : outputs_of(written)) {
       const fs::path usual = resolved(as_written(root(), output));
       const fs::path own = resolved(as_written(root(), relocation_.apply(output)));

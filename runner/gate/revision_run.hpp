@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/git/checkout.hpp"
+#include "runner/process/job.hpp"
 #include "runner/run.hpp"
 #include "runner/workspace/source_file.hpp"
 
@@ -22,6 +23,9 @@ struct RevisionResult {
   Report report;
   /// Why a fixture was not run, by its path.
   std::map<std::string, std::string> obstacles;
+  /// The other fixtures, and the variables that differed, as they led to the checkout.
+  std::vector<Fixture> fixtures;
+  Environment variables;
 };
 
 /// Grades fixtures in a checkout, after their `setup` and apart from the user's tree and build folders.

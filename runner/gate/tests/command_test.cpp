@@ -185,6 +185,35 @@ TEST_CASE("base never runs from head's folders") {
   CHECK(read_file(out + "/suite.sh") == toothless);
 }
 
+TEST_CASE("nothing is inherited from a base whose suite loads the work tree's code") {
+  // The link stands for an editable install.
+  const bool is_linked = GENERATE(true, false);
+  const std::string suite =
+      is_linked ? replace_all(suite_sh, "./rules.sh", "$OUTSIDE/link/rules.sh") : suite_sh;
+  const std::string toothless = replace_all(suite, "! admit 11", "true");
+  const std::string broken = replace_all(rules_sh, "-gt 10", "-gt 99");
+  const SampleProject project(Files{{"suite.sh", suite}});
+  fs::create_directory_symlink(project.root, project.outside / "link");
+  project.fixture({breaks_limit}, watched);
+  // Either the change brings the fault and the link hides that, or base really has it.
+  const auto bring = [&](const std::string& file, const std::string& bytes) {
+    if (!is_linked) project.write(file, bytes);
+    branch(project);
+    project.write(file, bytes + "\n");
+  };
+  SECTION("a weakened test") { bring("suite.sh", toothless); }
+  SECTION("a red baseline") {
+    project.fixture({harmless_edit}, watched);
+    bring("rules.sh", broken);
+  }
+  const std::string rules = project.read("rules.sh");
+  const Outcome outcome = gate(project);
+  CHECK(outcome.at("/cells/0/attribution") == (is_linked ? "unmeasured" : "inherited"));
+  CHECK(contains(outcome.at("/cells/0/atBase"), "editable install") == is_linked);
+  CHECK(project.read("rules.sh") == rules);
+  CHECK(fs::is_empty(project.temporary));
+}
+
 TEST_CASE("a setup that fails or is interrupted leaves a failed gate and no checkout") {
   const SampleProject project;
   project.fixture({harmless_edit, breaks_limit});

@@ -68,6 +68,20 @@ TEST_CASE("only the same finding at base is inherited") {
   CHECK(blame(result(Verdict::NotRun, {}, Reason::RedBaseline)) == Attribution::Unmeasured);
 }
 
+TEST_CASE("a result that base's own code has no part in needs more evidence") {
+  CHECK(may_only_repeat_head(result(Verdict::Ungradable), {}));
+  CHECK(may_only_repeat_head(result(Verdict::Unreached), {}));
+  CHECK_FALSE(may_only_repeat_head(result(Verdict::WrongRed), {}));
+  CellResult survivor = result(Verdict::Survived);
+  survivor.edits = {{.file = "a"}, {.file = "a"}};
+  CHECK_FALSE(may_only_repeat_head(survivor, {}));
+  survivor.edits.push_back({.file = "b"});
+  CHECK(may_only_repeat_head(survivor, {}));
+  const CellResult behind = result(Verdict::NotRun, {}, Reason::RedBaseline);
+  CHECK(may_only_repeat_head(behind, {.failure = "exit 1", .checks = {"small"}}));
+  CHECK_FALSE(may_only_repeat_head(behind, {.failure = "exit 1"}));
+}
+
 TEST_CASE("a red baseline is inherited only if base is red in the same way") {
   const auto red = [](Words checks, const std::string& output = "", const std::string& folder = "/head") {
     return BaselineRun{

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+
+#include "runner/gate/attribution.hpp"
+#include "runner/gate/revision_run.hpp"
+
+namespace reproof {
+
+/// Finds out whether base's suite depends on the checkout's own copy of a file, by running it with that copy
+/// broken. Through an editable install or a link it may load the work tree's, and so only repeat head.
+class CopyCheck {
+ public:
+  /// `base` is what `run_revision` gave for `checkout` and `options`.
+  CopyCheck(const Checkout& checkout, const RevisionResult& base, RunOptions options, Progress& progress);
+
+  /// Why the cell's result at base may not be base's own. Empty if it is shown to be.
+  std::string doubt_about(const CellResult& cell, const BaselineRun& baseline);
+
+ private:
+  /// Nothing if the run was cut.
+  std::optional<bool> is_noticed(const Fixture& fixture, Mutation cell, const std::string& file,
+                                 const BaselineRun& baseline);
+
+  const Checkout& checkout_;
+  const RevisionResult& base_;
+  RunOptions options_;
+  Progress& progress_;
+  /// By build, command and file.
+  std::map<std::array<std::string, 3>, std::optional<bool>> known_;
+};
+
+}  // namespace reproof
