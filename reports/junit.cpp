@@ -111,11 +111,6 @@ std::vector<Suite> suites_of(const Report& report) {
   return suites;
 }
 
-/// Jenkins and GitLab publish the file that such a marker names.
-std::string without_attachments(std::string_view text) {
-  return replace_all(text, "[[ATTACHMENT|", "[\\[ATTACHMENT|");
-}
-
 void set(pugi::xml_node node, const char* attribute, std::string_view text) {
   node.append_attribute(attribute) = without_attachments(harmless_excerpt(text, 1)).c_str();
 }
@@ -173,6 +168,10 @@ struct StringWriter : pugi::xml_writer {
 };
 
 }  // namespace
+
+std::string without_attachments(std::string_view text) {
+  return replace_all(text, "[[ATTACHMENT|", "[\\[ATTACHMENT|");
+}
 
 std::string render_junit(const Report& report) {
   pugi::xml_document document;

@@ -56,10 +56,55 @@ TEST_CASE("regress proves a fix and leaves the checkout alone") {
   CHECK(fs::is_empty(project.temporary));
 }
 
-TEST_CASE("regress warns of a line that leads back to the checkout, and keeps its reports apart") {
+TEST_CASE("regress leads lines and variables to each checkout, but for installed tools") {
+  const std::string suite = replace_all(suite_sh, "./rules.sh", "\"$CODE/rules.sh\"");
+  Fix project({{".gitignore", "env\n"}}, {{"suite.sh", suite}});
+  const std::string root = project.root;
+  CHECK(project.regress({}, "CODE=" + root + " sh " + root + "/suite.sh").code() == 0);
+
+  project.write("env/pyvenv.cfg", "");
+  project.write("env/tool", "sh suite.sh\n");
+  project.wrapper = {"env", "CODE=" + root, "TOOL=" + root + "/env/tool"};
+  CHECK(project.regress({}, "sh $TOOL").code() == 0);
+
+  fs::create_directory_symlink(project.root, project.outside / "link");
+  CHECK(contains(project.regress({}, "CODE=$OUTSIDE/link sh suite.sh").at("/rows/0/evidence"),
+                 "from outside its checkout"));
+}
+
+TEST_CASE("regress gives base the test files as head's checkout has them") {
+  const SampleProject project;
+  REQUIRE(
+      project.sh("git config filter.x.clean 'tr a-z n-za-m' && git config filter.x.smudge 'tr a-z n-za-m'") ==
+      0);
+  const std::string attributes = "*.dat filter=x\n";
+  project.write(".gitattributes", GENERATE(true, false) ? attributes : "");
+  project.commit();
+  project.write(".gitattributes", attributes);
+  project.write("t/want.dat", "hello\n");
+  project.write("t/run.sh", "grep -q hello t/want.dat && echo ok greets || { echo FAIL greets; exit 1; }\n");
+  project.commit();
+  CHECK(contains(project
+                     .reproof({"regress", "--base", "HEAD~", "--command", "sh t/run.sh", "--tests", "t",
+                               "--expect-red", "greets"})
+                     .text,
+                 "passes at base too"));
+  CHECK(project.sh("test -z \"$(git status --porcelain)\"") == 0);
+}
+
+TEST_CASE("regress compares no failing suite that was told to stop at a failure") {
+  const Fix project(Files{{"old.sh", "sh suite.sh; echo FAIL old; exit 1\n"}});
+  for (const std::string flags : {"-failfast", "--bail=1", "-m unittest -vf"})
+    CHECK(contains(project.regress({}, "sh old.sh " + flags).at("/rows/1/evidence"), "stops at a failure"));
+  const Outcome outcome = project.regress({}, "sh -f old.sh --no-fail-fast -failfast=false");
+  CHECK(outcome.code() == 0);
+  CHECK(contains(outcome.text, "later tests may not have run"));
+  CHECK(project.regress({}, "sh suite.sh -failfast").code() == 0);
+}
+
+TEST_CASE("regress keeps its reports apart") {
   const Fix project;
-  const Outcome outcome = project.regress({"--check", "lint=sh " + (project.root / "rules.sh").string()});
-  CHECK(contains(outcome.at("/notices/0"), "names your checkout"));
+  const Outcome outcome = project.regress();
   project.write("result.json", outcome.report);
   CHECK(contains(project.reproof({"report", "result.json"}).text, "is a result of regress"));
   CHECK(project.regress({"--junit", project.report_file()}).code() == 2);

@@ -1,6 +1,5 @@
 #include "runner/git/checkout.hpp"
 
-#include "runner/git/store.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -23,16 +22,22 @@ void make_borrowing_repository(const ObjectStore& store, const std::string& comm
   write_file(own / "HEAD", commit + "\n");
 }
 
+/// The user's repository writes a checkout's files, since it knows its filters and where a partial clone's
+/// blobs are.
+Command writing_command(const ObjectStore& store, const fs::path& top, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c",
+                                       "index.sparse=false"});
+  Command command = store.command(arguments);
+  command.directory = top;
+  command.environment["GIT_WORK_TREE"] = top;
+  command.environment["GIT_INDEX_FILE"] = top / ".git/index";
+  return command;
+}
+
 void check_out(const ObjectStore& store, const std::string& commit, const fs::path& folder) {
   make_borrowing_repository(store, commit, folder);
-  // The user's repository writes the files, since it knows its filters and where a partial clone's blobs are.
-  Command unpack =
-      store.command({"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c",
-                     "index.sparse=false", "read-tree", "--no-recurse-submodules", "--reset", "-u", commit});
-  unpack.directory = folder;
-  unpack.environment["GIT_WORK_TREE"] = folder;
-  unpack.environment["GIT_INDEX_FILE"] = folder / ".git/index";
-  checked_output(unpack);
+  checked_output(
+      writing_command(store, folder, {"read-tree", "--no-recurse-submodules", "--reset", "-u", commit}));
 
   for (const Submodule& submodule : store.submodules(commit)) {
     submodule.require_commit();
@@ -43,15 +48,35 @@ void check_out(const ObjectStore& store, const std::string& commit, const fs::pa
 }  // namespace
 
 Checkout::Checkout(const Repository& repository, const std::string& commit)
-    : scratch_({repository.project().top}) {
+    : store_{repository.project().git_dir.value_or(""), repository.project().top},
+      commit_(commit),
+      scratch_({repository.project().top}) {
   janitor_.emplace(removal_line(scratch_.path()));
   const Project& original = repository.project();
   const fs::path top = scratch_.path() / "checkout" / original.top.filename();
-  check_out({original.git_dir.value_or(""), original.top}, commit, top);
+  check_out(store_, commit, top);
   const fs::path root = top / original.root.lexically_relative(original.top);
   fs::create_directories(root);
   fs::create_directory(spare_dir());
   project_ = open_project(root);
+}
+
+void Checkout::take_files(const Checkout& other, const std::vector<std::string>& paths) const {
+  const auto git = [&](std::vector<std::string> arguments) {
+    arguments.emplace_back("--");
+    arguments.insert(arguments.end(), paths.begin(), paths.end());
+    Command command = writing_command(store_, project_.top, std::move(arguments));
+    command.directory = project_.root;
+    return checked_output(command);
+  };
+  git({"restore", "--no-recurse-submodules", "--staged", "--worktree", "--source", other.commit_});
+  // Git chose filters and line ends by this commit's attributes, and the other's may differ.
+  const std::string names = git({"ls-files", "-z"});
+  for (const std::string_view name : split(names, '\0')) {
+    const fs::path source = other.project_.root / name;
+    if (fs::is_regular_file(fs::symlink_status(source)))
+      fs::copy_file(source, project_.root / name, fs::copy_options::overwrite_existing);
+  }
 }
 
 }  // namespace reproof

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/git/repository.hpp"
+#include "runner/git/store.hpp"
 #include "runner/workspace/scratch.hpp"
 #include "support/janitor.hpp"
 
@@ -18,7 +19,13 @@ class Checkout {
   /// A folder that is outside the checkout and goes with it.
   [[nodiscard]] fs::path spare_dir() const { return scratch_.path() / "spare"; }
 
+  /// Makes these files and folders as they are in `other`, down to their modes, links and removals. Nothing
+  /// may have run there yet.
+  void take_files(const Checkout& other, const std::vector<std::string>& paths) const;
+
  private:
+  ObjectStore store_;
+  std::string commit_;
   std::optional<Janitor> janitor_;
   Scratch scratch_;
   Project project_;

@@ -1,5 +1,6 @@
 reproof_library(regress
-  SOURCES comparison.cpp decision.cpp regress.cpp render.cpp render_json.cpp result.cpp roster.cpp
+  SOURCES comparison.cpp course.cpp decision.cpp programs.cpp regress.cpp render.cpp render_json.cpp
+    result.cpp roster.cpp
   PUBLIC reproof::runner
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
 

@@ -21,7 +21,7 @@ bool matches(std::string_view pattern, std::string_view id) {
 }
 
 /// Both an id and a reason may hold `=`, so each one is tried as the divide.
-std::string_view reason_for(const std::string& id, std::string_view explanation) {
+std::string_view reason_for(std::string_view id, std::string_view explanation) {
   for (auto at = explanation.find('='); at != std::string_view::npos; at = explanation.find('=', at + 1)) {
     if (matches(explanation.substr(0, at), id)) return trim(explanation.substr(at + 1));
   }
@@ -44,14 +44,26 @@ std::optional<ChangeKind> change_between(const TestResult* base, const TestResul
   return was(Status::Failed) ? ChangeKind::Fixed : ChangeKind::Added;
 }
 
-void explain(Comparison& comparison, const std::vector<std::string>& explanations) {
+/// Each test's name by its id.
+using Names = std::map<std::string_view, std::string_view>;
+
+/// A bare name stands for an id if only one of the tests that need a word has it.
+void explain(Comparison& comparison, const std::vector<std::string>& explanations, const Names& names) {
+  std::vector<TestChange*> lost;
+  std::map<std::string_view, std::size_t> bearers;
+  for (TestChange& change : comparison.changes) {
+    if (change.kind != ChangeKind::Removed && change.kind != ChangeKind::NewlySkipped) continue;
+    lost.push_back(&change);
+    ++bearers[names.at(change.id)];
+  }
   for (const std::string& explanation : explanations) {
     bool is_used = false;
-    for (TestChange& change : comparison.changes) {
-      if (change.kind != ChangeKind::Removed && change.kind != ChangeKind::NewlySkipped) continue;
-      const std::string_view reason = reason_for(change.id, explanation);
+    for (TestChange* change : lost) {
+      const std::string_view name = names.at(change->id);
+      std::string_view reason = reason_for(change->id, explanation);
+      if (reason.empty() && bearers.at(name) == 1) reason = reason_for(name, explanation);
       is_used = is_used || !reason.empty();
-      if (change.explanation.empty()) change.explanation = reason;
+      if (change->explanation.empty()) change->explanation = reason;
     }
     if (!is_used) comparison.unused_explanations.push_back(explanation);
   }
@@ -82,7 +94,11 @@ Comparison compare(const std::vector<TestResult>& base, const std::vector<TestRe
   for (const TestChange& change : comparison.changes) by_kind.emplace(change.kind, change);
   comparison.changes.clear();
   for (auto& [kind, change] : by_kind) comparison.changes.push_back(std::move(change));
-  explain(comparison, explanations);
+  Names names;
+  for (const auto* side : {&base, &head}) {
+    for (const TestResult& test : *side) names.emplace(test.id, test.name);
+  }
+  explain(comparison, explanations, names);
   return comparison;
 }
 

@@ -55,6 +55,16 @@ const TestResult* find_test(const Run& run, const std::string& id) {
   return found == run.tests.end() ? nullptr : &*found;
 }
 
+/// The test with this id, or else those with this name.
+std::vector<std::string> ids_called(const Run& run, const std::string& word) {
+  if (find_test(run, word) != nullptr) return {word};
+  std::vector<std::string> ids;
+  for (const TestResult& test : run.tests) {
+    if (test.name == word) ids.push_back(test.id);
+  }
+  return ids;
+}
+
 std::string in_quotes(const std::string& text) { return "\"" + text + "\""; }
 
 std::string with_reason(const TestResult& test) {
@@ -67,7 +77,10 @@ ProofFinding without_red(const std::string& id, NamedCheck named) {
   const std::string name = in_quotes(id);
   switch (named) {
     case NamedCheck::Passed:
-      return {Proof::PassesOnBoth, name + " passes at base too, so it does not show the defect"};
+      return {Proof::PassesOnBoth,
+              name +
+                  " passes at base too: it does not show the defect, or the suite loads the code "
+                  "from outside its checkout, as through an editable install or `npm link`"};
     case NamedCheck::Skipped:
       return inconclusive(name + " is skipped at base");
     case NamedCheck::TimedOut:
@@ -87,11 +100,21 @@ ProofFinding without_red(const std::string& id, NamedCheck named) {
 
 class NewTest {
  public:
-  NewTest(const Run& base, const Run& head, const Claim& claim) : base_(base), head_(head), claim_(claim) {}
+  NewTest(const Run& base, const Run& head, Claim claim)
+      : base_(base), head_(head), claim_(std::move(claim)) {
+    // The output never holds a qualified id, so it is not looked for there.
+    const TestResult* expected = find_test(head, claim_.expect_red);
+    if (claim_.test_ids.empty() && expected != nullptr && expected->name != expected->id)
+      claim_.test_ids = {expected->id};
+    for (std::string& id : claim_.test_ids) {
+      if (const std::vector<std::string> ids = ids_called(head, id); ids.size() == 1) id = ids.front();
+    }
+  }
 
   [[nodiscard]] ProofFinding judge() const {
     if (const std::string why = why_cut(head_); !why.empty()) return inconclusive("at head, " + why);
-    if (read_baseline(*head_.roster.transcript, claim_.expect_red, "").named == NamedCheck::Red)
+    if (!expects_a_given_test() &&
+        read_baseline(*head_.roster.transcript, claim_.expect_red, "").named == NamedCheck::Red)
       return {Proof::FailsAtHead, in_quotes(claim_.expect_red) + " fails at head"};
     if (const std::string why = why_cut(base_); !why.empty() && !aborted_at_expected_assertion(base_))
       return inconclusive("at base with head's tests, " + why);
@@ -120,10 +143,22 @@ class NewTest {
   }
 
  private:
-  /// If one test has exactly the expected name, only that one counts.
+  /// Then another test of that name may fail at head.
+  [[nodiscard]] bool expects_a_given_test() const {
+    return std::ranges::any_of(claim_.test_ids, [&](const std::string& id) {
+      const TestResult* test = find_test(head_, id);
+      return test != nullptr && test->name == claim_.expect_red;
+    });
+  }
+
+  /// If tests have exactly the expected name, only they count; of several, those that fail at base.
   [[nodiscard]] std::vector<std::string> named_failures() const {
-    if (find_test(head_, claim_.expect_red) != nullptr) return {claim_.expect_red};
     std::vector<std::string> ids;
+    for (const TestResult& test : base_.tests) {
+      if (test.status == Status::Failed && test.name == claim_.expect_red) ids.push_back(test.id);
+    }
+    if (ids.empty()) ids = ids_called(head_, claim_.expect_red);
+    if (!ids.empty()) return ids;
     for (const TestResult& test : base_.tests) {
       if (test.status == Status::Failed && test.is_expected) ids.push_back(test.id);
     }
@@ -134,6 +169,9 @@ class NewTest {
     const std::string name = in_quotes(id);
     const TestResult* now = find_test(head_, id);
     const TestResult* then = find_test(base_, id);
+    if (const std::vector<std::string> ids = ids_called(head_, id); ids.size() > 1)
+      return inconclusive(
+          fmt::format("{} may mean {}; give --test-id one of these", name, join(ids, " or ")));
     if (now == nullptr)
       return inconclusive(fmt::format("head reports no test {}; {}", name, advice_on_names));
     if (now->status == Status::Failed)
@@ -150,7 +188,7 @@ class NewTest {
   }
 
   [[nodiscard]] bool shows_assertion(const TestResult& test) const {
-    return test.is_expected || contains(test.reason, claim_.expect_red);
+    return test.is_expected || test.id == claim_.expect_red || contains(test.reason, claim_.expect_red);
   }
 
   /// CTest shows the checks of a failed test, but as tests of their own.
@@ -163,7 +201,7 @@ class NewTest {
 
   const Run& base_;
   const Run& head_;
-  const Claim& claim_;
+  Claim claim_;
 };
 
 /// An old failure would otherwise hide a new one outside any test. Some suites exit with their number of
@@ -204,6 +242,11 @@ std::string why_not_whole(const Run& run) {
   if (!run.ending.success() && !has_failure(run))
     return fmt::format("the suite failed ({}) outside any test: {}", run.ending.describe(), roster.last_line);
   if (!run.ending.success() && roster.build_errors > 0) return "the command's output has a build error";
+  if (const auto failure = std::ranges::find(run.tests, Status::Failed, &TestResult::status);
+      failure != run.tests.end() && !roster.course.stop.empty()) {
+    return fmt::format("{} fails and later tests may not have run: {}", in_quotes(failure->id),
+                       roster.course.stop);
+  }
   // Tests that share an id are one result, but each has a record.
   const auto named = static_cast<std::size_t>(
       std::ranges::count(roster.records, false, [](const Record& record) { return record.test.is_inner; }));
@@ -276,6 +319,11 @@ std::vector<std::string> left_untested(const Result& result, const Run& head) {
     untested.push_back(in_quotes(id) + " is skipped on both sides");
   if (head.roster.unnamed_skips > 0)
     untested.push_back("head skips " + counted(head.roster.unnamed_skips, "test") + " that it does not name");
+  if (!head.ending.success() && !head.roster.course.shows_end && why_not_whole(head).empty()) {
+    untested.push_back(fmt::format(
+        "head's suite fails ({}) and does not show that it ran to its end, so later tests may not have run",
+        head.ending.describe()));
+  }
   return untested;
 }
 

@@ -1,18 +1,34 @@
 #include "runner/regress/regress.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "runner/gate/relocation.hpp"
+#include "runner/gate/variables.hpp"
 #include "runner/git/checkout.hpp"
 #include "runner/git/repository.hpp"
-#include "runner/git/store.hpp"
 #include "runner/regress/comparison.hpp"
 #include "runner/workspace/cell_log.hpp"
 #include "runner/workspace/run_token.hpp"
+#include "support/environment.hpp"
 #include "support/text.hpp"
 
 namespace reproof::regress {
 namespace {
+
+/// The folders of installed tools in the user's repository, which no revision holds.
+std::vector<fs::path> tool_folders(const Project& project) {
+  std::set<fs::path> folders{environment_variable("VIRTUAL_ENV"), environment_variable("CONDA_PREFIX")};
+  for (const fs::path& parent : {project.root, project.top}) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(parent)) {
+      std::error_code unreadable;
+      if (entry.path().filename() == "node_modules" || fs::exists(entry.path() / "pyvenv.cfg", unreadable))
+        folders.insert(entry.path());
+    }
+  }
+  std::erase_if(folders, [&](const fs::path& path) { return !is_within(path, project.top); });
+  return {folders.begin(), folders.end()};
+}
 
 /// A checkout, and the commands that run in it.
 class Side {
@@ -20,17 +36,14 @@ class Side {
   Side(std::string its_name, const Repository& repository, const std::string& commit, const Request& request,
        Environment environment)
       : name(std::move(its_name)),
+        user_(repository.project()),
         request_(request),
         environment_(std::move(environment)),
         checkout_(repository, commit),
         supervisor_(Supervisor::Kind::Guardian, checkout_.spare_dir()) {}
 
-  /// Makes the test files as they are in `commit`, down to their modes, links and removals.
-  void take_test_files(const std::string& commit) const {
-    std::vector<std::string> arguments{
-        "--literal-pathspecs", "restore", "--staged", "--worktree", "--source", commit, "--"};
-    arguments.insert(arguments.end(), request_.test_files.begin(), request_.test_files.end());
-    checked_output(git_command(root(), arguments));
+  void take_test_files(const Side& other) const {
+    checkout_.take_files(other.checkout_, request_.test_files);
   }
 
   Run run_suite(CellLog& log) {
@@ -57,13 +70,27 @@ class Side {
  private:
   [[nodiscard]] const fs::path& root() const { return checkout_.project().root; }
   [[nodiscard]] StepTimes limits() const { return baseline_limits(request_.limits); }
+
+  /// What leads to the user's files leads to the checkout's, but for tools that it has not installed itself.
   [[nodiscard]] Job job(const std::string& line, Milliseconds limit) const {
-    return {line, root(), environment_, limit};
+    const fs::path& top = checkout_.project().top;
+    Relocation relocation(whole_environment());
+    relocation.add(user_.top, top);
+    for (const fs::path& folder : tool_folders(user_)) {
+      if (std::error_code unreadable; !fs::exists(top / folder.lexically_relative(user_.top), unreadable))
+        relocation.add(folder, folder);
+    }
+    Environment environment = environment_;
+    environment.merge(relocation.changed_variables());
+    return {relocation.apply(line), root(), std::move(environment), limit};
   }
 
   Run run(const std::string& line, const std::string& results, CellLog& log) {
     if (!results.empty()) supervisor_.remove(root() / results);
     RosterReader reader(request_.claim.expect_red, checkout_.project().top);
+    reader.feed_command(line);
+    for (const std::string variable : {"GOFLAGS", "GTEST_FAIL_FAST"})
+      reader.feed_command(variable + "=" + environment_variable(variable));
     Run result{.ending = log.run(supervisor_, job(line, limits().test), request_.deadline,
                                  [&](std::string_view output) { reader.feed(output); })};
     if (!results.empty() && result.ending.kind == Ending::Kind::Exited) {
@@ -80,6 +107,7 @@ class Side {
     return result;
   }
 
+  const Project& user_;
   const Request& request_;
   Environment environment_;
   Checkout checkout_;
@@ -90,7 +118,7 @@ class Side {
 void require_test_files(const Repository& repository, const Result& result) {
   for (const std::string& path : result.test_files) {
     const auto is_in = [&](const std::string& commit) {
-      return !repository.git({"--literal-pathspecs", "ls-tree", "--name-only", commit, "--", path}).empty();
+      return !repository.git({"ls-tree", "--name-only", commit, "--", path}).empty();
     };
     if (!is_in(result.head) && !is_in(result.base)) {
       throw Error("--tests: " + path + " is not in head (" + abbreviated(result.head) +
@@ -112,11 +140,9 @@ class Regress {
 
   Result run() && {
     check_revisions();
-    warn_of_lines_that_leave();
     progress_.expect(3 + request_.checks.size(), 1);
     Side head = side("head", result_.head);
-    Run at_head = run_suite(head);
-    Run with_tests = run_base_with_tests();
+    auto [at_head, with_tests] = run_heads_tests(head);
     Side base = side("base", result_.base);
     Run at_base = run_suite(base);
 
@@ -139,28 +165,16 @@ class Regress {
           "base is not an ancestor of head, so tests that only base has gained count as removed");
   }
 
-  /// Not refused, since the path may be that of a tool, such as an ignored virtual environment.
-  void warn_of_lines_that_leave() {
-    Relocation relocation({});
-    relocation.add(repository_.project().top, "");
-    std::vector<std::string> lines{request_.setup, request_.build, request_.command};
-    for (const DeclaredCheck& check : request_.checks) lines.push_back(check.command);
-    for (const std::string& line : lines) {
-      if (relocation.apply(line) == line) continue;
-      progress_.notice("`" + line +
-                       "` names your checkout, so it uses those files and not the revision's; "
-                       "give paths from the project's root");
-    }
-  }
-
   Side side(std::string name, const std::string& commit) const {
     return {std::move(name), repository_, commit, request_, environment_};
   }
 
-  Run run_base_with_tests() {
+  /// At head, and at base.
+  std::pair<Run, Run> run_heads_tests(Side& head) {
     Side mixed = side("base-with-tests", result_.base);
-    mixed.take_test_files(result_.head);
-    return run_suite(mixed);
+    mixed.take_test_files(head);
+    Run at_head = run_suite(head);
+    return {std::move(at_head), run_suite(mixed)};
   }
 
   Run run_suite(Side& side) {

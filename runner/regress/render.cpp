@@ -6,6 +6,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "reports/junit.hpp"
 #include "runner/git/repository.hpp"
 #include "support/markdown.hpp"
 #include "support/text.hpp"
@@ -61,10 +62,8 @@ std::string markdown_section(std::string_view heading, const std::vector<std::st
 
 std::string code(std::string_view untrusted) { return markdown_code(one_line(untrusted)); }
 
-/// Jenkins and GitLab publish the file that such a marker names.
 void set(pugi::xml_node node, const char* attribute, std::string_view untrusted) {
-  node.append_attribute(attribute) =
-      replace_all(one_line(untrusted), "[[ATTACHMENT|", "[\\[ATTACHMENT|").c_str();
+  node.append_attribute(attribute) = without_attachments(one_line(untrusted)).c_str();
 }
 
 }  // namespace

@@ -15,6 +15,8 @@ enum class Status { Passed, Failed, Skipped };
 
 struct TestResult {
   std::string id;
+  /// As its framework gives it: the id without a package, a program or a number.
+  std::string name;
   Status status = Status::Passed;
   /// What a failure said.
   std::string reason;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "runner/output/parser.hpp"
+#include "runner/regress/programs.hpp"
 #include "support/number.hpp"
 
 namespace reproof::regress {
@@ -57,14 +58,27 @@ std::string_view name_in(std::string_view line, const Names& known) {
   return name_part(line);
 }
 
+std::string numbered(const std::string& id, std::map<std::string, std::size_t>& counts) {
+  const std::size_t count = ++counts[id];
+  return count > 1 ? id + " #" + std::to_string(count) : id;
+}
+
 /// Folds the reports of one test into one result.
 class Tests {
  public:
-  void add_framework_record(const TestResult& test) {
+  void add_framework_record(const TestResult& test, const Program& program) {
+    if (program.number != program_) {
+      index_.clear();
+      failures_.clear();
+      program_ = program.number;
+    }
     std::optional<std::size_t> at = find(test.id);
     if (!at && test.status == Status::Failed) at = find_failure_by_another_name(test.id);
-    if (!at) return append(test);
-    TestResult& known = list[*at];
+    if (!at) {
+      prefixes_[list_.size()] = program.prefix;
+      return append(test);
+    }
+    TestResult& known = list_[*at];
     if (!find(test.id) && test.id.size() > known.id.size()) {
       index_.erase(known.id);
       index_[known.id = test.id] = *at;
@@ -80,9 +94,9 @@ class Tests {
   /// Lines of one name are different tests, but for a failure that a closing list repeats.
   void add_line(TestResult test, const Names& names) {
     if (test.status == Status::Failed) {
-      const auto [first, is_new] = failed_lines_.try_emplace(test.id, list.size());
+      const auto [first, is_new] = failed_lines_.try_emplace(test.id, list_.size());
       if (!is_new) {
-        TestResult& known = list[first->second];
+        TestResult& known = list_[first->second];
         if (known.reason.empty()) known.reason = test.reason;
         if (known.mishap.empty()) known.mishap = test.mishap;
         return;
@@ -93,11 +107,21 @@ class Tests {
       eat_any(details, {":", "; ", "- "});
       test.reason = std::string(trim(std::string(details) + " " + test.reason));
     }
-    if (const std::size_t count = ++occurrences_[test.id]; count > 1) test.id += " #" + std::to_string(count);
+    test.name = test.id;
+    test.id = numbered(test.name, occurrences_);
     append(std::move(test));
   }
 
-  std::vector<TestResult> list;
+  /// Tests of two programs that the output does not tell apart are numbered.
+  std::vector<TestResult> finish() && {
+    std::map<std::string, std::size_t> counts;
+    for (const auto& [at, prefix] : prefixes_) {
+      TestResult& test = list_[at];
+      test.name = test.id;
+      test.id = numbered(prefix + test.name, counts);
+    }
+    return std::move(list_);
+  }
 
  private:
   [[nodiscard]] std::optional<std::size_t> find(const std::string& id) const {
@@ -109,19 +133,24 @@ class Tests {
   [[nodiscard]] std::optional<std::size_t> find_failure_by_another_name(const std::string& id) const {
     const auto [first, last] = failures_.equal_range(std::string(last_component(id)));
     for (auto entry = first; entry != last; ++entry) {
-      const std::string& other = list[entry->second].id;
+      const std::string& other = list_[entry->second].id;
       if (contains(id, ".py::") != contains(other, ".py::") && same_check(id, other)) return entry->second;
     }
     return std::nullopt;
   }
 
   void append(TestResult test) {
-    index_[test.id] = list.size();
-    if (test.status == Status::Failed) failures_.emplace(last_component(test.id), list.size());
+    index_[test.id] = list_.size();
+    if (test.status == Status::Failed) failures_.emplace(last_component(test.id), list_.size());
     test.also_passed = test.status == Status::Passed;
-    list.push_back(std::move(test));
+    list_.push_back(std::move(test));
   }
 
+  std::vector<TestResult> list_;
+  /// Of the frameworks' tests, by their place in the list.
+  std::map<std::size_t, std::string> prefixes_;
+  /// The program whose tests `index_` and `failures_` hold.
+  std::size_t program_ = 0;
   std::map<std::string, std::size_t> index_;
   std::multimap<std::string, std::size_t> failures_;
   std::map<std::string, std::size_t> failed_lines_;
@@ -137,6 +166,7 @@ class RosterReader::State {
     ledger_.listen([this](const Check& check) { add(check); });
   }
 
+  void feed_command(std::string_view line) { course_.read_command(line); }
   void feed(std::string_view chunk) { splitter_.feed(chunk); }
 
   void feed_junit(std::string_view xml) {
@@ -151,6 +181,7 @@ class RosterReader::State {
     end_console();
     auto transcript = std::make_shared<const Transcript>(ledger_.take());
     if (!has_results_file_) roster_.unnamed_skips = transcript->skipped - named_skips_;
+    roster_.course = course_.finish();
     roster_.build_errors = transcript->build_errors;
     roster_.transcript = std::move(transcript);
     return std::move(roster_);
@@ -165,7 +196,10 @@ class RosterReader::State {
   void read(const Piece& piece) {
     const Claim claim = parser_.read(piece);
     const std::string_view line = trim(piece.text).substr(0, longest_text);
-    if (!piece.opens_line || line.empty() || claim == Claim::Source) return;
+    if (!piece.opens_line || line.empty()) return;
+    course_.read(piece.text.substr(0, longest_text));
+    if (claim == Claim::Source) return;
+    if (!course_.is_within_ctest()) programs_.read(portable(piece.text));
     roster_.last_line = line;
     // GoogleTest's format takes its own totals, and CTest's takes all that it shows of a failed test.
     const bool is_inner = !roster_.records.empty() && roster_.records.back().test.is_inner;
@@ -205,6 +239,8 @@ class RosterReader::State {
     const auto form = check.origin == Origin::Framework   ? Record::Form::Id
                       : check.origin == Origin::Assertion ? Record::Form::Thrown
                                                           : Record::Form::Line;
+    // A results file gives each test once.
+    if (has_results_file_) programs_.next();
     roster_.records.push_back(
         {{.id = portable(form == Record::Form::Id ? check.name : without_timing(check.name)),
           .status = status_of(check.outcome),
@@ -212,7 +248,8 @@ class RosterReader::State {
           .mishap = failed ? mishap_of(check) : "",
           .is_expected = !check.messages.empty() || ledger_.needles().occur_in(check.name),
           .is_inner = check.replayed},
-         form});
+         form,
+         programs_.current()});
   }
 
   [[nodiscard]] std::string portable(std::string_view text) const {
@@ -221,6 +258,8 @@ class RosterReader::State {
 
   std::string folder_;
   Roster roster_;
+  CourseReader course_;
+  Programs programs_{roster_.records};
   std::size_t named_skips_ = 0;
   bool has_results_file_ = false;
   Ledger ledger_;
@@ -232,6 +271,8 @@ RosterReader::RosterReader(const std::string& expect_red, std::string folder)
     : state_(std::make_unique<State>(expect_red, std::move(folder))) {}
 
 RosterReader::~RosterReader() = default;
+
+void RosterReader::feed_command(std::string_view line) { state_->feed_command(line); }
 
 void RosterReader::feed(std::string_view chunk) { state_->feed(chunk); }
 
@@ -270,12 +311,12 @@ std::vector<TestResult> tests_of(const Roster& roster, const std::vector<const R
   Tests tests;
   for (const Record& record : roster.records) {
     if (record.form == Record::Form::Id) {
-      tests.add_framework_record(record.test);
+      tests.add_framework_record(record.test, record.program);
     } else {
       tests.add_line(record.test, names);
     }
   }
-  return std::move(tests.list);
+  return std::move(tests).finish();
 }
 
 }  // namespace reproof::regress

@@ -4,9 +4,17 @@
 #include <memory>
 
 #include "runner/output/transcript.hpp"
+#include "runner/regress/course.hpp"
 #include "runner/regress/result.hpp"
 
 namespace reproof::regress {
+
+/// One run of a test program, or of a package's tests.
+struct Program {
+  std::size_t number = 0;
+  /// What goes before the names of its tests, if the output names it.
+  std::string prefix;
+};
 
 /// One report of a test. A framework may report a test several times.
 struct Record {
@@ -20,6 +28,7 @@ struct Record {
   };
   TestResult test;
   Form form = Form::Id;
+  Program program;
 };
 
 struct Roster {
@@ -35,6 +44,7 @@ struct Roster {
   std::string lack;
   bool shell_found_no_program = false;
   std::string last_line;
+  Course course;
   std::shared_ptr<const Transcript> transcript;
 };
 
@@ -44,6 +54,8 @@ class RosterReader {
   RosterReader(const std::string& expect_red, std::string folder);
   ~RosterReader();
 
+  /// See `CourseReader::read_command`.
+  void feed_command(std::string_view line);
   void feed(std::string_view chunk);
   /// The file's tests replace those of the console. Throws an Error if it is not JUnit XML.
   void feed_junit(std::string_view xml);

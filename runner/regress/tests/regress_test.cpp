@@ -57,6 +57,30 @@ std::string ctest(const std::string& status, const std::string& shown = "") {
   return "    Start 1: unit\n1/1 Test #1: unit ........" + status + "    0.01 sec\n" + shown;
 }
 
+/// One package of `go test -v`, from results such as "PASS: TestA".
+std::string go(const std::string& package, const Words& results) {
+  std::string text;
+  for (const std::string& result : results)
+    text += "=== RUN   " + result.substr(result.find(' ') + 1) + "\n--- " + result + " (0.00s)\n";
+  return text + (contains(text, "FAIL") ? "FAIL\nFAIL\t" : "PASS\nok  \t") + package + "\t0.002s\n";
+}
+
+/// One program of `cargo test`, with one test.
+std::string cargo(const std::string& program, const std::string& result) {
+  return "     Running " + program + "\n\nrunning 1 test\ntest t ... " + result +
+         "\n\ntest result: " + (result == "ok" ? "ok. 1 passed; 0 failed" : "FAILED. 0 passed; 1 failed") +
+         "; 0 ignored\n\n" + (result == "ok" ? "" : "error: test failed, to rerun pass `--lib`\n");
+}
+
+std::string gtest(const std::string& result) {
+  return "[==========] Running 1 test from 1 test suite.\n[ RUN      ] A.b\n" + result +
+         " A.b (0 ms)\n[==========] 1 test from 1 test suite ran. (0 ms total)\n";
+}
+
+const std::string pytest_failure = "=== test session starts ===\nt.py::a FAILED\n";
+const std::string pytest_totals = "=== 1 failed in 0.02s ===\n";
+const std::string cargo_went_on = "error: 1 target failed:\n    `--lib`\n";
+
 }  // namespace
 
 TEST_CASE("tests are compared by id") {
@@ -83,6 +107,52 @@ TEST_CASE("a shared name or prefix hides no failure") {
                 "--- FAIL: TestA (0.00s)\n--- FAIL: TestA (0.00s)\n") == Words{"newly-failing TestA!"});
 }
 
+TEST_CASE("tests of one name in two packages or programs are two tests") {
+  const std::string both = go("m/a", {"PASS: TestP"}) + go("m/b", {"PASS: TestP"});
+  CHECK(changes(go("m/a", {"FAIL: TestP"}) + go("m/b", {"PASS: TestP"}),
+                go("m/a", {"PASS: TestP"}) + go("m/b", {"FAIL: TestP"})) ==
+        Words{"newly-failing m/b.TestP!", "fixed m/a.TestP"});
+  CHECK(changes(both, go("m/a", {"PASS: TestP"})) == Words{"removed m/b.TestP!"});
+  CHECK(changes("t.py::a PASSED\n" + both, both) == Words{"removed t.py::a!"});
+
+  const std::string unit = "unittests src/lib.rs (target/debug/deps/m-81c9f5d764ef8bf2)";
+  const std::string other = "tests/a.rs (target/debug/deps/a-c24f18f3f9a542f5)";
+  CHECK(changes(cargo(unit, "FAILED") + cargo(other, "ok"),
+                cargo(replace_all(unit, "81c9", "0000"), "ok") + cargo(other, "FAILED")) ==
+        Words{"newly-failing tests/a.rs::t!", "fixed m/src/lib.rs::t"});
+  CHECK(changes(cargo(other, "ok") + cargo(other, "ok"), cargo(other, "ok")) ==
+        Words{"removed tests/a.rs::t #2!"});
+  CHECK(
+      changes(gtest("[  FAILED  ]") + gtest("[       OK ]"), gtest("[       OK ]") + gtest("[  FAILED  ]")) ==
+      Words{"newly-failing A.b #2!", "fixed A.b"});
+
+  RosterReader reader("limit", "");
+  reader.feed_junit("<testsuite><testcase name='a'/><testcase name='a'><failure/></testcase></testsuite>");
+  const Roster roster = reader.finish();
+  CHECK(totals_of(tests_of(roster, {&roster})) == Totals{.passed = 1, .failed = 1});
+}
+
+TEST_CASE("a bare name serves where it means one test") {
+  const auto with = [](const std::string& beside, const Claim& claim) {
+    return proof(ran(beside + go("m/n", {"FAIL: TestP"}), 1, claim.expect_red),
+                 ran(beside + go("m/n", {"PASS: TestP"}), 0, claim.expect_red), claim);
+  };
+  const std::string twin = go("m/a", {"PASS: TestP"});
+  CHECK(with("", {"TestP"}) == "proven");
+  CHECK(with("", {"TestP", {"TestP"}}) == "proven");
+  CHECK(with(twin, {"TestP"}) == "proven");
+  CHECK(with(twin, {"TestP", {"TestP"}}) == "inconclusive");
+  CHECK(with(twin, {"m/a.TestP"}) == "passes-on-both");
+  CHECK(with(twin, {"TestP", {"m/a.TestP"}}) == "passes-on-both");
+  CHECK(with(go("m/a", {"FAIL: TestP"}), {"m/n.TestP"}) == "proven");
+  CHECK(with(go("m/a", {"FAIL: TestP"}), {"TestP", {"m/n.TestP"}}) == "proven");
+
+  const std::string both = twin + go("m/b", {"PASS: TestP"});
+  CHECK(changes(both, twin, {"TestP=merged"}) == Words{"removed m/b.TestP"});
+  CHECK(changes(both, "", {"TestP=merged", "m/b.TestP=gone"}) ==
+        Words{"removed m/a.TestP!", "removed m/b.TestP"});
+}
+
 TEST_CASE("what CTest shows only of a failed test is never taken for removed") {
   CHECK(changes(ctest("***Failed", "ok a\nFAIL b\n"), ctest("   Passed")) == Words{"fixed unit"});
   CHECK(changes(ctest("***Failed", "ok a\nFAIL b\n"), ctest("***Failed", "FAIL a\nFAIL b\n")).front() ==
@@ -103,7 +173,7 @@ TEST_CASE("real frameworks give each test once, and totals that add up") {
   CAPTURE(name);
   std::string output = read_file(testing::source_dir() / "runner/output/tests/samples" / (name + ".txt"));
   output.erase(0, output.find("@@ fail\n"));
-  const Run run = ran(output.substr(0, output.find("@@ ", 1)), 1);
+  const Run run = ran(output.substr(0, output.find("@@ ", 1)) + (name == "cargo" ? cargo_went_on : ""), 1);
   CHECK(why_not_whole(run).empty());
   CHECK(totals_of(run.tests).passed > 0);
   CHECK(totals_of(run.tests).failed > 0);
@@ -160,6 +230,49 @@ TEST_CASE("only whole runs are compared") {
   CHECK(suite(ran("ok a\n"), ran("ok a\n== 1 passed, 1 skipped in 0.1s ==\n")) == "failed");
   CHECK(suite(ran("ok a\n", 128 + SIGSEGV), ran("ok a\n")) == "not_run");
   CHECK(suite(ran(""), ran("")) == "not_run");
+}
+
+TEST_CASE("a suite that an old failure stops is not whole") {
+  const std::string go_failure = "=== RUN   TestA\n--- FAIL: TestA (0.00s)\n";
+  const Words outputs{
+      cargo("tests/a.rs (a-1)", "FAILED"),
+      "running 2 tests\ntest a ... \n" + cargo("tests/a.rs (a-1)", "FAILED") + cargo_went_on,
+      pytest_failure + "!!!!!! stopping after 1 failures !!!!!!\n" + pytest_totals,
+      pytest_failure + "!!!!!! Interrupted: Test failed, continuing next run. !!!!!!\n" + pytest_totals,
+      pytest_failure,
+      go_failure + "panic: boom [recovered]\nFAIL\tm/a\t0.004s\n" + go("m/b", {"PASS: TestB"}) + "FAIL\n",
+      go_failure + "=== RUN   TestExits\n",
+      go("m/a", {"FAIL: TestA"}) + "FAIL\tm/b\t0.004s\nFAIL\n",
+      replace_all(ctest("***Failed"), "1/1", "1/2") + "0% tests passed, 1 tests failed out of 1\n",
+      gtest("[  FAILED  ]") + "[==========] Running 2 tests from 1 test suite.\n[ RUN      ] B.exits\n",
+      "not ok 1 - a\nBail out! no database\n",
+      "FAIL a\nTest Suites: 1 failed, 1 of 5 total\n",
+      "FAIL a\nwarning: 2/3 tests were not run due to test failure\n",
+  };
+  for (const std::string& output : outputs) {
+    CAPTURE(output);
+    CHECK(suite(ran(output, 1), ran(output, 1)) == "failed");
+    CHECK(suite(ran(output, 1), ran("ok a\n")) == "not_run");
+  }
+}
+
+TEST_CASE("a failing suite that does not show its end is said to leave tests in doubt") {
+  const auto is_in_doubt = [](const std::string& output, int code = 1) {
+    const Run run = ran(output, code);
+    CHECK(suite(run, run) == "passed");
+    return contains(join(left_untested({}, run), "\n"), "later tests may not have run");
+  };
+  CHECK(is_in_doubt("ok a\nFAIL b\n"));
+  CHECK(is_in_doubt(go("m/a", {"FAIL: TestA"})));
+  CHECK(is_in_doubt(pytest_failure + pytest_totals + "make: *** [Makefile:2: check] Error 1\n"));
+  CHECK_FALSE(is_in_doubt("ok a\n", 0));
+  for (const std::string& output :
+       {pytest_failure + pytest_totals, cargo("tests/a.rs (a-1)", "FAILED") + cargo_went_on,
+        ctest("***Failed") + "0% tests passed, 1 tests failed out of 1\n", gtest("[  FAILED  ]"),
+        std::string("1..1\nnot ok 1 - a\n")}) {
+    CAPTURE(output);
+    CHECK_FALSE(is_in_doubt(output));
+  }
 }
 
 TEST_CASE("a check that could not run never passes") {
