@@ -1,6 +1,6 @@
 reproof_library(output
-  SOURCES ledger.cpp lines.cpp names.cpp needles.cpp parser.cpp progress.cpp reading.cpp recorder.cpp
-    transcript.cpp trouble.cpp
+  SOURCES ledger.cpp lines.cpp load_errors.cpp names.cpp needles.cpp parser.cpp progress.cpp reading.cpp
+    recorder.cpp transcript.cpp trouble.cpp
     formats/announced.cpp formats/unity.cpp
     formats/cargo.cpp formats/catch2.cpp formats/ctest.cpp formats/doctest.cpp formats/go.cpp
     formats/googletest.cpp formats/junit.cpp formats/marked.cpp formats/pytest.cpp formats/thrown.cpp
@@ -13,8 +13,8 @@ target_compile_options(reproof_output PRIVATE $<$<CONFIG:Release>:-O3>)
 
 reproof_tests(output
   SOURCES tests/bounds_test.cpp tests/cpp_formats_test.cpp tests/frameworks_test.cpp tests/judging_test.cpp
-    tests/line_formats_test.cpp tests/names_test.cpp tests/rules_test.cpp tests/script_formats_test.cpp
-    tests/stream_test.cpp
+    tests/line_formats_test.cpp tests/load_errors_test.cpp tests/names_test.cpp tests/rules_test.cpp
+    tests/script_formats_test.cpp tests/stream_test.cpp
   LIBRARIES reproof::output)
 
 # These take seconds, which scripts/self-scan would pay for each mutant.

@@ -63,6 +63,8 @@ struct FailedCheck {
   std::string details;
   Origin origin = Origin::Marked;
   Trouble cause = Trouble::None;
+  /// The framework has yet to say whether it fails the run.
+  bool may_be_forgiven = false;
 };
 
 /// The name that a failure is counted under.

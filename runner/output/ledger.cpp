@@ -164,10 +164,14 @@ void Ledger::list_failure(const Check& check) {
   const auto earlier =
       std::ranges::find_if(failed, [&](auto& other) { return same_check(other.name, name); });
   if (earlier == failed.end()) {
-    failed.push_back(
-        {.name = std::move(name), .details = check.details, .origin = check.origin, .cause = check.cause});
+    failed.push_back({.name = std::move(name),
+                      .details = check.details,
+                      .origin = check.origin,
+                      .cause = check.cause,
+                      .may_be_forgiven = check.may_be_forgiven});
     return;
   }
+  if (!check.may_be_forgiven) earlier->may_be_forgiven = false;
   if (earlier->details.empty()) earlier->details = check.details;
   if (earlier->name.size() < name.size()) earlier->name = std::move(name);
 }

@@ -22,6 +22,8 @@ struct Check {
   bool crashed = false;
   /// It is part of a test's output that is shown only because that test failed.
   bool replayed = false;
+  /// The framework prints a failure that it allows like any other.
+  bool may_be_forgiven = false;
 };
 
 /// Files what the formats find under the labels that it concerns, in bounded memory.
@@ -44,6 +46,10 @@ class Ledger {
   void add_unnamed_skips(size_t count) { transcript_.skipped += count; }
 
   void await_causes() { transcript_.causes_come_last = true; }
+  /// A framework's totals show a failure that it did not forgive.
+  void confirm_failures() {
+    for (FailedCheck& check : transcript_.failed) check.may_be_forgiven = false;
+  }
 
   [[nodiscard]] const Transcript& so_far() const { return transcript_; }
   Transcript take() { return std::move(transcript_); }

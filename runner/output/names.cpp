@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "runner/output/load_errors.hpp"
 #include "runner/output/scan.hpp"
 
 namespace reproof::output {
@@ -101,6 +102,9 @@ Fit fit_in_qualified(std::string_view name, Span label) {
 }
 
 Fit fit_in_prose(std::string_view text, Span label) {
+  // A script's path is read alike on the console and in a JUnit file.
+  if (label.at != 0 && label.end() == without_timing(text).size() && names_a_script(text))
+    return fit_in_qualified(without_timing(text), label);
   if (label.at != 0) return Fit::Part;
   if (label.size >= without_timing(text).size()) return Fit::Whole;
   const std::string_view rest = without_timing(text).substr(label.size);

@@ -2,6 +2,7 @@
 
 #include "runner/output/evidence.hpp"
 #include "runner/output/lines.hpp"
+#include "runner/output/load_errors.hpp"
 #include "runner/output/scan.hpp"
 
 namespace reproof {
@@ -27,6 +28,13 @@ bool is_new_failure(const Transcript& before, const Transcript& run, std::string
     return failures_of(before, key) == 0 || failures_of(run, key) > failures_of(before, key);
   };
   return grew(hash_of(name)) && (grew(shape_of(name)) || before.names.contains(hash_of(name)));
+}
+
+/// A runner names a file whose tests did not all report. Only a plain script, which passes by that name too,
+/// is a check.
+bool is_only_a_file(const Transcript& baseline, std::string_view text) {
+  return names_a_script(text) && !baseline.names.empty() &&
+         !baseline.names.contains(hash_of(without_timing(text)));
 }
 
 /// A suite fails for the reason of its subtests, unless one of them really failed.
@@ -196,6 +204,9 @@ class Judge {
       return;
     }
     failure->cause = cause_of(run_, suspect.text, suspect.cause);
+    const bool is_baseline = &known_ == &run_;
+    if (failure->cause == Trouble::None && is_record && !is_baseline && is_only_a_file(known_, suspect.text))
+      return;
     failures_.push_back(*failure);
   }
 
@@ -223,6 +234,16 @@ std::string described(const FailedCheck& check) {
   return check.details.empty() ? check.name : check.name + ": " + check.details;
 }
 
+bool is_red(const Transcript& baseline, const Transcript& run, const FailedCheck& check) {
+  return cause_of(run, check.name, check.cause) == Trouble::None &&
+         is_new_failure(baseline, run, check.name, check.origin);
+}
+
+bool is_own_record(const Transcript& baseline, const FailedCheck& check) {
+  return (check.origin == Origin::Framework || check.origin == Origin::Marked) &&
+         !is_only_a_file(baseline, check.name);
+}
+
 Reading summary(const Transcript& before, const Transcript& run, const std::string& completion_marker) {
   const std::string marker = clean_text(completion_marker);
   return {.trouble = new_trouble(before, run),
@@ -243,20 +264,18 @@ Reading read_run(const Transcript& baseline, const Transcript& run, const std::s
     reading.named = NamedCheck::Red;
   }
   for (const FailedCheck& check : run.failed) {
-    if (cause_of(run, check.name, check.cause) == Trouble::None &&
-        is_new_failure(baseline, run, check.name, check.origin)) {
-      reading.red_checks.push_back(described(check));
-      if (reading.first_red_name.empty() &&
-          (check.origin == Origin::Framework || check.origin == Origin::Marked))
-        reading.first_red_name = counted_name(check.name, check.origin);
-    }
+    if (!is_red(baseline, run, check)) continue;
+    reading.red_checks.push_back(described(check));
+    if (reading.first_red_name.empty() && is_own_record(baseline, check))
+      reading.first_red_name = counted_name(check.name, check.origin);
   }
   return reading;
 }
 
 bool shows_failed_check(const Transcript& baseline, const Transcript& partial) {
-  return !partial.failed.empty() && !partial.causes_come_last &&
-         !read_run(baseline, partial, "", "").first_red_name.empty();
+  return !partial.causes_come_last && std::ranges::any_of(partial.failed, [&](const FailedCheck& check) {
+    return !check.may_be_forgiven && is_own_record(baseline, check) && is_red(baseline, partial, check);
+  });
 }
 
 Reading read_baseline(const Transcript& baseline, const std::string& label,

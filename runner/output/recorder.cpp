@@ -37,6 +37,7 @@ void Recorder::reset() {
   close();
   check_.cause = Trouble::None;
   check_.crashed = false;
+  check_.may_be_forgiven = false;
   check_.details.clear();
   check_.messages.clear();
 }

@@ -32,6 +32,7 @@ class Recorder {
   void message(std::string_view text);
   void blame(Trouble trouble);
   void note_crash() { check_.crashed = true; }
+  void note_forgivable() { check_.may_be_forgiven = true; }
   /// The open check failed, but was allowed to.
   void tolerate() { check_.outcome = Outcome::Skipped; }
 

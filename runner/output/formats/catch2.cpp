@@ -28,10 +28,16 @@ std::string unwrapped(const std::vector<std::string>& lines, const Needles& labe
   return best;
 }
 
+/// `test cases: 3 | 1 failed | 2 failed as expected`. Only this tells a `[!mayfail]` test from another.
+bool counts_a_failure(std::string_view line) {
+  return opens(line, "test cases: ") && (line.ends_with(" failed") || contains(line, " failed |"));
+}
+
 class Catch2Format : public Format {
  public:
   Claim read(const Line& line, Recorder& out) override {
     if (line.body.ends_with(" host application.")) announced_ = true;
+    if (counts_a_failure(line.body)) out.ledger().confirm_failures();
     if (line.indent == 0 && is_rule(line.body, '-')) return read_rule(out);
     if (state_ == State::Header) return read_header(line, out);
     if (state_ == State::AfterHeader && !line.body.empty()) {
@@ -92,6 +98,7 @@ class Catch2Format : public Format {
       out.open(name_, failed_                      ? Outcome::Failed
                       : text.ends_with("SKIPPED:") ? Outcome::Skipped
                                                    : Outcome::Passed);
+      out.note_forgivable();
     }
     state_ = State::Assertion;
     interrupted_ = false;

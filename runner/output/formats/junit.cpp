@@ -6,6 +6,7 @@
 
 #include "runner/output/formats/format.hpp"
 #include "runner/output/lines.hpp"
+#include "runner/output/load_errors.hpp"
 #include "runner/output/trouble.hpp"
 #include "support/error.hpp"
 
@@ -20,21 +21,34 @@ std::string name_of(const pugi::xml_node& test) {
   return group + "." + name;
 }
 
+Trouble cause_in(std::string_view line) {
+  return is_load_error(line) ? Trouble::NotStarted : trouble_in(line);
+}
+
 void read_failure(const pugi::xml_node& failure, Recorder& out) {
   const std::string_view type = failure.attribute("type").value();
   const std::string message = clean_text(failure.attribute("message").value());
   out.blame(message == "Timeout" ? Trouble::Timeout : trouble_in(type));
   for (const std::string_view line : split_lines(message)) {
-    out.blame(trouble_in(trim(line)));
+    out.blame(cause_in(trim(line)));
     out.detail(trim(line));
     out.message(trim(line));
   }
   // The text may quote source, so it can only give a cause.
   const std::string text = clean_text(failure.text().get());
-  for (const std::string_view line : split_lines(text)) out.blame(trouble_in(trim(line)));
+  for (const std::string_view line : split_lines(text)) out.blame(cause_in(trim(line)));
+}
+
+/// node writes the same for a script that failed an assertion as for one that did not load.
+bool is_unexplained_script(const pugi::xml_node& test) {
+  const pugi::xml_node failure = test.child("failure");
+  return names_a_script(test.attribute("name").value()) &&
+         std::string_view(failure.attribute("type").value()) == "testCodeFailure" &&
+         contains(failure.text().get(), "exitCode: ");
 }
 
 void read_test(const pugi::xml_node& test, Recorder& out) {
+  if (is_unexplained_script(test)) return;
   const std::string name = name_of(test);
   const std::string_view status = test.attribute("status").value();
   if (const pugi::xml_node skipped = test.child("skipped");
@@ -47,6 +61,7 @@ void read_test(const pugi::xml_node& test, Recorder& out) {
   } else if (test.child("failure") || test.child("error")) {
     out.open(name, Outcome::Failed);
     if (!test.child("failure")) out.note_crash();
+    if (contains(name, "Test suite failed to run")) out.blame(Trouble::NotStarted);
     for (const pugi::xml_node child : test.children()) {
       if (is_any(child.name(), {"failure", "error"})) read_failure(child, out);
     }

@@ -1,8 +1,10 @@
 // Lines that open with their result: ok and FAIL, ticks and crosses, TAP, and both reporters of node:test.
 
+#include <utility>
 #include <vector>
 
 #include "runner/output/formats/format.hpp"
+#include "runner/output/load_errors.hpp"
 
 namespace reproof::output {
 namespace {
@@ -77,19 +79,27 @@ class MarkedFormat : public Format {
     if (const auto marked = parse_marked(line.body)) {
       return read_result(line, *marked, below && last_ == Outcome::Failed, out);
     }
+    if (!below) note_error(line.body);
     if (starts_with_any(line.body, {"# Subtest: ", "▶ "})) {
       out.close();
       return Claim::Taken;
     }
     if (last_ && last_ != Outcome::Passed && out.is_open()) {
       if (line.body.empty()) return Claim::Taken;
-      if (below || line.body.starts_with("# ")) return read_detail(line, out);
+      if (below || (line.body.starts_with("# ") && !is_script_)) return read_detail(line, out);
     }
     last_.reset();
     return Claim::None;
   }
 
  private:
+  /// What ended a script comes before the script's result, and in TAP as a comment.
+  void note_error(std::string_view text) {
+    eat(text, "# ");
+    if (!text.empty() && text.front() >= 'A' && text.front() <= 'Z' && parse_thrown(text))
+      did_not_load_ = is_fatal_load_error(text);
+  }
+
   Claim read_result(const Line& line, const Marked& marked, bool under_failure, Recorder& out) {
     if (is_any(marked.text, {"", "failing tests:"}) ||
         starts_with_any(marked.text, {"(failures=", "(errors="}))
@@ -98,6 +108,9 @@ class MarkedFormat : public Format {
     const std::string name = contains(marked.text, "\\#") ? replace_all(marked.text, "\\#", "#") : "";
     out.open(name.empty() ? marked.text : name, marked.outcome,
              failed && under_failure ? Origin::Embedded : Origin::Marked);
+    is_script_ = failed && names_a_script(marked.text);
+    if ((std::exchange(did_not_load_, false) && is_script_) || (failed && is_failed_vitest_file(marked.text)))
+      out.blame(Trouble::NotStarted);
     track_subtests(marked, line.indent, out.ledger());
     last_ = marked.outcome;
     indent_ = line.indent;
@@ -122,9 +135,14 @@ class MarkedFormat : public Format {
     if (indent == 0) failed_.clear();
   }
 
-  static Claim read_detail(const Line& line, Recorder& out) {
+  void look_for_load_error(std::string_view detail, Recorder& out) const {
+    if (last_ == Outcome::Failed && is_load_error(detail)) out.blame(Trouble::NotStarted);
+  }
+
+  Claim read_detail(const Line& line, Recorder& out) const {
     std::string_view text = line.body;
     eat_any(text, {"# ", "→ "});
+    if (line.indent > indent_) look_for_load_error(text, out);
     out.detail(text);
     if (parse_thrown(text)) out.message(text);
     return Claim::Report;
@@ -140,10 +158,12 @@ class MarkedFormat : public Format {
       if (text.size() > 1 && has_any_char(text.substr(0, 1), "'\"`") && text.back() == text.front()) {
         text = text.substr(1, text.size() - 2);
       }
+      look_for_load_error(text, out);
       out.detail(text);
       out.message(text);
       return Claim::Report;
     }
+    look_for_load_error(text, out);
     return text.starts_with("failureType: ") ? Claim::Report : Claim::Taken;
   }
 
@@ -157,6 +177,10 @@ class MarkedFormat : public Format {
   /// The latest result, while its details may follow.
   std::optional<Outcome> last_;
   size_t indent_ = 0;
+  /// It is the failure of a whole script, so the comments that follow are the output of the next.
+  bool is_script_ = false;
+  /// The latest error since then was that of a file that did not load.
+  bool did_not_load_ = false;
   bool in_yaml_ = false;
   bool in_message_ = false;
   /// The innermost failures of the suites that are still open, by rising indent.

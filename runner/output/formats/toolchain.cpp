@@ -61,6 +61,11 @@ class ToolchainFormat : public Format {
       indent_ = line.indent;
       return Claim::Taken;
     }
+    if (std::string_view error = body; eat(error, "Exception during run: ")) {  // Mocha, while it loads files
+      out.ledger().add_trouble(Trouble::NotStarted);
+      if (is_script_position(error)) next_ = Next::Source;
+      return Claim::Taken;
+    }
     if (is_script_position(body)) {
       next_ = Next::Source;
       return Claim::Taken;

@@ -30,6 +30,7 @@ class UnittestFormat : public Format {
       if (const auto name = eat_test_name(rest)) {
         out.reset();
         out.open(*name, Outcome::Failed);
+        if (name->starts_with("unittest.loader._FailedTest.")) out.blame(Trouble::NotStarted);
         in_section_ = true;
         return Claim::Taken;
       }

@@ -263,3 +263,24 @@ TEST_CASE("unfinished output shows a failed check only once its cause is known")
   CHECK_FALSE(shows("FAIL old\nok next\n"));
   CHECK_FALSE(shows("t.py::test_limit FAILED [ 50%]\nt.py::test_next PASSED [100%]\n"));
 }
+
+TEST_CASE("a failure that its framework may yet forgive counts only once the totals say so") {
+  const auto shows = [](const std::string& output) {
+    return shows_failed_check(*transcript_of("", {}), *transcript_of(output, {}));
+  };
+  const std::string dashes = std::string(79, '-') + "\n";
+  const std::string rule = std::string(79, '=') + "\n";
+  const std::string catch2 = dashes + "limit\n" + dashes + "t.cpp:3\n" + std::string(79, '.') +
+                             "\n\nt.cpp:4: FAILED:\n  CHECK( a )\n\n";
+  CHECK_FALSE(shows(catch2));
+  CHECK_FALSE(shows(catch2 + rule + "test cases: 2 | 1 passed | 1 failed as expected\n"));
+  CHECK(shows(catch2 + rule + "test cases: 1 | 1 failed\n"));
+  CHECK(shows(catch2 + rule + "test cases: 3 | 1 failed | 2 failed as expected\n"));
+  CHECK(shows(catch2 + "1/2 Test #1: limit ....***Failed    0.01 sec\n"));
+
+  const std::string doctest =
+      rule + "t.cpp:3:\nTEST CASE:  limit\n\nt.cpp:4: ERROR: CHECK( a ) is NOT correct!\n\nprinted\n";
+  CHECK_FALSE(shows(doctest));
+  CHECK_FALSE(shows(doctest + rule + "[doctest] Status: SUCCESS!\n"));
+  CHECK(shows(doctest + rule + "[doctest] Status: FAILURE!\n"));
+}
