@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "cli/commands.hpp"
@@ -27,10 +28,7 @@ std::vector<std::string> faults_of(Mutation cell, Sources& sources, AnchorSearch
   if (cell.edits.empty()) return faults;
   const auto resolved = resolve(cell, sources);
   if (const auto* problem = std::get_if<MutantProblem>(&resolved)) {
-    for (const std::string_view line : split_lines(problem->message)) faults.emplace_back(line);
-    for (const Edit& edit : cell.edits) {
-      if (const auto hint = search.suggest(edit)) faults.push_back(located(edit.place, *hint));
-    }
+    std::ranges::move(search.explain(cell.edits, problem->message), std::back_inserter(faults));
   }
   return faults;
 }

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "mutator/dead_anchor.hpp"
 #include "mutator/discover.hpp"
 #include "mutator/json.hpp"
+#include "mutator/quoting.hpp"
 #include "mutator/source_text.hpp"
 #include "support/ascii.hpp"
 #include "support/error.hpp"
@@ -17,8 +19,9 @@ namespace {
 
 constexpr size_t npos = std::string_view::npos;
 constexpr size_t most_places = 4;
-/// Less than this may well be in another file by chance.
+/// Less than this may well be in a file of another name by chance.
 constexpr size_t shortest_telling = 8;
+constexpr std::string_view now_at = "the guard is now at ";
 
 /// What formatters add and remove: blanks, braces, semicolons, line continuations and trailing commas.
 bool is_layout(std::string_view text, size_t at) {
@@ -59,6 +62,15 @@ size_t close_like(std::string_view old, std::string_view text, size_t begin, siz
   return trim(old).ends_with(';') && next != npos && text[next] == ';' ? next + 1 : end;
 }
 
+/// Whether the code goes on at `end`, where `old` was closed by a line end or by its block's brace.
+bool has_grown(std::string_view old, std::string_view text, size_t end) {
+  const bool ends_line = old.ends_with('\n');
+  if (!ends_line && !trim(old).ends_with('{')) return false;
+  const size_t next = text.find_first_not_of(ends_line ? " \t" : " \t\n", end);
+  return next != npos && contains("&|.+-*/%<>=!([", text.substr(next, 1)) &&
+         !text.substr(next).starts_with("//") && !text.substr(next).starts_with("/*");
+}
+
 /// The edit without the lines that `find` and `replace` share at either end.
 Edit without_context(const Edit& edit) {
   auto old_lines = split(edit.find, '\n');
@@ -71,7 +83,9 @@ Edit without_context(const Edit& edit) {
     old_lines.erase(old_lines.begin());
     new_lines.erase(new_lines.begin());
   }
-  const auto joined = [](const auto& lines) { return join({lines.begin(), lines.end()}, "\n"); };
+  // A final line end closes the anchor, and is no context.
+  const std::string end = edit.find.ends_with('\n') && edit.replace.ends_with('\n') ? "\n" : "";
+  const auto joined = [&](const auto& lines) { return join({lines.begin(), lines.end()}, "\n") + end; };
   return {.file = edit.file, .find = joined(old_lines), .replace = joined(new_lines)};
 }
 
@@ -146,7 +160,7 @@ std::vector<AnchorSearch::Place> AnchorSearch::places_of(const std::string& find
       const auto splits_a_word = [&](size_t edge) {
         return edge > 0 && edge < text.size() && is_word_byte(text[edge - 1]) && is_word_byte(text[edge]);
       };
-      if (!splits_a_word(begin) && !splits_a_word(end))
+      if (!splits_a_word(begin) && !splits_a_word(end) && !has_grown(find, text, end))
         places.push_back({source, begin, close_like(find, text, begin, end)});
     }
   }
@@ -165,8 +179,13 @@ std::optional<std::string> AnchorSearch::suggest(const Edit& edit) {
     if (!places.empty() || attempt.find == found.find) break;
     found = attempt;
     places = places_of(found.find, {edit.file});
-    if (places.empty() && squeeze(found.find).size() >= shortest_telling)
-      places = places_of(found.find, files_like(edit.file));
+    if (!places.empty()) break;
+    std::vector<std::string> others = files_like(edit.file);
+    if (squeeze(found.find).size() < shortest_telling) {
+      std::erase_if(
+          others, [&](const fs::path& other) { return other.filename() != fs::path(edit.file).filename(); });
+    }
+    places = places_of(found.find, others);
   }
   if (places.empty()) return std::nullopt;
 
@@ -176,7 +195,9 @@ std::optional<std::string> AnchorSearch::suggest(const Edit& edit) {
     names.push_back(
         fmt::format("{}:{}", place.source->source()->file, place.source->line_at(place.begin) + 1));
   const Place& place = places.front();
-  const std::string_view find = place.source->text().substr(place.begin, place.end - place.begin);
+  const bool is_verbatim = !place.source->find(whole.find, Overlap::Counts, 1).empty();
+  const std::string_view find =
+      is_verbatim ? whole.find : place.source->text().substr(place.begin, place.end - place.begin);
   const std::string& file = place.source->source()->file;
   const bool is_writable = valid_utf8(find) == find && valid_utf8(file) == file &&
                            place.source->find(find, Overlap::Counts, 2).size() == 1;
@@ -185,13 +206,30 @@ std::optional<std::string> AnchorSearch::suggest(const Edit& edit) {
   std::vector<std::string> keys;
   if (place.source != home) keys.push_back("\"file\": " + json_quoted(file));
   if (find != whole.find) keys.push_back("\"find\": " + json_quoted(find));
-  const bool is_verbatim = find == whole.find;
   const bool fits = open_braces(find) == open_braces(found.find);
   const auto replace = is_verbatim ? whole.replace : fits ? carry_over(found, find) : std::nullopt;
   const bool has_replace = replace && valid_utf8(*replace) == *replace;
   if (has_replace && *replace != whole.replace) keys.push_back("\"replace\": " + json_quoted(*replace));
-  return printable(fmt::format("the guard is now at {}; write {}{}", names.front(), join(keys, ", "),
+  return printable(fmt::format("{}{}; write {}{}", now_at, names.front(), join(keys, ", "),
                                has_replace ? "" : ", and adapt \"replace\""));
+}
+
+std::vector<std::string> AnchorSearch::explain(const std::vector<Edit>& edits, std::string_view problem) {
+  const std::vector<std::string_view> faults = split_lines(problem);
+  std::vector<std::string> lines(faults.begin(), faults.end());
+  for (const Edit& edit : edits) {
+    const auto hint = suggest(edit);
+    if (!hint) continue;
+    if (SourceText* home = text_of(edit.file); home != nullptr && hint->starts_with(now_at)) {
+      const std::string guess = ": " + explain_dead_anchor(*home, with_lf(edit.find));
+      for (std::string& line : lines) {
+        if (line.starts_with(located(edit.place, "")) && line.ends_with(guess))
+          line.resize(line.size() - guess.size());
+      }
+    }
+    lines.push_back(located(edit.place, *hint));
+  }
+  return lines;
 }
 
 }  // namespace reproof

@@ -22,6 +22,10 @@ class AnchorSearch {
   /// trace.
   std::optional<std::string> suggest(const Edit& edit);
 
+  /// The lines of `problem`, which `resolve` found with these edits, and then each suggestion. One that is
+  /// sure of the place takes over from the guess at the nearest line.
+  std::vector<std::string> explain(const std::vector<Edit>& edits, std::string_view problem);
+
  private:
   struct Place {
     SourceText* source = nullptr;

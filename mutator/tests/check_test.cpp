@@ -99,3 +99,16 @@ TEST_CASE("check prints the suggestion") {
   CHECK_THAT(result.output,
              Has(R"(the guard is now at b.c:1; write "file": "b.c", "find": "size >\n limit")"));
 }
+
+TEST_CASE("check guesses at the nearest line only if it cannot say where the guard is") {
+  const Project project;
+  project.write("a.c", "if (size > 3) return;\n");
+  project.write("b.c", "if (size > limit) return;\n");
+  project.write(
+      "a.mutations.json",
+      fixture_with("", R"("file": "a.c", "find": "size > limit", "replace": "0", "expectRed": "r")"));
+  CHECK_THAT(check(project).output,
+             Has("\"find\" is not in a.c\n") && Has("is now at b.c:1") && !Has("nearest") && !Has("again"));
+  project.write("c.c", "if (size > limit) return;\n");
+  CHECK_THAT(check(project).output, Has("the nearest is line 1") && Has("may now be at"));
+}

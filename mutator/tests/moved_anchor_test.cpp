@@ -82,3 +82,20 @@ TEST_CASE("a guard is sought in the files of its language, and once in each") {
   CHECK_THAT(search.suggest({"a.js", removal.find, ""}).value_or(""), Has("is now at b.ts:1;"));
   CHECK_THAT(search.suggest({"a.py", removal.find, ""}).value_or(""), Has("is now at b.py:1;"));
 }
+
+TEST_CASE("a short guard is sought only in files of the same name") {
+  const Edit edit{"a.c", "if (n < 0)", "if (0)"};
+  CHECK(suggestion({{"src/a.c", "if (n < 0) f();"}, {"b.c", "if (n < 0) g();"}}, edit) ==
+        R"(the guard is now at src/a.c:1; write "file": "src/a.c")");
+  CHECK(suggestion({{"b.c", "if (n < 0) g();"}}, edit).empty());
+}
+
+TEST_CASE("a suggestion keeps an anchor closed") {
+  CHECK(suggestion({{"a.go", "if size > 10 && ok {\n}"}}, {"a.go", "if size > 10 {", "if false {"}).empty());
+  const Edit line{"a.py", " limit = 10\n", " \n"};
+  CHECK(suggestion({{"a.py", "  limit = 10 + more\n"}}, line).empty());
+  CHECK(suggestion({{"b.py", "  limit = 10\n"}}, line) ==
+        R"(the guard is now at b.py:1; write "file": "b.py")");
+  CHECK_THAT(suggestion({{"a.c", "if (size > 10)\n  f();"}}, {"a.c", "if (size > 10) {", "if (0) {"}),
+             Has("is now at a.c:1"));
+}
