@@ -17,8 +17,8 @@ namespace {
 using namespace authoring;
 using Names = std::vector<std::string>;
 
-NewCell cell_from(const Arguments& arguments, const Location& location, const fs::path& root) {
-  Sources sources(root);
+NewCell cell_from(const Arguments& arguments, const Location& location, const Project& project) {
+  Sources sources(project.root);
   SourceText& source = sources.text(location.file);
   const auto replacement = arguments.text("--replace");
   NewCell cell = replacement ? replace_line(source, location, *replacement)
@@ -26,6 +26,11 @@ NewCell cell_from(const Arguments& arguments, const Location& location, const fs
                                            arguments.has("--negate") ? Breakage::Negate : Breakage::Remove);
   cell.name = arguments.text("--name").value_or(cell.name);
   cell.expect_red = arguments.text("--expect-red").value_or("");
+  if (contains(cell.expect_red, project.root.string() + "/")) {
+    cell.expect_red = portable_label(project, cell.expect_red);
+    if (cell.expect_red.empty())
+      throw Error("--expect-red is only the project's folder; name the check that must go red");
+  }
   cell.build = arguments.text("--build").value_or("");
   cell.command = arguments.text("--command").value_or("");
   return cell;
@@ -33,8 +38,8 @@ NewCell cell_from(const Arguments& arguments, const Location& location, const fs
 
 void show(const Edit& edit) {
   fmt::print("{}\n", harmless(edit.file));
-  for (const std::string_view line : split_lines(edit.find)) fmt::print("  - {}\n", harmless(line));
-  for (const std::string_view line : split_lines(edit.replace)) fmt::print("  + {}\n", harmless(line));
+  for (const std::string_view line : split_lines(trim(edit.find))) fmt::print("  - {}\n", harmless(line));
+  for (const std::string_view line : split_lines(trim(edit.replace))) fmt::print("  + {}\n", harmless(line));
   std::fflush(stdout);
 }
 
@@ -83,7 +88,7 @@ Report run_alone(const Project& project, const fs::path& fixture, const RunOptio
 }
 
 ExitCode refuse(const Project& project, const Report& report) {
-  show(red_names(report, report.cells.at(0)));
+  show(red_names(project, report, report.cells.at(0)));
   fmt::print("{}No cell was added.\n", explain_failure(project, report, report.cells.at(0)));
   return exit_code(report);
 }
@@ -108,14 +113,14 @@ ExitCode add(const Arguments& arguments) {
   NewCell cell;
   fs::path fixture = arguments.text("--fixture").value_or("");
   with_clean_tree(project, notices, [&] {
-    cell = cell_from(arguments, location, project.root);
+    cell = cell_from(arguments, location, project);
     if (fixture.empty()) fixture = choose_fixture(project.root, cell.edit.file);
   });
   show(cell.edit);
 
   if (cell.expect_red.empty()) {
     const Report survey = run_alone(project, fixture, options, cell);
-    const Names red = red_names(survey, survey.cells.at(0));
+    const Names red = red_names(project, survey, survey.cells.at(0));
     if (red.empty()) return refuse(project, survey);
     show(red);
     cell.expect_red = choose(arguments, red).value_or("");

@@ -47,28 +47,28 @@ Starter choose_starter(const Arguments& arguments, const fs::path& root) {
   return starter;
 }
 
-ExitCode leave_without_cells(ExitCode code) {
-  fmt::print("The fixture has no cell yet, so it does not pass. Make one with `reproof add FILE:LINE`.\n");
+ExitCode leave_without_cells(const NextSteps& next, ExitCode code) {
+  fmt::print("The fixture has no cell yet, so it does not pass. Make one with `{}`.\n", next.add);
   return code;
 }
 
-ExitCode add_first_cell(const Stage& stage, const Starter& starter) {
+ExitCode add_first_cell(const Stage& stage, const Starter& starter, const NextSteps& next) {
   std::vector<NewCell> cells;
   with_clean_tree(stage.project, stage.progress,
                   [&] { cells = likely_cells(stage.project.root, starter.languages); });
   if (cells.empty()) {
     fmt::print("Found no guard that is safe to try unasked.\n");
-    return leave_without_cells(ExitCode::Ok);
+    return leave_without_cells(next, ExitCode::Ok);
   }
   stage.progress.notice(fmt::format("trying {} for a first cell", counted(cells.size(), "guard")));
   const Report survey = audition(stage, cells);
   if (const ExitCode code = exit_code(survey); code != ExitCode::Finding) {
     stage.progress.close();
     fmt::print("{}", explain_failure(stage.project, survey, survey.cells.front()));
-    return leave_without_cells(code);
+    return leave_without_cells(next, code);
   }
   for (size_t i = 0; i < cells.size(); ++i) {
-    const std::vector<std::string> names = red_names(survey, survey.cells.at(i));
+    const std::vector<std::string> names = red_names(stage.project, survey, survey.cells.at(i));
     if (names.empty()) continue;
     cells[i].expect_red = names.front();
     const CellResult proof = audition(stage, {cells[i]}).cells.at(0);
@@ -76,16 +76,16 @@ ExitCode add_first_cell(const Stage& stage, const Starter& starter) {
     with_clean_tree(stage.project, stage.progress,
                     [&] { add_to_fixture(stage.project.root, stage.fixture, cells[i]); });
     stage.progress.close();
-    fmt::print(
-        "{}\nNext: `reproof run` grades it, and `reproof add FILE:LINE` proves a guard of your choice.\n",
-        harmless(fmt::format("Its first cell is KILLED: {}:{}, {}, {}.", proof.file, proof.line.value_or(0),
-                             proof.name, proof.why)));
+    fmt::print("{}\nNext: `{}` grades it, and `{}` proves a guard of your choice.\n",
+               harmless(fmt::format("Its first cell is KILLED: {}:{}, {}, {}.", proof.file,
+                                    proof.line.value_or(0), proof.name, proof.why)),
+               next.run, next.add);
     return ExitCode::Ok;
   }
   stage.progress.close();
-  fmt::print("The suite is green, but no named check went red for the {} tried.\n",
-             counted(cells.size(), "guard"));
-  return leave_without_cells(ExitCode::Ok);
+  fmt::print("The suite is green, but no named check went red for the {} tried.\n{}",
+             counted(cells.size(), "guard"), explain_failed_builds(stage.project, survey));
+  return leave_without_cells(next, ExitCode::Ok);
 }
 
 ExitCode init(const Arguments& arguments) {
@@ -96,14 +96,15 @@ ExitCode init(const Arguments& arguments) {
   const fs::path fixture = arguments.text("fixture").value_or(
       (folder.empty() || folder.starts_with('.') ? "project" : folder) + ".mutations.json");
   const Starter starter = choose_starter(arguments, project.root);
-  create_fixture(project.root / fixture, render_starter(project.root, starter));
+  create_fixture(project.root, fixture, render_starter(project.root, starter));
+  const NextSteps next = next_steps(project.root, fixture);
   fmt::print("Wrote {}, which runs: {}\n", harmless(fixture.string()), harmless(starter.command));
-  if (arguments.has("--no-run")) return leave_without_cells(ExitCode::Ok);
+  if (arguments.has("--no-run")) return leave_without_cells(next, ExitCode::Ok);
 
   std::fflush(stdout);
   catch_stop_signals();
   Progress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
-  return add_first_cell({project, fixture, options, progress}, starter);
+  return add_first_cell({project, fixture, options, progress}, starter, next);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 reproof_library(authoring
   SOURCES anchor.cpp audition.cpp cmake_cache.cpp code_mask.cpp first_cell.cpp fixture_file.cpp fixture_text.cpp
-          guards.cpp project_kinds.cpp
+          guards.cpp makefile.cpp project_kinds.cpp
   PUBLIC reproof::runner)
 
 reproof_tests(authoring

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "mutator/quoting.hpp"
+#include "support/ascii.hpp"
 #include "support/error.hpp"
 #include "support/number.hpp"
 #include "support/text.hpp"
@@ -34,7 +35,10 @@ std::string_view unique_anchor(SourceText& source, size_t begin, size_t end) {
   const auto is_usable = [&](std::string_view anchor) {
     return valid_utf8(anchor) == anchor && source.find(anchor, Overlap::Counts, 2).size() == 1;
   };
-  const auto between = [&](size_t from, size_t to) { return source.text().substr(from, to - from); };
+  const auto between = [&](size_t from, size_t to) {
+    from = std::min(from, begin);
+    return source.text().substr(from, std::max(to, end) - from);
+  };
   if (is_usable(between(begin, end))) return between(begin, end);
   const size_t first = source.line_at(begin);
   const size_t last = source.line_at(end - 1);
@@ -46,8 +50,10 @@ std::string_view unique_anchor(SourceText& source, size_t begin, size_t end) {
       const size_t from = offset_in(source, source.line(first - above));
       const size_t to = offset_in(source, bottom) + bottom.size();
       // The indent is kept only if nothing else tells two places apart.
-      for (const std::string_view anchor :
-           {between(begin, to), between(from, end), trim(between(from, to)), between(from, to)}) {
+      const std::string_view trimmed = trim(between(from, to));
+      const size_t inner = offset_in(source, trimmed);
+      for (const std::string_view anchor : {between(begin, to), between(from, end),
+                                            between(inner, inner + trimmed.size()), between(from, to)}) {
         if ((best.empty() || trim(anchor).size() < trim(best).size()) && is_usable(anchor)) best = anchor;
       }
     }
@@ -57,10 +63,17 @@ std::string_view unique_anchor(SourceText& source, size_t begin, size_t end) {
                           place_at(source, begin), most_context_lines));
 }
 
-NewCell cell_for(SourceText& source, std::string_view subject, const Rewrite& rewrite,
-                 std::string_view verb) {
-  const size_t begin = offset_in(source, subject);
-  const std::string_view find = unique_anchor(source, begin, std::max(begin + subject.size(), rewrite.end));
+/// Takes in the blank before a word, so that the anchor does not match the end of a longer one.
+size_t closed_start(const SourceText& source, size_t begin) {
+  return begin > 0 && contains(" \t\n;", source.text().substr(begin - 1, 1)) ? begin - 1 : begin;
+}
+
+/// The anchor covers `subject`, and reaches at least from `begin` to `end`. One that stopped short of what
+/// closes the subject would still match once that has grown, and its edit would then break the code in
+/// another way.
+NewCell cell_for(SourceText& source, std::string_view subject, size_t begin, size_t end,
+                 const Rewrite& rewrite, std::string_view verb) {
+  const std::string_view find = unique_anchor(source, begin, std::max(end, rewrite.end));
   std::string replace(find);
   replace.replace(rewrite.begin - offset_in(source, find), rewrite.end - rewrite.begin, rewrite.text);
   std::vector<std::string> lines;
@@ -100,8 +113,9 @@ NewCell break_guard(SourceText& source, const Guard& guard, Breakage breakage) {
         "{}: this guard binds a name, so it cannot be {}; give the line's new text with --replace",
         place_at(source, guard.begin), removes ? "removed" : "negated"));
   }
-  return cell_for(source, source.text().substr(guard.begin, guard.end - guard.begin), *rewrite,
-                  removes ? "without" : "negated");
+  return cell_for(source, source.text().substr(guard.begin, guard.end - guard.begin),
+                  guard.is_open_at_start ? closed_start(source, guard.begin) : guard.begin,
+                  std::max(guard.end, guard.closed_at), *rewrite, removes ? "without" : "negated");
 }
 
 Guard guard_at(const SourceText& source, const Location& location) {
@@ -137,7 +151,11 @@ NewCell replace_line(SourceText& source, const Location& location, const std::st
   if (line.empty())
     throw Error(fmt::format("line {} of {} is blank", location.line, printable(location.file)));
   const size_t begin = offset_in(source, line);
-  return cell_for(source, line, {begin, begin + line.size(), replacement},
+  const size_t end = begin + line.size();
+  const size_t line_end = source.text().find('\n', end);
+  const bool is_closed = contains(";{}:", line.substr(line.size() - 1)) || line_end == std::string_view::npos;
+  return cell_for(source, line, is_word_byte(line.front()) ? closed_start(source, begin) : begin,
+                  is_closed ? end : line_end + 1, {begin, end, replacement},
                   replacement.empty() ? "without" : "changed");
 }
 

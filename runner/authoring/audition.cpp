@@ -5,7 +5,10 @@
 #include <algorithm>
 
 #include "runner/authoring/fixture_file.hpp"
+#include "runner/output/load_errors.hpp"
 #include "runner/output/names.hpp"
+#include "support/ascii.hpp"
+#include "support/environment.hpp"
 #include "support/text.hpp"
 
 namespace reproof::authoring {
@@ -16,6 +19,7 @@ constexpr std::string_view no_label = "(no check is chosen yet)";
 
 /// A red check is its name and then details, and the name may hold what looks like details. The baseline's
 /// names settle that where the suite lists its passes.
+/// Empty for a file that failed as a whole, and was no check at baseline.
 std::string name_in(std::string_view red_check, const std::vector<BaselineResult>& baselines) {
   std::string_view longest;
   for (const BaselineResult& baseline : baselines) {
@@ -25,8 +29,22 @@ std::string name_in(std::string_view red_check, const std::vector<BaselineResult
         longest = known;
     }
   }
-  return std::string(longest.empty() ? output::without_timing(red_check.substr(0, red_check.find(": ")))
-                                     : longest);
+  if (!longest.empty()) return std::string(longest);
+  const std::string_view name = output::without_timing(red_check.substr(0, red_check.find(": ")));
+  const bool lists_passes =
+      std::ranges::any_of(baselines, [](const BaselineResult& baseline) { return !baseline.checks.empty(); });
+  return std::string(lists_passes && output::names_a_script(name) ? "" : name);
+}
+
+/// Where a path that starts with `folder` starts in `name`.
+size_t find_folder(std::string_view name, const std::string& folder) {
+  if (folder.size() < 2) return std::string_view::npos;
+  size_t at = name.find(folder);
+  while (at != std::string_view::npos &&
+         ((at > 0 && is_word_byte(name[at - 1])) ||
+          (at + folder.size() < name.size() && is_word_byte(name[at + folder.size()]))))
+    at = name.find(folder, at + 1);
+  return at;
 }
 
 /// The first lines of a log that speak of an error, or else its last ones.
@@ -60,11 +78,39 @@ Report audition(const Stage& stage, std::vector<NewCell> cells) {
   return report;
 }
 
-std::vector<std::string> red_names(const Report& report, const CellResult& cell) {
+std::string portable_label(const Project& project, std::string_view name) {
+  const std::string root = project.root.string();
+  for (const std::string& folder :
+       {root, environment_variable("HOME"), environment_variable("TMPDIR"), std::string("/tmp")}) {
+    const size_t at = find_folder(name, folder);
+    if (at == std::string_view::npos) continue;
+    // Outside the project, only the file's own name can be the same on another machine.
+    const size_t slash =
+        folder == root ? at + folder.size() : name.substr(0, name.find(' ', at + folder.size())).rfind('/');
+    const size_t rest = std::max(slash, at + folder.size());
+    const std::string before = portable_label(project, trim(name.substr(0, at)));
+    const std::string after = portable_label(project, trim(name.substr(std::min(rest + 1, name.size()))));
+    return before.size() > after.size() && !before.ends_with("://") ? before : after;
+  }
+  return std::string(name);
+}
+
+std::string explain_failed_builds(const Project& project, const Report& report) {
+  const auto first = std::ranges::find(report.cells, Reason::BuildFailed, &CellResult::reason);
+  if (first == report.cells.end()) return {};
+  return fmt::format(
+      "{} of {} did not build.\n{}If the fixture's \"build\" runs the tests, nothing can be killed; leave "
+      "them to "
+      "\"command\".\n",
+      std::ranges::count(report.cells, Reason::BuildFailed, &CellResult::reason),
+      counted(report.cells.size(), "mutant"), gist_of(project, first->log));
+}
+
+std::vector<std::string> red_names(const Project& project, const Report& report, const CellResult& cell) {
   std::vector<std::string> names;
   if (cell.verdict != Verdict::WrongRed) return names;
   for (const std::string& check : cell.red_checks) {
-    std::string name = name_in(check, report.baselines);
+    std::string name = portable_label(project, name_in(check, report.baselines));
     if (!trim(name).empty() && std::ranges::count(names, name) == 0) names.push_back(std::move(name));
   }
   return names;
@@ -90,7 +136,11 @@ std::string explain_failure(const Project& project, const Report& report, const 
             ? " A negated guard (--negate) that is killed shows that the code runs."
             : "");
   }
-  if (cell.verdict == Verdict::WrongRed && cell.red_checks.empty()) {
+  if (cell.reason == Reason::Unfinished) {
+    return fmt::format("{}: {}\n{}If the edit broke the code, try --negate or --replace TEXT.\n",
+                       name_of(cell.verdict), harmless(cell.why), gist_of(project, cell.log));
+  }
+  if (cell.verdict == Verdict::WrongRed && red_names(project, report, cell).empty()) {
     return fmt::format(
         "The suite failed, but no check by name.\n{}If the edit broke the code, try --negate or --replace "
         "TEXT. If a "

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "mutator/discover.hpp"
 #include "mutator/limits.hpp"
 #include "mutator/regular_file.hpp"
 #include "runner/authoring/fixture_text.hpp"
@@ -56,7 +57,8 @@ void with_clean_tree(const Project& project, Progress& progress, const std::func
 fs::path choose_fixture(const fs::path& root, const std::string& target) {
   const std::vector<fs::path> all = discover_fixtures(root);
   if (all.empty())
-    throw Error("there is no fixture below " + printable(root.string()) + "; start one with `reproof init`");
+    throw Error("there is no fixture below " + printable(root.string()) +
+                "; start one with `reproof init`, or name one with --fixture");
   std::vector<fs::path> near = all;
   std::erase_if(near, [&](const fs::path& file) {
     return std::ranges::none_of(inspect_fixture(root, file).fixture.mutations, [&](const Mutation& cell) {
@@ -89,13 +91,24 @@ void add_to_fixture(const fs::path& root, const fs::path& fixture, const NewCell
   fs::permissions(real, mode);
 }
 
-void create_fixture(const fs::path& file, const std::string& text) {
+NextSteps next_steps(const fs::path& root, const fs::path& fixture) {
+  const fs::path file = (root / fixture).lexically_normal().lexically_relative(root);
+  const auto is_it = [&](const fs::path& other) { return other == file; };
+  if (is_fixture_path(file) && !discover_files(root, is_it).empty())
+    return {"reproof run", "reproof add FILE:LINE"};
+  const std::string name = printable(shell_quote(fixture.string()));
+  return {"reproof run " + name, "reproof add FILE:LINE --fixture " + name};
+}
+
+void create_fixture(const fs::path& root, const fs::path& fixture, const std::string& text) {
+  const fs::path file = root / fixture;
   const std::string shown = printable(file.string());
   std::error_code reported_by_open;
   fs::create_directories(file.parent_path(), reported_by_open);
   const Descriptor created(::open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!created && errno == EEXIST)
-    throw Error(shown + " exists, and is left as it is; `reproof add FILE:LINE` adds a cell to it");
+    throw Error(fmt::format("{} exists, and is left as it is; `{}` adds a cell to it", shown,
+                            next_steps(root, fixture).add));
   if (!created) throw_errno("cannot create " + shown);
   try {
     replace_file(file, text, Durability::Synced);

@@ -22,6 +22,14 @@ Fixture trial_fixture(const fs::path& root, const fs::path& fixture, const std::
 void add_to_fixture(const fs::path& root, const fs::path& fixture, const NewCell& cell);
 
 /// Throws if the file exists.
-void create_fixture(const fs::path& file, const std::string& text);
+void create_fixture(const fs::path& root, const fs::path& fixture, const std::string& text);
+
+/// The commands that grade a fixture and add to it. They name one that they would not find by themselves.
+struct NextSteps {
+  std::string run;
+  std::string add;
+};
+
+NextSteps next_steps(const fs::path& root, const fs::path& fixture);
 
 }  // namespace reproof::authoring

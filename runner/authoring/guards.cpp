@@ -81,22 +81,26 @@ class GuardFinder {
     if (language_ == Language::Python) {
       const size_t end =
           find_outside(begin, [&](size_t i) { return has(i, "\n") || (has(i, ":") && !has(i, ":=")); });
-      return follows(at, "\n") && has(end, ":") ? with_condition(at, begin, end) : std::nullopt;
+      auto guard = follows(at, "\n") && has(end, ":") ? with_condition(at, begin, end) : std::nullopt;
+      if (guard) guard->is_open_at_start = !is_elif;
+      return guard;
     }
     if (language_ == Language::Go) return go_guard(at, begin);
     return language_ == Language::Rust ? rust_guard(at, begin) : parenthesised_guard(at, begin);
   }
 
-  [[nodiscard]] std::optional<Guard> with_condition(size_t start, size_t begin, size_t end) const {
+  /// `closer` is the token that ends the condition.
+  [[nodiscard]] std::optional<Guard> with_condition(size_t start, size_t begin, size_t closer) const {
     begin = skip_blanks(begin);
-    end = back_over(end);
+    const size_t end = back_over(closer);
     if (begin >= end) return std::nullopt;
     const std::string_view condition = text(begin, end);
     const bool is_python = language_ == Language::Python;
     const std::string_view never = is_python ? "and False" : language_ == Language::C ? "&& 0" : "&& false";
     const std::string_view gap = is_word_byte(code_[begin - 1]) ? " " : "";
     return Guard{start, end, Rewrite{begin, end, fmt::format("({}) {}", condition, never)},
-                 Rewrite{begin, end, fmt::format("{}{}({})", gap, is_python ? "not " : "!", condition)}};
+                 Rewrite{begin, end, fmt::format("{}{}({})", gap, is_python ? "not " : "!", condition)},
+                 closer + (has(closer, "=>") ? 2 : 1)};
   }
 
   /// `found`, for the condition `auto found = find()`.
@@ -152,7 +156,7 @@ class GuardFinder {
     if (end == npos) return std::nullopt;
     if (!is_pattern) return with_condition(start, begin, end);
     // What a pattern binds is used in its block, so only the statement as a whole can be switched off.
-    Guard guard{start, back_over(end)};
+    Guard guard{.begin = start, .end = back_over(end), .closed_at = end + 1};
     const size_t close = find_token(end + 1, "}");
     if (close != npos && !has_word(skip_blanks(close + 1), "else"))
       guard.removed = {start, close + 1, fmt::format("if false {{ {} }}", text(start, close + 1))};
@@ -167,8 +171,12 @@ class GuardFinder {
         find_outside(begin, [&](size_t i) { return has_word(i, "then") && follows(i, ";\n"); });
     const size_t end = then == npos ? 0 : back_over(then, " \t\n;");
     if (end <= begin) return std::nullopt;
-    return Guard{at, end, Rewrite{end, end, " && false"},
-                 Rewrite{begin, end, fmt::format("! {{ {}; }}", text(begin, end))}};
+    return Guard{at,
+                 end,
+                 Rewrite{end, end, " && false"},
+                 Rewrite{begin, end, fmt::format("! {{ {}; }}", text(begin, end))},
+                 then + std::string_view("then").size(),
+                 has(at, "if")};
   }
 
   [[nodiscard]] bool starts_command(size_t at) const {
@@ -188,8 +196,12 @@ class GuardFinder {
     }));
     if (last == npos) return std::nullopt;
     const bool is_and = has(last, "&&");
-    return Guard{start, last + 2, Rewrite{last, last + 2, is_and ? "&& false &&" : "|| true ||"},
-                 Rewrite{last, last + 2, is_and ? "||" : "&&"}};
+    return Guard{start,
+                 last + 2,
+                 Rewrite{last, last + 2, is_and ? "&& false &&" : "|| true ||"},
+                 Rewrite{last, last + 2, is_and ? "||" : "&&"},
+                 last + 2,
+                 is_word_byte(code_[start])};
   }
 
   std::string_view text_;

@@ -25,6 +25,10 @@ struct Guard {
   /// declaration does not allow it.
   std::optional<Rewrite> removed;
   std::optional<Rewrite> negated;
+  /// Past the `:`, `{` or `then` that closes the condition, where `end` is not.
+  std::size_t closed_at = 0;
+  /// A longer word may end in its first one, as `elif` ends in `if`.
+  bool is_open_at_start = false;
 };
 
 /// Each `if`, and in a shell each `&&` or `||` list, in order. `text` has LF line ends.

@@ -9,6 +9,7 @@
 #include "mutator/json.hpp"
 #include "runner/authoring/cmake_cache.hpp"
 #include "runner/authoring/first_cell.hpp"
+#include "runner/authoring/makefile.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -127,27 +128,16 @@ Detected detect_pytest(const fs::path& root) {
                  .progress_pattern = "::.* PASSED"};
 }
 
-bool has_make_target(std::string_view makefile, const std::string& target) {
-  return std::ranges::any_of(split_lines(makefile), [&](std::string_view line) {
-    const size_t colon = line.find_first_of(":=#");
-    return !line.starts_with('\t') && colon != std::string_view::npos && line[colon] == ':' &&
-           !line.substr(colon).starts_with(":=") &&
-           std::ranges::count(split(line.substr(0, colon), ' '), target) != 0;
-  });
-}
-
 Detected detect_make(const fs::path& root) {
   for (const char* name : {"GNUmakefile", "makefile", "Makefile"}) {
-    const std::string makefile = text_of(root / name);
-    for (const std::string target : {"test", "check", "tests"}) {
-      if (!has_make_target(makefile, target)) continue;
-      Starter starter = custom_starter();
-      // The default goal may be the tests themselves, whose failure must not pass for a failed build.
-      if (has_make_target(makefile, "all") && !contains(makefile, "all: " + target))
-        starter.build = "make all";
-      starter.command = "make " + target;
-      return starter;
-    }
+    const Makefile makefile(text_of(root / name));
+    if (makefile.test_target().empty()) continue;
+    Starter starter = custom_starter();
+    // A failed test must not pass for a failed build.
+    for (const std::string& target : makefile.build_targets())
+      starter.build += (starter.build.empty() ? "make " : " ") + shell_quote(target);
+    starter.command = "make " + makefile.test_target();
+    return starter;
   }
   return std::nullopt;
 }

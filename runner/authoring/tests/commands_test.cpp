@@ -1,6 +1,7 @@
 // `init` and `add`, driven from outside with the real toolchains.
 
 #include <csignal>
+#include <iostream>
 
 #include "runner/authoring/audition.hpp"
 #include "runner/authoring/first_cell.hpp"
@@ -27,13 +28,20 @@ void author(const Files& files, const std::string& kind, const std::string& guar
   CHECK(run.at("/cells/0/baselineMarks") == "1");
 }
 
-/// Toolchains that scripts/setup does not install.
+/// Toolchains that scripts/setup does not install, and that REPROOF_REQUIRE_ALL therefore does not ask for.
 bool has_optional(const std::string& program) {
   if (find_program(program) &&
       capture({{program, program == "go" ? "version" : "--version"}}).status.success())
     return true;
-  WARN("NOT RUN: " << program << " is not installed");
+  std::cout << "not run: " << program << " is not installed\n";
   return false;
+}
+
+/// The fixture that `init` writes, which takes no toolchain.
+std::string starter_for(const Files& files) {
+  const SampleProject project(files);
+  REQUIRE(project.reproof({"init", "--no-run"}).code() == 0);
+  return project.read(started);
 }
 
 std::string command_for(const Files& files) {
@@ -86,6 +94,63 @@ TEST_CASE("an npm project") {
          "npm", "a.js:2", "refuses over ten");
 }
 
+TEST_CASE("a JavaScript file that does not load kills nothing, and a plain script's assertion does") {
+  const std::string reporter = GENERATE("tap", "spec");
+  const SampleProject project(Files{
+      {"a.js", "exports.admit = (n) => {\n  if (n > 10) {\n    return false;\n  }\n  return true;\n};\n"},
+      {"a.test.js", "const a = require('./a');\nrequire('node:test')('loads', () => a.admit(1));\n"},
+      {"plain.test.js", "if (require('./a').admit(11)) process.exit(1);\n"}});
+  REQUIRE(
+      project.reproof({"init", "--no-run", "--command", "node --test --test-reporter=" + reporter}).code() ==
+      0);
+  const Outcome broken = project.reproof({"add", "a.js:2", "--replace", "", "--yes"});
+  CHECK(broken.code() == 1);
+  CHECK_THAT(broken.text, Has("could not start") && Has("SyntaxError") && !Has("Went red"));
+  CHECK_THAT(project.reproof({"add", "a.js:1", "--replace", "gone.admit = (n) => {"}).text,
+             Has("KILLED, red at \"plain.test.js\"") && !Has("a.test.js"));
+  CHECK_THAT(project.reproof({"add", "a.js:2", "--expect-red", project.root / "plain.test.js"}).text,
+             Has("KILLED, red at \"plain.test.js\""));
+  CHECK_THAT(project.read(started), !Has(project.root.string()));
+}
+
+TEST_CASE("the build of a make project never runs its tests") {
+  const auto build = [](const std::string& rules) {
+    const SampleProject project(Files{{"Makefile", "t: t.c\n\tcc -o t t.c\n" + rules}});
+    return authoring::detect_project(project.root).at(0).build;
+  };
+  const std::string test = "test: t\n\t./t\n";
+  CHECK(build(test + "all: t testdata # not test\n") == "make all");
+  CHECK(build(test + "all: test\n").empty());
+  CHECK(build(test + "all: t test\n") == "make t");
+  CHECK(build(test + "all :: t \\\n\ttest lib\n") == "make t lib");
+  CHECK(build(test + "all: t\nall: | test\n") == "make t");
+  CHECK(build(test + "all: t verify\nverify: all test\n") == "make t");
+  CHECK(build(test + "GOALS := $(LIB)\nGOALS += test\nall: t ${GOALS}\n") == "make t");
+  CHECK(build(test + "all: t\n\t@$(MAKE) -s test\n") == "make t");
+  CHECK(build(test + "all: t\n\ttest -d out\n") == "make all");
+  CHECK(build("test: run\nrun: t\n\t./t\nall: t run\n") == "make t");
+  CHECK(build("check: all run\nrun: t\n\t./t\nall: t\n") == "make all");
+}
+
+TEST_CASE("init says that its mutants did not build") {
+  const SampleProject project(Files{{"suite.sh", ""}, {"test.sh", suite_sh}});
+  CHECK_THAT(project.reproof({"init", "--build", "sh test.sh", "--command", "sh test.sh"}).text,
+             Has("did not build") && Has("FAIL") && Has("\"build\" runs the tests"));
+}
+
+TEST_CASE("init names a fixture that would not be found in its next steps") {
+  const SampleProject project(Files{{"suite.sh", ""}, {"test.sh", suite_sh}, {".gitignore", "out/\n"}});
+  const auto init = [&](const std::string& file) {
+    return project.reproof({"init", file, "--command", "true", "--no-run"}).text;
+  };
+  CHECK_THAT(
+      project.reproof({"init", "my proofs.json", "--command", "sh test.sh"}).text,
+      Has("`reproof run 'my proofs.json'`") && Has("`reproof add FILE:LINE --fixture 'my proofs.json'`"));
+  CHECK_THAT(init("my proofs.json"), Has("exists") && Has("--fixture 'my proofs.json'"));
+  CHECK_THAT(init("out/a.mutations.json"), Has("--fixture out/a.mutations.json"));
+  CHECK_THAT(init("./mutations/a.json"), Has("`reproof add FILE:LINE`"));
+}
+
 TEST_CASE("a pytest project") {
   author({{"pytest.ini", "[pytest]\naddopts = -q\n"},
           {"a.py", "def admit(n):\n    if n > 10:\n        return False\n    return True\n"},
@@ -94,31 +159,59 @@ TEST_CASE("a pytest project") {
 }
 
 TEST_CASE("a Go module") {
-  if (!has_optional("go")) return;
-  author({{"go.mod", "module a\ngo 1.18\n"},
-          {"a.go",
-           "package a\nfunc Admit(n int) bool {\n\tif n > 10 {\n\t\treturn false\n\t}\n\treturn true\n}\n"},
-          {"a_test.go",
-           "package a\nimport \"testing\"\nfunc TestLimit(t *testing.T) { if Admit(11) { t.Fail() } }\n"}},
-         "go", "a.go:3", "TestLimit");
+  const Files files{
+      {"go.mod", "module a\ngo 1.18\n"},
+      {"a.go",
+       "package a\nfunc Admit(n int) bool {\n\tif n > 10 {\n\t\treturn false\n\t}\n\treturn true\n}\n"},
+      {"a_test.go",
+       "package a\nimport \"testing\"\nfunc TestLimit(t *testing.T) { if Admit(11) { t.Fail() } }\n"}};
+  CHECK(starter_for(files) == R"({
+  "build": "go build ./...",
+  "command": "go test -v -count=1 ./...",
+  "progressPattern": "^ *--- PASS: ",
+  "outputs": [],
+  "suite": [
+    "a_test.go"
+  ],
+  "mutations": []
+}
+)");
+  if (has_optional("go")) author(files, "go", "a.go:3", "TestLimit");
 }
 
 TEST_CASE("a Cargo package") {
-  if (!has_optional("cargo")) return;
-  author({{"Cargo.toml",
-           "[package]\nname = \"a\"\nversion = \"0.1.0\"\nedition = \"2021\"\n[lib]\ndoctest = false\n"},
-          {".gitignore", "target\nCargo.lock\n"},
-          {"src/lib.rs",
-           "pub fn admit(n: i32) -> bool {\n    if n > 10 { return false; }\n    true\n}\n"
-           "#[test]\nfn limit() { assert!(!admit(11)); }\n"}},
-         "cargo", "src/lib.rs:2", "limit");
+  const Files files{
+      {"Cargo.toml",
+       "[package]\nname = \"a\"\nversion = \"0.1.0\"\nedition = \"2021\"\n[lib]\ndoctest = false\n"},
+      {".gitignore", "target\nCargo.lock\n"},
+      {"src/lib.rs",
+       "pub fn admit(n: i32) -> bool {\n    if n > 10 { return false; }\n    true\n}\n"
+       "#[test]\nfn limit() { assert!(!admit(11)); }\n"}};
+  CHECK(starter_for(files) == R"({
+  "build": "cargo test --no-run",
+  "command": "cargo test --no-fail-fast",
+  "progressPattern": "^test .* ok$",
+  "mutations": []
+}
+)");
+  CHECK_THAT(starter_for({{"Cargo.toml", "[workspace]\n"}}), Has("cargo test --workspace --no-run"));
+  if (has_optional("cargo")) author(files, "cargo", "src/lib.rs:2", "limit");
 }
 
 TEST_CASE("the baseline tells a red check's name from its details") {
   const Report report{.baselines = {{.checks = {"size", "size: over ten", "lim"}}}};
   const CellResult cell{.verdict = Verdict::WrongRed,
                         .red_checks = {"size: over ten: got 3", "limit: got 4"}};
-  CHECK(authoring::red_names(report, cell) == Words{"size: over ten", "limit"});
+  CHECK(authoring::red_names({}, report, cell) == Words{"size: over ten", "limit"});
+}
+
+TEST_CASE("a label holds no path of this machine") {
+  const auto label = [](const char* name) { return authoring::portable_label({.root = "/srv/app"}, name); };
+  CHECK(label("/srv/app/test/a.js") == "test/a.js");
+  CHECK(label("file:///srv/app/a.mjs") == "a.mjs");
+  CHECK(label("refuses to load /srv/app/a.json") == "refuses to load");
+  CHECK(label("/tmp/x81/big.txt is refused") == "big.txt is refused");
+  CHECK(label("GET /srv/apple and /var/tmp/a") == "GET /srv/apple and /var/tmp/a");
 }
 
 TEST_CASE("a JavaScript test runner is told to list its checks") {

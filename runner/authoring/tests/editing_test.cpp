@@ -105,6 +105,31 @@ TEST_CASE("an anchor grows only until it is unique") {
   CHECK(cell_at("a.c:6", text).name == "without if (a)");
 }
 
+TEST_CASE("an anchor does not outlive a change at either end of its guard") {
+  CHECK(cell_at("a.py:2", "def f():\n  if n > 10:\n").edit.find == " if n > 10:");
+  CHECK(cell_at("a.py:2", "f()\nif n > 10 :\n").edit.find == "\nif n > 10 :");
+  CHECK(cell_at("a.py:1", "if n > 10:\n").name == "without if n > 10");
+  CHECK(cell_at("a.py:3", "if a:\n  f()\nelif n > 10:\n").edit.find == "elif n > 10:");
+  CHECK(cell_at("a.go:1", "\tif n > 10 {\n}\n").edit.find == "if n > 10 {");
+  CHECK(cell_at("a.rs:1", " if n > 10\n{ f() }").edit.find == "if n > 10\n{");
+  CHECK(cell_at("a.rs:1", "n if n > 1 => {}").edit.find == "if n > 1 =>");
+  CHECK(cell_at("a.sh:1", " if test $n = 1; then f; fi").edit.find == " if test $n = 1; then");
+  CHECK(cell_at("a.sh:1", " is_set && exit").edit.find == " is_set &&");
+  CHECK(cell_at("a.py:4", "a()\nif n: b()\nc()\nif n: b()\n").edit.find == "c()\nif n:");
+}
+
+TEST_CASE("a replaced line is anchored at both of its ends") {
+  const auto edit = [](const std::string& text, size_t line) {
+    SourceText source(std::make_shared<const Source>(Source{"a.txt", text}));
+    const Edit made = replace_line(source, {"a.txt", line}, "new").edit;
+    return made.find + "|" + made.replace;
+  };
+  CHECK(edit("  limit = 10\n", 1) == " limit = 10\n| new\n");
+  CHECK(edit("limit = 10", 1) == "limit = 10|new");
+  CHECK(edit("  *p = 10;\n", 1) == "*p = 10;|new");
+  CHECK(edit("a\n  n = 1\nb\n  n = 1\n", 4) == "b\n  n = 1\n|b\n  new\n");
+}
+
 TEST_CASE("a new cell is laid out like the last, and no other byte changes") {
   CHECK(with_cell("{\"why\":1.50,\"mutations\":[{\"expectRed\":\"\\u0041\",\"file\":\"x\"}] }", "f", fresh) ==
         R"({"why":1.50,"mutations":[{"expectRed":"\u0041","file":"x"},)"
