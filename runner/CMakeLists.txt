@@ -4,7 +4,7 @@ add_subdirectory(regress)
 reproof_library(runner
   SOURCES
     experiment.cpp old_suite.cpp report_sources.cpp run.cpp
-    gate/attribution.cpp gate/change.cpp gate/copy_check.cpp gate/gate.cpp gate/proof_changes.cpp
+    gate/attribution.cpp gate/change.cpp gate/copy_check.cpp gate/gate.cpp gate/load_watch.cpp gate/proof_changes.cpp
     gate/relocation.cpp gate/revision_run.cpp gate/selection.cpp gate/variables.cpp
     git/changed_lines.cpp git/checkout.cpp git/repository.cpp git/store.cpp
     grading/grade.cpp grading/timeouts.cpp grading/wire_evidence.cpp

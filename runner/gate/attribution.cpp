@@ -6,6 +6,7 @@
 #include <cctype>
 #include <set>
 
+#include "runner/output/trouble.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -64,10 +65,12 @@ std::string ending_of(const BaselineResult& baseline) {
 }
 
 /// Two trees that are not built or lack a tool fail alike, and show nothing about the change.
-bool never_started(const BaselineResult& base, const BaselineRun& head) {
+bool never_started(const BaselineRun& base_run, const BaselineRun& head) {
+  const BaselineResult& base = base_run.result;
   if (!base.red_checks.empty()) return false;
   return base.failure.starts_with("the build") || contains(base.failure, "(exit 126)") ||
-         contains(base.failure, "(exit 127)") || (head.is_clean_checkout && base.checks.empty());
+         contains(base.failure, "(exit 127)") ||
+         (base.checks.empty() && (head.is_clean_checkout || output::tells_of_missing_tool(base_run.output)));
 }
 
 }  // namespace
@@ -105,7 +108,7 @@ Blame blame_cell(const CellResult& head, const CellResult& base) {
 
 Blame blame_baseline(const BaselineRun& head, const BaselineRun& base) {
   if (base.result.failure.empty()) return {Attribution::New, "the baseline is green at base"};
-  if (never_started(base.result, head)) {
+  if (never_started(base, head)) {
     return {Attribution::Unmeasured,
             fmt::format("no check ran at base, where {}; a clean checkout may need a \"setup\"",
                         base.result.failure)};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runner/gate/load_watch.hpp"
 #include "runner/gate/variables.hpp"
 #include "runner/workspace/tree_walk.hpp"
 
@@ -36,9 +37,13 @@ class BrokenFile {
 
 }  // namespace
 
-CopyCheck::CopyCheck(const Checkout& checkout, const RevisionResult& base, RunOptions options,
-                     Progress& progress)
-    : checkout_(checkout), base_(base), options_(std::move(options)), progress_(progress) {
+CopyCheck::CopyCheck(fs::path work_tree, const Checkout& checkout, const RevisionResult& base,
+                     RunOptions options, Progress& progress)
+    : work_tree_(std::move(work_tree)),
+      checkout_(checkout),
+      base_(base),
+      options_(std::move(options)),
+      progress_(progress) {
   options_.plan.only.clear();
   options_.jobs = 1;
   options_.repeat = 1;
@@ -51,20 +56,20 @@ std::string CopyCheck::doubt_about(const CellResult& cell, const BaselineRun& ba
   const Mutation& mutation = *std::ranges::find(fixture.mutations, cell.id, &Mutation::id);
   for (const Edit& edit : mutation.edits) {
     const auto [entry, is_new] = known_.try_emplace({mutation.build, mutation.command, edit.file});
-    std::optional<bool>& noticed = entry->second;
-    if (is_new) noticed = is_noticed(fixture, mutation, edit.file, baseline);
-    if (!noticed) return "the run at base did not finish";
-    if (*noticed) continue;
+    std::optional<bool>& apart = entry->second;
+    if (is_new) apart = is_apart(fixture, mutation, edit.file, baseline);
+    if (!apart) return "the run at base did not finish";
+    if (*apart) continue;
     return fmt::format(
-        "base's suite runs alike with its copy of {} broken, so it may load the work tree's, as through an "
-        "editable install or `npm link`, or none; give the fixture a \"setup\" that installs the checkout",
+        "base's suite seems to load the work tree's {} and not its own, as through an editable install or "
+        "`npm link`; give the fixture a \"setup\" that installs the checkout",
         edit.file);
   }
   return "";
 }
 
-std::optional<bool> CopyCheck::is_noticed(const Fixture& fixture, Mutation cell, const std::string& file,
-                                          const BaselineRun& baseline) {
+std::optional<bool> CopyCheck::is_apart(const Fixture& fixture, Mutation cell, const std::string& file,
+                                        const BaselineRun& baseline) {
   if (should_stop(options_.deadline)) return std::nullopt;
   progress_.notice(fmt::format("breaking base's copy of {}, to see that its suite uses it", file));
   // Only the baseline matters, but a run needs a cell whose anchor holds.
@@ -80,13 +85,15 @@ std::optional<bool> CopyCheck::is_noticed(const Fixture& fixture, Mutation cell,
 
   const ScopedVariables variables(base_.variables);
   const BrokenFile broken(checkout_, file);
+  const LoadWatch other_copy(work_tree_ / file);
   const Report report =
       run_fixtures(checkout_.project(), [&] { return std::vector{alone}; }, options_, progress_);
   broken.mend();
   if (report.baselines.empty()) return std::nullopt;
   const BaselineResult& result = report.baselines.front();
-  return ends_otherwise(
-      baseline, {result, try_read_file(checkout_.project().root / result.log).value_or(""), baseline.folder});
+  return !other_copy.may_have_been_loaded() ||
+         ends_otherwise(baseline, {result, try_read_file(checkout_.project().root / result.log).value_or(""),
+                                   baseline.folder});
 }
 
 }  // namespace reproof

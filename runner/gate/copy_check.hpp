@@ -7,21 +7,23 @@
 
 namespace reproof {
 
-/// Finds out whether base's suite depends on the checkout's own copy of a file, by running it with that copy
-/// broken. Through an editable install or a link it may load the work tree's, and so only repeat head.
+/// Finds out whether base's suite loads the work tree's copy of a file, as through an editable install, and
+/// so only repeats head. It runs the suite with the checkout's copy broken, and watches the work tree's.
 class CopyCheck {
  public:
   /// `base` is what `run_revision` gave for `checkout` and `options`.
-  CopyCheck(const Checkout& checkout, const RevisionResult& base, RunOptions options, Progress& progress);
+  CopyCheck(fs::path work_tree, const Checkout& checkout, const RevisionResult& base, RunOptions options,
+            Progress& progress);
 
   /// Why the cell's result at base may not be base's own. Empty if it is shown to be.
   std::string doubt_about(const CellResult& cell, const BaselineRun& baseline);
 
  private:
   /// Nothing if the run was cut.
-  std::optional<bool> is_noticed(const Fixture& fixture, Mutation cell, const std::string& file,
-                                 const BaselineRun& baseline);
+  std::optional<bool> is_apart(const Fixture& fixture, Mutation cell, const std::string& file,
+                               const BaselineRun& baseline);
 
+  fs::path work_tree_;
   const Checkout& checkout_;
   const RevisionResult& base_;
   RunOptions options_;

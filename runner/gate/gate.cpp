@@ -195,7 +195,7 @@ class Gate {
     const Checkout checkout(repository_, change_.base);
     const RevisionRequest request = base_request(twins);
     const RevisionResult base = run_revision(project(), checkout, request, progress_);
-    CopyCheck copies(checkout, base, request.options, progress_);
+    CopyCheck copies(project().root, checkout, base, request.options, progress_);
     for (const auto& [cell, twin] : twins) {
       const auto result = std::ranges::find(base.report.cells, twin.mutation->id, &CellResult::id);
       if (const auto obstacle = base.obstacles.find(twin.fixture->path); obstacle != base.obstacles.end()) {

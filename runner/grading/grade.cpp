@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include "runner/process/shell_status.hpp"
 
 namespace reproof {
 namespace {
@@ -112,13 +113,10 @@ Grade grade_exit_zero(const Baseline& baseline, const Reading& run, const Observ
 Grade grade_any_failure(const Trial& trial) {
   const std::vector<std::string>& red = trial.reading.red_checks;
   if (!red.empty()) return {Verdict::Killed, Reason::None, fmt::format("red at \"{}\"", red.front())};
-  constexpr int not_executable = 126;
-  constexpr int not_found = 127;
   const ExitStatus& status = trial.suite.status;
-  if (status.code == not_executable || status.code == not_found)
+  if (could_not_start(status))
     return inconclusive(Reason::Unfinished, fmt::format("the suite could not start ({})", status.describe()));
-  // A shell reports a signal as 128 plus its number.
-  const int signal = status.code > 128 && status.code < 128 + SIGRTMIN ? status.code - 128 : status.signal;
+  const int signal = fatal_signal(status);
   return {Verdict::Killed, Reason::None,
           signal != 0 ? "the suite crashed with " + ExitStatus{.signal = signal}.describe()
                       : fmt::format("the suite failed ({})", status.describe())};
@@ -129,7 +127,7 @@ Grade grade_failure(const Trial& trial, const Expectation& expectation) {
   const ExitStatus& status = trial.suite.status;
   if (expectation.any_check ? run.red_checks.empty() : run.named != NamedCheck::Red) {
     if (auto trouble = grade_trouble(run.trouble, "a check")) return *trouble;
-    if (status.signal == SIGKILL || status.code == 128 + SIGKILL) {
+    if (fatal_signal(status) == SIGKILL) {
       return inconclusive(Reason::Memory,
                           "the suite was ended by SIGKILL, as the kernel does when memory runs out");
     }

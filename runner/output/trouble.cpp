@@ -86,4 +86,9 @@ Trouble trouble_in(std::string_view line) {
   return trouble;
 }
 
+bool tells_of_missing_tool(std::string_view text) {
+  return contains_any(text, {"] Error 127", "No module named ", "Cannot find module ", "Cannot find package ",
+                             "error while loading shared libraries"});
+}
+
 }  // namespace reproof::output

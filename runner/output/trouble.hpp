@@ -10,4 +10,7 @@ namespace reproof::output {
 /// waiting for a reply" or "expected std::bad_alloc", are none.
 Trouble trouble_in(std::string_view line);
 
+/// True if the text tells of a program, module or library that is not installed.
+bool tells_of_missing_tool(std::string_view text);
+
 }  // namespace reproof::output

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "runner/output/reading.hpp"
+#include "runner/process/shell_status.hpp"
 #include "runner/regress/comparison.hpp"
 #include "support/text.hpp"
 
@@ -14,20 +15,9 @@ namespace {
 
 /// What CTest and Automake take as "not run".
 constexpr int exit_skipped = 77;
-constexpr int exit_not_executable = 126;
-constexpr int exit_not_found = 127;
 
 constexpr const char* advice_on_names =
     "have the suite list the tests that pass, or name its JUnit file with --results";
-
-bool could_not_start(const Ending& ending) {
-  return ending.status.code == exit_not_executable || ending.status.code == exit_not_found;
-}
-
-/// A shell reports a signal as 128 plus its number.
-int signal_of(const ExitStatus& status) {
-  return status.code > 128 && status.code < 128 + SIGRTMIN ? status.code - 128 : status.signal;
-}
 
 bool has_failure(const Run& run) {
   return std::ranges::count(run.tests, Status::Failed, &TestResult::status) > 0;
@@ -37,16 +27,16 @@ bool has_failure(const Run& run) {
 std::string why_cut(const Run& run) {
   if (!run.obstacle.empty()) return run.obstacle;
   if (run.ending.kind != Ending::Kind::Exited) return "the suite " + run.ending.describe();
-  if (const int signal = signal_of(run.ending.status); signal != 0)
+  if (const int signal = fatal_signal(run.ending.status); signal != 0)
     return "the suite crashed with " + ExitStatus{.signal = signal}.describe();
-  if (could_not_start(run.ending)) return "the suite could not start: " + run.roster.last_line;
+  if (could_not_start(run.ending.status)) return "the suite could not start: " + run.roster.last_line;
   return "";
 }
 
 /// C's `assert` fails by aborting.
 bool aborted_at_expected_assertion(const Run& run) {
   const std::vector<Record>& records = run.roster.records;
-  return run.obstacle.empty() && signal_of(run.ending.status) == SIGABRT && !records.empty() &&
+  return run.obstacle.empty() && fatal_signal(run.ending.status) == SIGABRT && !records.empty() &&
          records.back().form == Record::Form::Thrown && records.back().test.is_expected;
 }
 
@@ -257,7 +247,8 @@ std::string why_not_whole(const Run& run) {
 
 Judgement judge_suite(const Run& base, const Run& head, const Comparison& comparison) {
   if (const std::string why = why_not_whole(head); !why.empty()) {
-    const bool did_not_run = head.ending.kind == Ending::Kind::Cancelled || could_not_start(head.ending);
+    const bool did_not_run =
+        head.ending.kind == Ending::Kind::Cancelled || could_not_start(head.ending.status);
     return {did_not_run ? RowResult::NotRun : RowResult::Failed, "at head, " + why};
   }
   if (const std::string why = why_not_whole(base); !why.empty())
@@ -289,7 +280,7 @@ Judgement judge_check(const Run& run) {
   const auto failure = std::ranges::find(run.tests, Status::Failed, &TestResult::status);
   if (failure != run.tests.end())
     return {RowResult::Failed, evidence(in_quotes(failure->id) + " fails" + with_reason(*failure))};
-  if (could_not_start(run.ending) || run.ending.status.code == exit_skipped)
+  if (could_not_start(run.ending.status) || run.ending.status.code == exit_skipped)
     return {RowResult::NotRun, evidence(roster.last_line)};
 
   Totals totals = totals_of(run.tests);

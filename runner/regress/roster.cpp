@@ -4,6 +4,7 @@
 #include <set>
 
 #include "runner/output/parser.hpp"
+#include "runner/output/trouble.hpp"
 #include "runner/regress/programs.hpp"
 #include "support/number.hpp"
 
@@ -63,6 +64,22 @@ std::string numbered(const std::string& id, std::map<std::string, std::size_t>& 
   return count > 1 ? id + " #" + std::to_string(count) : id;
 }
 
+/// A Rust doc test is named after its line, as in `src/lib.rs - f (line 12)`, which any edit above it
+/// changes.
+struct DocTest {
+  std::string item;
+  std::size_t line = 0;
+};
+
+std::optional<DocTest> doc_test_in(std::string_view name) {
+  constexpr std::string_view opening = " (line ";
+  const std::size_t at = name.rfind(opening);
+  if (at == npos || !contains(name.substr(0, at), " - ")) return std::nullopt;
+  const auto line = leading_number(name.substr(at + opening.size()));
+  if (!line) return std::nullopt;
+  return DocTest{std::string(name.substr(0, at)), *line};
+}
+
 /// Folds the reports of one test into one result.
 class Tests {
  public:
@@ -115,11 +132,14 @@ class Tests {
   /// Tests of two programs that the output does not tell apart are numbered.
   std::vector<TestResult> finish() && {
     std::map<std::string, std::size_t> counts;
+    std::multimap<std::size_t, std::pair<TestResult*, std::string>> by_line;
     for (const auto& [at, prefix] : prefixes_) {
       TestResult& test = list_[at];
       test.name = test.id;
-      test.id = numbered(prefix + test.name, counts);
+      const DocTest place = doc_test_in(test.name).value_or(DocTest{test.name});
+      by_line.emplace(place.line, std::pair(&test, prefix + place.item));
     }
+    for (const auto& [line, entry] : by_line) entry.first->id = numbered(entry.second, counts);
     return std::move(list_);
   }
 
@@ -212,9 +232,8 @@ class RosterReader::State {
     if (roster_.shell_found_no_program) return;
     roster_.shell_found_no_program =
         line.ends_with(": command not found") || (line.ends_with(": not found") && contains(line, "sh: "));
-    if (roster_.shell_found_no_program ||
-        contains_any(line, {"] Error 127", "No module named ", "Connection refused", "ECONNREFUSED",
-                            "error while loading shared libraries"})) {
+    if (roster_.shell_found_no_program || tells_of_missing_tool(line) ||
+        contains_any(line, {"Connection refused", "ECONNREFUSED"})) {
       roster_.lack = line;
     }
   }

@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "mutator/scan/switch_table.hpp"
+#include "runner/process/shell_status.hpp"
 
 namespace reproof {
 namespace {
 
 /// A bare exit code may be the framework's word for a selection whose tests were all skipped.
 bool is_kill(const Trial& trial) {
-  const bool crashed = trial.suite.status.signal != 0 || trial.suite.status.code > 128;
+  const bool crashed = fatal_signal(trial.suite.status) != 0;
   return (crashed || !trial.reading.red_checks.empty()) &&
          grade({}, {.trials = {trial}}, {.any_check = true}).verdict == Verdict::Killed;
 }

@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "runner/process/shell_status.hpp"
 #include "runner/resume/results_store.hpp"
 #include "support/text.hpp"
 
@@ -22,9 +23,8 @@ constexpr Milliseconds least_at_stake{1000};
 /// A scheduler that ends a job signals all of its processes, and the suite may get that before we do.
 bool was_ended_from_outside(const Ending& ending) {
   return ending.kind == Ending::Kind::Exited &&
-         std::ranges::any_of(std::array{SIGHUP, SIGINT, SIGQUIT, SIGKILL, SIGTERM}, [&](int signal) {
-           return ending.status.signal == signal || ending.status.code == 128 + signal;
-         });
+         std::ranges::count(std::array{SIGHUP, SIGINT, SIGQUIT, SIGKILL, SIGTERM},
+                            fatal_signal(ending.status)) > 0;
 }
 
 bool is_green(const Trial& trial) { return trial.build.success() && trial.suite.success(); }

@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "runner/gate/load_watch.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
 #include "testing/sample_project.hpp"
@@ -212,6 +213,31 @@ TEST_CASE("nothing is inherited from a base whose suite loads the work tree's co
   CHECK(contains(outcome.at("/cells/0/atBase"), "editable install") == is_linked);
   CHECK(project.read("rules.sh") == rules);
   CHECK(fs::is_empty(project.temporary));
+}
+
+TEST_CASE("a finding in a file that the suite never loads is inherited") {
+  const SampleProject project(Files{{"idle.sh", "a=1\n"}});
+  project.fixture({{.find = "a=1", .replace = "a=2", .file = "idle.sh"}, breaks_limit}, watched);
+  branch(project);
+  touch(project, "suite.sh");
+  const Outcome outcome = gate(project);
+  CHECK(outcome.at("/cells/0/attribution") == "inherited");
+  CHECK(outcome.code() == 0);
+}
+
+TEST_CASE("the work tree's file counts as loaded through its folder or its cached form") {
+  const SampleProject project(Files{{"a.py", ""},
+                                    {"b.py", ""},
+                                    {"__pycache__/a.cpython-311.pyc", ""},
+                                    {"__pycache__/ab.cpython-311.pyc", ""}});
+  const auto [line, is_loaded] =
+      GENERATE(table<std::string, bool>({{"cat a.py", true},
+                                         {"ls", true},
+                                         {"cat __pycache__/a.cpython-311.pyc", true},
+                                         {"cat b.py __pycache__/ab.cpython-311.pyc; ls .git", false}}));
+  const LoadWatch watch(project.root / "a.py");
+  REQUIRE(project.sh(line) == 0);
+  CHECK(watch.may_have_been_loaded() == is_loaded);
 }
 
 TEST_CASE("a setup that fails or is interrupted leaves a failed gate and no checkout") {

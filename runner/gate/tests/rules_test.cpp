@@ -97,6 +97,8 @@ TEST_CASE("a red baseline is inherited only if base is red in the same way") {
   CHECK(blame(red({"t1"}), {}) == Attribution::New);
   CHECK(blame(red({}, "no server\n[exit 1]\n"), red({}, "no server\n[exit 1]\n")) == Attribution::Inherited);
   CHECK(blame(red({}, "bad syntax\n[exit 1]\n"), red({}, "no server\n[exit 1]\n")) == Attribution::New);
+  for (const char* lack : {"python3: No module named pytest\n", "Error: Cannot find module 'jest'\n"})
+    CHECK(blame(red({}, lack), red({}, lack)) == Attribution::Unmeasured);
   for (const char* failure : {"the build failed (exit 2)", "the suite failed (exit 127)"})
     CHECK(blame({{.failure = failure}}, {{.failure = failure}}) == Attribution::Unmeasured);
 }

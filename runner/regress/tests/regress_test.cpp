@@ -132,6 +132,16 @@ TEST_CASE("tests of one name in two packages or programs are two tests") {
   CHECK(totals_of(tests_of(roster, {&roster})) == Totals{.passed = 1, .failed = 1});
 }
 
+TEST_CASE("a Rust doc test that only moves is the same test") {
+  const auto docs = [](const std::string& one, const std::string& other) {
+    return "running 2 tests\ntest src/lib.rs - f (line " + one + "\ntest src/lib.rs - f (line " + other +
+           "\ntest result: ok.\n";
+  };
+  CHECK(changes(docs("3) ... ok", "8) ... ok"), docs("14) ... ok", "9) ... ok")).empty());
+  CHECK(changes(docs("3) ... FAILED", "8) ... ok"), docs("14) ... FAILED", "9) ... ok")) ==
+        Words{"newly-failing src/lib.rs - f #2!", "fixed src/lib.rs - f"});
+}
+
 TEST_CASE("a bare name serves where it means one test") {
   const auto with = [](const std::string& beside, const Claim& claim) {
     return proof(ran(beside + go("m/n", {"FAIL: TestP"}), 1, claim.expect_red),
