@@ -6,9 +6,12 @@
 #include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
+#include <cstdint>
 #include <string>
 #include <utility>
 
@@ -31,13 +34,18 @@ void bring_up_loopback() {
   if (!socket || ::ioctl(socket.get(), SIOCSIFFLAGS, &request) != 0) throw_errno("cannot bring up loopback");
 }
 
+/// mount_setattr(2), which glibc declares only from 2.36. Before that, its header and the kernel's conflict.
+bool change_mount(const char* path, unsigned flags, std::uint64_t set, std::uint64_t clear) {
+  const std::array<std::uint64_t, 4> attributes{set, clear};
+  return ::syscall(SYS_mount_setattr, AT_FDCWD, path, flags, attributes.data(), sizeof attributes) == 0;
+}
+
 void seal_all_but(const fs::path& folder) {
-  mount_attr seal{.attr_set = MOUNT_ATTR_RDONLY};
-  mount_attr unseal{.attr_clr = MOUNT_ATTR_RDONLY};
+  constexpr unsigned at_recursive = 0x8000;
+  constexpr std::uint64_t read_only = 1;
   if (::mount(folder.c_str(), folder.c_str(), nullptr, MS_BIND, nullptr) != 0 ||
-      ::mount_setattr(AT_FDCWD, "/", AT_RECURSIVE, &seal, sizeof seal) != 0 ||
-      ::mount_setattr(AT_FDCWD, folder.c_str(), 0, &unseal, sizeof unseal) != 0 ||
-      ::mount_setattr(AT_FDCWD, "/proc", 0, &unseal, sizeof unseal) != 0) {
+      !change_mount("/", at_recursive, read_only, 0) || !change_mount(folder.c_str(), 0, 0, read_only) ||
+      !change_mount("/proc", 0, 0, read_only)) {
     throw_errno("cannot make the file system read-only");
   }
 }
