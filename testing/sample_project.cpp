@@ -154,8 +154,12 @@ Outcome SampleProject::run(Words flags) const {
 
 void SampleProject::use_ordinary_user() {
   if (::geteuid() != 0) return;
-  // The build folder may lie where only root can go.
+  // The build folder, and libraries that are not the system's, may lie where only root can go.
   fs::copy_file(program_, outside / "reproof");
+  const std::string copy =
+      R"sh( | awk '$3 ~ "^/" && $3 !~ "^/(usr|lib)" { print $3 }' | xargs -r cp -t $OUTSIDE/lib)sh";
+  if (sh("mkdir $OUTSIDE/lib && ldd " + shell_quote(program_.string()) + copy) != 0)
+    throw Error("cannot copy the program's libraries");
   program_ = outside / "reproof";
   if (sh("chown -R 65534:65534 " + shell_quote(base_.path().string())) != 0) throw Error("chown failed");
   wrapper = {"setpriv",
@@ -164,6 +168,7 @@ void SampleProject::use_ordinary_user() {
              "--clear-groups",
              "env",
              "HOME=" + outside.string(),
+             "LD_LIBRARY_PATH=" + (outside / "lib").string(),
              "PATH=/usr/local/bin:/usr/bin:/bin"};
 }
 

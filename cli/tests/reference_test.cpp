@@ -55,7 +55,9 @@ void press_tab_in(const Words& shell_line, const std::string& loading) {
 /// The first word of each indented line of a help text that has one like this.
 Words listed(std::string_view help, bool flags) {
   Words words;
-  for (const std::string_view line : split_lines(flags ? help : help.substr(help.find("ommands:")))) {
+  // Newer releases of CLI11 write their headings in capitals.
+  const size_t commands = std::min(help.find("Subcommands:"), help.find("SUBCOMMANDS:"));
+  for (const std::string_view line : split_lines(flags ? help : help.substr(commands))) {
     if (flags && trim(line).starts_with('-') && contains(line, "--") && line.find_first_not_of(' ') < 16) {
       const std::string_view rest = line.substr(line.find("--"));
       words.emplace_back(rest.substr(0, rest.find(' ')));

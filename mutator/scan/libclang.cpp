@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/number.hpp"
 
 namespace reproof::scan {
 namespace {
@@ -35,11 +37,33 @@ bool bind(Libclang& api, void* library) {
   return complete;
 }
 
+/// Left to itself, clang looks beside the unit's compiler, which is seldom its own.
+std::string find_resource_dir(const Libclang& api) {
+  Dl_info library{};
+  if (::dladdr(reinterpret_cast<void*>(api.getClangVersion), &library) == 0) return "";
+  constexpr std::string_view label = "version ";
+  const std::string version = api.take(api.getClangVersion());
+  const std::size_t at = version.find(label);
+  const auto major =
+      at == std::string::npos ? std::nullopt : leading_number(version.substr(at + label.size()));
+  if (!major) return "";
+  std::error_code absent;
+  const fs::path folder = fs::canonical(library.dli_fname, absent).parent_path();
+  for (const fs::path& libraries : {folder, folder.parent_path() / "lib"}) {
+    const fs::path resources = libraries / "clang" / std::to_string(*major);
+    if (fs::exists(resources / "include/stddef.h", absent)) return resources;
+  }
+  return "";
+}
+
 Libclang load() {
   std::string first_fault;
   for (const std::string& name : library_names()) {
     void* library = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    if (Libclang api{.file = name}; library != nullptr && bind(api, library)) return api;
+    if (Libclang api{.file = name}; library != nullptr && bind(api, library)) {
+      api.resource_dir = find_resource_dir(api);
+      return api;
+    }
     if (first_fault.empty()) first_fault = library == nullptr ? ::dlerror() : name + " is too old";
     if (library != nullptr) ::dlclose(library);
   }

@@ -33,6 +33,8 @@ struct Libclang {
 
   /// The name by which it was opened.
   std::string file;
+  /// The folder of its own headers' `include`, if that lies beside it. Debian's build knows its own.
+  std::string resource_dir;
 
   /// Copies the string and frees it.
   [[nodiscard]] std::string take(CXString text) const;

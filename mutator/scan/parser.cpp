@@ -38,6 +38,8 @@ TranslationUnit compile(const Index& index, const Unit& unit, Bodies bodies) {
   std::vector<const char*> argv;
   argv.reserve(unit.arguments.size());
   for (const std::string& argument : unit.arguments) argv.push_back(argument.c_str());
+  if (const std::string& resources = libclang().resource_dir; !resources.empty())
+    argv.insert(argv.end(), {"-resource-dir", resources.c_str()});
   // Some of clang's warnings are errors by default, where GCC accepts the code.
   argv.insert(argv.end(), {"-w", "-Wno-everything", unit.file.c_str()});
   CXTranslationUnit parsed = nullptr;
