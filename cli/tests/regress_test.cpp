@@ -67,6 +67,11 @@ TEST_CASE("regress leads lines and variables to each checkout, but for installed
   project.wrapper = {"env", "CODE=" + root, "TOOL=" + root + "/env/tool"};
   CHECK(project.regress({}, "sh $TOOL").code() == 0);
 
+  project.write(".git/info/exclude", "deps\n");
+  project.write("deps/lib/tool", "sh suite.sh\n");
+  project.wrapper = {"env", "CODE=" + root, "TOOLPATH=" + root + "/deps/lib"};
+  CHECK(project.regress({}, "sh $TOOLPATH/tool").code() == 0);
+
   fs::create_directory_symlink(project.root, project.outside / "link");
   CHECK(contains(project.regress({}, "CODE=$OUTSIDE/link sh suite.sh").at("/rows/0/evidence"),
                  "from outside its checkout"));

@@ -54,6 +54,10 @@ bool is_own_source(const fs::path& file) {
   return !is_side_code(file) && std::ranges::none_of(file.parent_path(), is_set_aside);
 }
 
+bool may_be_test(const fs::path& file) {
+  return is_test_file(file) || lower_case(file.stem()).starts_with("test");
+}
+
 std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<Language>& languages) {
   std::vector<fs::path> files = discover_files(root, [&](const fs::path& file) {
     const auto language = language_of(file, "");
@@ -61,9 +65,9 @@ std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<Langua
   });
   std::string test_names;
   for (const fs::path& file : files) {
-    if (is_test_file(file)) test_names += file.stem().string() + " ";
+    if (may_be_test(file)) test_names += file.stem().string() + " ";
   }
-  std::erase_if(files, is_test_file);
+  std::erase_if(files, may_be_test);
   std::vector<fs::path> untested;
   std::erase_if(files, [&](const fs::path& file) {
     const bool is_untested = !contains(test_names, file.stem().string());

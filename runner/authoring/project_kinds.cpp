@@ -191,7 +191,7 @@ std::string render_starter(const fs::path& root, const Starter& starter) {
   if (starter.has_no_outputs) text += "  \"outputs\": [],\n";
 
   std::vector<std::string> suite;
-  for (const fs::path& file : discover_files(root, is_test_file)) {
+  for (const fs::path& file : discover_files(root, may_be_test)) {
     const auto language = language_of(file, "");
     if (language && std::ranges::count(starter.languages, *language) != 0 && is_own_source(file) &&
         valid_utf8(file.string()) == file.string())

@@ -128,9 +128,7 @@ Blame blame_baseline(const BaselineRun& head, const BaselineRun& base) {
 }
 
 bool may_only_repeat_head(const CellResult& base, const BaselineResult& its_baseline) {
-  // A suite that passes no check may die before it loads any code.
-  if (base.reason == Reason::RedBaseline)
-    return !its_baseline.failure.empty() && !its_baseline.checks.empty();
+  if (base.reason == Reason::RedBaseline) return !its_baseline.failure.empty();
   if (base.verdict == Verdict::Ungradable || base.verdict == Verdict::Unreached) return true;
   // A survivor's control or probe vouches for one file.
   const auto is_elsewhere = [&](const EditRecord& edit) { return edit.file != base.edits.front().file; };

@@ -4,7 +4,10 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <cstring>
+
+#include "support/environment.hpp"
 
 namespace reproof {
 
@@ -12,11 +15,15 @@ LoadWatch::LoadWatch(fs::path file)
     : file_(std::move(file)), events_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
   if (!events_) return;
   folder_watch_ = ::inotify_add_watch(events_.get(), file_.parent_path().c_str(), IN_OPEN);
-  ::inotify_add_watch(events_.get(), (file_.parent_path() / "__pycache__").c_str(), IN_OPEN);
+  is_blind_ = folder_watch_ < 0 && errno != ENOENT;
+  const fs::path prefix = environment_variable("PYTHONPYCACHEPREFIX");
+  const fs::path cache =
+      prefix.empty() ? file_.parent_path() / "__pycache__" : prefix / file_.parent_path().relative_path();
+  ::inotify_add_watch(events_.get(), cache.c_str(), IN_OPEN);
 }
 
 bool LoadWatch::may_have_been_loaded() const {
-  if (folder_watch_ < 0) return true;
+  if (is_blind_) return true;
   const std::string cached_form = file_.stem().string() + ".";
   std::array<char, 4096> buffer{};
   for (ssize_t size = 0; (size = ::read(events_.get(), buffer.data(), buffer.size())) > 0;) {
@@ -25,8 +32,7 @@ bool LoadWatch::may_have_been_loaded() const {
       std::memcpy(&event, &buffer.at(at), sizeof event);
       if ((event.mask & IN_Q_OVERFLOW) != 0) return true;
       const std::string_view name = event.len > 0 ? &buffer.at(at + sizeof event) : "";
-      if (event.wd == folder_watch_ ? name.empty() || name == file_.filename().native()
-                                    : name.starts_with(cached_form))
+      if (event.wd == folder_watch_ ? name == file_.filename().native() : name.starts_with(cached_form))
         return true;
     }
   }

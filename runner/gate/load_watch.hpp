@@ -5,8 +5,8 @@
 
 namespace reproof {
 
-/// Sees whether any process opens a source file from now on. An interpreter with a cache may open only the
-/// file's folder or its compiled form, so those count too.
+/// Sees whether any process opens a source file from now on. Python may open only its compiled form, so that
+/// counts too.
 class LoadWatch {
  public:
   explicit LoadWatch(fs::path file);
@@ -18,6 +18,7 @@ class LoadWatch {
   fs::path file_;
   Descriptor events_;
   int folder_watch_ = -1;
+  bool is_blind_ = true;
 };
 
 }  // namespace reproof

@@ -100,6 +100,9 @@ LabelEvidence& Ledger::evidence_of(Label& label) {
 
 void Ledger::add(const Check& check) {
   if (listener_) listener_(check);
+  if (check.is_vague && transcript_.failures.contains(hash_of(counted_name(check.name, check.origin))))
+    return;
+  if (check.is_vague) add_trouble(check.cause);
   if (check.outcome == Outcome::Failed) {
     add_failure(check);
   } else {

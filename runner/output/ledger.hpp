@@ -24,6 +24,8 @@ struct Check {
   bool replayed = false;
   /// The framework prints a failure that it allows like any other.
   bool may_be_forgiven = false;
+  /// It says less than the console would, so an earlier report of this failure stands in its place.
+  bool is_vague = false;
 };
 
 /// Files what the formats find under the labels that it concerns, in bounded memory.

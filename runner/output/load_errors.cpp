@@ -20,13 +20,15 @@ bool is_failed_vitest_file(std::string_view name) {
 
 bool is_load_error(std::string_view line) {
   eat_any(line, {"at ", "● ", "Error: ", "Error [ERR_MODULE_NOT_FOUND]: "});
+  // Vite's, whose first words a test may well use too.
+  if (eat(line, "Transform failed with ")) return eat_digits(line) && line.starts_with(" error");
+  if (line.starts_with("Failed to load url ")) return contains(line, " (resolved id: ");
   return starts_with_any(
       line, {"Cannot find module '", "Cannot find package '",
              // The frames in which node compiles a file.
              "wrapSafe (node:", "compileSourceTextModule (node:", "ModuleLoader.moduleStrategy (node:",
              // Jest, and then Vitest.
-             "Test suite failed to run", "Failed to load url ", "Failed to parse source for import analysis",
-             "Transform failed with "});
+             "Test suite failed to run", "Failed to parse source for import analysis"});
 }
 
 bool is_fatal_load_error(std::string_view line) {

@@ -28,6 +28,18 @@ bool opens_cargo_program(std::string_view line) {
   return eat(line, "running ") && eat_digits(line) && is_any(line, {" test", " tests"});
 }
 
+/// For Jest's `Test Suites: 1 failed, 1 skipped, 1 of 5 total`, whose first figure before `total` omits
+/// skips.
+bool leaves_suites_out(std::string_view line) {
+  const std::size_t of = line.rfind(" of ");
+  if (of == npos) return false;
+  std::uint64_t known = 0;
+  for (const std::string_view part : split(line.substr(line.find(':') + 1), ',')) {
+    if (contains(part, " of ") || part.ends_with(" skipped")) known += leading_number(trim(part)).value_or(0);
+  }
+  return known < leading_number(line.substr(of + 4));
+}
+
 std::string told_to_stop(std::string_view flag) {
   return fmt::format("the suite stops at a failure, since it has {}; run it without that", flag);
 }
@@ -54,8 +66,8 @@ std::optional<std::string_view> closed_go_package(std::string_view line) {
 
 void CourseReader::read_command(std::string_view line) {
   has_steps_ = has_steps_ || contains(line, "&&");
-  std::string plain(line);
-  std::ranges::replace_if(plain, [](char c) { return contains("\t\n'\"();", {&c, 1}); }, ' ');
+  std::string plain = replace_all(replace_all(replace_all(line, "\\\n", " "), "\n", ";"), ";", " ; ");
+  std::ranges::replace_if(plain, [](char c) { return contains("\t'\"()", {&c, 1}); }, ' ');
   char short_flag = 0;
   for (std::string_view word : split(plain, ' ')) {
     eat(word, "GOFLAGS=");
@@ -64,7 +76,7 @@ void CourseReader::read_command(std::string_view line) {
     if (is_any(word, {"-a", "-x"})) catch2_flag_ = word;
     if (word == "unittest") short_flag = 'f';
     if (ends_with_any(word, {"mocha", "jest"})) short_flag = 'b';
-    if (is_any(word, {"&&", "||", "|"})) {
+    if (is_any(word, {"&&", "||", "|", ";"})) {
       short_flag = 0;
       catch2_flag_.clear();
     }
@@ -94,18 +106,27 @@ void CourseReader::read_ctest(std::string_view line) {
   std::string_view rest = line;
   if (eat(rest, "Start") && eat_blanks(rest) && eat_digits(rest) && eat(rest, ": ")) ctest_is_running_ = true;
   rest = line;
-  if (!ctest_is_running_ || !eat_digits(rest)) return;
+  if (!ctest_is_running_) return;
+  if (const std::size_t at = line.find("Test "); at != npos && line.ends_with(" sec")) {
+    // With --repeat, a result may lack its `2/3`.
+    std::string_view number = trim(line.substr(at + 4));
+    if (eat(number, "#")) ctest_results_.insert(leading_number(number).value_or(0));
+  }
+  if (!eat_digits(rest)) return;
   if (rest.starts_with("% tests passed")) {
     end_ctest();
     course_.shows_end = true;
   } else if (eat(rest, "/") && contains(rest, " Test ") && rest.ends_with(" sec")) {
-    ctest_has_more_ = leading_number(line) < leading_number(rest);
+    ctest_total_ = leading_number(rest).value_or(0);
   }
 }
 
 void CourseReader::end_ctest() {
-  if (ctest_has_more_) note_stop("CTest stopped before its last test; run it without --stop-on-failure");
+  if (ctest_results_.size() < ctest_total_)
+    note_stop("CTest stopped before its last test; run it without --stop-on-failure");
   ctest_is_running_ = false;
+  ctest_results_.clear();
+  ctest_total_ = 0;
 }
 
 /// A package that reaches its end says PASS or FAIL, which a panic or an exit prevents. `-failfast` leaves no
@@ -157,7 +178,7 @@ void CourseReader::read_others(std::string_view line) {
 
   // A TAP plan that is not met shows in the totals.
   if (opens(line, "1..")) course_.shows_end = true;
-  const bool jest_bailed = opens(line, "Test Suites: ") && contains(line, " of ");
+  const bool jest_bailed = opens(line, "Test Suites: ") && leaves_suites_out(line);
   const bool nextest_cancelled = opens(line, "warning: ") && contains(line, " not run due to ");
   if (opens(line, "Bail out!") || jest_bailed || nextest_cancelled)
     note_stop(fmt::format("the suite stopped early ({})", line));

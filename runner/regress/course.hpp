@@ -2,7 +2,9 @@
 // What a suite's command and output show of how far it got. A failing suite may have stopped at a failure,
 // and the tests that it never reached leave no record.
 
+#include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -40,7 +42,8 @@ class CourseReader {
   /// The framework of a program that has begun and not ended.
   std::string_view running_;
   bool ctest_is_running_ = false;
-  bool ctest_has_more_ = false;
+  std::set<std::uint64_t> ctest_results_;
+  std::uint64_t ctest_total_ = 0;
   bool go_package_reported_failure_ = false;
   bool cargo_gave_up_ = false;
   bool has_steps_ = false;

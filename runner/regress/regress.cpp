@@ -30,6 +30,21 @@ std::vector<fs::path> tool_folders(const Project& project) {
   return {folders.begin(), folders.end()};
 }
 
+/// What variables such as PYTHONPATH list that lies in the work tree and is wholly ignored by git.
+std::vector<fs::path> ignored_search_folders(const Project& project) {
+  std::vector<fs::path> folders;
+  for (const auto& [name, value] : whole_environment()) {
+    if (!name.ends_with("PATH")) continue;
+    for (const fs::path folder : split(value, ':')) {
+      std::error_code unreadable;
+      if (is_within(folder, project.top) && fs::exists(folder, unreadable) &&
+          git_output(project, {"ls-files", "--cached", "--others", "--exclude-standard", "--", folder}) == "")
+        folders.push_back(folder);
+    }
+  }
+  return folders;
+}
+
 /// A checkout, and the commands that run in it.
 class Side {
  public:
@@ -76,13 +91,22 @@ class Side {
     const fs::path& top = checkout_.project().top;
     Relocation relocation(whole_environment());
     relocation.add(user_.top, top);
-    for (const fs::path& folder : tool_folders(user_)) {
-      if (std::error_code unreadable; !fs::exists(top / folder.lexically_relative(user_.top), unreadable))
-        relocation.add(folder, folder);
+    const auto keep_absent = [&](const std::vector<fs::path>& folders) {
+      for (const fs::path& folder : folders) {
+        if (std::error_code unreadable; !fs::exists(top / folder.lexically_relative(user_.top), unreadable))
+          relocation.add(folder, folder);
+      }
+    };
+    keep_absent(tool_folders(user_));
+    Job job{relocation.apply(line), root(), environment_, limit};
+    job.environment.merge(relocation.changed_variables());
+    // Only for searching: a line or another variable may mean to write there.
+    keep_absent(ignored_search_folders(user_));
+    for (const auto& [variable, value] : whole_environment()) {
+      if (variable.ends_with("PATH") && job.environment.contains(variable))
+        job.environment[variable] = relocation.apply(value);
     }
-    Environment environment = environment_;
-    environment.merge(relocation.changed_variables());
-    return {relocation.apply(line), root(), std::move(environment), limit};
+    return job;
   }
 
   Run run(const std::string& line, const std::string& results, CellLog& log) {

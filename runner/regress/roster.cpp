@@ -258,8 +258,11 @@ class RosterReader::State {
     const auto form = check.origin == Origin::Framework   ? Record::Form::Id
                       : check.origin == Origin::Assertion ? Record::Form::Thrown
                                                           : Record::Form::Line;
-    // A results file gives each test once.
-    if (has_results_file_) programs_.next();
+    // A results file gives each test once, but for an error in the teardown of one that failed.
+    const bool follows_own_failure = check.crashed && !roster_.records.empty() &&
+                                     roster_.records.back().test.id == portable(check.name) &&
+                                     roster_.records.back().test.status == Status::Failed;
+    if (has_results_file_ && !follows_own_failure) programs_.next();
     roster_.records.push_back(
         {{.id = portable(form == Record::Form::Id ? check.name : without_timing(check.name)),
           .status = status_of(check.outcome),

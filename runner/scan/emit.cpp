@@ -14,8 +14,17 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr const char* own_mark =
-    "Written by reproof scan. A later scan may replace this file, unless this line is changed.";
+/// The fixture's `why`, by which a later scan knows that nobody has edited it.
+std::string seal_of(Json fixture) {
+  fixture.erase("why");
+  return "Written by reproof scan; digest " +
+         sha256(fixture.dump(-1, ' ', false, Json::error_handler_t::replace)).substr(0, 16);
+}
+
+bool is_sealed(const std::string& text) {
+  const Json fixture = Json::parse(text, nullptr, false);
+  return fixture.is_object() && fixture.contains("why") && fixture.at("why") == seal_of(fixture);
+}
 
 Json to_json(const std::string& file, const std::string& find, const std::string& replace) {
   return {{"file", file}, {"find", find}, {"replace", replace}};
@@ -46,16 +55,16 @@ void check_emit_target(const fs::path& file) {
   if (file.empty() || fs::is_directory(file))
     throw Error("--emit-fixture takes the name of a file, not \"" + file.string() + "\"");
   const std::string old = fs::exists(file) ? read_file(file) : "";
-  if (!old.empty() && !contains(old, own_mark))
+  if (!old.empty() && !is_sealed(old))
     throw Error("--emit-fixture would replace " + file.string() +
-                ", and no scan wrote it; name another file");
+                ", which is not as a scan wrote it; name another file");
   const fs::path probe = file.string() + "." + random_hex(4);
   write_file(probe, "");
   fs::remove(probe);
 }
 
 std::string emit_fixture(const Scan& scan, const fs::path& file) {
-  Json fixture = {{"why", own_mark}};
+  Json fixture = {{"why", ""}};
   Json cells = Json::array();
   for (const CellResult& cell : scan.report.cells) {
     if (cell.verdict != Verdict::Killed || cell.generated->killing_check.empty()) continue;
@@ -81,6 +90,7 @@ std::string emit_fixture(const Scan& scan, const fs::path& file) {
 
   if (scan.settings.outputs) fixture["outputs"] = *scan.settings.outputs;
   fixture["mutations"] = cells;
+  fixture["why"] = seal_of(fixture);
   replace_file(file, fixture.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
   return fmt::format("wrote {} to {}{}", counted(cells.size(), "cell"), file.string(), rest);
 }

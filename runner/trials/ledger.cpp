@@ -173,6 +173,11 @@ Grade Ledger::grade_of(std::size_t cell) const {
                 .ignored = mutation.generated && mutation.generated->ignored});
 }
 
+bool Ledger::is_steady(std::size_t suite) const {
+  const std::scoped_lock lock(mutex_);
+  return suites[suite].unmutated_runs > 0 && !suites[suite].failed_unmutated;
+}
+
 bool Ledger::is_waiting(std::size_t cell) const {
   const Grade grade = grade_of(cell);
   return grade.verdict == Verdict::NotRun && grade.reason == Reason::None &&

@@ -57,6 +57,8 @@ class Ledger {
   void assign_controls();
 
   [[nodiscard]] Grade grade_of(std::size_t cell) const;
+  /// The suite has had a run with no mutant, and all were green.
+  [[nodiscard]] bool is_steady(std::size_t suite) const;
   /// The cell has a mutant and a green baseline, and has not run.
   [[nodiscard]] bool is_waiting(std::size_t cell) const;
   /// The selected cells and their controls, in fixture order.

@@ -151,13 +151,11 @@ bool Trials::hit_a_limit(std::size_t cell) const {
 }
 
 bool Trials::load_may_have_decided(const Task& task, bool ran_beside_a_hog) const {
-  const SuiteState& suite = ledger.suites[task.suite];
   const Grade grade = ledger.grade_of(*task.cell);
   if (passed(grade) || grade.verdict == Verdict::NotRun) return false;
+  if (!ledger.is_steady(task.suite)) return true;
   // A scan meets many hangs, and a second wait for each would double their cost.
-  if (plan.cells[*task.cell].mutation->generated) return suite.failed_unmutated || suite.unmutated_runs == 0;
-  return suite.failed_unmutated || suite.unmutated_runs == 0 || grade.reason == Reason::Timeout ||
-         ran_beside_a_hog;
+  return !plan.cells[*task.cell].mutation->generated && (grade.reason == Reason::Timeout || ran_beside_a_hog);
 }
 
 void Trials::try_alone(const std::vector<std::size_t>& cells) {

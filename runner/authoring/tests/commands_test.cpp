@@ -232,6 +232,12 @@ TEST_CASE("init makes a first cell, so that its fixture passes") {
   CHECK(project.run().grades() == Words{"KILLED"});
 }
 
+TEST_CASE("init takes any file whose name opens with test for the suite's") {
+  const SampleProject project(Files{{"suite.sh", ""}, {"testall.sh", suite_sh}});
+  REQUIRE(project.reproof({"init", "--command", "sh testall.sh", "--no-run"}).code() == 0);
+  CHECK_THAT(project.read(started), Has("\"suite\": [\n    \"testall.sh\""));
+}
+
 TEST_CASE("init never overwrites, and a fixture with no cell does not pass") {
   const SampleProject project;
   CHECK_THAT(project.reproof({"init"}).text, Has("found no project") && Has("--command"));

@@ -225,19 +225,20 @@ TEST_CASE("a finding in a file that the suite never loads is inherited") {
   CHECK(outcome.code() == 0);
 }
 
-TEST_CASE("the work tree's file counts as loaded through its folder or its cached form") {
+TEST_CASE("the work tree's file counts as loaded through its cached form too") {
   const SampleProject project(Files{{"a.py", ""},
                                     {"b.py", ""},
                                     {"__pycache__/a.cpython-311.pyc", ""},
                                     {"__pycache__/ab.cpython-311.pyc", ""}});
   const auto [line, is_loaded] =
       GENERATE(table<std::string, bool>({{"cat a.py", true},
-                                         {"ls", true},
+                                         {"ls", false},
                                          {"cat __pycache__/a.cpython-311.pyc", true},
                                          {"cat b.py __pycache__/ab.cpython-311.pyc; ls .git", false}}));
   const LoadWatch watch(project.root / "a.py");
   REQUIRE(project.sh(line) == 0);
   CHECK(watch.may_have_been_loaded() == is_loaded);
+  CHECK_FALSE(LoadWatch(project.root / "gone/a.py").may_have_been_loaded());
 }
 
 TEST_CASE("a setup that fails or is interrupted leaves a failed gate and no checkout") {

@@ -79,7 +79,8 @@ TEST_CASE("a result that base's own code has no part in needs more evidence") {
   CHECK(may_only_repeat_head(survivor, {}));
   const CellResult behind = result(Verdict::NotRun, {}, Reason::RedBaseline);
   CHECK(may_only_repeat_head(behind, {.failure = "exit 1", .checks = {"small"}}));
-  CHECK_FALSE(may_only_repeat_head(behind, {.failure = "exit 1"}));
+  CHECK(may_only_repeat_head(behind, {.failure = "exit 1"}));
+  CHECK_FALSE(may_only_repeat_head(behind, {}));
 }
 
 TEST_CASE("a red baseline is inherited only if base is red in the same way") {

@@ -48,8 +48,9 @@ bool is_unexplained_script(const pugi::xml_node& test) {
 }
 
 void read_test(const pugi::xml_node& test, Recorder& out) {
-  if (is_unexplained_script(test)) return;
   const std::string name = name_of(test);
+  if (is_unexplained_script(test))
+    return out.ledger().add({.name = name, .cause = Trouble::NotStarted, .is_vague = true});
   const std::string_view status = test.attribute("status").value();
   if (const pugi::xml_node skipped = test.child("skipped");
       skipped || is_any(status, {"notrun", "disabled"})) {

@@ -70,7 +70,7 @@ TEST_CASE("node's JUnit file does not say why a file failed, so only the console
   const std::string red = junit(
       "<testcase name='/p/a.js' classname='test'><failure type='testCodeFailure' message='test failed'>"
       "[Error: test failed] { cause: 'test failed', exitCode: 1, signal: null }</failure></testcase>");
-  CHECK(fate(green, red, "a.js") == "Vanished");
+  CHECK(fate(green, red, "a.js") == "NotStarted");
   const Watch watch{.labels = {"a.js"}};
   TranscriptReader both(watch);
   both.feed(tap(kAssertion, "a.js"));
@@ -86,6 +86,16 @@ TEST_CASE("a test that loads a broken module is not red") {
   CHECK(fate("ok 1 - limit\n",
              "not ok 1 - limit\n  ---\n  error: |-\n    Cannot find module './gone'\n  ...\n") ==
         "NotStarted");
+}
+
+TEST_CASE("a test's own words are not Vite's") {
+  const auto with = [](const std::string& message) {
+    return fate("ok 1 - limit\n", "not ok 1 - limit\n  ---\n  error: " + message + "\n  ...\n");
+  };
+  CHECK(with("Transform failed with 1 error:") == "NotStarted");
+  CHECK(with("Failed to load url ./a (resolved id: ./a). Does the file exist?") == "NotStarted");
+  CHECK(with("Transform failed with no rows") == "Red");
+  CHECK(with("Failed to load url /a") == "Red");
 }
 
 TEST_CASE("Jest, Vitest, Mocha and unittest say that a file did not load") {

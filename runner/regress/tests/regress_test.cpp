@@ -266,6 +266,39 @@ TEST_CASE("a suite that an old failure stops is not whole") {
   }
 }
 
+TEST_CASE("skips, repeats and a later command's flags are no early stop") {
+  const std::string repeated = replace_all(ctest("   Passed"), "1/1", "1/2") +
+                               "    Start 2: old\n    Test #2: old ....***Failed    0.01 sec\n50% tests "
+                               "passed, 1 tests failed out of 2\n";
+  for (const std::string& output :
+       {repeated, std::string("FAIL a\nTest Suites: 1 failed, 1 skipped, 1 passed, 2 of 3 total\n")}) {
+    CAPTURE(output);
+    CHECK(ran(output, 1).roster.course.stop.empty());
+  }
+  const auto stops = [](const std::string& command) {
+    CourseReader reader;
+    reader.read_command(command);
+    return !reader.finish().stop.empty();
+  };
+  CHECK(stops("python3 -m unittest -f; true"));
+  CHECK_FALSE(stops("python3 -m unittest; rm -f x"));
+  CHECK_FALSE(stops("python3 -m unittest\nrm -f x"));
+}
+
+TEST_CASE("a results file loses no failure, and gains no test") {
+  const auto totals = [](const std::string& tests) {
+    RosterReader reader("limit", "");
+    reader.feed_junit("<testsuite>" + tests + "</testsuite>");
+    const Roster roster = reader.finish();
+    return totals_of(tests_of(roster, {&roster}));
+  };
+  CHECK(totals("<testcase name='/p/a.js'><failure type='testCodeFailure'>exitCode: 1</failure></testcase>") ==
+        Totals{.failed = 1});
+  // pytest's, for a test whose teardown fails too.
+  CHECK(totals("<testcase name='a'><failure/></testcase><testcase name='a'><error/></testcase>") ==
+        Totals{.failed = 1});
+}
+
 TEST_CASE("a failing suite that does not show its end is said to leave tests in doubt") {
   const auto is_in_doubt = [](const std::string& output, int code = 1) {
     const Run run = ran(output, code);

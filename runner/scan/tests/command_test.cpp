@@ -1,5 +1,6 @@
 #include "runner/grading/grade.hpp"
 #include "runner/scan/tests/scanned_project.hpp"
+#include "support/text.hpp"
 #include "testing/catch.hpp"
 
 using namespace reproof;
@@ -106,7 +107,7 @@ TEST_CASE("a scan replaces only a fixture that a scan wrote") {
   project.write("notes.txt", "mine");
   for (const std::string file : {"a.mutations.json", "notes.txt"}) {
     const std::string before = project.read(file);
-    CHECK_THAT(project.scan({"--emit-fixture", file}).text, Has("no scan wrote it"));
+    CHECK_THAT(project.scan({"--emit-fixture", file}).text, Has("is not as a scan wrote it"));
     CHECK(project.read(file) == before);
   }
   const Outcome unwritable = project.scan({"--emit-fixture", "notes.txt/a.json"});
@@ -115,6 +116,9 @@ TEST_CASE("a scan replaces only a fixture that a scan wrote") {
   for (int i = 0; i < 2; ++i)
     CHECK_THAT(project.scan({"--emit-fixture", "b.json"}).text,
                Has("parsing 2 files") && Has("cells to b.json"));
+  project.write("b.json", replace_all(project.read("b.json"), "negate", "mine"));
+  CHECK(project.scan({"--emit-fixture", "b.json"}).code() == 2);
+  CHECK_THAT(project.read("b.json"), Has("mine"));
 }
 
 TEST_CASE("bad input to scan names its cause") {
