@@ -2,6 +2,7 @@
 
 #include "mutator/discover.hpp"
 #include "mutator/tests/project.hpp"
+#include "support/text.hpp"
 
 using namespace reproof;
 using mutator_tests::Project;
@@ -35,6 +36,21 @@ TEST_CASE("a reformatted guard gets a new anchor and replacement") {
   CHECK_THAT(suggestion({{"a.c", "if (size > limit) { return -1; }"}},
                         {"a.c", removal.find, "if (size > limit) return 0;"}),
              Has(R"(, and adapt "replace")"));
+}
+
+TEST_CASE("a sure suggestion takes the place of the guess at the nearest line") {
+  const auto explained = [](const std::string& elsewhere) {
+    const Project project;
+    project.write("a.c", "if (size > 0) return 1;\n");
+    project.write("b.c", elsewhere);
+    Sources sources(project.root);
+    AnchorSearch search(sources, [&] { return discover_files(project.root); });
+    return join(
+        search.explain({removal}, std::get<MutantProblem>(resolve({.edits = {removal}}, sources)).message),
+        "\n");
+  };
+  CHECK_THAT(explained(removal.find), Has("is not in a.c\n") && Has("the guard is now at b.c:1"));
+  CHECK_THAT(explained("x"), Has("the nearest is line 1") && !Has("\n"));
 }
 
 TEST_CASE("a moved guard is found without its context, and in another file") {

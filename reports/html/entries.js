@@ -77,6 +77,12 @@ function alertEntries(report) {
   ];
 }
 
+/** A generated mutant's name opens with its place, which has a line of its own. @param {Cell} cell */
+function nameWithoutPlace(cell) {
+  const opening = `${placeOf(cell)} `;
+  return cell.name.startsWith(opening) ? cell.name.slice(opening.length) : cell.name;
+}
+
 /** @param {Model} model @param {(cell: Cell) => void} open @returns {Entry[]} */
 export function entriesOf(model, open) {
   const verdicts = [...tones.keys()];
@@ -85,7 +91,7 @@ export function entriesOf(model, open) {
   const cellEntries = cells.map((cell) => ({
     label: cell.verdict,
     tone: toneOf(cell.verdict),
-    title: cell.name,
+    title: nameWithoutPlace(cell),
     subtitle: placeOf(cell),
     action: needsAction(cell),
     attribution: cell.attribution,

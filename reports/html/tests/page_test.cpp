@@ -76,7 +76,10 @@ Report large_report() {
   for (int n = 0; n < 1000; ++n) report.baselines[0].checks.push_back("check " + std::to_string(n));
   for (int n = 0; n < 10000; ++n) {
     CellResult cell{.id = std::to_string(n),
-                    .name = "mutant " + std::to_string(n),
+                    // As a scan names them.
+                    .name = "a.c:1 mutant " + std::to_string(n),
+                    .file = "a.c",
+                    .line = 1,
                     .command = "suite",
                     .verdict = n % 10 == 0 ? Verdict::Survived : Verdict::Killed,
                     .marks = 1,
