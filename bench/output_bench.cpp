@@ -6,7 +6,7 @@
 #include <ctime>
 #include <functional>
 
-#include "runner/output/reading.hpp"
+#include "checks/summary.hpp"
 
 namespace {
 

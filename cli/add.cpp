@@ -7,8 +7,8 @@
 #include "cli/commands.hpp"
 #include "cli/grading.hpp"
 #include "cli/project_options.hpp"
-#include "runner/authoring/audition.hpp"
-#include "runner/authoring/fixture_file.hpp"
+#include "commands/authoring/candidate_cells.hpp"
+#include "commands/authoring/fixture_file.hpp"
 #include "support/text.hpp"
 
 namespace reproof::cli {

@@ -2,9 +2,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/project_options.hpp"
-#include "mutator/scan/parser.hpp"
+#include "mutator/languages/c/parser.hpp"
 #include "reports/terminal.hpp"
-#include "runner/trials/schedule.hpp"
+#include "runner/schedule/tasks.hpp"
 #include "runner/workspace/journal.hpp"
 #include "runner/workspace/overlay.hpp"
 #include "runner/workspace/overlay_support.hpp"

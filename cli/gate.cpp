@@ -1,4 +1,4 @@
-#include "runner/gate/gate.hpp"
+#include "commands/gate/gate.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

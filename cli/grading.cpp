@@ -4,10 +4,10 @@
 
 #include "cli/project_options.hpp"
 #include "cli/report_files.hpp"
-#include "reports/json_report.hpp"
+#include "reports/formats/json_report.hpp"
 #include "runner/plan/sharding.hpp"
-#include "runner/shard/option.hpp"
-#include "runner/trials/schedule.hpp"
+#include "runner/plan/shard_option.hpp"
+#include "runner/schedule/tasks.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
 

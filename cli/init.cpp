@@ -6,10 +6,10 @@
 #include "cli/commands.hpp"
 #include "cli/grading.hpp"
 #include "cli/project_options.hpp"
-#include "runner/authoring/audition.hpp"
-#include "runner/authoring/first_cell.hpp"
-#include "runner/authoring/fixture_file.hpp"
-#include "runner/authoring/project_kinds.hpp"
+#include "commands/authoring/candidate_cells.hpp"
+#include "commands/authoring/first_cell.hpp"
+#include "commands/authoring/fixture_file.hpp"
+#include "project/toolchains/toolchain.hpp"
 #include "support/text.hpp"
 
 namespace reproof::cli {

@@ -1,8 +1,8 @@
-#include "runner/shard/merge.hpp"
+#include "commands/merge/merge.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/report_files.hpp"
-#include "reports/json_report.hpp"
+#include "reports/formats/json_report.hpp"
 #include "support/files.hpp"
 
 namespace reproof::cli {

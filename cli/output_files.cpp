@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "mutator/file_kinds.hpp"
+#include "project/file_kinds.hpp"
 #include "support/descriptor.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"

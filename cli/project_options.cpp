@@ -1,6 +1,6 @@
 #include "cli/project_options.hpp"
 
-#include "mutator/fixture.hpp"
+#include "mutator/fixture/fixture.hpp"
 #include "support/text.hpp"
 
 namespace reproof::cli {

@@ -2,7 +2,7 @@
 // How a command is told which project and which fixtures it works on.
 
 #include "cli/command.hpp"
-#include "runner/workspace/project.hpp"
+#include "project/project.hpp"
 
 namespace reproof::cli {
 

@@ -1,4 +1,4 @@
-#include "runner/regress/regress.hpp"
+#include "commands/regress/regress.hpp"
 
 #include <unistd.h>
 
@@ -8,7 +8,7 @@
 #include "cli/grading.hpp"
 #include "cli/output_files.hpp"
 #include "cli/project_options.hpp"
-#include "runner/regress/render.hpp"
+#include "commands/regress/render.hpp"
 #include "support/text.hpp"
 
 namespace reproof::cli {

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/report_files.hpp"
-#include "reports/json_report.hpp"
+#include "reports/formats/json_report.hpp"
 #include "support/files.hpp"
 
 namespace reproof::cli {

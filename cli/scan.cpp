@@ -1,11 +1,11 @@
-#include "runner/scan/scan.hpp"
+#include "commands/scan/scan.hpp"
 
 #include <charconv>
 
 #include "cli/commands.hpp"
 #include "cli/grading.hpp"
 #include "cli/project_options.hpp"
-#include "runner/scan/emit.hpp"
+#include "commands/scan/emit.hpp"
 #include "support/text.hpp"
 
 namespace reproof::cli {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "relay/framers/scanning.hpp"
+#include "relay/scanning.hpp"
 #include "support/error.hpp"
 #include "support/number.hpp"
 #include "support/text.hpp"

@@ -9,7 +9,7 @@
 
 #include "reports/verdict.hpp"
 #include "support/error.hpp"
-#include "support/timeline.hpp"
+#include "relay/recording/timeline.hpp"
 
 namespace reproof {
 

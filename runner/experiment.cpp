@@ -4,9 +4,9 @@
 
 #include "runner/old_suite.hpp"
 #include "runner/plan/controls.hpp"
-#include "runner/switching/reach.hpp"
-#include "runner/switching/switching.hpp"
-#include "runner/trials/wire_sampling.hpp"
+#include "runner/execution/reach_probe.hpp"
+#include "runner/execution/switched_build.hpp"
+#include "runner/schedule/wire_sampling.hpp"
 #include "support/text.hpp"
 
 namespace reproof {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "runner/git/repository.hpp"
+#include "project/git/repository.hpp"
 #include "support/text.hpp"
 
 namespace reproof {

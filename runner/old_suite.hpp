@@ -1,7 +1,7 @@
 #pragma once
 // `run --suite-from`: today's cells against an earlier revision's suite files.
 
-#include "runner/trials/trials.hpp"
+#include "runner/schedule/scheduler.hpp"
 
 namespace reproof {
 

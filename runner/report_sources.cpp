@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "mutator/scan/candidate.hpp"
+#include "mutator/candidate.hpp"
 #include "support/text.hpp"
 
 namespace reproof {

@@ -2,7 +2,7 @@
 
 #include "reports/result.hpp"
 #include "runner/plan/plan.hpp"
-#include "runner/workspace/project.hpp"
+#include "project/project.hpp"
 
 namespace reproof {
 

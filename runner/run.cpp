@@ -8,11 +8,11 @@
 #include "runner/old_suite.hpp"
 #include "runner/plan/settings.hpp"
 #include "runner/report_sources.hpp"
-#include "runner/trials/ledger.hpp"
+#include "runner/schedule/run_state.hpp"
 #include "runner/workspace/in_place.hpp"
 #include "runner/workspace/overlay.hpp"
 #include "runner/workspace/overlay_support.hpp"
-#include "runner/workspace/project_files.hpp"
+#include "project/files/snapshot.hpp"
 #include "runner/workspace/recovery.hpp"
 #include "support/text.hpp"
 

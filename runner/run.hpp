@@ -5,7 +5,7 @@
 #include "reports/progress.hpp"
 #include "reports/result.hpp"
 #include "runner/plan/run_options.hpp"
-#include "runner/workspace/project.hpp"
+#include "project/project.hpp"
 
 namespace reproof {
 

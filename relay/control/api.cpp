@@ -4,7 +4,7 @@
 
 #include "relay/control/target.hpp"
 #include "relay/errors.hpp"
-#include "relay/framers/scanning.hpp"
+#include "relay/scanning.hpp"
 #include "support/number.hpp"
 #include "support/text.hpp"
 

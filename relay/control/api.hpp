@@ -6,7 +6,7 @@
 
 #include "relay/control/http_server.hpp"
 #include "relay/control/messages.hpp"
-#include "relay/proxy.hpp"
+#include "relay/net/proxy.hpp"
 
 namespace reproof::relay {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "relay/proxy.hpp"
+#include "relay/net/proxy.hpp"
 
 namespace reproof::relay {
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "relay/address.hpp"
-#include "relay/conversation.hpp"
+#include "relay/rules/conversation.hpp"
 #include "relay/net/asio.hpp"
 #include "relay/toxics/chain.hpp"
 

@@ -10,8 +10,8 @@
 #include "relay/tests/programs.hpp"
 #include "relay/tests/sockets.hpp"
 #include "support/temp_dir.hpp"
-#include "support/timeline_file.hpp"
-#include "support/wire_tally.hpp"
+#include "relay/recording/timeline_file.hpp"
+#include "relay/recording/wire_tally.hpp"
 #include "testing/catch.hpp"
 #include "testing/locations.hpp"
 

@@ -5,7 +5,7 @@
 #include <future>
 #include <thread>
 
-#include "relay/proxy.hpp"
+#include "relay/net/proxy.hpp"
 #include "relay/tests/samples.hpp"
 #include "relay/tests/sockets.hpp"
 #include "testing/catch.hpp"

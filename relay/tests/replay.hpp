@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "relay/conversation.hpp"
+#include "relay/rules/conversation.hpp"
 
 namespace reproof::relay::test {
 

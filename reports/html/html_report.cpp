@@ -8,7 +8,7 @@
 
 #include "reports/cut_wording.hpp"
 #include "reports/html/assets.hpp"
-#include "reports/json_report.hpp"
+#include "reports/formats/json_report.hpp"
 
 namespace reproof {
 namespace {

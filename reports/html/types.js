@@ -1,4 +1,4 @@
-// The parts of the JSON report that the page reads. reports/json_fields.hpp lists all of its keys.
+// The parts of the JSON report that the page reads. reports/formats/json_fields.hpp lists all of its keys.
 
 /** @typedef {"new" | "inherited" | "unmeasured"} Attribution */
 

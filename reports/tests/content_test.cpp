@@ -2,14 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
-#include "reports/annotations.hpp"
-#include "reports/elements.hpp"
+#include "reports/formats/annotations.hpp"
+#include "reports/formats/elements.hpp"
 #include "reports/html/html_report.hpp"
-#include "reports/json_report.hpp"
-#include "reports/junit.hpp"
-#include "reports/markdown.hpp"
-#include "reports/sarif.hpp"
-#include "reports/summary.hpp"
+#include "reports/formats/json_report.hpp"
+#include "reports/formats/junit.hpp"
+#include "reports/formats/markdown.hpp"
+#include "reports/formats/sarif.hpp"
+#include "reports/formats/summary.hpp"
 #include "reports/tests/samples.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"

@@ -1,4 +1,4 @@
-#include "reports/json_report.hpp"
+#include "reports/formats/json_report.hpp"
 #include "reports/tests/samples.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"

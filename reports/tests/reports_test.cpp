@@ -1,6 +1,6 @@
-#include "reports/json_report.hpp"
+#include "reports/formats/json_report.hpp"
 #include "reports/progress.hpp"
-#include "reports/summary.hpp"
+#include "reports/formats/summary.hpp"
 #include "testing/catch.hpp"
 
 using namespace reproof;

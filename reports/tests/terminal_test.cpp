@@ -1,7 +1,7 @@
 // What a run shows as it goes, and at its end.
 
 #include "reports/progress.hpp"
-#include "reports/summary.hpp"
+#include "reports/formats/summary.hpp"
 #include "reports/tests/samples.hpp"
 #include "support/descriptor.hpp"
 #include "support/text.hpp"

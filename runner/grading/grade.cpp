@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <csignal>
-#include "runner/process/shell_status.hpp"
+#include "support/shell_status.hpp"
 
 namespace reproof {
 namespace {

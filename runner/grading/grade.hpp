@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "reports/verdict.hpp"
-#include "runner/output/reading.hpp"
-#include "runner/process/job.hpp"
+#include "checks/summary.hpp"
+#include "runner/supervisor/job.hpp"
 
 namespace reproof {
 

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "support/timeline.hpp"
+#include "relay/recording/timeline.hpp"
 
 namespace reproof {
 

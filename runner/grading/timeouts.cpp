@@ -4,7 +4,7 @@
 #include <limits>
 #include <map>
 
-#include "mutator/scan/switch_table.hpp"
+#include "mutator/generate/switch_table.hpp"
 #include "support/error.hpp"
 
 namespace reproof {

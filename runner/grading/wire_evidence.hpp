@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "reports/result.hpp"
-#include "support/wire_tally.hpp"
+#include "relay/recording/wire_tally.hpp"
 
 namespace reproof {
 

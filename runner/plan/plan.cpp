@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "mutator/file_kinds.hpp"
-#include "mutator/scan/schemata.hpp"
+#include "project/file_kinds.hpp"
+#include "mutator/languages/c/schemata.hpp"
 #include "runner/plan/controls.hpp"
 #include "runner/plan/sharding.hpp"
 #include "support/error.hpp"

@@ -5,11 +5,11 @@
 #include <variant>
 #include <vector>
 
-#include "mutator/fixture.hpp"
-#include "mutator/mutant.hpp"
+#include "mutator/fixture/fixture.hpp"
+#include "mutator/edit/mutant.hpp"
 #include "reports/result.hpp"
 #include "runner/grading/timeouts.hpp"
-#include "runner/output/transcript.hpp"
+#include "checks/transcript.hpp"
 #include "runner/plan/shard.hpp"
 #include "support/files.hpp"
 

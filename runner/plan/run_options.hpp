@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "runner/plan/plan.hpp"
-#include "runner/process/stop.hpp"
+#include "support/stop_signal.hpp"
 
 namespace reproof {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runner/process/fields.hpp"
+#include "support/field_codec.hpp"
 #include "support/hash.hpp"
 
 namespace reproof {

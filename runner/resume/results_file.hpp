@@ -7,7 +7,7 @@
 
 #include "runner/grading/grade.hpp"
 #include "runner/plan/settings.hpp"
-#include "runner/workspace/project_files.hpp"
+#include "project/files/snapshot.hpp"
 
 namespace reproof {
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "runner/resume/results_file.hpp"
-#include "runner/workspace/tree_lock.hpp"
+#include "project/tree_lock.hpp"
 #include "runner/workspace/workspace.hpp"
 #include "support/descriptor.hpp"
 

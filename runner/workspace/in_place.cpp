@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <set>
 
-#include "mutator/file_kinds.hpp"
+#include "project/file_kinds.hpp"
 #include "runner/workspace/recovery.hpp"
 #include "runner/workspace/run_token.hpp"
-#include "runner/workspace/scratch.hpp"
+#include "project/scratch.hpp"
 #include "runner/workspace/stamps.hpp"
-#include "runner/workspace/tree_walk.hpp"
+#include "project/tree_walk.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "runner/workspace/tree_lock.hpp"
+#include "project/tree_lock.hpp"
 #include "runner/workspace/workspace.hpp"
 
 namespace reproof {

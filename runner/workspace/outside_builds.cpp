@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "runner/workspace/tree_walk.hpp"
+#include "project/tree_walk.hpp"
 #include "support/descriptor.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"

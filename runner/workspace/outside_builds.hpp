@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runner/workspace/source_file.hpp"
+#include "project/source_file.hpp"
 
 namespace reproof {
 

@@ -3,14 +3,14 @@
 #include <atomic>
 #include <mutex>
 
-#include "mutator/file_kinds.hpp"
+#include "project/file_kinds.hpp"
 #include "runner/workspace/outside_builds.hpp"
 #include "runner/workspace/overlay_support.hpp"
 #include "runner/workspace/run_token.hpp"
-#include "runner/workspace/scratch.hpp"
+#include "project/scratch.hpp"
 #include "runner/workspace/stamps.hpp"
-#include "runner/workspace/tree_walk.hpp"
-#include "runner/workspace/tree_watch.hpp"
+#include "project/tree_walk.hpp"
+#include "project/files/tree_watch.hpp"
 #include "runner/workspace/trial_layers.hpp"
 
 namespace reproof {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "runner/workspace/project.hpp"
+#include "project/project.hpp"
 #include "runner/workspace/workspace.hpp"
 
 namespace reproof {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "runner/workspace/tree_walk.hpp"
+#include "project/tree_walk.hpp"
 #include "support/text.hpp"
 
 namespace reproof {

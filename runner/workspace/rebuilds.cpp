@@ -5,7 +5,7 @@
 
 #include "runner/workspace/outside_builds.hpp"
 #include "runner/workspace/run_token.hpp"
-#include "runner/workspace/tree_walk.hpp"
+#include "project/tree_walk.hpp"
 
 namespace reproof {
 namespace {

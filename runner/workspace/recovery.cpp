@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "runner/process/supervisor.hpp"
-#include "runner/workspace/cell_log.hpp"
+#include "runner/supervisor/supervisor.hpp"
+#include "runner/schedule/cell_log.hpp"
 #include "runner/workspace/run_token.hpp"
-#include "runner/workspace/scratch.hpp"
+#include "project/scratch.hpp"
 #include "runner/workspace/stamps.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runner/workspace/rebuilds.hpp"
-#include "runner/workspace/tree_lock.hpp"
+#include "project/tree_lock.hpp"
 
 namespace reproof {
 

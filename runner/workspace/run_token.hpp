@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "runner/process/job.hpp"
+#include "runner/supervisor/job.hpp"
 
 namespace reproof {
 

@@ -4,7 +4,7 @@
 #include <thread>
 #include <utility>
 
-#include "runner/workspace/tree_walk.hpp"
+#include "project/tree_walk.hpp"
 
 namespace reproof {
 

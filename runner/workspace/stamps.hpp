@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "runner/workspace/project.hpp"
-#include "runner/workspace/source_file.hpp"
+#include "project/project.hpp"
+#include "project/source_file.hpp"
 
 namespace reproof {
 

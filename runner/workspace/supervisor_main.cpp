@@ -6,10 +6,10 @@
 
 #include <csignal>
 
-#include "runner/process/reaper.hpp"
-#include "runner/process/supervisor.hpp"
+#include "runner/supervisor/reaper.hpp"
+#include "runner/supervisor/supervisor.hpp"
 #include "runner/workspace/recovery.hpp"
-#include "runner/workspace/source_file.hpp"
+#include "project/source_file.hpp"
 #include "support/files.hpp"
 
 namespace reproof {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/process/namespaces.hpp"
+#include "runner/supervisor/namespaces.hpp"
 #include "support/files.hpp"
 #include "support/temp_dir.hpp"
 

@@ -3,10 +3,10 @@
 #include <functional>
 #include <optional>
 
-#include "mutator/mutant.hpp"
+#include "mutator/edit/mutant.hpp"
 #include "runner/plan/plan.hpp"
-#include "runner/process/supervisor.hpp"
-#include "runner/workspace/cell_log.hpp"
+#include "runner/supervisor/supervisor.hpp"
+#include "runner/schedule/cell_log.hpp"
 
 namespace reproof {
 

@@ -1,5 +1,5 @@
 #include "reports/html/html_report.hpp"
-#include "reports/json_report.hpp"
+#include "reports/formats/json_report.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"

@@ -1,0 +1,40 @@
+// `Testing name: OK` or `FAILED`, as JsonCpp's runner prints it. The details of all failures come at the end.
+
+#include "checks/frameworks/format.hpp"
+
+namespace reproof::output {
+namespace {
+
+class AnnouncedFormat : public Format {
+ public:
+  [[nodiscard]] bool explains_later() const override { return true; }
+
+  Claim read(const Line& line, Recorder& out) override {
+    std::string_view text = line.body;
+    if (eat(text, "Testing ")) {
+      const bool passed = text.ends_with(": OK");
+      if (!passed && !text.ends_with(": FAILED")) return Claim::None;
+      out.reset();
+      out.record(text.substr(0, text.rfind(':')), passed ? Outcome::Passed : Outcome::Failed);
+      return Claim::Taken;
+    }
+    if (text.ends_with(" test failure:") && eat(text, "* Detail of ")) {
+      out.open(before(text, " test failure:"), Outcome::Failed);
+      in_details_ = true;
+      return Claim::Taken;
+    }
+    in_details_ = in_details_ && out.is_open() && !text.ends_with(" failure(s))");
+    if (!in_details_) return Claim::None;
+    out.detail(text);
+    return Claim::Report;
+  }
+
+ private:
+  bool in_details_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Format> announced_format() { return std::make_unique<AnnouncedFormat>(); }
+
+}  // namespace reproof::output

@@ -1,0 +1,110 @@
+// JUnit XML results files.
+
+#include <fmt/format.h>
+
+#include <pugixml.hpp>
+
+#include "checks/frameworks/format.hpp"
+#include "checks/records/lines.hpp"
+#include "checks/records/load_errors.hpp"
+#include "checks/records/infra_failure.hpp"
+#include "support/error.hpp"
+
+namespace reproof::output {
+namespace {
+
+std::string name_of(const pugi::xml_node& test) {
+  std::string name = clean_text(test.attribute("name").value());
+  const std::string group = clean_text(test.attribute("classname").value());
+  // CTest repeats the name, while node and Catch2 put in a class that the user never wrote.
+  if (is_any(group, {"", name, "test"}) || group.ends_with(".global")) return name;
+  return group + "." + name;
+}
+
+Trouble cause_in(std::string_view line) {
+  return is_load_error(line) ? Trouble::NotStarted : trouble_in(line);
+}
+
+void read_failure(const pugi::xml_node& failure, Recorder& out) {
+  const std::string_view type = failure.attribute("type").value();
+  const std::string message = clean_text(failure.attribute("message").value());
+  out.blame(message == "Timeout" ? Trouble::Timeout : trouble_in(type));
+  for (const std::string_view line : split_lines(message)) {
+    out.blame(cause_in(trim(line)));
+    out.detail(trim(line));
+    out.message(trim(line));
+  }
+  // The text may quote source, so it can only give a cause.
+  const std::string text = clean_text(failure.text().get());
+  for (const std::string_view line : split_lines(text)) out.blame(cause_in(trim(line)));
+}
+
+/// node writes the same for a script that failed an assertion as for one that did not load.
+bool is_unexplained_script(const pugi::xml_node& test) {
+  const pugi::xml_node failure = test.child("failure");
+  return names_a_script(test.attribute("name").value()) &&
+         std::string_view(failure.attribute("type").value()) == "testCodeFailure" &&
+         contains(failure.text().get(), "exitCode: ");
+}
+
+void read_test(const pugi::xml_node& test, Recorder& out) {
+  const std::string name = name_of(test);
+  if (is_unexplained_script(test))
+    return out.ledger().add({.name = name, .cause = Trouble::NotStarted, .is_vague = true});
+  const std::string_view status = test.attribute("status").value();
+  if (const pugi::xml_node skipped = test.child("skipped");
+      skipped || is_any(status, {"notrun", "disabled"})) {
+    const std::string_view reason = skipped.attribute("message").value();
+    const bool not_started = starts_with_any(
+        reason, {"Unable to find executable", "Required Files Missing", "Fixture dependency failed"});
+    out.open(name, not_started ? Outcome::Failed : Outcome::Skipped);
+    if (not_started) out.blame(Trouble::NotStarted);
+  } else if (test.child("failure") || test.child("error")) {
+    out.open(name, Outcome::Failed);
+    if (!test.child("failure")) out.note_crash();
+    if (contains(name, "Test suite failed to run")) out.blame(Trouble::NotStarted);
+    for (const pugi::xml_node child : test.children()) {
+      if (is_any(child.name(), {"failure", "error"})) read_failure(child, out);
+    }
+    // CTest gives no text of its own, only the test's output.
+    if (status == "fail") {
+      const std::string text = clean_text(test.child("system-out").text().get());
+      for (const std::string_view line : split_lines(text)) out.blame(trouble_in(trim(line)));
+    }
+  } else {
+    out.open(name, Outcome::Passed);
+  }
+  out.close();
+}
+
+class Walker : public pugi::xml_tree_walker {
+ public:
+  explicit Walker(Ledger& ledger) : recorder_(ledger) {}
+
+  bool for_each(pugi::xml_node& node) override {
+    if (std::string_view(node.name()) == "testcase") read_test(node, recorder_);
+    return true;
+  }
+
+ private:
+  Recorder recorder_;
+};
+
+}  // namespace
+
+void read_junit(std::string_view xml, Ledger& ledger) {
+  pugi::xml_document document;
+  if (const auto parsed = document.load_buffer(xml.data(), xml.size()); !parsed) {
+    throw Error(
+        fmt::format("the JUnit file is not valid XML: {} at byte {}", parsed.description(), parsed.offset));
+  }
+  const std::string_view root = document.document_element().name();
+  if (!is_any(root, {"testsuites", "testsuite"})) {
+    throw Error(fmt::format("the JUnit file opens with <{}>, not <testsuites> or <testsuite>",
+                            printable(shortened(root, 40))));
+  }
+  Walker walker(ledger);
+  document.traverse(walker);
+}
+
+}  // namespace reproof::output

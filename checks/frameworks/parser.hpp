@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "checks/frameworks/format.hpp"
+#include "checks/records/lines.hpp"
+
+namespace reproof::output {
+
+/// Offers each line of one stream to the formats.
+class Parser {
+ public:
+  enum class Stream {
+    Whole,
+    /// The output of one CTest test, as it runs.
+    Nested,
+    /// The same, shown only because the test failed. Every line of it is new.
+    Replayed,
+  };
+
+  Parser(Ledger& ledger, Stream stream);
+
+  Claim read(const Piece& piece);
+  void finish();
+  [[nodiscard]] Trouble any_cause() const { return recorder_.any_cause(); }
+
+ private:
+  Claim offer(std::string_view text, bool continued);
+
+  Recorder recorder_;
+  Stream stream_;
+  std::vector<std::unique_ptr<Format>> formats_;
+  /// Of the overlong line being read: who claimed it, and the end of its last piece.
+  Claim claim_ = Claim::None;
+  std::string overlap_;
+};
+
+}  // namespace reproof::output

@@ -1,0 +1,65 @@
+// Python's unittest. Each failure has a section with its traceback, after the results that -v prints.
+
+#include <string>
+#include <utility>
+
+#include "checks/frameworks/format.hpp"
+
+namespace reproof::output {
+namespace {
+
+/// `module.Class.test` for `test (module.Class.test)`, and for the older `test (module.Class)`.
+std::optional<std::string> eat_test_name(std::string_view& text) {
+  std::string_view rest = text;
+  if (!eat_while(rest, is_word)) return std::nullopt;
+  const std::string_view method = text.substr(0, text.size() - rest.size());
+  if (!eat(rest, " (")) return std::nullopt;
+  const std::string_view path = before(rest, ")");
+  if (path == rest || !contains(path, ".") || contains(path, " ")) return std::nullopt;
+  text = rest.substr(path.size() + 1);
+  return last_component(path) == method ? std::string(path) : std::string(path).append(".").append(method);
+}
+
+class UnittestFormat : public Format {
+ public:
+  [[nodiscard]] bool explains_later() const override { return true; }
+
+  Claim read(const Line& line, Recorder& out) override {
+    std::string_view rest = line.body;
+    if (std::exchange(after_rule_, is_rule(rest, '=')) && eat_any(rest, {"FAIL: ", "ERROR: "})) {
+      if (const auto name = eat_test_name(rest)) {
+        out.reset();
+        out.open(*name, Outcome::Failed);
+        if (name->starts_with("unittest.loader._FailedTest.")) out.blame(Trouble::NotStarted);
+        in_section_ = true;
+        return Claim::Taken;
+      }
+    }
+    if (after_rule_ || rest.starts_with("Ran ")) in_section_ = false;
+    if (in_section_) {
+      if (line.indent > 0 || !(parse_thrown(rest) || rest == "MemoryError")) return Claim::Taken;
+      out.detail(rest);
+      out.message(rest);
+      // assertEqual puts its own words first.
+      if (contains(rest, " : ")) out.message(rest.substr(rest.find(" : ") + 3));
+      return Claim::Report;
+    }
+    if (!rest.starts_with("test")) return Claim::None;
+    const auto name = eat_test_name(rest);
+    if (!name || !eat(rest, " ...")) return Claim::None;
+    if (rest == " ok") out.record(*name, Outcome::Passed);
+    if (is_any(rest, {" FAIL", " ERROR"})) out.record(*name, Outcome::Failed);
+    if (starts_with_any(rest, {" skipped", " expected failure"})) out.record(*name, Outcome::Skipped);
+    return Claim::Taken;
+  }
+
+ private:
+  bool after_rule_ = false;
+  bool in_section_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Format> unittest_format() { return std::make_unique<UnittestFormat>(); }
+
+}  // namespace reproof::output

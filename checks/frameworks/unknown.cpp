@@ -1,0 +1,166 @@
+// Lines that hold a label in no listed format: a result behind a prefix or at the end, or just a mention.
+
+#include "checks/frameworks/format.hpp"
+
+namespace reproof::output {
+namespace {
+
+/// How far from a label its result may stand.
+constexpr size_t kReach = 200;
+constexpr size_t kMostMentionsPerLine = 16;
+
+bool has_word(std::string_view text, Words lower_case) {
+  while (!text.empty()) {
+    eat_while(text, [](char c) { return !is_word(c); });
+    const std::string_view start = text;
+    eat_while(text, is_word);
+    const std::string_view word = start.substr(0, start.size() - text.size());
+    const auto same_letter = [](char a, char b) { return (a | 0x20) == b; };
+    for (const std::string_view wanted : lower_case) {
+      if (std::ranges::equal(word, wanted, same_letter)) return true;
+    }
+  }
+  return false;
+}
+
+/// The text on both sides of a label.
+struct Context {
+  std::string_view left;
+  std::string_view label;
+  std::string_view right;
+
+  [[nodiscard]] bool says(Words words) const { return has_word(left, words) || has_word(right, words); }
+  [[nodiscard]] bool shows(Words parts) const {
+    return contains_any(left, parts) || contains_any(right, parts);
+  }
+  [[nodiscard]] bool says_failed() const {
+    return says({"fail", "fails", "failed", "failure", "not"}) || shows({"✗", "✘", "✖", "❌"});
+  }
+};
+
+/// A code frame's ` 12 | `, behind a prefix.
+bool holds_gutter(std::string_view text) {
+  const size_t bar = text.rfind(" | ");
+  if (bar == npos || bar == 0 || !is_digit(text[bar - 1])) return false;
+  const size_t before_number = text.find_last_not_of("0123456789", bar - 1);
+  return before_number != npos && is_blank(text[before_number]);
+}
+
+/// True for what a logger, a task runner or unfinished progress output puts before a line.
+bool is_prefix(std::string_view text) {
+  if (has_any_char(text, "\"'`") || holds_gutter(text) ||
+      has_word(text, {"expected", "actual", "got", "want", "error"}))
+    return false;
+  if (ends_with_any(text, {": ", "] ", "| ", ". ", "..", "  ", "\t"})) return true;
+  const std::string_view word = trim(text);
+  return text.ends_with(' ') && !word.empty() && is_digit(word.front()) && !contains(word, " ");
+}
+
+std::optional<Marked> find_prefixed(const Line& line, size_t label_at) {
+  const size_t first = label_at > kReach ? label_at - kReach : 0;
+  for (size_t at = first + 1; at < label_at; ++at) {
+    if (!may_open_result(line.body.substr(at)) || (is_word(line.body[at - 1]) && !line.continued)) continue;
+    const auto marked = parse_marked(line.body.substr(at));
+    if (marked && (line.continued || is_prefix(line.body.substr(first, at - first)))) return marked;
+  }
+  return std::nullopt;
+}
+
+/// Where an `AssertionError: ` or the like starts, behind a prefix and before the label.
+size_t find_error(std::string_view body, size_t label_at) {
+  const size_t first = label_at > kReach ? label_at - kReach : 0;
+  const std::string_view left = body.substr(first, label_at - first);
+  const size_t type_end = std::min({left.find("Error: "), left.find("Error ["), left.find("Exception: ")});
+  return type_end == npos ? npos : first + left.find_last_of(" \t", type_end) + 1;
+}
+
+/// `name ... ok`, `name: FAILED` and `name [PASS]`.
+std::optional<Marked> find_suffixed(std::string_view body) {
+  body = without_timing(body);
+  const size_t cut = body.find_last_of(" \t.");
+  if (cut == npos) return std::nullopt;
+  const auto result = parse_marked(body.substr(cut + 1));
+  if (!result || !result->text.empty()) return std::nullopt;
+  std::string_view name = body.substr(0, body.find_last_not_of(" \t.:-=>", cut) + 1);
+  if (ends_with_any(name, {" not", " NOT"})) return std::nullopt;
+  if (name.size() + 1 == cut + 1 && body.ends_with(" ok")) return std::nullopt;
+  return Marked{.outcome = result->outcome, .text = name};
+}
+
+bool is_part_of_something_else(const Context& at) {
+  const char before = at.left.empty() ? ' ' : at.left.back();
+  if (is_word(at.label.front()) && (is_word(before) || before == '/' || before == '.')) return true;
+  if (at.right.empty() || !is_word(at.label.back()) || contains(at.label, " ")) return false;
+  const char after = at.right.front();
+  const bool joins = (after == '.' || after == '-') && at.right.size() > 1 && is_word(at.right[1]);
+  return is_word(after) || after == '/' || after == '(' || joins;
+}
+
+bool may_report_failure(const Line& line, const Context& at) {
+  if (is_part_of_something_else(at) || holds_gutter(at.left)) return false;
+  // Stack frames, shell traces and echoed commands.
+  if (starts_with_any(at.left, {"at ", "+ ", "++ ", "> ", "$ ", "//"}) || at.shows({" 0x"})) return false;
+  if (at.says({"error", "fatal", "warning", "exception", "cannot", "enoent"}) ||
+      at.shows(
+          {"No such file", "not found", "Permission denied", "Segmentation fault", "Aborted", "Killed"})) {
+    return false;
+  }
+  if (ends_with_any(at.left, {"(\"", "('", "(`"})) return false;
+  if (at.says_failed()) return !at.shows({"0 failed", "0 failures", "failed: 0", "failed=0"});
+  if (at.says({"ok", "pass", "passes", "passed", "success", "succeeded", "skip", "skipped"}) ||
+      at.shows({"✓", "✔", "✅"})) {
+    return false;
+  }
+  return !line.replayed && !ends_with_any(at.left, {"\"", "'", "`", "‘"});
+}
+
+}  // namespace
+
+void read_quoted_result(const Line& line, Ledger& ledger) {
+  ledger.needles().find(line.body, [&](size_t needle, size_t at) {
+    const std::string_view label = ledger.needles().words()[needle];
+    if ((at == 0 && parse_marked(label)) || ends_with_any(label, {" FAIL", " FAILED", "***Failed"})) {
+      ledger.add_unknown(line.body, needle, true);
+    }
+  });
+}
+
+Claim read_unknown(const Line& line, Recorder& out) {
+  const Needles& needles = out.ledger().needles();
+  size_t first = npos;
+  size_t last = 0;
+  needles.find(line.body, [&](size_t, size_t at) {
+    first = std::min(first, at);
+    last = at;
+  });
+  if (first == npos) return Claim::None;
+
+  if (const size_t error = find_error(line.body, first); error != npos) {
+    const auto thrown = parse_thrown(line.body.substr(error));
+    if (thrown && is_prefix(line.body.substr(0, error))) record_thrown(line.body.substr(error), *thrown, out);
+    return Claim::Report;
+  }
+
+  std::optional<Marked> marked = find_prefixed(line, first);
+  if (!marked && last != first) marked = find_prefixed(line, last);
+  if (!marked && !line.continued) marked = find_suffixed(line.body);
+  if (marked && needles.occur_in(marked->text)) {
+    out.open(marked->text, marked->outcome, Origin::Embedded);
+    return marked->outcome == Outcome::Failed ? Claim::Report : Claim::Taken;
+  }
+
+  size_t mentions = 0;
+  needles.find(line.body, [&](size_t needle, size_t at) {
+    if (++mentions > kMostMentionsPerLine) return;
+    const size_t size = needles.words()[needle].size();
+    const size_t start = at > kReach ? at - kReach : 0;
+    const Context context{.left = line.body.substr(start, at - start),
+                          .label = line.body.substr(at, size),
+                          .right = line.body.substr(at + size, kReach)};
+    out.ledger().add_unknown(line.body.substr(start, at - start + size + kReach), needle,
+                             may_report_failure(line, context));
+  });
+  return Claim::None;
+}
+
+}  // namespace reproof::output

@@ -1,0 +1,105 @@
+#pragma once
+// What is kept of a run's output. The ledger writes it, and reading.cpp judges it.
+
+#include <array>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "checks/records/names.hpp"
+#include "checks/summary.hpp"
+
+namespace reproof {
+namespace output {
+
+enum class Outcome { Passed, Failed, Skipped };
+
+/// Where a text came from, which says how far it can be trusted to name a check.
+enum class Origin {
+  /// A framework's name for a test, and nothing else.
+  Framework,
+  /// What follows `ok` or `FAIL`: a name, perhaps with details.
+  Marked,
+  /// The same behind a prefix or under another failure, where it may be a quotation.
+  Embedded,
+  /// The message of an uncaught assertion.
+  Assertion,
+  /// The message of another uncaught error.
+  Error,
+  /// An assertion's message in the details of a check.
+  Message,
+};
+
+/// A failure whose text holds a label.
+struct Suspect {
+  std::string text;
+  Span label;
+  Origin origin = Origin::Marked;
+  Trouble cause = Trouble::None;
+  Hash shape = 0;
+};
+
+struct Tally {
+  size_t passed = 0;
+  size_t skipped = 0;
+};
+
+struct LabelEvidence {
+  /// By Fit.
+  std::array<Tally, 3> tallies;
+  /// Each kind of suspect has its own bound, so that a flood of one kind cannot crowd out a better one.
+  std::map<int, std::vector<Suspect>> suspects;
+  /// The shapes of the lines and messages that hold the label.
+  std::unordered_set<Hash> shapes;
+  bool shapes_overflowed = false;
+  /// The shapes of those lines of no known form that could report a failure.
+  std::unordered_set<Hash> unknown_lines;
+};
+
+struct FailedCheck {
+  std::string name;
+  std::string details;
+  Origin origin = Origin::Marked;
+  Trouble cause = Trouble::None;
+  /// The framework has yet to say whether it fails the run.
+  bool may_be_forgiven = false;
+};
+
+/// The name that a failure is counted under.
+inline std::string_view counted_name(std::string_view text, Origin origin) {
+  return origin == Origin::Framework ? text : name_part(text);
+}
+
+/// The same for every report of one check.
+inline Hash trouble_key(std::string_view text) { return hash_of(last_component(without_timing(text))); }
+
+}  // namespace output
+
+struct Transcript {
+  /// By the label as it was given. Only labels that occurred are here.
+  std::unordered_map<std::string, output::LabelEvidence> labels;
+  /// The names of checks that passed or were skipped. They show where a failure's name ends.
+  std::unordered_set<output::Hash> names;
+  /// How often each name, and each shape of a name, failed.
+  std::unordered_map<output::Hash, size_t> failures;
+  /// The earliest of each.
+  std::vector<std::string> passed;
+  std::vector<output::FailedCheck> failed;
+  /// Failures that had a cause, by their `trouble_key`. A framework may report a test several
+  /// times and give the cause once.
+  std::unordered_multimap<output::Hash, output::FailedCheck> troubled;
+  /// The failed subtests of each failed suite, all by their `trouble_key`.
+  std::unordered_map<output::Hash, std::vector<output::Hash>> suites;
+  /// Reports, by Trouble.
+  std::array<size_t, 4> troubles{};
+  /// Until its end, the output does not say whether a failure was a timeout or a lack of memory.
+  bool causes_come_last = false;
+  size_t build_errors = 0;
+  size_t skipped = 0;
+  size_t marks = 0;
+  std::vector<std::string> markers_seen;
+};
+
+}  // namespace reproof

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+#include "checks/summary.hpp"
+
+namespace reproof::output {
+
+/// The trouble that a framework or a runtime reports in this line. A check's own words, such as "timed out
+/// waiting for a reply" or "expected std::bad_alloc", are none.
+Trouble trouble_in(std::string_view line);
+
+/// True if the text tells of a program, module or library that is not installed.
+bool tells_of_missing_tool(std::string_view text);
+
+}  // namespace reproof::output

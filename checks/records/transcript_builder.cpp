@@ -1,0 +1,215 @@
+#include "checks/records/transcript_builder.hpp"
+
+#include "checks/frameworks/format.hpp"
+#include "checks/records/lines.hpp"
+#include "checks/records/line_steps.hpp"
+
+namespace reproof::output {
+namespace {
+
+constexpr size_t kMostNames = 200'000;
+constexpr size_t kMostListed = 100;
+constexpr size_t kMostPassed = 10'000;
+constexpr size_t kMostTroubled = 2000;
+constexpr size_t kMostLabelsPerName = 256;
+constexpr size_t kMostShapes = 256;
+constexpr size_t kLongestName = 1024;
+
+std::string_view without_failure_prefix(std::string_view label) {
+  std::string_view rest = label;
+  if (const auto thrown = parse_thrown(label); thrown && thrown->origin) {
+    rest = thrown->message;
+  } else if (!eat_any(rest, {"[  FAILED  ] ", "--- FAIL: "})) {
+    const auto marked = parse_marked(label);
+    if (marked && marked->outcome == Outcome::Failed) rest = marked->text;
+  }
+  return rest.empty() ? label : rest;
+}
+
+/// Orders suspects roughly by how likely they are to be the named check.
+int kind_of(std::string_view text, const Suspect& suspect) {
+  const std::string_view rest = text.substr(suspect.label.end());
+  const int ending = without_timing(text).size() <= suspect.label.end() ? 0 : opens_details(rest) ? 1 : 2;
+  const int place = suspect.label.at == 0                                                      ? 0
+                    : suspect.label.at < name_part(text.substr(0, suspect.label.end())).size() ? 1
+                                                                                               : 2;
+  return (static_cast<int>(suspect.origin) * 3 + place) * 3 + ending;
+}
+
+void keep_shape(LabelEvidence& evidence, Hash shape) {
+  if (evidence.shapes.size() < kMostShapes) {
+    evidence.shapes.insert(shape);
+  } else if (!evidence.shapes.contains(shape)) {
+    evidence.shapes_overflowed = true;
+  }
+}
+
+}  // namespace
+
+Ledger::Ledger(const std::vector<std::string>& labels)
+    : labels_(parse_labels(labels)),
+      needles_(needles_of(labels_)),
+      suspects_per_kind_(std::clamp<size_t>(4096 / (labels_.size() + 1), 2, 64)) {}
+
+std::vector<Ledger::Label> Ledger::parse_labels(const std::vector<std::string>& labels) {
+  std::vector<Label> parsed;
+  for (const std::string& given : labels) {
+    const std::string cleaned = clean_text(given);
+    const std::string_view label = trim(cleaned);
+    const std::string_view needle = without_failure_prefix(label);
+    if (!needle.empty()) {
+      parsed.push_back({.needle = std::string(needle), .given = given, .anchored = needle != label});
+    }
+  }
+  std::ranges::sort(parsed, {}, [](const Label& label) { return std::tie(label.needle, label.given); });
+  const auto repeats = std::ranges::unique(parsed, {}, &Label::given);
+  parsed.erase(repeats.begin(), repeats.end());
+  return parsed;
+}
+
+Needles Ledger::needles_of(const std::vector<Label>& labels) {
+  std::vector<std::string> words;
+  words.reserve(labels.size());
+  for (const Label& label : labels) words.push_back(label.needle);
+  return Needles(std::move(words));
+}
+
+template <class Visit>
+void Ledger::for_labels_of(size_t needle, Visit visit) {
+  for (Label& label : std::ranges::equal_range(labels_, needles_.words()[needle], {}, &Label::needle)) {
+    visit(label);
+  }
+}
+
+template <class Visit>
+void Ledger::for_labels_in(std::string_view text, Visit visit) {
+  size_t hits = 0;
+  needles_.find(text, [&](size_t needle, size_t at) {
+    const Span span{.at = at, .size = needles_.words()[needle].size()};
+    if (at > kLongestName || ++hits > kMostLabelsPerName || inside_file_name(text, span)) return;
+    for_labels_of(needle, [&](Label& label) {
+      if (!label.anchored || at == 0 || contains(text, label.given)) visit(evidence_of(label), span);
+    });
+  });
+}
+
+LabelEvidence& Ledger::evidence_of(Label& label) {
+  if (label.evidence == nullptr) label.evidence = &transcript_.labels[label.given];
+  return *label.evidence;
+}
+
+void Ledger::add(const Check& check) {
+  if (listener_) listener_(check);
+  if (check.is_vague && transcript_.failures.contains(hash_of(counted_name(check.name, check.origin))))
+    return;
+  if (check.is_vague) add_trouble(check.cause);
+  if (check.outcome == Outcome::Failed) {
+    add_failure(check);
+  } else {
+    add_settled(check);
+  }
+  for (const std::string& message : check.messages) add_message(check, message);
+}
+
+void Ledger::add_suite(std::string_view name, std::vector<Hash> failed_subtests) {
+  if (transcript_.suites.size() < kMostTroubled) {
+    transcript_.suites[trouble_key(name)] = std::move(failed_subtests);
+  }
+}
+
+void Ledger::add_settled(const Check& check) {
+  const bool passed = check.outcome == Outcome::Passed;
+  if (!passed) ++transcript_.skipped;
+  if (passed && transcript_.passed.size() < kMostPassed)
+    transcript_.passed.push_back(shortened(without_timing(check.name), kLongestName));
+  for_labels_in(check.name, [&](LabelEvidence& evidence, Span label) {
+    const Fit fit = check.origin == Origin::Framework ? fit_in_qualified(check.name, label)
+                                                      : fit_in_prose(check.name, label);
+    Tally& tally = evidence.tallies.at(static_cast<size_t>(fit));
+    ++(passed ? tally.passed : tally.skipped);
+    if (fit == Fit::Whole) transcript_.names.insert(hash_of(check.name.substr(0, label.size)));
+  });
+  if (transcript_.names.size() >= kMostNames) return;
+  transcript_.names.insert(hash_of(check.name));
+  transcript_.names.insert(hash_of(without_timing(check.name)));
+  transcript_.names.insert(shape_of(without_timing(check.name)));
+}
+
+void Ledger::add_failure(const Check& check) {
+  const bool thrown = check.origin == Origin::Assertion || check.origin == Origin::Error;
+  const std::string_view text = std::string_view(check.name).substr(0, 4 * kLongestName);
+  bool suspected = false;
+  for_labels_in(check.name, [&](LabelEvidence& evidence, Span label) {
+    const Suspect suspect{
+        .label = label, .origin = check.origin, .cause = check.cause, .shape = shape_of(text)};
+    if (thrown) keep_shape(evidence, suspect.shape);
+    suspected = keep_suspect(evidence, check.name, suspect) || suspected;
+  });
+  if (check.origin == Origin::Error) return;
+
+  const std::string_view name = counted_name(check.name, check.origin);
+  if (suspected || transcript_.failures.size() < kMostNames) {
+    ++transcript_.failures[hash_of(name)];
+    ++transcript_.failures[shape_of(name)];
+  }
+  if (check.cause != Trouble::None && (suspected || transcript_.troubled.size() < kMostTroubled)) {
+    const std::string_view kept = without_timing(check.name).substr(0, kLongestName);
+    transcript_.troubled.emplace(trouble_key(check.name),
+                                 FailedCheck{.name = std::string(kept), .cause = check.cause});
+  }
+  list_failure(check);
+}
+
+void Ledger::list_failure(const Check& check) {
+  std::vector<FailedCheck>& failed = transcript_.failed;
+  if (failed.size() >= kMostListed || ++listings_ > 10 * kMostListed) return;
+  std::string name = shortened(without_timing(check.name), kLongestName);
+  const auto earlier =
+      std::ranges::find_if(failed, [&](auto& other) { return same_check(other.name, name); });
+  if (earlier == failed.end()) {
+    failed.push_back({.name = std::move(name),
+                      .details = check.details,
+                      .origin = check.origin,
+                      .cause = check.cause,
+                      .may_be_forgiven = check.may_be_forgiven});
+    return;
+  }
+  if (!check.may_be_forgiven) earlier->may_be_forgiven = false;
+  if (earlier->details.empty()) earlier->details = check.details;
+  if (earlier->name.size() < name.size()) earlier->name = std::move(name);
+}
+
+void Ledger::add_message(const Check& check, std::string_view message) {
+  for_labels_in(message, [&](LabelEvidence& evidence, Span label) {
+    if (label.at != 0) return;
+    const Hash shape = shape_of(message);
+    keep_shape(evidence, shape);
+    if (check.outcome != Outcome::Failed) return;
+    keep_suspect(evidence, message,
+                 {.label = label, .origin = Origin::Message, .cause = check.cause, .shape = shape});
+  });
+}
+
+void Ledger::add_unknown(std::string_view line, size_t needle, bool may_be_red) {
+  const Hash shape = shape_of(line);
+  for_labels_of(needle, [&](Label& label) {
+    LabelEvidence& evidence = evidence_of(label);
+    keep_shape(evidence, shape);
+    if (!may_be_red || (label.anchored && !contains(line, trim(label.given)))) return;
+    // One more than a baseline can know, so that a new shape is always among those kept.
+    if (evidence.unknown_lines.size() <= kMostShapes) evidence.unknown_lines.insert(shape);
+  });
+}
+
+bool Ledger::keep_suspect(LabelEvidence& evidence, std::string_view text, Suspect suspect) const {
+  std::vector<Suspect>& kept = evidence.suspects[kind_of(text, suspect)];
+  if (kept.size() >= 2 * suspects_per_kind_) return false;
+  // The second half is for new shapes only, which a numbered series of failures cannot fill.
+  const bool crowded = kept.size() >= suspects_per_kind_;
+  if (crowded && std::ranges::find(kept, suspect.shape, &Suspect::shape) != kept.end()) return false;
+  suspect.text = text.substr(0, std::max(kLongestName, suspect.label.end() + 8));
+  kept.push_back(std::move(suspect));
+  return true;
+}
+
+}  // namespace reproof::output

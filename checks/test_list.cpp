@@ -1,0 +1,344 @@
+#include "checks/test_list.hpp"
+
+#include <map>
+#include <set>
+
+#include "checks/frameworks/parser.hpp"
+#include "checks/records/infra_failure.hpp"
+#include "checks/programs.hpp"
+#include "support/number.hpp"
+
+namespace reproof::regress {
+namespace {
+
+using namespace output;
+
+constexpr std::size_t most_records = 1'000'000;
+constexpr std::size_t longest_text = 1024;
+
+/// 3 for "1 failed, 3 passed" and " passed".
+std::size_t number_before(std::string_view line, std::string_view word) {
+  if (!contains(line, word)) return 0;
+  const std::string_view left = before(line, word);
+  return leading_number(left.substr(left.find_last_not_of("0123456789") + 1)).value_or(0);
+}
+
+std::string mishap_of(const Check& check) {
+  switch (check.cause) {
+    case Trouble::Timeout:
+      return "timed out";
+    case Trouble::Memory:
+      return "ran out of memory";
+    case Trouble::NotStarted:
+      return "could not start";
+    case Trouble::None:
+      break;
+  }
+  // A TypeError or an ImportError is how an interpreted language fails to build.
+  const auto thrown = parse_thrown(check.details);
+  const bool crashed = check.crashed || (thrown && !thrown->origin) ||
+                       starts_with_any(check.details, {"SEGFAULT", "Subprocess aborted"}) ||
+                       contains_any(check.details, {"due to unexpected exception", "due to a fatal error",
+                                                    "THREW exception", "CRASHED", "C++ exception with"});
+  return crashed ? "crashed" : "";
+}
+
+Status status_of(Outcome outcome) {
+  return outcome == Outcome::Passed   ? Status::Passed
+         : outcome == Outcome::Failed ? Status::Failed
+                                      : Status::Skipped;
+}
+
+using Names = std::set<std::string, std::less<>>;
+
+/// The longest known name that opens the line; without one, the line up to where details seem to start.
+std::string_view name_in(std::string_view line, const Names& known) {
+  for (std::size_t end = line.size(); end > 0; --end) {
+    if (opens_details(line.substr(end)) && known.contains(line.substr(0, end))) return line.substr(0, end);
+  }
+  return name_part(line);
+}
+
+std::string numbered(const std::string& id, std::map<std::string, std::size_t>& counts) {
+  const std::size_t count = ++counts[id];
+  return count > 1 ? id + " #" + std::to_string(count) : id;
+}
+
+/// A Rust doc test is named after its line, as in `src/lib.rs - f (line 12)`, which any edit above it
+/// changes.
+struct DocTest {
+  std::string item;
+  std::size_t line = 0;
+};
+
+std::optional<DocTest> doc_test_in(std::string_view name) {
+  constexpr std::string_view opening = " (line ";
+  const std::size_t at = name.rfind(opening);
+  if (at == npos || !contains(name.substr(0, at), " - ")) return std::nullopt;
+  const auto line = leading_number(name.substr(at + opening.size()));
+  if (!line) return std::nullopt;
+  return DocTest{std::string(name.substr(0, at)), *line};
+}
+
+/// Folds the reports of one test into one result.
+class Tests {
+ public:
+  void add_framework_record(const TestResult& test, const Program& program) {
+    if (program.number != program_) {
+      index_.clear();
+      failures_.clear();
+      program_ = program.number;
+    }
+    std::optional<std::size_t> at = find(test.id);
+    if (!at && test.status == Status::Failed) at = find_failure_by_another_name(test.id);
+    if (!at) {
+      prefixes_[list_.size()] = program.prefix;
+      return append(test);
+    }
+    TestResult& known = list_[*at];
+    if (!find(test.id) && test.id.size() > known.id.size()) {
+      index_.erase(known.id);
+      index_[known.id = test.id] = *at;
+    }
+    known.also_passed = known.also_passed || test.status == Status::Passed;
+    if (known.status != Status::Failed && test.status != Status::Passed) known.status = test.status;
+    if (known.reason.empty()) known.reason = test.reason;
+    if (known.mishap.empty()) known.mishap = test.mishap;
+    known.is_inner = known.is_inner && test.is_inner;
+    known.is_expected = known.is_expected || test.is_expected;
+  }
+
+  /// Lines of one name are different tests, but for a failure that a closing list repeats.
+  void add_line(TestResult test, const Names& names) {
+    if (test.status == Status::Failed) {
+      const auto [first, is_new] = failed_lines_.try_emplace(test.id, list_.size());
+      if (!is_new) {
+        TestResult& known = list_[first->second];
+        if (known.reason.empty()) known.reason = test.reason;
+        if (known.mishap.empty()) known.mishap = test.mishap;
+        return;
+      }
+      const std::string line = test.id;
+      test.id = name_in(line, names);
+      std::string_view details = trim(std::string_view(line).substr(test.id.size()));
+      eat_any(details, {":", "; ", "- "});
+      test.reason = std::string(trim(std::string(details) + " " + test.reason));
+    }
+    test.name = test.id;
+    test.id = numbered(test.name, occurrences_);
+    append(std::move(test));
+  }
+
+  /// Tests of two programs that the output does not tell apart are numbered.
+  std::vector<TestResult> finish() && {
+    std::map<std::string, std::size_t> counts;
+    std::multimap<std::size_t, std::pair<TestResult*, std::string>> by_line;
+    for (const auto& [at, prefix] : prefixes_) {
+      TestResult& test = list_[at];
+      test.name = test.id;
+      const DocTest place = doc_test_in(test.name).value_or(DocTest{test.name});
+      by_line.emplace(place.line, std::pair(&test, prefix + place.item));
+    }
+    for (const auto& [line, entry] : by_line) entry.first->id = numbered(entry.second, counts);
+    return std::move(list_);
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::size_t> find(const std::string& id) const {
+    const auto found = index_.find(id);
+    return found == index_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  /// pytest heads a failure's section `Class.test`, and lists it as `file.py::Class::test`.
+  [[nodiscard]] std::optional<std::size_t> find_failure_by_another_name(const std::string& id) const {
+    const auto [first, last] = failures_.equal_range(std::string(last_component(id)));
+    for (auto entry = first; entry != last; ++entry) {
+      const std::string& other = list_[entry->second].id;
+      if (contains(id, ".py::") != contains(other, ".py::") && same_check(id, other)) return entry->second;
+    }
+    return std::nullopt;
+  }
+
+  void append(TestResult test) {
+    index_[test.id] = list_.size();
+    if (test.status == Status::Failed) failures_.emplace(last_component(test.id), list_.size());
+    test.also_passed = test.status == Status::Passed;
+    list_.push_back(std::move(test));
+  }
+
+  std::vector<TestResult> list_;
+  /// Of the frameworks' tests, by their place in the list.
+  std::map<std::size_t, std::string> prefixes_;
+  /// The program whose tests `index_` and `failures_` hold.
+  std::size_t program_ = 0;
+  std::map<std::string, std::size_t> index_;
+  std::multimap<std::string, std::size_t> failures_;
+  std::map<std::string, std::size_t> failed_lines_;
+  std::map<std::string, std::size_t> occurrences_;
+};
+
+}  // namespace
+
+class RosterReader::State {
+ public:
+  State(const std::string& expect_red, std::string folder)
+      : folder_(std::move(folder)), ledger_({expect_red}) {
+    ledger_.listen([this](const Check& check) { add(check); });
+  }
+
+  void feed_command(std::string_view line) { course_.read_command(line); }
+  void feed(std::string_view chunk) { splitter_.feed(chunk); }
+
+  void feed_junit(std::string_view xml) {
+    end_console();
+    roster_.records.clear();
+    roster_.stated_total = 0;
+    has_results_file_ = true;
+    read_junit(xml, ledger_);
+  }
+
+  Roster finish() {
+    end_console();
+    auto transcript = std::make_shared<const Transcript>(ledger_.take());
+    if (!has_results_file_) roster_.unnamed_skips = transcript->skipped - named_skips_;
+    roster_.course = course_.finish();
+    roster_.build_errors = transcript->build_errors;
+    roster_.transcript = std::move(transcript);
+    return std::move(roster_);
+  }
+
+ private:
+  void end_console() {
+    splitter_.finish();
+    parser_.finish();
+  }
+
+  void read(const Piece& piece) {
+    const Claim claim = parser_.read(piece);
+    const std::string_view line = trim(piece.text).substr(0, longest_text);
+    if (!piece.opens_line || line.empty()) return;
+    course_.read(piece.text.substr(0, longest_text));
+    if (claim == Claim::Source) return;
+    if (!course_.is_within_ctest()) programs_.read(portable(piece.text));
+    roster_.last_line = line;
+    // GoogleTest's format takes its own totals, and CTest's takes all that it shows of a failed test.
+    const bool is_inner = !roster_.records.empty() && roster_.records.back().test.is_inner;
+    if (claim != Claim::None && (is_inner || !line.starts_with("[===="))) return;
+    roster_.stated_total += stated_total_in(piece.text);
+    note_lack(line);
+  }
+
+  void note_lack(std::string_view line) {
+    if (roster_.shell_found_no_program) return;
+    roster_.shell_found_no_program =
+        line.ends_with(": command not found") || (line.ends_with(": not found") && contains(line, "sh: "));
+    if (roster_.shell_found_no_program || tells_of_missing_tool(line) ||
+        contains_any(line, {"Connection refused", "ECONNREFUSED"})) {
+      roster_.lack = line;
+    }
+  }
+
+  void blame_last_failure() {
+    if (!roster_.records.empty() && roster_.records.back().test.status == Status::Failed)
+      roster_.records.back().test.mishap = "crashed";
+  }
+
+  void add(const Check& check) {
+    if (check.outcome == Outcome::Skipped) ++named_skips_;
+    if (check.origin == Origin::Error) {
+      // Go reports the test as failed, and then the panic that ended it.
+      if (check.name.starts_with("runtime error") || check.name.ends_with("[recovered]"))
+        blame_last_failure();
+      return;
+    }
+    const bool failed = check.outcome == Outcome::Failed;
+    if (check.replayed && !failed) return;
+    roster_.overflowed = roster_.overflowed || roster_.records.size() >= most_records;
+    if (roster_.overflowed) return;
+    const auto form = check.origin == Origin::Framework   ? Record::Form::Id
+                      : check.origin == Origin::Assertion ? Record::Form::Thrown
+                                                          : Record::Form::Line;
+    // A results file gives each test once, but for an error in the teardown of one that failed.
+    const bool follows_own_failure = check.crashed && !roster_.records.empty() &&
+                                     roster_.records.back().test.id == portable(check.name) &&
+                                     roster_.records.back().test.status == Status::Failed;
+    if (has_results_file_ && !follows_own_failure) programs_.next();
+    roster_.records.push_back(
+        {{.id = portable(form == Record::Form::Id ? check.name : without_timing(check.name)),
+          .status = status_of(check.outcome),
+          .reason = failed ? portable(check.details) : "",
+          .mishap = failed ? mishap_of(check) : "",
+          .is_expected = !check.messages.empty() || ledger_.needles().occur_in(check.name),
+          .is_inner = check.replayed},
+         form,
+         programs_.current()});
+  }
+
+  [[nodiscard]] std::string portable(std::string_view text) const {
+    return shortened(folder_.empty() ? std::string(text) : replace_all(text, folder_, "."), longest_text);
+  }
+
+  std::string folder_;
+  Roster roster_;
+  CourseReader course_;
+  Programs programs_{roster_.records};
+  std::size_t named_skips_ = 0;
+  bool has_results_file_ = false;
+  Ledger ledger_;
+  Parser parser_{ledger_, Parser::Stream::Whole};
+  LineSplitter splitter_{[this](const Piece& piece) { read(piece); }};
+};
+
+RosterReader::RosterReader(const std::string& expect_red, std::string folder)
+    : state_(std::make_unique<State>(expect_red, std::move(folder))) {}
+
+RosterReader::~RosterReader() = default;
+
+void RosterReader::feed_command(std::string_view line) { state_->feed_command(line); }
+
+void RosterReader::feed(std::string_view chunk) { state_->feed(chunk); }
+
+void RosterReader::feed_junit(std::string_view xml) { state_->feed_junit(xml); }
+
+Roster RosterReader::finish() { return state_->finish(); }
+
+std::size_t stated_total_in(std::string_view line) {
+  std::string_view rest = line;
+  if (eat_any(rest, {"1..", "test cases: ", "[doctest] test cases: "}))
+    return leading_number(trim(rest)).value_or(0);
+  if (line.starts_with("Ran ") && contains(line, " in ")) return number_before(line, " test");
+  if (line.starts_with("All tests passed (")) return number_before(line, " test case");
+  if (line.starts_with("[==========] ") && contains(line, " ran")) return number_before(line, " test");
+  if (line.starts_with("Tests: ")) return number_before(line, " total");
+  if (eat_digits(rest) && rest.starts_with("% tests passed") && contains(rest, " out of "))
+    return leading_number(rest.substr(rest.find(" out of ") + 8)).value_or(0);
+
+  rest = line;
+  eat_while(rest, [](char c) { return c == '=' || c == ' '; });
+  const bool is_pytest =
+      eat_digits(rest) && starts_with_any(rest, {" passed", " failed", " skipped"}) && contains(rest, " in ");
+  if (!is_pytest && !line.starts_with("test result: ") && !contains(line, " finished: ")) return 0;
+  std::size_t total = 0;
+  for (const char* word : {" passed", " failed", " skipped", " ignored"}) total += number_before(line, word);
+  return total;
+}
+
+std::vector<TestResult> tests_of(const Roster& roster, const std::vector<const Roster*>& all) {
+  Names names;
+  for (const Roster* other : all) {
+    for (const Record& record : other->records) {
+      if (record.test.status != Status::Failed) names.insert(record.test.id);
+    }
+  }
+  Tests tests;
+  for (const Record& record : roster.records) {
+    if (record.form == Record::Form::Id) {
+      tests.add_framework_record(record.test, record.program);
+    } else {
+      tests.add_line(record.test, names);
+    }
+  }
+  return std::move(tests).finish();
+}
+
+}  // namespace reproof::regress

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "checks/summary.hpp"
+#include "testing/catch.hpp"
+
+namespace reproof::testing {
+
+inline std::shared_ptr<const Transcript> transcript_of(std::string_view output, const Watch& watch) {
+  TranscriptReader reader(watch);
+  if (output.starts_with("<?xml")) {
+    reader.feed_junit(output);
+  } else {
+    reader.feed(output);
+  }
+  return reader.finish();
+}
+
+inline Reading reading_of(std::string_view baseline, std::string_view run, const std::string& label) {
+  const Watch watch{.labels = {label}};
+  return read_run(*transcript_of(baseline, watch), *transcript_of(run, watch), label, "");
+}
+
+inline std::string name_of(NamedCheck named) {
+  constexpr std::array kNames = {"Unseen",   "Passed",   "Red",        "Skipped",
+                                 "Vanished", "TimedOut", "NotStarted", "OutOfMemory"};
+  return kNames.at(static_cast<size_t>(named));
+}
+
+/// The named check's fate and then, unless it is red, any trouble: "Vanished+Timeout".
+inline std::string fate(std::string_view baseline, std::string_view run, const std::string& label = "limit") {
+  constexpr std::array kTroubles = {"", "+Timeout", "+Memory", "+NotStarted"};
+  const Reading reading = reading_of(baseline, run, label);
+  const bool explained = reading.named == NamedCheck::Red || reading.named > NamedCheck::Vanished;
+  return name_of(reading.named) + (explained ? "" : kTroubles.at(static_cast<size_t>(reading.trouble)));
+}
+
+inline std::string fate_at_baseline(std::string_view baseline, const std::string& label = "limit") {
+  return name_of(read_baseline(*transcript_of(baseline, {.labels = {label}}), label, "").named);
+}
+
+inline std::string repeated(std::string_view text, size_t times) {
+  std::string all;
+  for (size_t i = 0; i < times; ++i) all += text;
+  return all;
+}
+
+/// A different word without digits for each number.
+inline std::string word(size_t number) {
+  std::string letters;
+  for (; number > 0; number /= 26) letters += static_cast<char>('a' + number % 26);
+  return letters;
+}
+
+}  // namespace reproof::testing

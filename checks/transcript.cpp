@@ -1,0 +1,52 @@
+#include "checks/transcript.hpp"
+
+#include "checks/frameworks/parser.hpp"
+#include "checks/marks.hpp"
+
+namespace reproof {
+
+using namespace output;
+
+void validate_progress_pattern(const std::string& pattern) { MarkCounter{pattern}.finish(); }
+
+struct TranscriptReader::State {
+  explicit State(const Watch& watch)
+      : ledger(watch.labels), marks(watch.progress_pattern), markers(watch.completion_markers) {}
+
+  void read(const Piece& piece) {
+    marks.add(piece);
+    if (parser.read(piece) != Claim::Source) markers.add(piece);
+  }
+
+  Ledger ledger;
+  MarkCounter marks;
+  MarkerFinder markers;
+  Parser parser{ledger, Parser::Stream::Whole};
+  LineSplitter splitter{[this](const Piece& piece) { read(piece); }};
+};
+
+TranscriptReader::TranscriptReader(const Watch& watch) : state_(std::make_unique<State>(watch)) {}
+
+TranscriptReader::~TranscriptReader() = default;
+
+void TranscriptReader::feed(std::string_view chunk) { state_->splitter.feed(chunk); }
+
+void TranscriptReader::feed_junit(std::string_view xml) {
+  // The console's last check comes before the file's first.
+  state_->splitter.finish();
+  state_->parser.finish();
+  read_junit(xml, state_->ledger);
+}
+
+const Transcript& TranscriptReader::so_far() const { return state_->ledger.so_far(); }
+
+std::shared_ptr<const Transcript> TranscriptReader::finish() {
+  state_->splitter.finish();
+  state_->parser.finish();
+  auto transcript = std::make_shared<Transcript>(state_->ledger.take());
+  transcript->marks = state_->marks.finish();
+  transcript->markers_seen = state_->markers.seen();
+  return transcript;
+}
+
+}  // namespace reproof

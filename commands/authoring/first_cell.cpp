@@ -1,0 +1,96 @@
+#include "commands/authoring/first_cell.hpp"
+
+#include <algorithm>
+
+#include "project/files/listing.hpp"
+#include "project/file_kinds.hpp"
+#include "support/ascii.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace reproof::authoring {
+namespace {
+
+constexpr size_t most_cells = 4;
+constexpr size_t most_files_read = 200;
+
+/// Comments do not count, since a licence speaks of a "binary form ". Strings do: they may be commands.
+bool may_do_harm(std::string_view text, Language language) {
+  const std::string mask = mask_code(text, language);
+  std::string lower = lower_case(std::string(text));
+  for (size_t at = 0; at < mask.size(); ++at) {
+    if (mask[at] == ' ') lower[at] = ' ';
+  }
+  constexpr std::string_view signs[] = {"unlink", "remove", "rmdir", "rmtree",     "rmsync",
+                                        "rm(",    "rm ",    "kill",  "mount(",     "system(",
+                                        "popen",  "exec",   "spawn", "subprocess", "command::new"};
+  return std::ranges::any_of(signs, [&](std::string_view sign) { return contains(lower, sign); });
+}
+
+std::vector<NewCell> cells_in(Sources& sources, const fs::path& file, Language language) {
+  std::vector<NewCell> cells;
+  try {
+    SourceText& source = sources.text(file);
+    if (may_do_harm(source.text(), language)) return cells;
+    // Rust keeps its tests in the same file.
+    const std::string_view code = source.text().substr(0, source.text().find("#[cfg(test)]"));
+    for (const Guard& guard : find_guards(code, language)) {
+      if (cells.size() < most_cells && guard.negated &&
+          !contains(code.substr(guard.begin, guard.end - guard.begin), "__main__"))
+        cells.push_back(break_guard(source, guard, Breakage::Negate));
+    }
+  } catch (const Error&) {
+    return cells;  // The file is unreadable, or the next guard has no anchor.
+  }
+  return cells;
+}
+
+}  // namespace
+
+bool is_own_source(const fs::path& file) {
+  const auto is_set_aside = [](const fs::path& folder) {
+    return contains(" docs build dist target venv ", " " + lower_case(folder) + " ");
+  };
+  return !is_side_code(file) && std::ranges::none_of(file.parent_path(), is_set_aside);
+}
+
+bool may_be_test(const fs::path& file) {
+  return is_test_file(file) || lower_case(file.stem()).starts_with("test");
+}
+
+std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<Language>& languages) {
+  std::vector<fs::path> files = discover_files(root, [&](const fs::path& file) {
+    const auto language = language_of(file, "");
+    return language && std::ranges::count(languages, *language) != 0 && is_own_source(file);
+  });
+  std::string test_names;
+  for (const fs::path& file : files) {
+    if (may_be_test(file)) test_names += file.stem().string() + " ";
+  }
+  std::erase_if(files, may_be_test);
+  std::vector<fs::path> untested;
+  std::erase_if(files, [&](const fs::path& file) {
+    const bool is_untested = !contains(test_names, file.stem().string());
+    if (is_untested) untested.push_back(file);
+    return is_untested;
+  });
+  files.insert(files.end(), untested.begin(), untested.end());
+  files.resize(std::min(files.size(), most_files_read));
+
+  Sources sources(root);
+  std::vector<std::vector<NewCell>> by_file;
+  for (const fs::path& file : files) {
+    if (by_file.size() == most_cells) break;
+    if (auto cells = cells_in(sources, file, *language_of(file, "")); !cells.empty())
+      by_file.push_back(std::move(cells));
+  }
+  std::vector<NewCell> chosen;
+  for (size_t round = 0; round < most_cells; ++round) {
+    for (const std::vector<NewCell>& cells : by_file) {
+      if (round < cells.size() && chosen.size() < most_cells) chosen.push_back(cells[round]);
+    }
+  }
+  return chosen;
+}
+
+}  // namespace reproof::authoring

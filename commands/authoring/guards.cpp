@@ -1,0 +1,218 @@
+#include "commands/authoring/guards.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/ascii.hpp"
+#include "support/text.hpp"
+
+namespace reproof::authoring {
+namespace {
+
+constexpr size_t npos = std::string_view::npos;
+/// Bounds the search for the end of a condition that has none.
+constexpr size_t longest_header = 16384;
+
+class GuardFinder {
+ public:
+  GuardFinder(std::string_view text, Language language)
+      : text_(text), language_(language), code_(mask_code(text, language)) {}
+
+  [[nodiscard]] std::vector<Guard> all() const {
+    std::vector<Guard> guards;
+    for (size_t at = 0; at < code_.size(); ++at) {
+      if (!guards.empty() && language_ == Language::Shell && at < guards.back().end) continue;
+      if (auto guard = guard_at(at)) guards.push_back(std::move(*guard));
+    }
+    return guards;
+  }
+
+ private:
+  [[nodiscard]] std::string_view code(size_t begin, size_t end) const {
+    return std::string_view(code_).substr(begin, end - begin);
+  }
+  [[nodiscard]] std::string_view text(size_t begin, size_t end) const {
+    return text_.substr(begin, end - begin);
+  }
+  [[nodiscard]] bool has(size_t at, std::string_view part) const {
+    return at < code_.size() && code(at, code_.size()).starts_with(part);
+  }
+  [[nodiscard]] bool has_word(size_t at, std::string_view word) const {
+    return has(at, word) && (at == 0 || !is_word_byte(code_[at - 1])) &&
+           !is_word_byte(code_[at + word.size()]);
+  }
+  [[nodiscard]] size_t skip_blanks(size_t at) const {
+    return std::min(code_.find_first_not_of(" \t\n", at), code_.size());
+  }
+  /// The end of the code that comes before `at`.
+  [[nodiscard]] size_t back_over(size_t at, std::string_view blanks = " \t\n") const {
+    return code(0, at).find_last_not_of(blanks) + 1;
+  }
+  [[nodiscard]] bool follows(size_t at, std::string_view bytes) const {
+    const size_t end = back_over(at, " \t");
+    return contains(bytes, end == 0 ? "\n" : code(end - 1, end));
+  }
+
+  /// The first offset from `from` that `is_wanted` outside all brackets, unless a bracket closes first.
+  template <class Predicate>
+  [[nodiscard]] size_t find_outside(size_t from, const Predicate& is_wanted) const {
+    int depth = 0;
+    for (size_t at = from; at < code_.size() && at < from + longest_header && depth >= 0; ++at) {
+      if (depth == 0 && is_wanted(at)) return at;
+      if (contains("([{", code(at, at + 1))) ++depth;
+      if (contains(")]}", code(at, at + 1))) --depth;
+    }
+    return npos;
+  }
+  [[nodiscard]] size_t find_token(size_t from, std::string_view token) const {
+    return find_outside(from, [&](size_t at) { return has(at, token); });
+  }
+  [[nodiscard]] size_t after_init_statement(size_t begin, size_t end) const {
+    const size_t semicolon = find_outside(begin, [&](size_t at) { return at >= end || has(at, ";"); });
+    return semicolon < end ? semicolon + 1 : begin;
+  }
+
+  [[nodiscard]] std::optional<Guard> guard_at(size_t at) const {
+    if (language_ == Language::Shell) return shell_guard(at);
+    const bool is_elif = language_ == Language::Python && has_word(at, "elif");
+    if ((!is_elif && !has_word(at, "if")) || follows(at, "#.")) return std::nullopt;
+    const size_t begin = at + (is_elif ? 4 : 2);
+    if (language_ == Language::Python) {
+      const size_t end =
+          find_outside(begin, [&](size_t i) { return has(i, "\n") || (has(i, ":") && !has(i, ":=")); });
+      auto guard = follows(at, "\n") && has(end, ":") ? with_condition(at, begin, end) : std::nullopt;
+      if (guard) guard->is_open_at_start = !is_elif;
+      return guard;
+    }
+    if (language_ == Language::Go) return go_guard(at, begin);
+    return language_ == Language::Rust ? rust_guard(at, begin) : parenthesised_guard(at, begin);
+  }
+
+  /// `closer` is the token that ends the condition.
+  [[nodiscard]] std::optional<Guard> with_condition(size_t start, size_t begin, size_t closer) const {
+    begin = skip_blanks(begin);
+    const size_t end = back_over(closer);
+    if (begin >= end) return std::nullopt;
+    const std::string_view condition = text(begin, end);
+    const bool is_python = language_ == Language::Python;
+    const std::string_view never = is_python ? "and False" : language_ == Language::C ? "&& 0" : "&& false";
+    const std::string_view gap = is_word_byte(code_[begin - 1]) ? " " : "";
+    return Guard{start, end, Rewrite{begin, end, fmt::format("({}) {}", condition, never)},
+                 Rewrite{begin, end, fmt::format("{}{}({})", gap, is_python ? "not " : "!", condition)},
+                 closer + (has(closer, "=>") ? 2 : 1)};
+  }
+
+  /// `found`, for the condition `auto found = find()`.
+  [[nodiscard]] std::string_view declared_name(size_t begin, size_t end) const {
+    const size_t equals = code_.find('=', begin);
+    if (language_ != Language::Cpp || equals >= end || has(equals, "==")) return {};
+    const size_t name_end = back_over(equals);
+    size_t name = name_end;
+    while (name > begin && is_word_byte(code_[name - 1])) --name;
+    const std::string_view type = trim(code(begin, name));
+    const bool is_type = !type.empty() && is_word_byte(type.front()) && !type.ends_with("->") &&
+                         !type.ends_with("::") && type.find_first_of(".(") == npos;
+    return is_type ? text(name, name_end) : "";
+  }
+
+  [[nodiscard]] std::optional<Guard> parenthesised_guard(size_t start, size_t begin) const {
+    size_t open = skip_blanks(begin);
+    if (has_word(open, "constexpr")) open = skip_blanks(open + std::string_view("constexpr").size());
+    const size_t close = has(open, "(") ? find_token(open + 1, ")") : npos;
+    if (close == npos) return std::nullopt;
+    const size_t condition = after_init_statement(open + 1, close);
+    std::optional<Guard> guard = with_condition(start, condition, close);
+    if (!guard) return guard;
+    guard->end = close + 1;
+    if (const std::string_view name = declared_name(condition, close); !name.empty()) {
+      if (condition != open + 1) return Guard{start, close + 1};
+      guard->removed = {close, close, fmt::format("; {} && false", name)};
+      guard->negated = {close, close, fmt::format("; !{}", name)};
+    }
+    return guard;
+  }
+
+  /// A literal's braces are followed by more of the condition; a block's, by a line end, `}` or `else`.
+  [[nodiscard]] bool opens_go_block(size_t at) const {
+    if (!has(at, "{")) return false;
+    const size_t close = find_token(at + 1, "}");
+    const size_t next = close == npos ? npos : code_.find_first_not_of(" \t", close + 1);
+    return next == npos || has(next, "\n") || has(next, "}") || has_word(next, "else");
+  }
+
+  [[nodiscard]] std::optional<Guard> go_guard(size_t start, size_t begin) const {
+    const size_t block = find_outside(begin, [&](size_t at) { return opens_go_block(at); });
+    return block == npos ? std::nullopt : with_condition(start, after_init_statement(begin, block), block);
+  }
+
+  [[nodiscard]] std::optional<Guard> rust_guard(size_t start, size_t begin) const {
+    const bool is_pattern = has_word(skip_blanks(begin), "let");
+    const size_t value = is_pattern ? find_token(begin, "=") : begin;
+    if (value == npos) return std::nullopt;
+    const size_t end = find_outside(value, [&](size_t at) {
+      return has(at, "=>") || (has(at, "{") && !code(0, back_over(at)).ends_with("unsafe"));
+    });
+    if (end == npos) return std::nullopt;
+    if (!is_pattern) return with_condition(start, begin, end);
+    // What a pattern binds is used in its block, so only the statement as a whole can be switched off.
+    Guard guard{.begin = start, .end = back_over(end), .closed_at = end + 1};
+    const size_t close = find_token(end + 1, "}");
+    if (close != npos && !has_word(skip_blanks(close + 1), "else"))
+      guard.removed = {start, close + 1, fmt::format("if false {{ {} }}", text(start, close + 1))};
+    return guard;
+  }
+
+  [[nodiscard]] std::optional<Guard> shell_guard(size_t at) const {
+    if (contains(" \t\n;{", code(at, at + 1)) || !starts_command(at)) return std::nullopt;
+    if (!has_word(at, "if") && !has_word(at, "elif")) return shell_list(at);
+    const size_t begin = skip_blanks(code_.find('f', at) + 1);
+    const size_t then =
+        find_outside(begin, [&](size_t i) { return has_word(i, "then") && follows(i, ";\n"); });
+    const size_t end = then == npos ? 0 : back_over(then, " \t\n;");
+    if (end <= begin) return std::nullopt;
+    return Guard{at,
+                 end,
+                 Rewrite{end, end, " && false"},
+                 Rewrite{begin, end, fmt::format("! {{ {}; }}", text(begin, end))},
+                 then + std::string_view("then").size(),
+                 has(at, "if")};
+  }
+
+  [[nodiscard]] bool starts_command(size_t at) const {
+    if (follows(at, "\n;")) return true;
+    const std::string_view before = code(0, back_over(at, " \t"));
+    return before.size() < at &&
+           (before.ends_with('{') || before.ends_with(" then") || before.ends_with(" do"));
+  }
+
+  /// `test && act` or `test || act`. In a longer list, all before the last operator is the test.
+  [[nodiscard]] std::optional<Guard> shell_list(size_t start) const {
+    size_t last = npos;
+    static_cast<void>(find_outside(start, [&](size_t at) {
+      if (has(at, "&&") || has(at, "||")) last = at;
+      if (has(at, "{") && last == npos && follows(at, ")")) return true;
+      return has(at, ";") || (has(at, "\n") && !contains("&|", code(back_over(at) - 1, back_over(at))));
+    }));
+    if (last == npos) return std::nullopt;
+    const bool is_and = has(last, "&&");
+    return Guard{start,
+                 last + 2,
+                 Rewrite{last, last + 2, is_and ? "&& false &&" : "|| true ||"},
+                 Rewrite{last, last + 2, is_and ? "||" : "&&"},
+                 last + 2,
+                 is_word_byte(code_[start])};
+  }
+
+  std::string_view text_;
+  Language language_;
+  std::string code_;
+};
+
+}  // namespace
+
+std::vector<Guard> find_guards(std::string_view text, Language language) {
+  return GuardFinder(text, language).all();
+}
+
+}  // namespace reproof::authoring

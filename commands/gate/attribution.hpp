@@ -1,0 +1,48 @@
+#pragma once
+// Pure functions that decide whether a change caused what head shows.
+
+#include <span>
+
+#include "mutator/fixture/fixture.hpp"
+#include "reports/result.hpp"
+
+namespace reproof {
+
+struct Blame {
+  Attribution attribution = Attribution::Unmeasured;
+  /// What base showed, as a sentence.
+  std::string at_base;
+};
+
+struct Twin {
+  const Fixture* fixture = nullptr;
+  const Mutation* mutation = nullptr;
+};
+
+/// The cell with the same edits, `expectRed` and command, whatever its name or position. Of several, one in
+/// the same fixture and with the same build is preferred.
+std::optional<Twin> find_twin(const CellResult& cell, std::span<const Fixture> base);
+
+/// For a finding that is not behind a red baseline, given its twin's result.
+Blame blame_cell(const CellResult& head, const CellResult& base);
+
+struct BaselineRun {
+  BaselineResult result;
+  /// The text of its log.
+  std::string output;
+  /// Where it ran, which its output may mention.
+  std::string folder;
+  /// It ran where nothing but `setup` had prepared the project.
+  bool is_clean_checkout = false;
+};
+
+/// For a baseline that is red at head.
+Blame blame_baseline(const BaselineRun& head, const BaselineRun& base);
+
+/// Whether base would show the same if its suite never used its own copy of one of the cell's files.
+bool may_only_repeat_head(const CellResult& base, const BaselineResult& its_baseline);
+
+/// Whether the second run of a suite shows that something has changed since the first.
+bool ends_otherwise(const BaselineRun& first, const BaselineRun& second);
+
+}  // namespace reproof

@@ -1,0 +1,256 @@
+#include "commands/gate/gate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "commands/gate/attribution.hpp"
+#include "commands/gate/change.hpp"
+#include "commands/gate/copy_check.hpp"
+#include "commands/gate/revision_run.hpp"
+#include "commands/gate/selection.hpp"
+#include "runner/plan/sharding.hpp"
+#include "runner/workspace/recovery.hpp"
+#include "project/tree_walk.hpp"
+#include "support/text.hpp"
+
+namespace reproof {
+namespace {
+
+template <class Baselines>
+auto* baseline_of(Baselines& baselines, const CellResult& cell, bool must_be_red) {
+  const auto found = std::ranges::find_if(baselines, [&](const BaselineResult& baseline) {
+    return baseline.build == cell.build && baseline.command == cell.command &&
+           (!must_be_red || !baseline.failure.empty());
+  });
+  return found == baselines.end() ? nullptr : &*found;
+}
+
+bool needs_blame(const CellResult& cell) {
+  return is_finding(cell) && cell.reason != Reason::TreeMoved &&
+         (cell.verdict != Verdict::NotRun || cell.reason == Reason::RedBaseline);
+}
+
+void record(CellResult& cell, Blame blame) {
+  cell.attribution = blame.attribution;
+  cell.at_base = std::move(blame.at_base);
+}
+
+class Gate {
+ public:
+  Gate(const Project& project, const GateOptions& options, Progress& progress)
+      : repository_(project), options_(options), progress_(progress) {
+    head_ = repository_.resolve(options.head.value_or("HEAD"), "--head");
+    const Notify notify = [&](const std::string& message) { progress.notice(message); };
+    // A mutant that a killed run left must not count as part of the change.
+    TreeLock lock(project, notify);
+    recover_dead_run(project, lock, notify);
+
+    const bool is_here = is_head_the_work_tree();
+    if (options.base)
+      change_ = read_change(repository_, *options.base, is_here ? std::nullopt : std::optional(head_));
+    if (!is_here) head_checkout_.emplace(repository_, head_);
+    sides_ = read_fixture_sides(repository_, head_project().root, change_, options.defaults);
+    if (sides_.head.empty() && sides_.base.empty() && sides_.faults.empty()) {
+      throw Error("there is no *.mutations.json or mutations/*.json below " +
+                  printable(project.root.string()) + "; give the project's root with --root");
+    }
+    select();
+  }
+
+  [[nodiscard]] GateShards list_shards(std::size_t count) const {
+    PlanOptions whole = options_.run.plan;
+    whole.shard.reset();
+    return {nonempty_shards(make_plan(head_project().root, selected_, whole), count, whole.timings),
+            sides_.faults};
+  }
+
+  Report run() {
+    const auto started = std::chrono::steady_clock::now();
+    Report report = grade_head();
+    report.gate = GateRecord{change_.base, head_, sides_.proof_changes, sides_.faults};
+    attribute(report);
+    report.notices = progress_.notices();
+    report.duration = std::chrono::duration_cast<Milliseconds>(std::chrono::steady_clock::now() - started);
+    return report;
+  }
+
+ private:
+  using Twins = std::vector<std::pair<CellResult*, Twin>>;
+
+  [[nodiscard]] const Project& project() const { return repository_.project(); }
+  [[nodiscard]] const Project& head_project() const {
+    return head_checkout_ ? head_checkout_->project() : project();
+  }
+
+  /// A commit that is asked for by name must not pass on the strength of edits that it lacks.
+  bool is_head_the_work_tree() {
+    if (options_.head.value_or("HEAD") == "HEAD") return true;
+    if (head_ != repository_.resolve("HEAD", "--head")) return false;
+    if (std::ranges::includes(repository_.untracked_files(), repository_.uncommitted_files())) return true;
+    progress_.notice("the work tree has uncommitted edits, so --head is graded in a clean checkout");
+    return false;
+  }
+
+  void select() {
+    const fs::path& root = head_project().root;
+    const RealName real_name = [&](const std::string& file) { return real_name_in(root, file); };
+    for (Fixture& fixture : sides_.head) {
+      if (fixture.setup.empty()) fixture.setup = options_.setup;
+      if (!options_.all && !is_touched(fixture, change_.files, real_name)) continue;
+      selected_.push_back(fixture);
+      for (const std::string& file : fixture.suite) {
+        if (std::error_code unreadable; fs::exists(root / file, unreadable)) continue;
+        progress_.notice(
+            fmt::format("{}: \"suite\" names {}, which does not exist, so no change to the suite "
+                        "will select this fixture",
+                        fixture.path, file));
+      }
+    }
+  }
+
+  Report grade_head() {
+    const auto load = [&] { return selected_; };
+    if (selected_.empty() && !options_.run.plan.only.empty())
+      throw Error("--only: the change touches no fixture, so there is no cell to choose; add --all");
+    if (selected_.empty()) return list_fixtures(head_project(), load, options_.run, progress_);
+    head_started_ = file_clock_now();
+    if (!head_checkout_) return run_fixtures(project(), load, options_.run, progress_);
+
+    // Shards must agree on their record, so it is made before setup and the checkout's own paths come in.
+    Report unrun = list_fixtures(head_project(), load, options_.run, progress_);
+    if (unrun.cells.empty()) return unrun;
+    RevisionResult head =
+        run_revision(project(), *head_checkout_,
+                     {.side = "head", .fixtures = selected_, .options = options_.run}, progress_);
+    head.report.shard = unrun.shard;
+    if (head.obstacles.empty()) return std::move(head.report);
+    if (!should_stop(options_.run.deadline))
+      throw Error(printable(head.obstacles.begin()->first + ": " + head.obstacles.begin()->second));
+    note_stop(unrun);
+    return unrun;
+  }
+
+  void note_stop(Report& report) const {
+    if (report.cut == Cut::None && should_stop(options_.run.deadline))
+      report.cut = stop_signal() != 0 ? Cut::Signal : Cut::Deadline;
+  }
+
+  void attribute(Report& report) {
+    Twins twins;
+    for (CellResult& cell : report.cells) {
+      if (!needs_blame(cell)) continue;
+      if (!options_.base) {
+        record(cell, {Attribution::Unmeasured, "no --base was given"});
+      } else if (const auto twin = find_twin(cell, sides_.base)) {
+        record(cell, {Attribution::Unmeasured, "the run stopped before base was measured"});
+        twins.emplace_back(&cell, *twin);
+      } else {
+        record(cell, {Attribution::New, "base has no cell with these edits, expectRed and command"});
+      }
+    }
+    if (!twins.empty() && report.cut == Cut::None && !should_stop(options_.run.deadline)) {
+      try {
+        measure_base(report, twins);
+      } catch (const Error& error) {
+        for (const auto& [cell, twin] : twins) record(*cell, {Attribution::Unmeasured, error.what()});
+      }
+    }
+    const auto is_unmeasured = [](const auto& pair) {
+      return pair.first->attribution == Attribution::Unmeasured;
+    };
+    if (std::ranges::any_of(twins, is_unmeasured)) note_stop(report);
+    for (const CellResult& cell : report.cells) {
+      BaselineResult* baseline =
+          cell.reason == Reason::RedBaseline ? baseline_of(report.baselines, cell, true) : nullptr;
+      // What base showed counts for more than a cell that base lacks.
+      const auto is_cell = [&](const auto& pair) { return pair.first == &cell; };
+      if (baseline != nullptr && (!baseline->attribution || std::ranges::any_of(twins, is_cell)))
+        baseline->attribution = cell.attribution;
+    }
+  }
+
+  [[nodiscard]] RevisionRequest base_request(const Twins& twins) const {
+    RevisionRequest request{.side = "base", .other_run = head_started_, .options = options_.run};
+    request.options.resume = false;
+    request.options.plan = {.timeout = options_.run.plan.timeout};
+    std::set<const Fixture*> taken;
+    for (const auto& [cell, twin] : twins) {
+      request.options.plan.only.push_back(twin.mutation->id);
+      if (!taken.insert(twin.fixture).second) continue;
+      Fixture& fixture = request.fixtures.emplace_back(*twin.fixture);
+      // The change that first needs a `setup` is the one that brings it.
+      if (fixture.setup.empty())
+        fixture.setup = std::ranges::find(selected_, cell->fixture, &Fixture::path)->setup;
+    }
+    for (const Fixture& fixture : sides_.head) {
+      if (fixture.outputs) std::ranges::copy(*fixture.outputs, std::back_inserter(request.other_outputs));
+    }
+    return request;
+  }
+
+  void measure_base(Report& report, const Twins& twins) {
+    progress_.notice(
+        fmt::format("measuring {} at base {}", counted(twins.size(), "finding"), abbreviated(change_.base)));
+    const Checkout checkout(repository_, change_.base);
+    const RevisionRequest request = base_request(twins);
+    const RevisionResult base = run_revision(project(), checkout, request, progress_);
+    CopyCheck copies(project().root, checkout, base, request.options, progress_);
+    for (const auto& [cell, twin] : twins) {
+      const auto result = std::ranges::find(base.report.cells, twin.mutation->id, &CellResult::id);
+      if (const auto obstacle = base.obstacles.find(twin.fixture->path); obstacle != base.obstacles.end()) {
+        record(*cell, {Attribution::Unmeasured, obstacle->second});
+      } else if (result != base.report.cells.end()) {
+        Blame blame = cell->reason == Reason::RedBaseline
+                          ? blame_red(report, *cell, base.report, *result, checkout.project())
+                          : blame_cell(*cell, *result);
+        const BaselineResult* baseline =
+            baseline_of(base.report.baselines, *result, result->reason == Reason::RedBaseline);
+        if (blame.attribution == Attribution::Inherited && baseline != nullptr) {
+          std::string doubt = copies.doubt_about(*result, run_of(*baseline, checkout.project()));
+          if (!doubt.empty()) blame = {Attribution::Unmeasured, std::move(doubt)};
+        }
+        if (!result->log.empty()) blame.at_base += " (log: " + result->log + ")";
+        record(*cell, std::move(blame));
+      }
+    }
+  }
+
+  [[nodiscard]] BaselineRun run_of(const BaselineResult& baseline, const Project& place) const {
+    return {baseline, try_read_file(project().root / baseline.log).value_or(""), place.top,
+            place.top != project().top};
+  }
+
+  [[nodiscard]] Blame blame_red(const Report& head, const CellResult& cell, const Report& base,
+                                const CellResult& twin, const Project& base_project) const {
+    const BaselineResult* at_head = baseline_of(head.baselines, cell, true);
+    const BaselineResult* at_base = baseline_of(base.baselines, twin, twin.reason == Reason::RedBaseline);
+    if (at_head == nullptr || at_base == nullptr)
+      return {Attribution::Unmeasured, "its suite did not run at base"};
+    return blame_baseline(run_of(*at_head, head_project()), run_of(*at_base, base_project));
+  }
+
+  Repository repository_;
+  const GateOptions& options_;
+  Progress& progress_;
+  std::string head_;
+  Change change_;
+  /// If head is not the commit that the user has checked out.
+  std::optional<Checkout> head_checkout_;
+  FixtureSides sides_;
+  std::vector<Fixture> selected_;
+  FileTime head_started_;
+};
+
+}  // namespace
+
+Report run_gate(const Project& project, const GateOptions& options, Progress& progress) {
+  return Gate(project, options, progress).run();
+}
+
+GateShards list_gate_shards(const Project& project, const GateOptions& options, std::size_t count,
+                            Progress& progress) {
+  return Gate(project, options, progress).list_shards(count);
+}
+
+}  // namespace reproof

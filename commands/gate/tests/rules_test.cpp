@@ -1,0 +1,202 @@
+#include "reports/gate_outcome.hpp"
+#include "commands/gate/attribution.hpp"
+#include "commands/gate/proof_changes.hpp"
+#include "project/git/relocation.hpp"
+#include "commands/gate/selection.hpp"
+#include "support/text.hpp"
+#include "testing/catch.hpp"
+
+namespace reproof {
+namespace {
+
+using Words = std::vector<std::string>;
+
+Mutation cell(const std::string& name, const std::string& find, const std::string& label) {
+  return {.id = name + find + label,
+          .name = name,
+          .edits = {{.file = "src/a.c", .find = find}},
+          .expect_red = label,
+          .command = "make check",
+          .completion_marker = "done"};
+}
+
+const Fixture usual{
+    .path = "a.mutations.json",
+    .mutations = {cell("one", "if (n > 10) return;", "limit"), cell("two", "lock();", "race")},
+    .suite = {"tests/t.c", "tests/data"},
+    .min_ticks = 5};
+
+CellResult result(Verdict verdict, std::optional<Attribution> attribution = {},
+                  Reason reason = Reason::None) {
+  return {.verdict = verdict,
+          .reason = reason,
+          .runs = verdict == Verdict::NotRun ? 0U : 1U,
+          .attribution = attribution};
+}
+
+TEST_CASE("a fixture is selected by itself, its suite and its targets") {
+  const auto selects = [](const std::string& file) {
+    return is_touched(usual, {file},
+                      [](const std::string& name) { return name == "src/a.c" ? "real.c" : name; });
+  };
+  for (const char* file : {"a.mutations.json", "tests/t.c", "src/a.c", "tests/data/x", "src", "real.c"})
+    CHECK(selects(file));
+  for (const char* file : {"src/a.cc", "src/b.c", "tests/database", "sr"}) CHECK_FALSE(selects(file));
+  CHECK(cell_faults(usual, [](const std::string&) { return false; }).size() == 1);
+}
+
+TEST_CASE("a twin has the same edit, label and command, under any name") {
+  const std::vector base{usual};
+  CellResult head{
+      .name = "one", .edits = {{"src/a.c", "lock();", ""}}, .expect_red = "race", .command = "make check"};
+  CHECK(find_twin(head, base).value_or(Twin()).mutation == &base[0].mutations[1]);
+  SECTION("another edit") { head.edits[0].replace = ";"; }
+  SECTION("another label") { head.expect_red = "limit"; }
+  SECTION("another command") { head.command = "true"; }
+  CHECK_FALSE(find_twin(head, base));
+}
+
+TEST_CASE("only the same finding at base is inherited") {
+  const auto blame = [](const CellResult& base) {
+    return blame_cell(result(Verdict::Survived), base).attribution;
+  };
+  CHECK(blame(result(Verdict::Survived)) == Attribution::Inherited);
+  CHECK(blame(result(Verdict::Killed)) == Attribution::New);
+  CHECK(blame(result(Verdict::Ungradable)) == Attribution::New);
+  CHECK(blame({.expected = Verdict::Survived, .verdict = Verdict::Survived}) == Attribution::New);
+  CHECK(blame(result(Verdict::NotRun)) == Attribution::Unmeasured);
+  CHECK(blame(result(Verdict::NotRun, {}, Reason::RedBaseline)) == Attribution::Unmeasured);
+}
+
+TEST_CASE("a result that base's own code has no part in needs more evidence") {
+  CHECK(may_only_repeat_head(result(Verdict::Ungradable), {}));
+  CHECK(may_only_repeat_head(result(Verdict::Unreached), {}));
+  CHECK_FALSE(may_only_repeat_head(result(Verdict::WrongRed), {}));
+  CellResult survivor = result(Verdict::Survived);
+  survivor.edits = {{.file = "a"}, {.file = "a"}};
+  CHECK_FALSE(may_only_repeat_head(survivor, {}));
+  survivor.edits.push_back({.file = "b"});
+  CHECK(may_only_repeat_head(survivor, {}));
+  const CellResult behind = result(Verdict::NotRun, {}, Reason::RedBaseline);
+  CHECK(may_only_repeat_head(behind, {.failure = "exit 1", .checks = {"small"}}));
+  CHECK(may_only_repeat_head(behind, {.failure = "exit 1"}));
+  CHECK_FALSE(may_only_repeat_head(behind, {}));
+}
+
+TEST_CASE("a red baseline is inherited only if base is red in the same way") {
+  const auto red = [](Words checks, const std::string& output = "", const std::string& folder = "/head") {
+    return BaselineRun{
+        {.failure = "the suite failed (exit 1)", .red_checks = std::move(checks)}, output, folder};
+  };
+  const auto blame = [](const BaselineRun& head, const BaselineRun& base) {
+    return blame_baseline(head, base).attribution;
+  };
+  CHECK(blame(red({"t1: /head/x took 12 ms"}), red({"t1: /base/x took 9 ms"}, "", "/base")) ==
+        Attribution::Inherited);
+  CHECK(blame(red({"t1"}), red({"t2"})) == Attribution::New);
+  CHECK(blame(red({"t1", "t2"}), red({"t1"})) == Attribution::New);
+  CHECK(blame(red({"t1"}), {}) == Attribution::New);
+  CHECK(blame(red({}, "no server\n[exit 1]\n"), red({}, "no server\n[exit 1]\n")) == Attribution::Inherited);
+  CHECK(blame(red({}, "bad syntax\n[exit 1]\n"), red({}, "no server\n[exit 1]\n")) == Attribution::New);
+  for (const char* lack : {"python3: No module named pytest\n", "Error: Cannot find module 'jest'\n"})
+    CHECK(blame(red({}, lack), red({}, lack)) == Attribution::Unmeasured);
+  for (const char* failure : {"the build failed (exit 2)", "the suite failed (exit 127)"})
+    CHECK(blame({{.failure = failure}}, {{.failure = failure}}) == Attribution::Unmeasured);
+}
+
+TEST_CASE("the pass rule holds for a whole run and for a shard") {
+  const CellResult kill = result(Verdict::Killed);
+  const CellResult old = result(Verdict::Survived, Attribution::Inherited);
+  const auto code = [](std::vector<CellResult> cells, std::optional<ShardRecord> shard = {}) {
+    return static_cast<int>(
+        exit_code({.cells = std::move(cells), .gate = GateRecord(), .shard = std::move(shard)}));
+  };
+  CHECK(code({kill, old}) == 0);
+  CHECK(code({kill, result(Verdict::Survived, Attribution::New)}) == 1);
+  CHECK(code({kill, result(Verdict::Survived, Attribution::Unmeasured)}) == 1);
+  CHECK(code({kill, result(Verdict::Survived)}) == 1);
+  CHECK(code({kill, result(Verdict::NotRun)}) == 1);
+  CHECK(code({kill, result(Verdict::NotRun, Attribution::Inherited, Reason::RedBaseline)}) == 0);
+  CHECK(code({kill, result(Verdict::NotRun, Attribution::New, Reason::RedBaseline)}) == 4);
+  CHECK(code({old}) == 1);
+  CHECK(code({old}, ShardRecord{.count = 2, .total = 1}) == 1);
+  CHECK(code({old}, ShardRecord{.count = 2, .total = 2}) == 0);
+
+  Report report{.gate = GateRecord()};
+  CHECK(gate_outcome(report).sentence == "The gate passes: the change touches no fixture.");
+  report.gate = GateRecord{.proof_changes = {{.kind = "removed"}}};
+  CHECK_THAT(gate_outcome(report).sentence, Has("the change removes proofs"));
+  report.shard = {.index = 1, .count = 2, .total = 1};
+  CHECK(gate_outcome(report).sentence == "The gate passes: shard 1/2 is empty.");
+  report.gate = GateRecord{.faults = {"malformed"}};
+  CHECK(exit_code(report) == ExitCode::Finding);
+  report.cut = Cut::Deadline;
+  CHECK(exit_code(report) == ExitCode::Deadline);
+  report.cells = {result(Verdict::NotRun, Attribution::New, Reason::RedBaseline)};
+  CHECK(exit_code(report) == ExitCode::RedBaseline);
+}
+
+TEST_CASE("the reviewer hears of weakened proofs, and not of moved ones") {
+  std::vector after{usual};
+  Mutation& first = after[0].mutations[0];
+  first.id = "edited";
+  std::string source = "if (n > 10) return; lock(); other();";
+  Words expected;
+  SECTION("moved, renamed and reordered") {
+    first.name = "uno";
+    std::swap(first, after[0].mutations[1]);
+    after[0].path = "b.mutations.json";
+  }
+  SECTION("an anchor follows its code to another file") {
+    source = "if (size > 10) return; lock();";
+    first.name = "uno";
+    first.edits = {{.file = "src/b.c", .find = "if (size > 10) return;"}};
+  }
+  SECTION("another cell for the same check is no substitute") {
+    first = cell("three", "other();", "limit");
+    expected = {"removed one"};
+  }
+  SECTION("the same name on another edit") {
+    first.edits[0].find = "other();";
+    expected = {"rewritten one"};
+  }
+  SECTION("relabelled and loosened") {
+    first.expect_red = "l";
+    first.expect = "SURVIVED";
+    expected = {"relabelled one", "loosened one"};
+  }
+  SECTION("settings") {
+    first.command = "true";
+    for (Mutation& each : after[0].mutations) each.completion_marker.clear();
+    after[0].min_ticks = 4;
+    after[0].suite.pop_back();
+    expected = {"loosened ", "loosened ", "redirected one", "unwatched "};
+  }
+  SECTION("a whole fixture") {
+    after.clear();
+    expected = {"removed "};
+  }
+  const HeadSources head{[&](const Mutation& each) {
+                           const std::string& find = each.edits[0].find;
+                           return contains(source, find) ? std::optional(find) : std::nullopt;
+                         },
+                         [](const std::string&) { return true; }};
+  Words found;
+  for (const ProofChange& change : compare_proofs({&usual, 1}, after, head))
+    found.push_back(change.kind + " " + change.name);
+  CHECK(found == expected);
+}
+
+TEST_CASE("relocation replaces whole paths in any spelling") {
+  Relocation relocation({{"HOME", "/h"}, {"OUT", "/h/build/x"}, {"PWD", "/h/p"}, {"PATH", "/bin:/h/p/bin"}});
+  relocation.add("/h/p", "/t/p");
+  relocation.add("/h/build", "/t/out");
+  CHECK(relocation.apply(R"(cmake -S /h/p -B/h/build && ~/build/t "$HOME/build" X=${HOME}/p/a)") ==
+        R"(cmake -S /t/p -B/t/out && /t/out/t "/t/out" X=/t/p/a)");
+  CHECK(relocation.apply("/h/p2 /h/build.log /x/h/p ${X}/h/p") == "/h/p2 /h/build.log /x/h/p ${X}/h/p");
+  CHECK(relocation.changed_variables() ==
+        Relocation::Variables{{"OUT", "/t/out/x"}, {"PATH", "/bin:/t/p/bin"}});
+}
+
+}  // namespace
+}  // namespace reproof

@@ -1,0 +1,200 @@
+#include "commands/scan/scan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "mutator/languages/c/finder.hpp"
+#include "mutator/generate/mutations.hpp"
+#include "project/git/changed_lines.hpp"
+#include "commands/scan/scope.hpp"
+#include "mutator/languages/c/units.hpp"
+#include "support/text.hpp"
+
+namespace reproof {
+namespace {
+
+fs::path locate_database(const Project& project, const ScanOptions& options) {
+  constexpr const char* advice =
+      "; configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or name its folder with -p";
+  if (!options.build_dir) {
+    if (const auto found = scan::find_compile_database(project.root)) return *found;
+    throw Error("there is no compile_commands.json in or below " + project.root.string() + advice);
+  }
+  const fs::path given = project.root / *options.build_dir;
+  const fs::path file = fs::is_regular_file(given) ? given : given / "compile_commands.json";
+  if (!fs::is_regular_file(file)) throw Error("there is no " + file.lexically_normal().string() + advice);
+  return fs::canonical(file);
+}
+
+/// A fixture with no cells, and the lines that its cells share.
+struct Recipe {
+  Fixture fixture;
+  std::string build;
+  std::string command;
+};
+
+Recipe recipe_for(const Project& project, const fs::path& build_dir, const ScanOptions& options) {
+  const bool is_inside = is_within(build_dir, project.root);
+  const bool is_cmake = fs::exists(build_dir / "CMakeCache.txt");
+  if (!is_cmake && !options.only_list && (!options.build || !options.command)) {
+    throw Error(build_dir.string() +
+                " is not a CMake build folder, so say how to build and test with --build "
+                "and --command");
+  }
+  const std::string folder =
+      shell_quote((is_inside ? build_dir.lexically_relative(project.root) : build_dir).string());
+  Recipe recipe{
+      .build = options.build.value_or(fmt::format("cmake --build {} -j {}", folder, options.run.jobs)),
+      .command =
+          options.command.value_or("ctest --test-dir " + folder + " --output-on-failure --no-tests=error")};
+  if (trim(recipe.command).empty()) throw Error("--command is empty; give the line that runs the suite");
+  if (!is_inside && !is_within(project.root, build_dir)) recipe.fixture.outputs = {build_dir.string()};
+  return recipe;
+}
+
+/// What each file offers, over all the units that hold it.
+class Harvest {
+ public:
+  Harvest(const scan::OperatorChoice& operators, const std::optional<ChangedLines>& changed)
+      : operators_(operators), changed_(changed) {}
+
+  void add(const scan::Syntax& syntax) {
+    scan::Findings findings = scan::find_candidates(syntax, operators_);
+    const auto is_wanted = [&](const scan::Range& range) {
+      return !changed_ ||
+             changed_->touches(syntax.source->file, syntax.line_at(range.begin), syntax.line_at(range.end));
+    };
+    const std::scoped_lock lock(mutex_);
+    for (scan::Candidate& candidate : findings.candidates) {
+      candidate.is_wanted = is_wanted(candidate.range);
+      const auto [known, is_new] = places_.try_emplace(
+          {candidate.source.get(), candidate.range, candidate.operator_name}, candidates.size());
+      if (is_new) {
+        candidates.push_back(std::move(candidate));
+      } else {
+        scan::reconcile(candidates[known->second], candidate);
+      }
+    }
+    for (const auto& [offset, reason] : findings.skipped) {
+      if (is_wanted({offset, offset})) skipped.try_emplace({syntax.source.get(), offset}, reason);
+    }
+  }
+
+  std::vector<scan::Candidate> candidates;
+  std::map<std::pair<const Source*, std::size_t>, std::string_view> skipped;
+
+ private:
+  const scan::OperatorChoice& operators_;
+  const std::optional<ChangedLines>& changed_;
+  std::mutex mutex_;
+  std::map<std::tuple<const Source*, scan::Range, std::string_view>, std::size_t> places_;
+};
+
+std::vector<Mutation> generate(const Project& project, const fs::path& database, const ScanOptions& options,
+                               Progress& progress, ScanRecord& record) {
+  const std::vector<scan::Unit> units = scan::load_compile_database(database);
+  std::vector<std::string> files = files_in_scope(project, options.paths, database.parent_path());
+  std::optional<ChangedLines> changed;
+  if (options.since) {
+    changed.emplace(Repository(project), *options.since, "--since",
+                    [&](const std::string& file) { return std::ranges::binary_search(files, file); });
+    std::erase_if(files, [&](const std::string& file) { return !changed->has(file); });
+  }
+  Sources sources(project.root);
+  std::vector<std::shared_ptr<const Source>> wanted;
+  wanted.reserve(files.size());
+  for (const std::string& file : files) wanted.push_back(sources.get(file));
+
+  Harvest harvest(options.operators, changed);
+  progress.expect(1, 1);
+  progress.started(0, "parsing " + counted(files.size(), "file"));
+  const std::vector<std::string> unseen = survey(project, units, wanted, options.run.jobs,
+                                                 [&](const scan::Syntax& syntax) { harvest.add(syntax); });
+  progress.finished(0, "done");
+  if (!unseen.empty()) {
+    progress.notice(fmt::format("no unit of the compile database holds {}, so there is no mutant in: {}",
+                                counted(unseen.size(), "file"), shortened(join(unseen, ", "), 300)));
+    record.skipped["a file that is not compiled"] = unseen.size();
+  }
+  for (const auto& [place, reason] : harvest.skipped) ++record.skipped[std::string(reason)];
+  find_includers(project, units, sources, harvest.candidates);
+  std::vector<Mutation> mutations = scan::to_mutations(std::move(harvest.candidates), sources);
+  std::erase_if(mutations, [](const Mutation& mutation) { return !mutation.generated->is_wanted; });
+  return mutations;
+}
+
+/// A generated cell needs no control, so the selection is made here and not in the plan.
+void select(std::vector<Mutation>& mutations, const ScanOptions& options) {
+  const std::vector<std::string>& only = options.run.plan.only;
+  const auto is_called = [](const Mutation& mutation, const std::string& word) {
+    return mutation.id == word || mutation.name == word;
+  };
+  for (const std::string& word : only) {
+    if (std::ranges::none_of(mutations, [&](const Mutation& m) { return is_called(m, word); }))
+      throw Error("--only: no mutant has the name or id \"" + word + "\"; --list shows them");
+  }
+  std::erase_if(mutations, [&](const Mutation& mutation) {
+    return !only.empty() &&
+           std::ranges::none_of(only, [&](const std::string& word) { return is_called(mutation, word); });
+  });
+  if (options.sample) scan::sample(mutations, static_cast<std::size_t>(*options.sample), options.seed);
+}
+
+/// Adds up the time of each phase.
+class PhaseClock {
+ public:
+  void begin(const std::string& phase) {
+    const auto now = std::chrono::steady_clock::now();
+    spent_[std::exchange(phase_, phase)] += now - std::exchange(since_, now);
+  }
+
+  std::map<std::string, std::size_t> totals() {
+    begin(phase_);
+    std::map<std::string, std::size_t> milliseconds;
+    for (const auto& [phase, time] : spent_)
+      milliseconds[phase] = static_cast<std::size_t>(time / std::chrono::milliseconds(1));
+    return milliseconds;
+  }
+
+ private:
+  std::string phase_ = "parse";
+  std::chrono::steady_clock::time_point since_ = std::chrono::steady_clock::now();
+  std::map<std::string, std::chrono::nanoseconds> spent_;
+};
+
+}  // namespace
+
+Scan scan_project(const Project& project, const ScanOptions& options, Progress& progress) {
+  PhaseClock clock;
+  const fs::path database = locate_database(project, options);
+  const Recipe recipe = recipe_for(project, database.parent_path(), options);
+  ScanRecord record{.strategy = options.run.strategy == Strategy::Schemata ? "schemata" : "rebuild",
+                    .only_listed = options.only_list,
+                    .only_changes = options.since.has_value(),
+                    .min_score = options.min_score};
+  const auto load = [&] {
+    std::vector<Fixture> fixtures{recipe.fixture};
+    std::vector<Mutation>& mutations = fixtures.front().mutations;
+    mutations = generate(project, database, options, progress, record);
+    select(mutations, options);
+    for (Mutation& mutation : mutations) {
+      mutation.build = recipe.build;
+      mutation.command = recipe.command;
+    }
+    clock.begin(options.run.strategy == Strategy::Schemata ? "build" : "mutants");
+    return fixtures;
+  };
+  RunOptions run = options.run;
+  run.plan.only.clear();
+  run.begin_phase = [&](const std::string& phase) { clock.begin(phase); };
+  Scan result{options.only_list ? list_fixtures(project, load, run, progress)
+                                : run_fixtures(project, load, run, progress),
+              recipe.fixture, project.root, contains(read_file(database), "-Werror")};
+  record.phase_ms = clock.totals();
+  result.report.scan = std::move(record);
+  return result;
+}
+
+}  // namespace reproof

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "mutator/generate/operators.hpp"
+#include "runner/run.hpp"
+
+namespace reproof {
+
+struct ScanOptions {
+  RunOptions run;
+  /// Files and folders, from the project's root. Empty: the project.
+  std::vector<std::string> paths;
+  std::optional<std::string> build_dir;
+  std::optional<std::string> build;
+  std::optional<std::string> command;
+  scan::OperatorChoice operators;
+  std::optional<std::string> since;
+  std::optional<long long> sample;
+  long long seed = 0;
+  bool only_list = false;
+  std::optional<double> min_score;
+};
+
+struct Scan {
+  Report report;
+  /// The settings that the mutants were graded under. It has no cells.
+  Fixture settings;
+  fs::path root;
+  /// A compile command turns warnings into errors.
+  bool has_fatal_warnings = false;
+};
+
+/// Generates a fixture from the project's code, and runs it as a written one is run.
+Scan scan_project(const Project& project, const ScanOptions& options, Progress& progress);
+
+}  // namespace reproof

@@ -1,0 +1,16 @@
+#pragma once
+// Which files a scan covers. Names are relative to the project's root.
+
+#include "project/project.hpp"
+
+namespace reproof {
+
+/// The C and C++ files that git does not ignore, sorted.
+std::vector<std::string> c_family_files(const Project& project);
+
+/// Each named file, and below each named folder the project's own code. Throws for a path that does not
+/// exist.
+std::vector<std::string> files_in_scope(const Project& project, const std::vector<std::string>& paths,
+                                        const fs::path& build_dir);
+
+}  // namespace reproof

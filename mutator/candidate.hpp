@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+
+#include "mutator/languages/c/syntax.hpp"
+
+namespace reproof::scan {
+
+/// How a mutant's value follows from the original expression.
+enum class Change { ToFalse, ToTrue, Inverted, Replaced };
+
+/// The units that include a file. They are changed along with it, since a build may not know that they depend
+/// on it.
+using Includers = std::vector<std::shared_ptr<const Source>>;
+
+/// A mutation that a scan found: new text for one expression.
+struct Candidate {
+  std::shared_ptr<const Source> source;
+  Range range;
+  /// Of the operator's token, if one is swapped. 1-based.
+  std::size_t line = 0;
+  std::string_view operator_name;
+  std::string replacement;
+  /// The original and the replacement, each on one line and without comments.
+  std::string flat_original;
+  std::string flat_replacement;
+  std::string function;
+
+  Change change = Change::Replaced;
+  /// If `range` declares a condition's variable: its name.
+  std::string variable;
+  /// For `Replaced`: an expression without effects that is true whenever the mutant's value differs. Empty if
+  /// there is none.
+  std::string differs_when;
+  /// What the suite lacks if the value never differs: "`size` was never exactly 10".
+  std::string missing_input;
+
+  /// The compiler may evaluate it, where no switch or probe can act.
+  bool in_constexpr = false;
+  /// Its text must not appear twice, as that of a lambda, or of a string with a line end in it.
+  bool is_unique = false;
+  bool ignored = false;
+  /// False outside the changed lines, where it only keeps its twins' ids steady.
+  bool is_wanted = true;
+  Includers includers;
+
+  [[nodiscard]] bool can_switch() const { return !in_constexpr && !is_unique; }
+};
+
+/// Keeps what is safe under two units' views of one mutation, whichever came first.
+inline void reconcile(Candidate& kept, const Candidate& other) {
+  kept.in_constexpr = kept.in_constexpr || other.in_constexpr;
+  kept.is_unique = kept.is_unique || other.is_unique;
+  if (kept.differs_when != other.differs_when) kept.differs_when.clear();
+}
+
+/// What one file offers.
+struct Findings {
+  std::vector<Candidate> candidates;
+  /// Why each place is not mutated, by offset.
+  std::map<std::size_t, std::string_view> skipped;
+};
+
+}  // namespace reproof::scan

@@ -1,0 +1,208 @@
+#include "mutator/languages/c/parser.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "mutator/languages/c/nodes.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace reproof::scan {
+namespace {
+
+using Index = std::unique_ptr<void, void (*)(CXIndex)>;
+using TranslationUnit = std::unique_ptr<CXTranslationUnitImpl, void (*)(CXTranslationUnit)>;
+
+Index make_index() {
+  // The first index registers LLVM's targets, which two threads must not do at once.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  return {libclang().createIndex(0, 0), libclang().disposeIndex};
+}
+
+enum class Bodies { All, OutsideSystemHeaders };
+
+/// Most of a parse goes into the standard library's function bodies, and only the indexer can skip those.
+int parse_without_system_bodies(const Index& index, const std::vector<const char*>& argv,
+                                CXTranslationUnit* parsed) {
+  const std::unique_ptr<void, void (*)(CXIndexAction)> session(libclang().IndexAction_create(index.get()),
+                                                               libclang().IndexAction_dispose);
+  IndexerCallbacks none{};
+  return libclang().indexSourceFileFullArgv(
+      session.get(), nullptr, &none, sizeof none, CXIndexOpt_SkipParsedBodiesInSession, nullptr, argv.data(),
+      static_cast<int>(argv.size()), nullptr, 0, parsed, CXTranslationUnit_DetailedPreprocessingRecord);
+}
+
+TranslationUnit compile(const Index& index, const Unit& unit, Bodies bodies) {
+  std::vector<const char*> argv;
+  argv.reserve(unit.arguments.size());
+  for (const std::string& argument : unit.arguments) argv.push_back(argument.c_str());
+  if (const std::string& resources = libclang().resource_dir; !resources.empty())
+    argv.insert(argv.end(), {"-resource-dir", resources.c_str()});
+  // Some of clang's warnings are errors by default, where GCC accepts the code.
+  argv.insert(argv.end(), {"-w", "-Wno-everything", unit.file.c_str()});
+  CXTranslationUnit parsed = nullptr;
+  const int code = bodies == Bodies::OutsideSystemHeaders
+                       ? parse_without_system_bodies(index, argv, &parsed)
+                       : libclang().parseTranslationUnit2FullArgv(
+                             index.get(), nullptr, argv.data(), static_cast<int>(argv.size()), nullptr, 0,
+                             CXTranslationUnit_DetailedPreprocessingRecord, &parsed);
+  if (code != CXError_Success || parsed == nullptr) {
+    throw Error("libclang " + std::string(code == CXError_Crashed ? "crashed on " : "cannot parse ") +
+                unit.file.string() + " as `" + join(unit.arguments, " ") + "`");
+  }
+  return {parsed, libclang().disposeTranslationUnit};
+}
+
+/// libclang reports success despite errors.
+void require_no_errors(CXTranslationUnit parsed, const Unit& unit) {
+  constexpr std::size_t most_shown = 5;
+  const Libclang& clang = libclang();
+  std::vector<std::string> errors;
+  for (unsigned i = 0; i < clang.getNumDiagnostics(parsed) && errors.size() < most_shown; ++i) {
+    CXDiagnostic diagnostic = clang.getDiagnostic(parsed, i);
+    if (clang.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+      errors.push_back(printable(clang.take(clang.formatDiagnostic(
+          diagnostic, CXDiagnostic_DisplaySourceLocation | CXDiagnostic_DisplayColumn))));
+    }
+    clang.disposeDiagnostic(diagnostic);
+  }
+  if (!errors.empty()) throw Error(unit.file.string() + " does not parse:\n  " + join(errors, "\n  "));
+}
+
+bool has_if_init(const Unit& unit) {
+  bool has = true;
+  for (const std::string& argument : unit.arguments) {
+    if (argument == "-ansi") has = false;
+    if (!contains(argument, "std=")) continue;
+    has = std::ranges::none_of(std::vector{"98", "03", "0x", "11", "1y", "14"},
+                               [&](const char* year) { return argument.ends_with(year); });
+  }
+  return has;
+}
+
+Range offsets_of(CXSourceRange extent) {
+  return {place_of(libclang().getRangeStart(extent)).offset, place_of(libclang().getRangeEnd(extent)).offset};
+}
+
+void read_text(CXTranslationUnit parsed, CXFile file, Syntax& syntax) {
+  const Libclang& clang = libclang();
+  const std::string& bytes = syntax.source->bytes;
+  syntax.line_starts = {0};
+  for (std::size_t at = bytes.find('\n'); at != std::string::npos; at = bytes.find('\n', at + 1))
+    syntax.line_starts.push_back(at + 1);
+
+  CXToken* tokens = nullptr;
+  unsigned count = 0;
+  clang.tokenize(
+      parsed,
+      clang.getRange(clang.getLocationForOffset(parsed, file, 0),
+                     clang.getLocationForOffset(parsed, file, static_cast<unsigned>(bytes.size()))),
+      &tokens, &count);
+  for (const CXToken& token : std::span(tokens, count)) {
+    const Range range = offsets_of(clang.getTokenExtent(parsed, token));
+    if (range.end > bytes.size()) break;
+    (clang.getTokenKind(token) == CXToken_Comment ? syntax.comments : syntax.tokens).push_back(range);
+  }
+  clang.disposeTokens(parsed, tokens, count);
+
+  CXSourceRangeList* skipped = clang.getSkippedRanges(parsed, file);
+  for (const CXSourceRange& range : std::span(skipped->ranges, skipped->count))
+    syntax.inactive.push_back(offsets_of(range));
+  clang.disposeSourceRangeList(skipped);
+}
+
+void keep_outermost(std::vector<Range>& calls) {
+  std::ranges::sort(calls);
+  std::vector<Range> outermost;
+  for (const Range& call : calls) {
+    if (outermost.empty() || call.begin >= outermost.back().end) outermost.push_back(call);
+  }
+  calls = std::move(outermost);
+}
+
+using Files = std::map<CXFile, Syntax>;
+
+Files wanted_files(CXTranslationUnit parsed, const WantedSource& wanted) {
+  std::vector<CXFile> included;
+  libclang().getInclusions(
+      parsed,
+      [](CXFile file, CXSourceLocation*, unsigned, CXClientData list) {
+        static_cast<std::vector<CXFile>*>(list)->push_back(file);
+      },
+      &included);
+  Files files;
+  for (CXFile file : included) {
+    std::error_code absent;
+    const fs::path path = fs::canonical(libclang().take(libclang().getFileName(file)), absent);
+    if (auto source = absent ? nullptr : wanted(path)) files[file].source = std::move(source);
+  }
+  return files;
+}
+
+/// By its end, a `#pragma GCC system_header` has taken effect too.
+bool is_system_header(CXTranslationUnit parsed, const Files::value_type& file) {
+  const auto end = static_cast<unsigned>(file.second.source->bytes.size());
+  return libclang().Location_isInSystemHeader(libclang().getLocationForOffset(parsed, file.first, end)) != 0;
+}
+
+void collect_functions(const std::vector<CXCursor>& cursors, Files& files) {
+  const Libclang& clang = libclang();
+  for (const CXCursor cursor : cursors) {
+    if (clang.isDeclaration(cursor.kind) == 0 && clang.isExpression(cursor.kind) == 0) continue;
+    const CXSourceLocation location = clang.getCursorLocation(cursor);
+    const auto file = files.find(place_of(location).file);
+    if (!is_function(cursor.kind) && cursor.kind != CXCursor_LambdaExpr) {
+      // A wanted file may be included in the middle of another's namespace or class.
+      if (file != files.end() || clang.Location_isInSystemHeader(location) == 0)
+        collect_functions(children_of(cursor), files);
+    } else if (file != files.end() &&
+               (cursor.kind == CXCursor_LambdaExpr || clang.isCursorDefinition(cursor) != 0)) {
+      if (auto node = to_node(cursor, file->first, file->second))
+        file->second.functions.push_back(std::move(*node));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted) {
+  const Libclang& clang = libclang();
+  if (!fs::exists(unit.file)) {
+    throw Error(unit.file.string() +
+                " is in the compile database but does not exist; configure and build the project first");
+  }
+  const Index index = make_index();
+  TranslationUnit parsed = compile(index, unit, Bodies::OutsideSystemHeaders);
+  Files files = wanted_files(parsed.get(), wanted);
+  if (std::ranges::any_of(files, [&](const auto& file) { return is_system_header(parsed.get(), file); })) {
+    parsed = compile(index, unit, Bodies::All);
+    files = wanted_files(parsed.get(), wanted);
+  }
+  require_no_errors(parsed.get(), unit);
+
+  const std::vector<CXCursor> top = children_of(clang.getTranslationUnitCursor(parsed.get()));
+  for (const CXCursor cursor : top) {
+    if (cursor.kind != CXCursor_MacroExpansion) continue;
+    const auto file = files.find(place_of(clang.getCursorLocation(cursor)).file);
+    if (file != files.end()) file->second.macro_calls.push_back(offsets_of(clang.getCursorExtent(cursor)));
+  }
+  for (auto& [file, syntax] : files) {
+    keep_outermost(syntax.macro_calls);
+    read_text(parsed.get(), file, syntax);
+    syntax.has_if_init = has_if_init(unit);
+  }
+  collect_functions(top, files);
+
+  std::vector<Syntax> result;
+  for (auto& [file, syntax] : files) result.push_back(std::move(syntax));
+  return result;
+}
+
+std::string describe_libclang() {
+  const Libclang& clang = libclang();
+  return clang.take(clang.getClangVersion()) + ", from " + clang.file;
+}
+
+}  // namespace reproof::scan

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "mutator/languages/c/compile_database.hpp"
+#include "mutator/languages/c/syntax.hpp"
+
+namespace reproof::scan {
+
+/// The source of a file that is wanted, or null. The path is absolute, with links resolved.
+using WantedSource = std::function<std::shared_ptr<const Source>(const fs::path&)>;
+
+/// The wanted files that `unit` is made of. Throws an Error with the diagnostics if it does not parse, or if
+/// there is no libclang. Thread-safe.
+std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted);
+
+/// The libclang that `parse` uses: its version and file. Throws an Error that says why there is none.
+std::string describe_libclang();
+
+}  // namespace reproof::scan

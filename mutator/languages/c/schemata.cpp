@@ -1,0 +1,252 @@
+#include "mutator/languages/c/schemata.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "mutator/languages/c/statements.hpp"
+#include "mutator/generate/switch_table.hpp"
+#include "support/number.hpp"
+#include "support/text.hpp"
+
+namespace reproof::scan {
+namespace {
+
+Hook around(const Candidate& candidate, std::size_t slot, std::string before, std::string after) {
+  return {candidate.source,   candidate.range,    slot, std::move(before), std::move(after),
+          candidate.variable, candidate.includers};
+}
+
+void touch(const Includers& includers, Mutant& mutant) {
+  for (const auto& unit : includers) {
+    const auto is_unit = [&](const FileChange& change) { return change.source->file == unit->file; };
+    if (std::ranges::none_of(mutant.changes, is_unit))
+      mutant.changes.push_back({unit, {{.offset = unit->bytes.size(), .text = "\n"}}});
+  }
+}
+
+/// The bytes that really change, without the context that both sides share.
+Range changed_bytes(const Syntax& syntax, const Splice& splice) {
+  std::string_view old_text = syntax.text({splice.offset, splice.offset + splice.length});
+  std::string_view new_text = splice.text;
+  const auto head =
+      static_cast<std::size_t>(std::ranges::mismatch(old_text, new_text).in1 - old_text.begin());
+  old_text.remove_prefix(head);
+  new_text.remove_prefix(head);
+  const auto tail = static_cast<std::size_t>(
+      std::mismatch(old_text.rbegin(), old_text.rend(), new_text.rbegin(), new_text.rend()).first -
+      old_text.rbegin());
+  const std::size_t begin = splice.offset + head;
+  const std::size_t end = begin + old_text.size() - tail;
+  // White space at the start belongs to no statement, so the change is taken to start at the next word.
+  const std::size_t first =
+      std::min(syntax.source->bytes.find_first_not_of(" \t\r\n", begin), syntax.source->bytes.size());
+  return {first, std::max(end, first + 1)};
+}
+
+/// Hooks the innermost statement in which `change` starts, and those that start within it.
+void hook_statements(const Node& node, const Syntax& syntax, const Range& change, std::size_t slot,
+                     std::vector<Hook>& hooks) {
+  if (node.kind == NodeKind::Function && node.is_constant) return;
+  for (const Node& child : node.children) {
+    Range range = child.range;
+    if (const Range next = syntax.token_after(range.end); syntax.text(next) == ";") range.end = next.end;
+    if (!range.overlaps(change)) continue;
+    const bool in_macro = syntax.macro_at(node.range.begin) != nullptr &&
+                          syntax.macro_at(node.range.begin) == syntax.macro_at(range.begin);
+    const bool starts_inside = change.begin > range.begin;
+    const bool has_body = child.kind == NodeKind::Block || child.kind == NodeKind::Label;
+    const bool can_hook = is_substatement(node, child, syntax) && !in_macro && !has_body;
+    const std::size_t found = hooks.size();
+    if (starts_inside || !can_hook) hook_statements(child, syntax, change, slot, hooks);
+    const auto holds_start = [&](const Node& inner) {
+      return inner.kind == NodeKind::Block && inner.range.holds(change.begin);
+    };
+    const bool starts_deeper = (hooks.size() > found && hooks[found].range.holds(change.begin)) ||
+                               (starts_inside && std::ranges::any_of(child.children, holds_start));
+    if (!can_hook || starts_deeper) continue;
+    // The second form is one statement, as the body of an `if` or a loop must be.
+    const char* form = node.kind == NodeKind::Block || node.kind == NodeKind::Label
+                           ? "reproof_on({}, 1); "
+                           : "if (reproof_on({}, 1)) {{}} else ";
+    hooks.push_back({syntax.source, range, slot, fmt::format(fmt::runtime(form), slot)});
+  }
+}
+
+/// A condition's variable gets one added test, which all of its hooks share.
+void merge_variable_hooks(std::vector<Hook>& hooks) {
+  std::vector<Hook> merged;
+  for (Hook& hook : hooks) {
+    if (!hook.variable.empty() && !merged.empty() && merged.back().range == hook.range) {
+      merged.back().before += hook.before;
+      merged.back().after.insert(0, hook.after);
+    } else {
+      merged.push_back(std::move(hook));
+    }
+  }
+  for (Hook& hook : merged) {
+    if (!hook.variable.empty())
+      hook.after = "; " + std::exchange(hook.before, "") + hook.variable + hook.after;
+  }
+  hooks = std::move(merged);
+}
+
+FileChange instrument_file(std::vector<Hook> hooks, const std::string& runtime) {
+  std::ranges::sort(hooks, [](const Hook& a, const Hook& b) {
+    return std::tie(a.range.begin, b.range.end, a.slot) < std::tie(b.range.begin, a.range.end, b.slot);
+  });
+  merge_variable_hooks(hooks);
+  // At one offset, inner hooks close first and outer ones open first.
+  std::map<std::size_t, std::pair<std::string, std::string>> insertions;
+  for (const Hook& hook : hooks) {
+    insertions[hook.range.begin].second += hook.before;
+    insertions[hook.range.end].first.insert(0, hook.after);
+  }
+  FileChange change{.source = hooks.front().source};
+  change.splices.push_back({.offset = text_start(change.source->bytes), .text = runtime});
+  for (const auto& [offset, texts] : insertions)
+    change.splices.push_back({.offset = offset, .text = texts.first + texts.second});
+  return change;
+}
+
+/// File names, without folders, and their lines.
+using Mentions = std::map<std::string, std::set<std::size_t>, std::less<>>;
+
+void note_mention(std::string_view line, Mentions& mentions) {
+  for (std::size_t colon = line.find(':'); colon != line.npos; colon = line.find(':', colon + 1)) {
+    const auto number = leading_number<std::size_t>(line.substr(colon + 1));
+    if (!number) continue;
+    std::string_view file = line.substr(0, colon);
+    // Past the folders, or a colour's escape sequence.
+    file.remove_prefix(file.rfind('/') + 1);
+    if (const std::size_t colour = file.rfind("\x1b[K"); colour != file.npos) file.remove_prefix(colour + 3);
+    mentions[std::string(file)].insert(*number);
+    return;
+  }
+}
+
+/// `whole_files`: a mention of any line counts for all of the file's hooks.
+std::set<std::size_t> mentioned_slots(const std::vector<Hook>& hooks, const Mentions& mentions,
+                                      bool whole_files) {
+  std::set<std::size_t> slots;
+  for (const Hook& hook : hooks) {
+    const auto lines = mentions.find(fs::path(hook.source->file).filename().string());
+    if (lines == mentions.end()) continue;
+    const auto line_at = [&](std::size_t offset) {
+      return static_cast<std::size_t>(
+                 std::count(hook.source->bytes.data(), hook.source->bytes.data() + offset, '\n')) +
+             1;
+    };
+    const auto next = lines->second.lower_bound(line_at(hook.range.begin));
+    if (whole_files || (next != lines->second.end() && *next <= line_at(hook.range.end)))
+      slots.insert(hook.slot);
+  }
+  return slots;
+}
+
+}  // namespace
+
+Hook switch_hook(const Candidate& candidate, std::size_t slot) {
+  if (candidate.change == Change::Replaced) {
+    return around(candidate, slot,
+                  fmt::format("(REPROOF_ON({}, ({})) ? ({}) : (", slot,
+                              candidate.differs_when.empty() ? "1" : candidate.differs_when,
+                              candidate.flat_replacement),
+                  "))");
+  }
+  // Each outcome of the condition is turned into the other, or kept, while the mutant is on.
+  const auto outcome = [&](bool value, Change keeps) {
+    if (candidate.change == keeps)
+      return fmt::format("((void)REPROOF_ON({}, 0), {})", slot, value ? "1" : "0");
+    return fmt::format("{}REPROOF_ON({}, 1)", value ? "!" : "", slot);
+  };
+  return around(candidate, slot, "(((",
+                ") ? " + outcome(true, Change::ToTrue) + " : " + outcome(false, Change::ToFalse) + ") != 0)");
+}
+
+Hook reach_hook(const Candidate& candidate, std::size_t slot, AtCompileTime manner) {
+  // A `constexpr` function may hold a call to the runtime only behind a condition.
+  constexpr const char* at_run_time = "(void)(__builtin_is_constant_evaluated() ? 0 : reproof_on({0}, 1)), ";
+  constexpr const char* at_compile_time =
+      "(void)(__builtin_is_constant_evaluated() ? reproof_on({0}, 1) : 0), ";
+  const std::string form = manner == AtCompileTime::RecordNothing ? at_run_time
+                           : candidate.in_constexpr               ? std::string(at_compile_time) + at_run_time
+                                                                  : "(void)reproof_on({0}, 1), ";
+  return around(candidate, slot, "(" + fmt::format(fmt::runtime(form), slot), ")");
+}
+
+std::vector<Hook> reach_hooks(const Syntax& syntax, const Splice& splice, std::size_t slot) {
+  const Range change = changed_bytes(syntax, splice);
+  const auto holds_change = [&](const Range& range) { return range.holds(change); };
+  std::vector<Hook> hooks;
+  if (std::ranges::any_of(syntax.inactive, holds_change) ||
+      std::ranges::any_of(syntax.comments, holds_change))
+    return hooks;
+  for (const Node& function : syntax.functions) hook_statements(function, syntax, change, slot, hooks);
+  return hooks;
+}
+
+bool hooks_cover(const Syntax& syntax, const Splice& splice, const std::vector<Hook>& hooks) {
+  const Range change = changed_bytes(syntax, splice);
+  return !hooks.empty() && std::ranges::all_of(syntax.tokens, [&](const Range& token) {
+    return !token.overlaps(change) ||
+           std::ranges::any_of(hooks, [&](const Hook& hook) { return hook.range.holds(token); });
+  });
+}
+
+std::size_t text_start(std::string_view bytes) { return bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
+
+std::string with_warnings_off(std::string bytes) {
+  bytes.insert(text_start(bytes), warning_pragmas() + "#line 1\n");
+  return bytes;
+}
+
+void add_build_aids(Mutant& mutant, const Candidate& candidate) {
+  std::vector<Splice>& splices = mutant.changes.front().splices;
+  const std::size_t start = text_start(candidate.source->bytes);
+  if (splices.front().offset < start) {
+    splices.front().text = with_warnings_off(splices.front().text);
+  } else {
+    splices.insert(splices.begin(), {.offset = start, .text = with_warnings_off("")});
+  }
+  touch(candidate.includers, mutant);
+}
+
+Mutant without_build_aids(const Mutant& mutant) {
+  const FileChange& change = mutant.changes.front();
+  return {{{change.source, {change.splices.back()}}}};
+}
+
+Mutant instrument(std::vector<Hook> hooks, const fs::path& table, std::size_t slots) {
+  std::map<std::string, std::vector<Hook>> by_file;
+  for (Hook& hook : hooks) by_file[hook.source->file].push_back(std::move(hook));
+  const std::string runtime = runtime_source(table, slots);
+  Mutant mutant;
+  Includers includers;
+  for (auto& [file, own] : by_file) {
+    std::ranges::copy(own.front().includers, std::back_inserter(includers));
+    mutant.changes.push_back(instrument_file(std::move(own), runtime));
+  }
+  touch(includers, mutant);
+  return mutant;
+}
+
+std::set<std::size_t> slots_to_blame(const std::vector<Hook>& hooks, std::string_view build_output) {
+  Mentions in_errors;
+  Mentions anywhere;
+  for (const std::string_view line : split_lines(build_output)) {
+    if (contains(line, "error")) note_mention(line, in_errors);
+    note_mention(line, anywhere);
+  }
+  for (const bool whole_files : {false, true}) {
+    for (const Mentions* mentions : {&in_errors, &anywhere}) {
+      if (auto slots = mentioned_slots(hooks, *mentions, whole_files); !slots.empty()) return slots;
+    }
+  }
+  std::set<std::size_t> all;
+  for (const Hook& hook : hooks) all.insert(hook.slot);
+  return all;
+}
+
+}  // namespace reproof::scan

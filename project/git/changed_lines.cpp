@@ -1,0 +1,50 @@
+#include "project/git/changed_lines.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+
+#include "support/text.hpp"
+
+namespace reproof {
+namespace {
+
+/// From "@@ -3,2 +4,5 @@". Nothing for a hunk that only removes lines.
+std::optional<std::pair<std::size_t, std::size_t>> new_lines_of(std::string_view hunk) {
+  const std::string numbers(hunk.substr(hunk.find('+') + 1));
+  char* rest = nullptr;
+  const std::size_t first = std::strtoul(numbers.c_str(), &rest, 10);
+  const std::size_t count = *rest == ',' ? std::strtoul(rest + 1, nullptr, 10) : 1;
+  return count == 0 ? std::nullopt : std::optional(std::pair(first, first + count - 1));
+}
+
+}  // namespace
+
+ChangedLines::ChangedLines(const Repository& repository, const std::string& revision, const std::string& flag,
+                           const std::function<bool(const std::string&)>& is_wanted) {
+  const std::string base = repository.merge_base(repository.resolve(revision, flag), "HEAD");
+  const std::set<std::string> untracked = repository.untracked_files();
+  std::set<std::string> changed = repository.changed_files(base, "HEAD");
+  changed.merge(repository.uncommitted_files());
+  for (const std::string& file : changed) {
+    if (file.starts_with("../") || !is_wanted(file)) continue;
+    if (untracked.contains(file)) {
+      files_[file].emplace_back(1, std::numeric_limits<std::size_t>::max());
+      continue;
+    }
+    const std::string diff =
+        repository.git({"diff-index", "--patch", "--unified=0", "--text", base, "--", file});
+    for (const std::string_view line : split_lines(diff)) {
+      if (const auto lines = line.starts_with("@@ ") ? new_lines_of(line) : std::nullopt)
+        files_[file].push_back(*lines);
+    }
+  }
+}
+
+bool ChangedLines::touches(const std::string& file, std::size_t first_line, std::size_t last_line) const {
+  return has(file) && std::ranges::any_of(files_.at(file), [&](const auto& run) {
+           return run.first <= last_line && first_line <= run.second;
+         });
+}
+
+}  // namespace reproof

@@ -1,0 +1,166 @@
+// PostgreSQL's frontend/backend protocol, version 3.
+
+#include <map>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "relay/protocols/framer.hpp"
+#include "relay/scanning.hpp"
+
+namespace reproof::relay {
+namespace {
+
+/// A type byte, then the name that the protocol's documentation gives it.
+constexpr std::array<std::string_view, 14> frontend_types{
+    "BBind",  "CClose", "DDescribe",  "EExecute",  "FFunctionCall", "HFlush",    "PParse",
+    "QQuery", "SSync",  "XTerminate", "cCopyDone", "dCopyData",     "fCopyFail", "pPasswordMessage"};
+constexpr std::array<std::string_view, 24> backend_types{"1ParseComplete",
+                                                         "2BindComplete",
+                                                         "3CloseComplete",
+                                                         "ANotificationResponse",
+                                                         "CCommandComplete",
+                                                         "DDataRow",
+                                                         "EErrorResponse",
+                                                         "GCopyInResponse",
+                                                         "HCopyOutResponse",
+                                                         "IEmptyQueryResponse",
+                                                         "KBackendKeyData",
+                                                         "NNoticeResponse",
+                                                         "RAuthentication",
+                                                         "SParameterStatus",
+                                                         "TRowDescription",
+                                                         "VFunctionCallResponse",
+                                                         "WCopyBothResponse",
+                                                         "ZReadyForQuery",
+                                                         "cCopyDone",
+                                                         "dCopyData",
+                                                         "nNoData",
+                                                         "sPortalSuspended",
+                                                         "tParameterDescription",
+                                                         "vNegotiateProtocolVersion"};
+
+constexpr std::uint32_t cancel_request = 80877102;
+constexpr std::uint32_t ssl_request = 80877103;
+constexpr std::uint32_t gss_request = 80877104;
+/// The server's own limit, which leaves out the length field.
+constexpr size_t max_startup_size = 4 + 10'000;
+
+/// The SQL behind the names of prepared statements, or of portals.
+class NamedSql {
+ public:
+  void set(std::string_view name, std::string_view sql) {
+    erase(name);
+    bytes_ += cost(name, sql);
+    texts_.emplace(name, sql);
+  }
+
+  void erase(std::string_view name) {
+    const auto found = texts_.find(name);
+    if (found == texts_.end()) return;
+    bytes_ -= cost(name, found->second);
+    texts_.erase(found);
+  }
+
+  [[nodiscard]] std::string_view get(std::string_view name) const {
+    const auto found = texts_.find(name);
+    return found == texts_.end() ? std::string_view() : found->second;
+  }
+
+  [[nodiscard]] bool full() const { return bytes_ > 4 * max_frame_size; }
+
+ private:
+  static size_t cost(std::string_view name, std::string_view sql) { return name.size() + sql.size() + 100; }
+
+  std::map<std::string, std::string, std::less<>> texts_;
+  size_t bytes_ = 0;
+};
+
+class PostgresFramer final : public Framer {
+ public:
+  Cut cut(Direction direction, std::string_view bytes) override {
+    if (encrypted_)
+      return Cut::unframeable("the stream is encrypted; use sslmode=disable gssencmode=disable");
+    if (direction == Direction::Upstream) return started_ ? frontend_message(bytes) : opening_message(bytes);
+    // The answer to a request for encryption is one byte, unless it is an error.
+    if (std::exchange(negotiating_, false) && bytes.front() != 'E') {
+      encrypted_ = bytes.front() == 'S' || bytes.front() == 'G';
+      if (!encrypted_ && bytes.front() != 'N') return not_postgres();
+      return {.kind = Cut::Kind::Frame, .size = 1, .verb = "EncryptionResponse"};
+    }
+    return typed_message(backend_types, bytes);
+  }
+
+ private:
+  static Cut not_postgres() { return Cut::unframeable("the bytes are not a PostgreSQL message (TLS?)"); }
+
+  static Cut typed_message(std::span<const std::string_view> types, std::string_view bytes) {
+    const auto type = std::ranges::find_if(types, [&](std::string_view t) { return t[0] == bytes[0]; });
+    if (type == types.end()) return not_postgres();
+    if (bytes.size() < 5) return {};
+    const size_t size = size_t{1} + big_endian32(bytes, 1);
+    if (size < 5) return not_postgres();
+    if (size > max_frame_size) return Cut::too_large();
+    if (bytes.size() < size) return {};
+    return {.kind = Cut::Kind::Frame, .letter = type->front(), .size = size, .verb = type->substr(1)};
+  }
+
+  /// These have no type byte.
+  Cut opening_message(std::string_view bytes) {
+    if (bytes.front() != 0) return not_postgres();
+    if (bytes.size() < 8) return {};
+    const size_t size = big_endian32(bytes, 0);
+    const std::uint32_t code = big_endian32(bytes, 4);
+    const std::string_view verb = code == ssl_request      ? "SSLRequest"
+                                  : code == gss_request    ? "GSSENCRequest"
+                                  : code == cancel_request ? "CancelRequest"
+                                  : code >> 16 == 3        ? "StartupMessage"
+                                                           : "";
+    if (verb.empty() || size < 8 || size > max_startup_size) return not_postgres();
+    if (bytes.size() < size) return {};
+    negotiating_ = code == ssl_request || code == gss_request;
+    started_ = !negotiating_;
+    return {.kind = Cut::Kind::Frame, .size = size, .verb = verb};
+  }
+
+  Cut frontend_message(std::string_view bytes) {
+    Cut frame = typed_message(frontend_types, bytes);
+    if (frame.kind != Cut::Kind::Frame) return frame;
+    if (statements_.full() || portals_.full()) return Cut::unframeable("too many statements are prepared");
+    std::string_view content = bytes.substr(5, frame.size - 5);
+    const std::string_view first = take_c_string(content);
+    switch (bytes.front()) {
+      case 'Q':
+        frame.subject = first;
+        break;
+      case 'P':
+        frame.subject = take_c_string(content);
+        statements_.set(first, frame.subject);
+        break;
+      case 'B':
+        portals_.set(first, statements_.get(take_c_string(content)));
+        break;
+      case 'E':  // A prepared statement sends its SQL once, however often it runs.
+        frame.subject = portals_.get(first);
+        break;
+      case 'C':
+        if (!first.empty()) (first.front() == 'S' ? statements_ : portals_).erase(first.substr(1));
+        break;
+      default:
+        break;
+    }
+    return frame;
+  }
+
+  bool started_ = false;
+  bool negotiating_ = false;
+  bool encrypted_ = false;
+  NamedSql statements_;
+  NamedSql portals_;
+};
+
+}  // namespace
+
+std::unique_ptr<Framer> make_postgres_framer() { return std::make_unique<PostgresFramer>(); }
+
+}  // namespace reproof::relay

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "relay/scanning.hpp"
+#include "relay/rules/outbox.hpp"
+
+namespace reproof::relay {
+
+/// One connection without its sockets: bytes go in, are framed and judged, and wait in an outbox.
+class Conversation {
+ public:
+  /// How long the start of a frame waits for the rest, when no rule could act on it. The wait lets a rule
+  /// that is armed meanwhile have the whole frame; its end lets a prompt without a line end through.
+  static constexpr std::chrono::milliseconds patience{500};
+
+  Conversation(std::uint64_t id, Protocol protocol, Rulebook& rules);
+
+  void receive(Direction direction, std::string_view bytes, Time now);
+  /// The sender has closed its side.
+  void receive_end(Direction direction, Time now);
+
+  /// What may be sent from `outbox(direction)` by now.
+  Offer offer(Direction direction, Moment& moment);
+  Outbox& outbox(Direction direction) { return sides_[direction].outbox; }
+
+ private:
+  /// A frame whose body is still arriving.
+  struct OpenFrame {
+    std::uint64_t sequence = 0;
+    size_t copies = 1;
+    /// All of it so far, if it is to be sent again.
+    std::string bytes;
+  };
+
+  struct Side {
+    Outbox outbox;
+    /// The start of a frame, when that began to arrive, and how much of it is in the outbox already.
+    ByteQueue partial;
+    Time partial_since;
+    size_t forwarded = 0;
+    std::optional<OpenFrame> open;
+    /// Why the stream is no longer framed; empty while it is.
+    std::string unframed;
+
+    /// Puts in the outbox what of `bytes` is not there already.
+    void forward(std::string_view bytes);
+  };
+
+  size_t take_frames(const Arrival& arrival, std::string_view bytes);
+  void take_frame(const Arrival& arrival, const Cut& cut, std::string_view bytes, const Ruling& ruling);
+  void take_body(const Arrival& arrival, const Cut& cut, std::string_view bytes);
+  void take_unframed(const Arrival& arrival, std::string_view bytes);
+  void lose_framing(Direction direction, std::string_view why);
+  void forward_loose(Direction direction, std::string_view bytes);
+
+  std::uint64_t id_;
+  std::unique_ptr<Framer> framer_;
+  Rulebook& rules_;
+  PerDirection<Side> sides_;
+};
+
+}  // namespace reproof::relay

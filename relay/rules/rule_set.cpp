@@ -1,0 +1,274 @@
+#include "relay/rules/rule_set.hpp"
+
+#include <fmt/format.h>
+
+#include "relay/errors.hpp"
+#include "relay/scanning.hpp"
+#include "support/text.hpp"
+
+namespace reproof::relay {
+namespace {
+
+constexpr size_t max_kept_bytes = size_t{64} << 20;
+constexpr size_t max_warnings = 100;
+
+inline bool matches_but_for_subject(const Window& window, Direction direction, const Cut& frame) {
+  return window.covers(direction) &&
+         (window.verb.matches(frame.verb) || (window.matches_reply && frame.verb == "reply") ||
+          (frame.letter != 0 && window.rule.verb == std::string_view(&frame.letter, 1)));
+}
+
+size_t slot_of(std::uint64_t sequence) { return (sequence - 1) % Rulebook::recent_capacity; }
+
+std::uint16_t copy_start(std::string_view text, char* to, size_t limit) {
+  text = text.substr(0, limit);
+  // Not memcpy, which GCC turns into a slow `rep movs` when it knows a bound on the size.
+  std::copy(text.begin(), text.end(), to);
+  return static_cast<std::uint16_t>(text.size());
+}
+
+void validate(Protocol protocol, const Rule& rule) {
+  if (rule.name.empty()) throw Error("a rule needs a name");
+  if (protocol == Protocol::Raw &&
+      !(matches_pattern(rule.verb, "data") && matches_pattern(rule.subject, ""))) {
+    throw Error(
+        fmt::format("rule \"{}\" can never match, since raw frames have the verb \"data\" and no subject; "
+                    "set the proxy's protocol, or leave out the verb and the subject",
+                    rule.name));
+  }
+  if (rule.action == Action::Delay && (rule.delay.count() <= 0 || rule.delay > longest_wait)) {
+    throw Error(
+        fmt::format("the delay of rule \"{}\" must be from 1 to {} ms", rule.name, longest_wait.count()));
+  }
+}
+
+/// These protocols' verbs are in upper case, and a rule for "set" must not quietly match nothing.
+std::string verb_pattern(Protocol protocol, std::string verb) {
+  if (protocol == Protocol::Nats || protocol == Protocol::Redis || protocol == Protocol::Http) {
+    std::ranges::transform(verb, verb.begin(), ascii_upper);
+  }
+  return verb;
+}
+
+}  // namespace
+
+Rulebook::Rulebook(Protocol protocol, std::optional<WireWriter> wire, std::optional<TimelineWriter> timeline)
+    : protocol_(protocol), wire_(std::move(wire)), timeline_(std::move(timeline)) {}
+
+void Rulebook::arm(Rule rule, Time now) {
+  validate(protocol_, rule);
+  if (find(rule.name) != nullptr) throw Conflict(fmt::format("rule \"{}\" is armed already", rule.name));
+  const std::string verb = verb_pattern(protocol_, rule.verb);
+  const auto wire = wire_ ? wire_->open_window(rule.name) : std::nullopt;
+  if (timeline_) timeline_->open_window(rule.name, name_of(rule.action), now);
+  windows_.push_back({.rule = std::move(rule),
+                      .verb = Pattern(verb),
+                      .matches_reply = protocol_ == Protocol::Redis && matches_pattern(verb, "REPLY"),
+                      .opened_at = frames_,
+                      .wire = wire});
+}
+
+const Window* Rulebook::find(const std::string& name) const {
+  const auto found = std::ranges::find_if(windows_, [&](const Window& w) { return w.rule.name == name; });
+  return found == windows_.end() ? nullptr : &*found;
+}
+
+const Window& Rulebook::window(const std::string& name) const {
+  const Window* found = find(name);
+  if (found == nullptr) throw NotFound(fmt::format("no rule \"{}\" is armed", name));
+  return *found;
+}
+
+void Rulebook::disarm(const Window& window, Time now) {
+  if (timeline_) timeline_->close_window(window.rule.name, now);
+  windows_.erase(std::ranges::find_if(windows_, [&](const Window& w) { return &w == &window; }));
+}
+
+const Ruling& Rulebook::judge(const Arrival& arrival, const Cut& frame, std::string_view bytes, bool begun) {
+  if (frame.subject_unknown) note_unknown_subject(arrival, frame);
+  matching_.clear();
+  bool acts = false;
+  for (Window& window : windows_) {
+    if (window.wire) wire_->count(*window.wire, name_of(arrival.direction), frame.verb, frame.subject);
+    if (!matches_but_for_subject(window, arrival.direction, frame) || !window.subject.matches(frame.subject))
+      continue;
+    ++window.matched;
+    acts = acts || window.can_act();
+    matching_.push_back(&window);
+  }
+  ruling_.fate = Fate::Forwarded;
+  ruling_.copies = 1;
+  ruling_.waits_for.clear();
+  if (acts) decide(arrival, begun);
+
+  if (frames_ < recent_capacity) recent_.emplace_back();
+  Record& record = recent_[slot_of(++frames_)];
+  record.arrival = arrival;
+  record.size = frame.size;
+  record.exchange = frame.exchange;
+  record.fate = ruling_.fate;
+  record.verb_size = copy_start(frame.verb, record.text, Record::max_verb);
+  record.subject_size = copy_start(frame.subject, record.text + record.verb_size, Record::max_subject);
+  if (timeline_ && timeline_->wants_frames()) {
+    timeline_->add({frames_, arrival.time, arrival.connection, name_of(arrival.direction), frame.verb,
+                    frame.subject, frame.size, name_of(ruling_.fate)});
+  }
+
+  for (Window* window : matching_) {
+    if (window->matched <= window->rule.keep) keep(*window, frame, bytes);
+  }
+  if (!frame.note.empty()) {
+    warn(fmt::format("the server advertises {}; a client that connects there bypasses the relay",
+                     printable(shortened(frame.note, 300))));
+  }
+  return ruling_;
+}
+
+/// The first rule that drops the frame or closes its connection acts alone. Otherwise all act together.
+void Rulebook::decide(const Arrival& arrival, bool begun) {
+  for (Window* window : matching_) {
+    const Action action = window->rule.action;
+    if (!window->can_act() || (action != Action::Drop && action != Action::Close)) continue;
+    if (action == Action::Drop && begun) {
+      window->unreliable = fmt::format("part of a frame on connection {} had left before the rule was armed",
+                                       arrival.connection);
+      continue;
+    }
+    ++window->acted;
+    ruling_.fate = action == Action::Drop ? Fate::Dropped : Fate::Closed;
+    ruling_.copies = 0;
+    return;
+  }
+  bool held = false;
+  for (Window* window : matching_) {
+    const Action action = window->rule.action;
+    if (!window->can_act() || action == Action::Drop) continue;
+    ++window->acted;
+    held = held || action == Action::Hold;
+    if (action == Action::Duplicate) {
+      ++ruling_.copies;
+    } else {
+      ruling_.waits_for.push_back(window);
+    }
+  }
+  if (ruling_.copies > 1) ruling_.fate = Fate::Duplicated;
+  if (!ruling_.waits_for.empty()) ruling_.fate = held ? Fate::Held : Fate::Delayed;
+}
+
+void Rulebook::keep(Window& window, const Cut& frame, std::string_view bytes) {
+  window.kept_bytes += bytes.size();
+  if (window.kept_bytes > max_kept_bytes) return;
+  Frame& kept = window.kept.emplace_back(recent_frame(frames_));
+  kept.verb = frame.verb;
+  kept.subject = frame.subject;
+  kept.bytes = bytes;
+}
+
+bool Rulebook::intercepts(Direction direction) const {
+  return std::ranges::any_of(windows_, [&](const Window& w) { return w.covers(direction) && w.can_act(); });
+}
+
+std::vector<const Window*> Rulebook::stalls(Direction direction) const {
+  std::vector<const Window*> found;
+  for (const Window& window : windows_) {
+    if (window.rule.action == Action::Hold && window.covers(direction) && window.can_act() &&
+        window.verb.matches_all() && window.subject.matches_all()) {
+      found.push_back(&window);
+    }
+  }
+  return found;
+}
+
+void Rulebook::note_unframed(const Arrival& arrival, std::string_view why) {
+  const std::string fault = fmt::format("connection {} cannot be framed {} as {}: {}", arrival.connection,
+                                        name_of(arrival.direction), name_of(protocol_), why);
+  warn(fault);
+  for (Window& window : windows_) {
+    mark_wire(window, "unframed");
+    if (window.covers(arrival.direction) && window.unreliable.empty()) window.unreliable = fault;
+  }
+}
+
+void Rulebook::note_unknown_subject(const Arrival& arrival, const Cut& frame) {
+  for (Window& window : windows_) {
+    if (window.subject.matches_all() || !window.unreliable.empty() ||
+        !matches_but_for_subject(window, arrival.direction, frame)) {
+      continue;
+    }
+    window.unreliable = fmt::format(
+        "the subject of a {} on connection {} is unknown; narrow the rule's verb or "
+        "direction, or leave out its subject",
+        frame.verb, arrival.connection);
+    mark_wire(window, "unframed");
+  }
+}
+
+void Rulebook::note_uncounted(const std::string& fault) {
+  warn(fault);
+  for (Window& window : windows_) {
+    mark_wire(window, "unframed");
+    if (window.unreliable.empty()) window.unreliable = fault;
+  }
+}
+
+void Rulebook::note_paused() {
+  for (const Window& window : windows_) mark_wire(window, "paused");
+}
+
+void Rulebook::mark_wire(const Window& window, std::string_view reason) {
+  if (window.wire) wire_->mark_unreliable(*window.wire, reason);
+}
+
+Rulebook::Record* Rulebook::record_of(std::uint64_t sequence) {
+  return frames_ - sequence < recent_capacity ? &recent_[slot_of(sequence)] : nullptr;
+}
+
+void Rulebook::note_body(std::uint64_t sequence, size_t size) {
+  if (Record* record = record_of(sequence)) record->size += size;
+  if (timeline_) timeline_->add_body(sequence, size);
+}
+
+void Rulebook::note_released(std::uint64_t sequence, Time now) {
+  if (Record* record = record_of(sequence)) record->fate = Fate::Released;
+  if (timeline_) timeline_->release(sequence, now);
+}
+
+void Rulebook::warn(const std::string& warning) {
+  if (warnings_.size() > max_warnings || std::ranges::find(warnings_, warning) != warnings_.end()) return;
+  warnings_.push_back(warnings_.size() < max_warnings ? warning : "further warnings are left out");
+}
+
+void Rulebook::flush() {
+  try {
+    if (wire_) wire_->flush();
+    if (timeline_) timeline_->flush();
+  } catch (const Error& error) {
+    warn(error.what());
+  }
+}
+
+Frame Rulebook::recent_frame(std::uint64_t sequence) const {
+  using std::chrono::system_clock;
+  const Record& record = recent_[slot_of(sequence)];
+  // One offset between the clocks, so that a frame shows the same time whenever it is read.
+  static const auto epoch = system_clock::now() - Time::clock::now().time_since_epoch();
+  return {.sequence = sequence,
+          .connection = record.arrival.connection,
+          .direction = record.arrival.direction,
+          .verb = std::string(record.text, record.verb_size),
+          .subject = std::string(record.text + record.verb_size, record.subject_size),
+          .size = record.size,
+          .time = epoch + record.arrival.time.time_since_epoch(),
+          .fate = record.fate,
+          .exchange = record.exchange};
+}
+
+std::vector<Frame> Rulebook::recent_frames() const {
+  std::vector<Frame> frames;
+  for (std::uint64_t n = frames_ - std::min<std::uint64_t>(frames_, recent_capacity); n < frames_; ++n) {
+    frames.push_back(recent_frame(n + 1));
+  }
+  return frames;
+}
+
+}  // namespace reproof::relay

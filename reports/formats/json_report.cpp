@@ -1,0 +1,91 @@
+#include "reports/formats/json_report.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "reports/digest.hpp"
+#include "reports/formats/json_fields.hpp"
+#include "support/text.hpp"
+
+namespace reproof {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// The writing side of `json_fields`.
+class ObjectWriter {
+ public:
+  void field(const char* key, const auto& member) { members_.emplace_back(key, encode(member)); }
+  void required(const char* key, const auto& member) { field(key, member); }
+  void derived(const char* key, const auto& compute) { field(key, compute()); }
+
+  void or_null(const char* key, const std::string& text) {
+    members_.emplace_back(key, text.empty() ? Json() : encode(text));
+  }
+
+  void if_any(const char* key, const auto& member) {
+    if constexpr (requires { member.has_value(); }) {
+      if (member) field(key, member);
+    } else {
+      if (!member.empty()) field(key, member);
+    }
+  }
+
+  void inlined(const char* /*key*/, const auto& record) {
+    if (record) json_fields(*this, *record);
+  }
+
+  static Json encode(const std::string& text) { return valid_utf8(text); }
+
+  template <class Count, class Unit>
+  static Json encode(std::chrono::duration<Count, Unit> duration) {
+    return std::max<Count>(duration.count(), 0);
+  }
+
+  template <class T>
+  static Json encode(const std::optional<T>& value) {
+    return value ? encode(*value) : Json();
+  }
+
+  template <class T>
+  static Json encode(const std::vector<T>& items) {
+    Json list = Json::array();
+    for (const T& item : items) list.push_back(encode(item));
+    return list;
+  }
+
+  template <class T>
+  static Json encode(const std::map<std::string, T>& items) {
+    ObjectWriter writer;
+    for (const auto& [key, item] : items) writer.members_.emplace_back(valid_utf8(key), encode(item));
+    return writer.finish();
+  }
+
+  template <class T>
+  static Json encode(const T& value) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      return value;
+    } else if constexpr (std::is_enum_v<T>) {
+      return name_of(value).empty() ? Json() : Json(name_of(value));
+    } else {
+      ObjectWriter writer;
+      json_fields(writer, value);
+      return writer.finish();
+    }
+  }
+
+ private:
+  Json finish() {
+    return Json::object_t(std::make_move_iterator(members_.begin()), std::make_move_iterator(members_.end()));
+  }
+
+  /// Kept apart until the end, since an ordered_json object copies all of its values whenever it grows.
+  std::vector<std::pair<std::string, Json>> members_;
+};
+
+}  // namespace
+
+std::string render_json(const Report& report) {
+  return harmless_json(ObjectWriter::encode(report).dump(2)) + "\n";
+}
+
+}  // namespace reproof

@@ -1,0 +1,86 @@
+#include "runner/execution/trial_runner.hpp"
+
+#include "runner/workspace/run_token.hpp"
+#include "relay/recording/timeline_file.hpp"
+
+namespace reproof {
+namespace {
+
+std::string read_junit(Supervisor& supervisor, const fs::path& file, TranscriptReader& reader) {
+  const auto xml = supervisor.read(file);
+  if (!xml) return "the command did not write it";
+  try {
+    reader.feed_junit(*xml);
+    return "";
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+/// No suite can print it by chance, not even one that runs reproof.
+const std::string& stop_notice() {
+  static const std::string notice = "\n[reproof stops the suite here; " + new_run_token() + "]\n";
+  return notice;
+}
+
+}  // namespace
+
+std::string TrialRecord::failure() const {
+  if (!build.success()) return "the build failed (" + build.describe() + ")";
+  return suite.success() ? "" : "the suite failed (" + suite.describe() + ")";
+}
+
+TrialRecord TrialRunner::run(unsigned worker, const Scene& scene, const StepTimes& limits, CellLog& log,
+                             Steps steps, const TestRun& how) const {
+  const Suite& suite = scene.suite;
+  TrialRecord record;
+  TranscriptReader reader(suite.watch);
+
+  const auto test = [&](const Stage& stage) {
+    if (!suite.junit.empty()) stage.supervisor.remove(project.root / suite.junit);
+    Job job{how.line.empty() ? suite.command : how.line,
+            project.root,
+            stage.environment,
+            limits.test,
+            suite.memory_mb,
+            how.cpu_limit};
+    if (scene.switched_on) job.loop_alarm = switch_table_path(project);
+    if (suite.has_generated_cells) job.stop_notice = stop_notice();
+    job.environment[wire_dir_variable] = stage.wire_dir;
+    const auto read = [&](std::string_view output) {
+      if (how.tap) how.tap(output);
+      if (record.is_cut) return;
+      const std::size_t cut = output.find(stop_notice());
+      record.is_cut = cut != output.npos;
+      reader.feed(output.substr(0, cut));
+    };
+    const auto has_failed = [&] {
+      return how.stop_at_failure_beyond != nullptr &&
+             shows_failed_check(*how.stop_at_failure_beyond, reader.so_far());
+    };
+    record.suite = log.run(stage.supervisor, job, deadline, read, has_failed);
+    if (!suite.junit.empty())
+      record.junit_fault = read_junit(stage.supervisor, project.root / suite.junit, reader);
+    if (record.suite.success()) record.wire = read_wire_sample(stage.wire_dir);
+    record.timeline = read_timeline(stage.wire_dir);
+  };
+  // A suite that is run in place may have cleaned the tree.
+  if (!table.empty() && !workspace.isolates()) make_ignored_dir(project.results_dir());
+  record.restore_failure = workspace.visit(worker, scene, log, [&](const Stage& stage) {
+    if (!table.empty()) stage.supervisor.write(switch_table_path(project), table, WallClock::now());
+    if (!suite.build.empty() && steps != Steps::TestOnly) {
+      record.build =
+          log.run(stage.supervisor, {suite.build, project.root, stage.environment, limits.build}, deadline);
+    }
+    if (record.build.success() && steps != Steps::BuildOnly) test(stage);
+    if (!table.empty()) {
+      record.table = stage.supervisor.read(switch_table_path(project)).value_or("");
+      stage.supervisor.remove(switch_table_path(project));
+    }
+    return record.build.success() ? record.suite : record.build;
+  });
+  record.transcript = reader.finish();
+  return record;
+}
+
+}  // namespace reproof

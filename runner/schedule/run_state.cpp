@@ -1,0 +1,232 @@
+#include "runner/schedule/run_state.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "mutator/languages/c/schemata.hpp"
+#include "mutator/generate/switch_table.hpp"
+#include "runner/plan/controls.hpp"
+
+namespace reproof {
+namespace {
+
+Reason reason_for(MutantProblem::Kind kind) {
+  switch (kind) {
+    case MutantProblem::Kind::Anchor:
+      return Reason::Anchor;
+    case MutantProblem::Kind::NoOp:
+      return Reason::NoOp;
+    case MutantProblem::Kind::Fixture:
+      break;
+  }
+  return Reason::Fixture;
+}
+
+std::string without_details(const std::string& red_check) {
+  return red_check.substr(0, red_check.find(": "));
+}
+
+bool has_steady_red_check(const Observation& observation, const SuiteState& suite) {
+  return std::ranges::all_of(observation.trials, [&](const Trial& trial) {
+    return std::ranges::any_of(trial.reading.red_checks, [&](const std::string& check) {
+      return !suite.unsteady_checks.contains(without_details(check));
+    });
+  });
+}
+
+CellResult describe_cell(const Cell& cell) {
+  const Mutation& mutation = *cell.mutation;
+  CellResult result{.id = mutation.id,
+                    .fixture = cell.fixture->path,
+                    .name = mutation.name,
+                    .file = mutation.edits.empty() ? "" : mutation.edits.front().file,
+                    .expect_red = mutation.expect_red,
+                    .build = mutation.build,
+                    .command = mutation.command,
+                    .note = mutation.note,
+                    // A cell that cannot be run as written has no say in what is expected of it.
+                    .expected = cell.mutant() != nullptr
+                                    ? parse_verdict(mutation.expect).value_or(Verdict::Killed)
+                                    : Verdict::Killed};
+  for (const Edit& edit : mutation.edits)
+    result.edits.push_back({edit.file, edit.find, edit.replace, edit.allow_multiple});
+  if (const Mutant* mutant = cell.mutant()) {
+    result.line = mutant->changes.front().splices.front().first_line;
+    result.diff = unified_diff(mutation.generated ? scan::without_build_aids(*mutant) : *mutant);
+  }
+  if (const auto& found = mutation.generated) {
+    result.line = found->line;
+    result.generated = {
+        std::string(found->operator_name),
+        found->source->bytes.substr(found->range.begin, found->range.end - found->range.begin),
+        found->replacement, found->function};
+  }
+  return result;
+}
+
+}  // namespace
+
+Ledger::Ledger(const Plan& plan)
+    : cells(plan.cells.size()), suites(plan.suites.size()), plan_(plan), unsteady_(plan.cells.size()) {
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (const auto* problem = std::get_if<MutantProblem>(&plan.cells[i].resolved)) {
+      cells[i].observation.obstacle = {reason_for(problem->kind), problem->message};
+    } else {
+      suites[plan.cells[i].suite].cells.push_back(i);
+    }
+  }
+}
+
+void Ledger::note_baseline(std::size_t suite, MeasuredBaseline baseline) {
+  for (const std::size_t cell : suites[suite].cells) {
+    const Mutation& mutation = *plan_.cells[cell].mutation;
+    cells[cell].baseline = {baseline.result.failure, read_baseline(*baseline.transcript, mutation.expect_red,
+                                                                   mutation.completion_marker)};
+    cells[cell].baseline.reading.red_checks.clear();
+  }
+  baseline.result.timeline = baseline_frames_.admit(std::move(baseline.result.timeline));
+  suites[suite].baseline = std::move(baseline);
+}
+
+void Ledger::note_timelines(std::size_t cell, std::vector<Timeline> timelines) {
+  const Grade grade = grade_of(cell);
+  TimelineBudget& budget = grade.verdict == Verdict::Killed ? killed_frames_ : other_frames_;
+  cells[cell].timeline =
+      grade.trial < timelines.size() ? budget.admit(std::move(timelines[grade.trial])) : Timeline();
+}
+
+void Ledger::note_unmutated(std::size_t suite, const TrialRecord& record, const std::string& conditions) {
+  if (record.cancelled()) return;
+  const std::scoped_lock lock(mutex_);
+  SuiteState& state = suites[suite];
+  ++state.unmutated_runs;
+  if (record.green()) {
+    state.baseline->wire.push_back(record.wire);
+    return;
+  }
+  state.failed_unmutated = true;
+  for (const std::string& check :
+       read_run(*state.baseline->transcript, *record.transcript, "", "").red_checks)
+    state.unsteady_checks.insert(without_details(check));
+  for (const std::size_t cell : state.cells) {
+    if (plan_.cells[cell].mutation->generated || read(cell, record).reading.named == NamedCheck::Red)
+      unsteady_[cell] = conditions;
+  }
+}
+
+Trial Ledger::read(std::size_t cell, const TrialRecord& record) const {
+  const Mutation& mutation = *plan_.cells[cell].mutation;
+  const Transcript& baseline = *suites[plan_.cells[cell].suite].baseline->transcript;
+  const auto switched = scan::read_mutant_table(record.table);
+  return {record.build,
+          record.suite,
+          read_run(baseline, *record.transcript, mutation.expect_red, mutation.completion_marker),
+          record.suite.spun || (switched && switched->hit_the_limit),
+          switched && switched->hits == 0,
+          record.is_cut && shows_failed_check(baseline, *record.transcript)};
+}
+
+void Ledger::assign_controls() {
+  // Cells of one suite on the same lines are alike as controls, so one stands for all.
+  using Spans = std::vector<std::tuple<const Source*, std::size_t, std::size_t>>;
+  std::map<const Fixture*, std::map<std::pair<std::size_t, Spans>, std::size_t>> killed;
+  std::vector<std::size_t> survivors;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const Grade grade = grade_of(i);
+    if (passed(grade) && cells[i].observation.reach == Reach::Unknown) survivors.push_back(i);
+    if (grade.verdict != Verdict::Killed) continue;
+    Spans place;
+    for (const FileChange& change : plan_.cells[i].mutant()->changes) {
+      for (const Splice& splice : change.splices)
+        place.emplace_back(change.source.get(), splice.first_line, splice.last_line);
+    }
+    killed[plan_.cells[i].fixture].try_emplace({plan_.cells[i].suite, std::move(place)}, i);
+  }
+  for (const std::size_t survivor : survivors) {
+    CellState& state = cells[survivor];
+    state.observation.evidence = Evidence::None;
+    state.control.reset();
+    for (const auto& [place, control] : killed[plan_.cells[survivor].fixture]) {
+      const Evidence evidence = evidence_from(plan_.cells[control], plan_.cells[survivor]);
+      if (evidence <= state.observation.evidence) continue;
+      state.observation.evidence = evidence;
+      state.control = control;
+    }
+  }
+}
+
+Grade Ledger::grade_of(std::size_t cell) const {
+  Observation observation = cells[cell].observation;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (!plan_.cells[cell].mutation->generated ||
+        !has_steady_red_check(observation, suites[plan_.cells[cell].suite])) {
+      observation.unsteady = unsteady_[cell];
+    }
+  }
+  const Mutation& mutation = *plan_.cells[cell].mutation;
+  return grade(cells[cell].baseline, observation,
+               {.label = mutation.expect_red,
+                .min_marks = plan_.cells[cell].fixture->min_ticks,
+                .any_check = mutation.generated != nullptr,
+                .ignored = mutation.generated && mutation.generated->ignored});
+}
+
+bool Ledger::is_steady(std::size_t suite) const {
+  const std::scoped_lock lock(mutex_);
+  return suites[suite].unmutated_runs > 0 && !suites[suite].failed_unmutated;
+}
+
+bool Ledger::is_waiting(std::size_t cell) const {
+  const Grade grade = grade_of(cell);
+  return grade.verdict == Verdict::NotRun && grade.reason == Reason::None &&
+         suites[plan_.cells[cell].suite].baseline;
+}
+
+CellResult Ledger::result_of(std::size_t cell) const {
+  const CellState& state = cells[cell];
+  const Grade grade = grade_of(cell);
+  CellResult result = describe_cell(plan_.cells[cell]);
+  result.verdict = grade.verdict;
+  result.reason = grade.reason;
+  result.why = grade.why;
+  result.kills = grade.kills;
+  result.runs = state.observation.trials.size();
+  result.duration = state.duration;
+  result.log = state.log;
+  result.timeline = state.timeline;
+  if (result.generated) result.generated->switched = state.in_schemata.has_value();
+  if (plan_.cells[cell].mutant() == nullptr || !suites[plan_.cells[cell].suite].baseline) return result;
+
+  result.baseline_marks = state.baseline.reading.marks;
+  if (result.log.empty()) result.log = suites[plan_.cells[cell].suite].baseline->result.log;
+  if (result.runs > 0 && grade.verdict != Verdict::NotRun &&
+      state.observation.trials[grade.trial].build.success()) {
+    result.marks = state.observation.trials[grade.trial].reading.marks;
+    result.red_checks = state.observation.trials[grade.trial].reading.red_checks;
+    if (result.generated)
+      result.generated->killing_check = state.observation.trials[grade.trial].reading.first_red_name;
+  }
+  if (passed(grade)) {
+    result.wire = state.wire_changes;
+    if (state.control && state.observation.reach == Reach::Unknown)
+      result.control = plan_.cells[*state.control].mutation->id;
+  }
+  return result;
+}
+
+std::vector<CellResult> Ledger::results() const {
+  std::set<std::size_t> shown;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (!plan_.cells[i].selected) continue;
+    shown.insert(i);
+    if (cells[i].control) shown.insert(*cells[i].control);
+  }
+  std::vector<CellResult> results;
+  results.reserve(shown.size());
+  for (const std::size_t i : shown) results.push_back(result_of(i));
+  return results;
+}
+
+}  // namespace reproof

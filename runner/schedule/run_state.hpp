@@ -1,0 +1,82 @@
+#pragma once
+
+#include <mutex>
+#include <set>
+
+#include "reports/result.hpp"
+#include "runner/grading/timeline_budget.hpp"
+#include "runner/execution/baseline.hpp"
+
+namespace reproof {
+
+/// How to turn on a mutant in schemata.
+struct Switch {
+  std::size_t slot = 0;
+  std::uint64_t hit_limit = 0;
+};
+
+/// All that a run has learned of one cell.
+struct CellState {
+  Baseline baseline;
+  Observation observation;
+  /// Of its latest trial, if that passed.
+  WireSample wire;
+  std::vector<WireChange> wire_changes;
+  Timeline timeline;
+  /// The killed cell that gives its evidence.
+  std::optional<std::size_t> control;
+  std::optional<Switch> in_schemata;
+  Milliseconds duration{0};
+  std::string log;
+};
+
+struct SuiteState {
+  std::optional<MeasuredBaseline> baseline;
+  /// The plan's cells that use it.
+  std::vector<std::size_t> cells;
+  std::size_t unmutated_runs = 0;
+  bool failed_unmutated = false;
+  /// What was red in those runs, without details.
+  std::set<std::string> unsteady_checks;
+};
+
+/// The state of a run, by the plan's indices. A cell's entry belongs to the thread that runs it;
+/// `note_unmutated` alone may be called from several at once.
+class Ledger {
+ public:
+  explicit Ledger(const Plan& plan);
+
+  void note_baseline(std::size_t suite, MeasuredBaseline baseline);
+  /// Checks that fail in an unmutated run cannot kill. `conditions` ends "it also fails with no mutant".
+  void note_unmutated(std::size_t suite, const TrialRecord& record, const std::string& conditions);
+  /// Takes a timeline for each of the cell's trials, and keeps the one that its grade rests on.
+  void note_timelines(std::size_t cell, std::vector<Timeline> timelines);
+  [[nodiscard]] Trial read(std::size_t cell, const TrialRecord& record) const;
+
+  /// Gives each cell that passed its best control among the killed ones.
+  void assign_controls();
+
+  [[nodiscard]] Grade grade_of(std::size_t cell) const;
+  /// The suite has had a run with no mutant, and all were green.
+  [[nodiscard]] bool is_steady(std::size_t suite) const;
+  /// The cell has a mutant and a green baseline, and has not run.
+  [[nodiscard]] bool is_waiting(std::size_t cell) const;
+  /// The selected cells and their controls, in fixture order.
+  [[nodiscard]] std::vector<CellResult> results() const;
+
+  std::vector<CellState> cells;
+  std::vector<SuiteState> suites;
+
+ private:
+  [[nodiscard]] CellResult result_of(std::size_t cell) const;
+
+  const Plan& plan_;
+  mutable std::mutex mutex_;
+  std::vector<std::string> unsteady_;
+  /// Apart, so that many kills leave room for the cells that need a look.
+  TimelineBudget baseline_frames_;
+  TimelineBudget killed_frames_;
+  TimelineBudget other_frames_;
+};
+
+}  // namespace reproof

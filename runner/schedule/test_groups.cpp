@@ -1,0 +1,53 @@
+#include "runner/schedule/test_groups.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace reproof {
+
+using namespace std::chrono_literals;
+
+std::vector<std::span<const ListedTest>> group_tests(std::span<const ListedTest> tests, Milliseconds whole,
+                                                     Milliseconds start) {
+  constexpr long fewest_groups = 8;
+  constexpr long most_groups = 256;
+  // CTest cannot compile a much longer pattern.
+  constexpr std::size_t most_name_bytes = 12'000;
+  const auto wanted =
+      static_cast<std::size_t>(std::clamp<long>(whole / std::max(start, 1ms), fewest_groups, most_groups));
+  const std::size_t size = (tests.size() + wanted - 1) / wanted;
+  std::vector<std::span<const ListedTest>> groups;
+  while (!tests.empty()) {
+    std::size_t taken = 0;
+    for (std::size_t bytes = 0; taken < std::min(size, tests.size()) && bytes < most_name_bytes; ++taken)
+      bytes += tests[taken].name.size();
+    groups.push_back(tests.first(taken));
+    tests = tests.subspan(taken);
+  }
+  return groups;
+}
+
+Route route_for(std::size_t slot, std::span<const Part> parts, Milliseconds whole) {
+  Route route;
+  Milliseconds cheapest = Milliseconds::max();
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (!parts[i].sees[slot]) continue;
+    route.parts.push_back(i);
+    cheapest = std::min(cheapest, std::max(parts[i].duration, 10ms));
+  }
+  // Costs within a factor of 4 are alike.
+  const auto rank = [&](std::size_t i) {
+    const auto ratio = static_cast<unsigned long>(std::max(parts[i].duration, cheapest) / cheapest);
+    return std::pair((std::bit_width(ratio) - 1) / 2, i);
+  };
+  std::ranges::sort(route.parts, {}, rank);
+  Milliseconds spent{0};
+  for (const std::size_t i : route.parts) {
+    spent += parts[i].duration;
+    if (route.worthwhile > 0 && spent > whole / 2) break;
+    ++route.worthwhile;
+  }
+  return route;
+}
+
+}  // namespace reproof

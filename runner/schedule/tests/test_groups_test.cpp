@@ -1,0 +1,97 @@
+#include "runner/schedule/test_groups.hpp"
+
+#include "testing/catch.hpp"
+
+using namespace reproof;
+using namespace std::chrono_literals;
+
+namespace {
+
+using Words = std::vector<std::string>;
+using Sizes = std::vector<std::size_t>;
+
+const Framework* framework(std::string_view line, std::string_view output) {
+  return framework_of(parse_plain_command(line).value(), output);
+}
+
+Sizes group_sizes(std::size_t tests, std::size_t name_size, Milliseconds whole, Milliseconds start) {
+  const std::vector<ListedTest> listed(tests, {std::string(name_size, 'x')});
+  Sizes sizes;
+  for (const auto group : group_tests(listed, whole, start)) sizes.push_back(group.size());
+  return sizes;
+}
+
+}  // namespace
+
+TEST_CASE("only a line that runs one program is plain") {
+  const auto command = parse_plain_command("cd 'a; b' && ulimit -v 9; X=1 ./t \"a|b\" \\& ");
+  REQUIRE(command);
+  CHECK(command->lead == "cd 'a; b' && ulimit -v 9; ");
+  CHECK(command->call == "X=1 ./t \"a|b\" \\&");
+  CHECK(command->words == Words{"./t", "a|b", "&"});
+  CHECK(command->sets_variables);
+  for (const char* line : {"./t | tee", "./t > f", "./a && ./b", "./t &", "./t $(x)", "./t `x`", "./t # c",
+                           "./t 'x", "./a\n./b", "cd x;", "X=1", ""}) {
+    INFO(line);
+    CHECK_FALSE(parse_plain_command(line));
+  }
+}
+
+TEST_CASE("a line that can exit 0 after a failure is known") {
+  for (const char* line : {"./a || true", "./a; ./b", "./a | tee", "./a\n./b", "ctest --repeat until-pass:2"})
+    CHECK(may_forgive_failures(line));
+  for (const char* line : {"./a && ./b", "./a 2>&1", "ulimit -v 9; ./t 'a|b'"})
+    CHECK_FALSE(may_forgive_failures(line));
+}
+
+TEST_CASE("a command is not split if a part could run a test that it leaves out") {
+  CHECK(framework("/usr/bin/ctest -L unit", "") != nullptr);
+  CHECK(framework("ctest -I 1,3", "") == nullptr);
+  CHECK(framework("GTEST_TOTAL_SHARDS=2 ./t", "[==========]") == nullptr);
+  CHECK(framework("./t --first=3", "[doctest]") == nullptr);
+  CHECK(framework("./t --shard-count 2", "All tests passed (") == nullptr);
+  CHECK(framework("./t", "All tests passed") == nullptr);
+}
+
+TEST_CASE("a CTest test runs directly only if its program's exit code is its result") {
+  const auto direct_line = [](const std::string& line, const std::string& property) {
+    const std::string listing =
+        "Internal ctest changing into directory: b\n{\n"
+        R"("tests": [{"name": "n", "command": ["/t", "a b"], "properties": [)" +
+        property + R"({"name": "WORKING_DIRECTORY", "value": "/b"}]}]})";
+    return framework(line, "")->read(*parse_plain_command(line), listing).at(0).direct_line;
+  };
+  CHECK(direct_line("ctest -V", R"({"name": "ENVIRONMENT", "value": ["A=1 2"]},)") ==
+        "export 'A=1 2' && cd /b && /t 'a b' ");
+  CHECK(direct_line("ctest -V", R"({"name": "WILL_FAIL", "value": true},)").empty());
+  CHECK(direct_line("A=1 ctest -V", "").empty());
+  CHECK(direct_line("ctest", "").empty());
+  CHECK(direct_line("ctest -V --timeout 1", "").empty());
+}
+
+TEST_CASE("a Catch2 part that ran more tests than it names is known") {
+  const std::vector<ListedTest> one{{"parse"}};
+  const auto ran_only = framework("./t", "All tests passed (")->ran_only;
+  CHECK(ran_only(one, "All tests passed (2 assertions in 1 test case)"));
+  CHECK(ran_only(one, "===\ntest cases:  1 | 1 passed\nassertions: - none -"));
+  CHECK_FALSE(ran_only(one, "All tests passed (1 assertion in 2 test cases)"));
+}
+
+TEST_CASE("tests are grouped until a group outweighs the program's start") {
+  CHECK(group_sizes(3, 1, 1ms, 0ms) == Sizes{1, 1, 1});
+  CHECK(group_sizes(20, 1, 10s, 10ms) == Sizes(20, 1));
+  CHECK(group_sizes(1000, 1, 200ms, 10ms) == Sizes(20, 50));
+  CHECK(group_sizes(2560, 1, 1h, 10ms) == Sizes(256, 10));
+  CHECK(group_sizes(80, 6000, 1ms, 10ms) == Sizes(40, 2));
+}
+
+TEST_CASE("a route takes the parts that see the mutant, cheap ones first and like ones in order") {
+  const auto part = [](Milliseconds duration, bool sees) {
+    return Part{.duration = duration, .sees = {sees}};
+  };
+  const std::vector<Part> parts{part(900ms, true), part(39ms, true), part(1ms, false), part(2ms, true),
+                                part(40ms, true)};
+  CHECK(route_for(0, parts, 1s).parts == Sizes{1, 3, 4, 0});
+  CHECK(route_for(0, parts, 1s).worthwhile == 3);
+  CHECK(route_for(0, parts, 1ms).worthwhile == 1);
+}

@@ -1,0 +1,154 @@
+#include "runner/supervisor/namespaces.hpp"
+
+#include <fcntl.h>
+#include <net/if.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/mount.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "support/descriptor.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace reproof {
+namespace {
+
+void map_own_id(const char* file, unsigned id) {
+  write_file(file, std::to_string(id) + " " + std::to_string(id) + " 1\n");
+}
+
+void bring_up_loopback() {
+  const Descriptor socket(::socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  ifreq request{};
+  std::string_view("lo").copy(request.ifr_name, IFNAMSIZ - 1);
+  request.ifr_flags = IFF_UP | IFF_LOOPBACK | IFF_RUNNING;
+  if (!socket || ::ioctl(socket.get(), SIOCSIFFLAGS, &request) != 0) throw_errno("cannot bring up loopback");
+}
+
+/// mount_setattr(2), which glibc declares only from 2.36. Before that, its header and the kernel's conflict.
+bool change_mount(const char* path, unsigned flags, std::uint64_t set, std::uint64_t clear) {
+  const std::array<std::uint64_t, 4> attributes{set, clear};
+  return ::syscall(SYS_mount_setattr, AT_FDCWD, path, flags, attributes.data(), sizeof attributes) == 0;
+}
+
+void seal_all_but(const fs::path& folder) {
+  constexpr unsigned at_recursive = 0x8000;
+  constexpr std::uint64_t read_only = 1;
+  if (::mount(folder.c_str(), folder.c_str(), nullptr, MS_BIND, nullptr) != 0 ||
+      !change_mount("/", at_recursive, read_only, 0) || !change_mount(folder.c_str(), 0, 0, read_only) ||
+      !change_mount("/proc", 0, 0, read_only)) {
+    throw_errno("cannot make the file system read-only");
+  }
+}
+
+/// Names folders through descriptors, so that no comma or colon in a path needs escaping.
+class FolderNames {
+ public:
+  std::string of(const fs::path& folder) {
+    const Descriptor& handle = open_.emplace_back(::open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    if (!handle) throw_errno("cannot open " + folder.string());
+    return "/proc/self/fd/" + std::to_string(handle.get());
+  }
+
+ private:
+  std::vector<Descriptor> open_;
+};
+
+}  // namespace
+
+void write_view(FieldWriter& fields, const View& view) {
+  fields.number(view.host_network ? 1 : 0).number(view.may_keep_idle_network ? 1 : 0);
+  fields.text(view.only_writable.string()).count(view.layers.size());
+  for (const Layer& layer : view.layers) {
+    fields.text(layer.target.string())
+        .text(layer.middle.string())
+        .text(layer.upper.string())
+        .text(layer.work.string());
+  }
+}
+
+View read_view(FieldReader& fields) {
+  View view{.host_network = fields.number() != 0,
+            .may_keep_idle_network = fields.number() != 0,
+            .only_writable = fields.text()};
+  for (auto left = fields.number(); left > 0; --left) {
+    view.layers.push_back({fields.text(), fields.text(), fields.text(), fields.text()});
+  }
+  return view;
+}
+
+Privilege prepare_pid_namespace() {
+  // An administrator does without a user namespace, in which other users' files could not be written.
+  if (::unshare(CLONE_NEWPID) == 0) return Privilege::Administrator;
+  const uid_t user = ::geteuid();
+  const gid_t group = ::getegid();
+  if (::unshare(CLONE_NEWUSER | CLONE_NEWPID) != 0) {
+    if (errno == ENOSPC)
+      throw Error("cannot create a user namespace: the limit on their number is reached or is 0");
+    throw_errno("cannot create a user namespace");
+  }
+  write_file("/proc/self/setgroups", "deny");
+  map_own_id("/proc/self/uid_map", user);
+  map_own_id("/proc/self/gid_map", group);
+  return Privilege::UserNamespace;
+}
+
+Sandbox::Sandbox(Privilege privilege) : privilege_(privilege) {
+  if (::unshare(CLONE_NEWNS) != 0) throw_errno("cannot create a mount namespace");
+  if (::mount(nullptr, "/", nullptr, MS_REC | MS_SLAVE, nullptr) != 0)
+    throw_errno("cannot make mounts private");
+  if (::mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr) != 0)
+    throw_errno("cannot mount /proc");
+}
+
+void Sandbox::enter(const View& view) {
+  const auto counters = [&] {
+    return view.may_keep_idle_network ? try_read_file("/proc/self/net/dev").value_or("") : "";
+  };
+  const bool keeps_network = view.host_network || (!new_network_.empty() && counters() == new_network_);
+  // A socket in TIME_WAIT or a message queue must not reach the next trial.
+  if (::unshare(CLONE_NEWIPC | (keeps_network ? 0 : CLONE_NEWNET)) != 0) {
+    throw_errno("cannot create a network namespace");
+  }
+  if (!keeps_network) {
+    bring_up_loopback();
+    new_network_ = counters();
+  }
+  if (!view.only_writable.empty() && !std::exchange(is_sealed_, true)) seal_all_but(view.only_writable);
+  for (const Layer& layer : view.layers) mount_layer(layer);
+}
+
+void Sandbox::mount_layer(const Layer& layer) {
+  FolderNames names;
+  const std::string lower =
+      (layer.middle.empty() ? "" : names.of(layer.middle) + ":") + names.of(layer.target);
+  // Only an administrator's overlay can rename a folder of a lower layer.
+  const std::string options = "lowerdir=" + lower + ",upperdir=" + names.of(layer.upper) +
+                              ",workdir=" + names.of(layer.work) + ",index=off," +
+                              (privilege_ == Privilege::Administrator ? "redirect_dir=on" : "userxattr");
+  // Without `volatile` (Linux 5.10), each unmount syncs the whole file system that holds the layer.
+  for (const std::string& attempt : {options + ",volatile", options}) {
+    if (::mount("overlay", layer.target.c_str(), "overlay", 0, attempt.c_str()) != 0) continue;
+    mounted_.push_back(layer.target);
+    return;
+  }
+  throw_errno("cannot mount an overlay on " + layer.target.string());
+}
+
+void Sandbox::leave() {
+  for (; !mounted_.empty(); mounted_.pop_back()) {
+    if (::umount2(mounted_.back().c_str(), MNT_DETACH) != 0)
+      throw_errno("cannot unmount " + mounted_.back().string());
+  }
+}
+
+}  // namespace reproof

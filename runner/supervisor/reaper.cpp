@@ -1,0 +1,137 @@
+#include "runner/supervisor/reaper.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include "support/error.hpp"
+#include "support/process_tree.hpp"
+
+namespace reproof {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr Milliseconds memory_poll{10};
+constexpr Milliseconds loop_poll{5};
+constexpr Milliseconds longest_poll{60'000};
+/// Time for make to delete a half-written target, and for a suite to stop its servers.
+constexpr Milliseconds grace{250};
+
+Milliseconds until(Clock::time_point moment) {
+  return std::chrono::ceil<Milliseconds>(moment - Clock::now());
+}
+
+Milliseconds poll_interval(const Job& job) {
+  if (job.cpu_limit.count() > 0 || !job.loop_alarm.empty()) return loop_poll;
+  return job.memory_mb > 0 ? memory_poll : longest_poll;
+}
+
+std::chrono::microseconds cpu_of(const rusage& usage) {
+  return std::chrono::seconds(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         std::chrono::microseconds(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+bool is_raised(const Descriptor& alarm) {
+  char first = 0;
+  return alarm && ::pread(alarm.get(), &first, 1, 0) == 1 && first != 0;
+}
+
+/// A reader that has gone away must not keep the job alive, so the notice may be lost.
+void announce_stop(const Job& job, int output) {
+  pollfd writable{.fd = output, .events = POLLOUT};
+  if (!job.stop_notice.empty() && ::poll(&writable, 1, static_cast<int>(grace.count())) == 1)
+    static_cast<void>(write_all(output, job.stop_notice));
+}
+
+}  // namespace
+
+Reaper::Reaper() {
+  sigset_t child;
+  ::sigemptyset(&child);
+  ::sigaddset(&child, SIGCHLD);
+  ::sigprocmask(SIG_BLOCK, &child, nullptr);
+  child_notices_ = Descriptor(::signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK));
+  if (!child_notices_ || ::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) throw_errno("cannot supervise processes");
+}
+
+Ending Reaper::run(const Job& job, int output, int cancel) {
+  Command command = shell(job.line, job.directory);
+  command.environment = job.environment;
+  const auto started = Clock::now();
+  const pid_t leader = launch(command, {.output = output, .errors = output, .dies_with_parent = true});
+
+  Ending ending;
+  ending.kind = watch(job, leader, cancel, ending);
+  ending.duration = std::chrono::duration_cast<Milliseconds>(Clock::now() - started);
+  if (ending.kind != Ending::Kind::Exited) announce_stop(job, output);
+  if (ending.kind == Ending::Kind::TimedOut || ending.kind == Ending::Kind::Cancelled) ask_to_stop(leader);
+  end_all_descendants();
+  return ending;
+}
+
+Ending::Kind Reaper::watch(const Job& job, pid_t leader, int cancel, Ending& ending) {
+  const auto started = Clock::now();
+  const auto deadline = started + job.timeout;
+  const Descriptor alarm(::open(job.loop_alarm.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  std::chrono::microseconds reaped_cpu{0};
+  const auto cpu_so_far = [&] { return reaped_cpu + cpu_time(descendants_of(::getpid())); };
+  // Until the limit has passed on the clock too, the processes are not looked at.
+  const auto is_over_cpu = [&] {
+    return job.cpu_limit.count() > 0 && Clock::now() - started > job.cpu_limit &&
+           cpu_so_far() > job.cpu_limit;
+  };
+  const std::uint64_t memory_limit = job.memory_mb << 20;
+  for (;;) {
+    const Milliseconds nap = std::clamp(until(deadline), Milliseconds(0), poll_interval(job));
+    std::array<pollfd, 2> watched{
+        {{.fd = child_notices_.get(), .events = POLLIN}, {.fd = cancel, .events = POLLIN}}};
+    ::poll(watched.data(), watched.size(), static_cast<int>(nap.count()));
+    clear_notices();
+
+    int raw = 0;
+    rusage usage{};
+    for (pid_t ended = 0; (ended = ::wait4(-1, &raw, WNOHANG | __WALL, &usage)) > 0;) {
+      // The peak catches a spike that fell between two polls.
+      if (memory_limit > 0 && (static_cast<std::uint64_t>(usage.ru_maxrss) << 10) > memory_limit) {
+        return Ending::Kind::OutOfMemory;
+      }
+      reaped_cpu += cpu_of(usage);
+      if (ended != leader) continue;
+      ending.status = ExitStatus::from_wait(raw);
+      ending.cpu = std::chrono::ceil<Milliseconds>(cpu_so_far());
+      return Ending::Kind::Exited;
+    }
+    if (watched[1].revents != 0) return Ending::Kind::Cancelled;
+    ending.spun = is_raised(alarm) || is_over_cpu();
+    if (ending.spun || Clock::now() >= deadline) return Ending::Kind::TimedOut;
+    if (memory_limit > 0 && resident_memory_exceeds(descendants_of(::getpid()), memory_limit)) {
+      return Ending::Kind::OutOfMemory;
+    }
+  }
+}
+
+void Reaper::ask_to_stop(pid_t leader) {
+  ::kill(-leader, SIGTERM);  // The leader is not reaped yet, so the group is still ours.
+  const auto deadline = Clock::now() + grace;
+  for (pid_t ended = 0; ended >= 0 && Clock::now() < deadline;) {
+    ended = ::waitpid(-1, nullptr, WNOHANG | __WALL);
+    if (ended == 0 && wait_readable(child_notices_.get(), until(deadline))) clear_notices();
+  }
+}
+
+void Reaper::clear_notices() {
+  signalfd_siginfo notice{};
+  while (::read(child_notices_.get(), &notice, sizeof notice) > 0) {
+  }
+}
+
+}  // namespace reproof

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "runner/supervisor/job.hpp"
+#include "support/descriptor.hpp"
+
+namespace reproof {
+
+/// Runs jobs so that nothing outlives them. It adopts every orphan below this process and kills every child
+/// of it, so it belongs in a single-threaded process that has no other work.
+class Reaper {
+ public:
+  Reaper();
+
+  /// Both streams go to `output`. The job is cancelled as soon as `cancel` is readable; -1 never is.
+  Ending run(const Job& job, int output, int cancel);
+
+ private:
+  Ending::Kind watch(const Job& job, pid_t leader, int cancel, Ending& ending);
+  void ask_to_stop(pid_t leader);
+  void clear_notices();
+
+  Descriptor child_notices_;
+};
+
+}  // namespace reproof

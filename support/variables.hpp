@@ -1,0 +1,22 @@
+#pragma once
+// This process's environment, which every command inherits.
+
+#include "runner/supervisor/job.hpp"
+
+namespace reproof {
+
+Environment whole_environment();
+
+/// Gives variables that are set other values for as long as it lives.
+class ScopedVariables {
+ public:
+  explicit ScopedVariables(const Environment& values);
+  ScopedVariables(const ScopedVariables&) = delete;
+  ScopedVariables& operator=(const ScopedVariables&) = delete;
+  ~ScopedVariables();
+
+ private:
+  Environment old_;
+};
+
+}  // namespace reproof
