@@ -24,8 +24,8 @@ double seconds(Work work) {
   return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
-std::shared_ptr<const Transcript> read_text(std::string_view text, const Watch& watch) {
-  TranscriptReader reader(watch);
+std::shared_ptr<const Transcript> read_text(std::string_view text, const OutputQuery& query) {
+  TranscriptReader reader(query);
   reader.feed(text);
   return reader.finish();
 }
@@ -34,7 +34,7 @@ bool is_red(const Transcript& baseline, const Transcript& run) {
   return read_run(baseline, run, "limit", "").named == NamedCheck::Red;
 }
 
-bool flood(std::string_view name, const Watch& watch, const std::function<std::string(size_t)>& line) {
+bool flood(std::string_view name, const OutputQuery& query, const std::function<std::string(size_t)>& line) {
   std::string block;
   for (size_t i = 0; block.size() < kBlock; ++i) block += line(i);
   size_t lines = 0;
@@ -45,7 +45,7 @@ bool flood(std::string_view name, const Watch& watch, const std::function<std::s
   });
   std::shared_ptr<const Transcript> run;
   const double reading = seconds([&] {
-    TranscriptReader reader(watch);
+    TranscriptReader reader(query);
     for (size_t i = 0; i < kBlocks; ++i) {
       if (i == kBlocks / 2) reader.feed("\n  FAIL limit\n");
       for (size_t at = 0; at < block.size(); at += kChunk)
@@ -55,17 +55,17 @@ bool flood(std::string_view name, const Watch& watch, const std::function<std::s
   });
   fmt::print("{:<28} {:>9} lines {:>6.2f} s, {:>4.0f} times the loop\n", name, lines, reading,
              reading / finding);
-  return is_red(*read_text("  ok   limit\n", watch), *run);
+  return is_red(*read_text("  ok   limit\n", query), *run);
 }
 
-bool short_runs(const Watch& watch) {
+bool short_runs(const OutputQuery& query) {
   constexpr int kRuns = 20'000;
-  const auto baseline = read_text("  ok   limit\n", watch);
+  const auto baseline = read_text("  ok   limit\n", query);
   bool red = true;
   const double taken = seconds([&] {
     for (int i = 0; i < kRuns; ++i) {
       red &= is_red(*baseline,
-                    *read_text("  ok   small\n  FAIL limit\n  ok   limit zero\nsuite finished\n", watch));
+                    *read_text("  ok   small\n  FAIL limit\n  ok   limit zero\nsuite finished\n", query));
     }
   });
   fmt::print("a reader, four lines and a reading: {:.1f} µs\n", taken / kRuns * 1e6);
@@ -75,9 +75,9 @@ bool short_runs(const Watch& watch) {
 }  // namespace
 
 int main() {
-  const Watch one{
+  const OutputQuery one{
       .labels = {"limit"}, .completion_markers = {"suite finished"}, .progress_pattern = "^  ok   "};
-  Watch many = one;
+  OutputQuery many = one;
   for (int i = 0; i < 2000; ++i) many.labels.push_back(fmt::format("request {} is refused", i));
   const auto log = [](size_t i) {
     return fmt::format("12:00:01 INFO server: request {} served in 3 ms, 200\n", i);

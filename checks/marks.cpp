@@ -87,7 +87,7 @@ MarkCounter::MarkCounter(const std::optional<std::string>& pattern)
 
 MarkCounter::~MarkCounter() = default;
 
-void MarkCounter::add(const Piece& piece) {
+void MarkCounter::add(const LinePiece& piece) {
   if (!pattern_) {
     std::string_view text = piece.text;
     eat_blanks(text);
@@ -127,7 +127,7 @@ MarkerFinder::MarkerFinder(const std::vector<std::string>& markers)
   }
 }
 
-void MarkerFinder::add(const Piece& piece) {
+void MarkerFinder::add(const LinePiece& piece) {
   const auto note = [&](size_t marker, size_t) { seen_[marker] = true; };
   if (!spans_lines_ && piece.opens_line && piece.ends_line) {
     markers_.find(piece.text, note);

@@ -17,7 +17,7 @@ class MarkCounter {
   explicit MarkCounter(const std::optional<std::string>& pattern);
   ~MarkCounter();
 
-  void add(const Piece& piece);
+  void add(const LinePiece& piece);
   size_t finish();
 
  private:
@@ -36,12 +36,12 @@ class MarkerFinder {
  public:
   explicit MarkerFinder(const std::vector<std::string>& markers);
 
-  void add(const Piece& piece);
+  void add(const LinePiece& piece);
   /// The markers that appeared, cleaned and sorted.
   [[nodiscard]] std::vector<std::string> seen() const;
 
  private:
-  Needles markers_;
+  MultiStringFinder markers_;
   std::vector<bool> seen_;
   size_t longest_ = 0;
   bool spans_lines_ = false;

@@ -25,12 +25,12 @@ std::optional<std::string> cargo_prefix(std::string_view line) {
 
 }  // namespace
 
-void Programs::read(std::string_view line) {
+void TestPrograms::read(std::string_view line) {
   if (!first_of_package_ && starts_with_any(line, {"=== RUN ", "--- PASS: ", "--- FAIL: ", "--- SKIP: "})) {
     first_of_package_ = records_.size();
     next();
   } else if (const auto package = closed_go_package(line)) {
-    for (Record& record : std::span(records_).subspan(first_of_package_.value_or(records_.size())))
+    for (TestRecord& record : std::span(records_).subspan(first_of_package_.value_or(records_.size())))
       record.program.prefix = fmt::format("{}.", *package);
     first_of_package_.reset();
     next();

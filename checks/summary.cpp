@@ -38,75 +38,75 @@ bool is_only_a_file(const Transcript& baseline, std::string_view text) {
 }
 
 /// A suite fails for the reason of its subtests, unless one of them really failed.
-Trouble inherited_cause(const Transcript& run, std::string_view text) {
-  const auto suite = run.suites.find(trouble_key(text));
+InfraFailure inherited_cause(const Transcript& run, std::string_view text) {
+  const auto suite = run.suites.find(check_key(text));
   if (suite == run.suites.end() ||
-      !std::ranges::all_of(suite->second, [&](Hash subtest) { return run.troubled.contains(subtest); })) {
-    return Trouble::None;
+      !std::ranges::all_of(suite->second, [&](Hash subtest) { return run.infra_failed.contains(subtest); })) {
+    return InfraFailure::None;
   }
-  return run.troubled.find(suite->second.front())->second.cause;
+  return run.infra_failed.find(suite->second.front())->second.cause;
 }
 
-Trouble cause_of(const Transcript& run, std::string_view text, Trouble own) {
-  if (own != Trouble::None) return own;
+InfraFailure cause_of(const Transcript& run, std::string_view text, InfraFailure own) {
+  if (own != InfraFailure::None) return own;
   const std::string_view name = without_timing(text);
-  const auto [first, last] = run.troubled.equal_range(trouble_key(text));
+  const auto [first, last] = run.infra_failed.equal_range(check_key(text));
   const auto same =
       std::find_if(first, last, [&](auto& entry) { return same_check(entry.second.name, name); });
   return same == last ? inherited_cause(run, text) : same->second.cause;
 }
 
-NamedCheck named_for(Trouble cause) {
+NamedCheck named_for(InfraFailure cause) {
   switch (cause) {
-    case Trouble::Timeout:
+    case InfraFailure::Timeout:
       return NamedCheck::TimedOut;
-    case Trouble::Memory:
+    case InfraFailure::Memory:
       return NamedCheck::OutOfMemory;
-    case Trouble::NotStarted:
+    case InfraFailure::NotStarted:
       return NamedCheck::NotStarted;
-    case Trouble::None:
+    case InfraFailure::None:
       break;
   }
   return NamedCheck::Red;
 }
 
-std::optional<Fit> best_tallied_fit(const LabelEvidence& evidence) {
-  for (const Fit fit : {Fit::Whole, Fit::Component, Fit::Part}) {
-    const Tally& tally = evidence.tallies.at(static_cast<size_t>(fit));
-    if (tally.passed + tally.skipped > 0) return fit;
+std::optional<MatchQuality> best_tallied_quality(const LabelEvidence& evidence) {
+  for (const MatchQuality quality : {MatchQuality::Whole, MatchQuality::Component, MatchQuality::Part}) {
+    const Tally& tally = evidence.tallies.at(static_cast<size_t>(quality));
+    if (tally.passed + tally.skipped > 0) return quality;
   }
   return std::nullopt;
 }
 
 /// Finds the check that a label names, and says what became of it.
-class Judge {
+class NamedCheckMatcher {
  public:
   /// `known` supplies the names of checks. What is red in `before` is not news.
-  Judge(const Transcript& known, const Transcript& before, const Transcript& run, const std::string& label)
+  NamedCheckMatcher(const Transcript& known, const Transcript& before, const Transcript& run, const std::string& label)
       : known_(known),
         before_(before),
         run_(run),
         then_(evidence_of(before, label)),
         now_(evidence_of(run, label)),
-        recorded_(best_tallied_fit(evidence_of(known, label)).has_value()),
-        fit_(std::min(best_tallied_fit(then_).value_or(Fit::Part),
-                      best_tallied_fit(now_).value_or(Fit::Part))) {
+        recorded_(best_tallied_quality(evidence_of(known, label)).has_value()),
+        quality_(std::min(best_tallied_quality(then_).value_or(MatchQuality::Part),
+                      best_tallied_quality(now_).value_or(MatchQuality::Part))) {
     for (const LabelEvidence* evidence : {&then_, &now_}) {
-      for (const auto& [kind, suspects] : evidence->suspects) {
-        for (const Suspect& suspect : suspects) weigh(suspect, evidence == &now_);
+      for (const auto& [kind, labelled_failures] : evidence->labelled_failures) {
+        for (const LabelledFailure& labelled : labelled_failures) weigh(labelled, evidence == &now_);
       }
     }
   }
 
   /// What records and thrown assertions show.
   [[nodiscard]] NamedCheck verdict() const {
-    std::optional<NamedCheck> troubled;
+    std::optional<NamedCheck> infra_failed;
     for (const Failure& failure : failures_) {
-      if (failure.fit > fit_ || (!failure.certain && passed_as_before())) continue;
-      if (failure.cause == Trouble::None) return NamedCheck::Red;
-      troubled = named_for(failure.cause);
+      if (failure.quality > quality_ || (!failure.certain && passed_as_before())) continue;
+      if (failure.cause == InfraFailure::None) return NamedCheck::Red;
+      infra_failed = named_for(failure.cause);
     }
-    if (troubled) return *troubled;
+    if (infra_failed) return *infra_failed;
     if (tally(now_).skipped > tally(then_).skipped && (tally(now_).passed == 0 || is_short_of_passes())) {
       return NamedCheck::Skipped;
     }
@@ -123,14 +123,14 @@ class Judge {
 
  private:
   struct Failure {
-    Fit fit = Fit::Part;
+    MatchQuality quality = MatchQuality::Part;
     /// A record under the check's own name. Anything less yields to a pass of that check in the same run.
     bool certain = false;
-    Trouble cause = Trouble::None;
+    InfraFailure cause = InfraFailure::None;
   };
 
   [[nodiscard]] const Tally& tally(const LabelEvidence& evidence) const {
-    return evidence.tallies.at(static_cast<size_t>(fit_));
+    return evidence.tallies.at(static_cast<size_t>(quality_));
   }
   [[nodiscard]] bool is_short_of_passes() const { return tally(now_).passed < tally(then_).passed; }
   [[nodiscard]] bool passed_as_before() const { return tally(now_).passed > 0 && !is_short_of_passes(); }
@@ -149,27 +149,27 @@ class Judge {
   }
 
   /// Nothing if the label is only in the details, or the error is about something else.
-  [[nodiscard]] std::optional<Failure> identify(const Suspect& suspect) const {
-    const std::string_view text = suspect.text;
-    const Span label = suspect.label;
-    if (suspect.origin == Origin::Framework) {
-      return Failure{.fit = fit_in_qualified(text, label), .certain = true};
+  [[nodiscard]] std::optional<Failure> identify(const LabelledFailure& labelled) const {
+    const std::string_view text = labelled.text;
+    const Span label = labelled.label;
+    if (labelled.origin == Origin::Framework) {
+      return Failure{.quality = quality_in_qualified(text, label), .certain = true};
     }
     const std::string_view rest = text.substr(label.end());
-    const bool marked = suspect.origin == Origin::Marked || suspect.origin == Origin::Embedded;
-    if (suspect.origin == Origin::Message && recorded_) return std::nullopt;
+    const bool marked = labelled.origin == Origin::Marked || labelled.origin == Origin::Embedded;
+    if (labelled.origin == Origin::Message && recorded_) return std::nullopt;
     const std::string_view owner = owner_of(text);
-    const bool certain = suspect.origin == Origin::Marked;
+    const bool certain = labelled.origin == Origin::Marked;
 
     if (owner.size() >= label.end()) {
-      if (suspect.origin == Origin::Error && !opens_details(text.substr(owner.size()))) return std::nullopt;
-      return Failure{.fit = fit_in_prose(owner, label),
+      if (labelled.origin == Origin::Error && !opens_details(text.substr(owner.size()))) return std::nullopt;
+      return Failure{.quality = quality_in_prose(owner, label),
                      .certain = certain && owner.size() >= without_timing(text).size()};
     }
     if (label.at == 0 && opens_details(rest)) {
-      return Failure{.fit = Fit::Whole, .certain = certain && label.end() >= without_timing(text).size()};
+      return Failure{.quality = MatchQuality::Whole, .certain = certain && label.end() >= without_timing(text).size()};
     }
-    if (!marked) return opens_unknown_name(suspect) ? std::optional(Failure{}) : std::nullopt;
+    if (!marked) return opens_unknown_name(labelled) ? std::optional(Failure{}) : std::nullopt;
     if (!owner.empty()) return label.at < owner.size() ? std::optional(Failure{}) : std::nullopt;
     // Without a known name, `group: name` is told from `name: details` only by the label filling the rest.
     const bool fills_a_segment = text.substr(0, label.at).ends_with(": ") && opens_details(rest);
@@ -179,33 +179,33 @@ class Judge {
   }
 
   /// For a thrown message that opens with no known name: is the label the start of one?
-  [[nodiscard]] bool opens_unknown_name(const Suspect& suspect) const {
-    if (suspect.label.at != 0) return false;
-    const std::string_view label = std::string_view(suspect.text).substr(0, suspect.label.size);
+  [[nodiscard]] bool opens_unknown_name(const LabelledFailure& labelled) const {
+    if (labelled.label.at != 0) return false;
+    const std::string_view label = std::string_view(labelled.text).substr(0, labelled.label.size);
     const bool plain_word = std::ranges::all_of(label, [](char c) { return c >= 'a' && c <= 'z'; });
-    if (suspect.origin == Origin::Error && (recorded_ || plain_word)) return false;
-    return contains(label, " ") || is_blank(suspect.text[label.size()]);
+    if (labelled.origin == Origin::Error && (recorded_ || plain_word)) return false;
+    return contains(label, " ") || is_blank(labelled.text[label.size()]);
   }
 
-  void weigh(const Suspect& suspect, bool in_run) {
-    std::optional<Failure> failure = identify(suspect);
+  void weigh(const LabelledFailure& labelled, bool in_run) {
+    std::optional<Failure> failure = identify(labelled);
     if (!failure) return;
-    const bool is_record = suspect.origin == Origin::Framework || suspect.origin == Origin::Marked ||
-                           suspect.origin == Origin::Embedded;
-    if (failure->certain) fit_ = std::min(fit_, failure->fit);
+    const bool is_record = labelled.origin == Origin::Framework || labelled.origin == Origin::Marked ||
+                           labelled.origin == Origin::Embedded;
+    if (failure->certain) quality_ = std::min(quality_, failure->quality);
     if (!in_run) {
       failed_before_ = failed_before_ || is_record;
       return;
     }
     // A green baseline may log an error, so only a comparison can make one count.
-    if (&known_ == &run_ && &before_ != &run_ && suspect.origin == Origin::Error) return;
-    if (is_record ? !is_new_failure(before_, run_, suspect.text, suspect.origin)
-                  : !is_new_shape(suspect.shape)) {
+    if (&known_ == &run_ && &before_ != &run_ && labelled.origin == Origin::Error) return;
+    if (is_record ? !is_new_failure(before_, run_, labelled.text, labelled.origin)
+                  : !is_new_shape(labelled.shape)) {
       return;
     }
-    failure->cause = cause_of(run_, suspect.text, suspect.cause);
+    failure->cause = cause_of(run_, labelled.text, labelled.cause);
     const bool is_baseline = &known_ == &run_;
-    if (failure->cause == Trouble::None && is_record && !is_baseline && is_only_a_file(known_, suspect.text))
+    if (failure->cause == InfraFailure::None && is_record && !is_baseline && is_only_a_file(known_, labelled.text))
       return;
     failures_.push_back(*failure);
   }
@@ -218,16 +218,16 @@ class Judge {
   /// The baseline has a pass or a skip under this label.
   bool recorded_;
   bool failed_before_ = false;
-  Fit fit_;
+  MatchQuality quality_;
   std::vector<Failure> failures_;
 };
 
-Trouble new_trouble(const Transcript& before, const Transcript& run) {
-  for (const Trouble trouble : {Trouble::Memory, Trouble::Timeout, Trouble::NotStarted}) {
-    const auto index = static_cast<size_t>(trouble);
-    if (run.troubles.at(index) > before.troubles.at(index)) return trouble;
+InfraFailure new_infra_failure(const Transcript& before, const Transcript& run) {
+  for (const InfraFailure infra_failure : {InfraFailure::Memory, InfraFailure::Timeout, InfraFailure::NotStarted}) {
+    const auto index = static_cast<size_t>(infra_failure);
+    if (run.infra_failures.at(index) > before.infra_failures.at(index)) return infra_failure;
   }
-  return Trouble::None;
+  return InfraFailure::None;
 }
 
 std::string described(const FailedCheck& check) {
@@ -235,7 +235,7 @@ std::string described(const FailedCheck& check) {
 }
 
 bool is_red(const Transcript& baseline, const Transcript& run, const FailedCheck& check) {
-  return cause_of(run, check.name, check.cause) == Trouble::None &&
+  return cause_of(run, check.name, check.cause) == InfraFailure::None &&
          is_new_failure(baseline, run, check.name, check.origin);
 }
 
@@ -244,9 +244,9 @@ bool is_own_record(const Transcript& baseline, const FailedCheck& check) {
          !is_only_a_file(baseline, check.name);
 }
 
-Reading summary(const Transcript& before, const Transcript& run, const std::string& completion_marker) {
+CheckSummary summary(const Transcript& before, const Transcript& run, const std::string& completion_marker) {
   const std::string marker = clean_text(completion_marker);
-  return {.trouble = new_trouble(before, run),
+  return {.infra_failure = new_infra_failure(before, run),
           .marks = run.marks,
           .completed = marker.empty() || std::ranges::binary_search(run.markers_seen, marker),
           .skipped_checks = run.skipped};
@@ -254,13 +254,13 @@ Reading summary(const Transcript& before, const Transcript& run, const std::stri
 
 }  // namespace
 
-Reading read_run(const Transcript& baseline, const Transcript& run, const std::string& label,
+CheckSummary read_run(const Transcript& baseline, const Transcript& run, const std::string& label,
                  const std::string& completion_marker) {
-  Reading reading = summary(baseline, run, completion_marker);
-  const Judge judge(baseline, baseline, run, label);
-  reading.named = judge.verdict();
-  if (reading.named == NamedCheck::Unseen && reading.trouble == Trouble::None &&
-      judge.has_new_unknown_line()) {
+  CheckSummary reading = summary(baseline, run, completion_marker);
+  const NamedCheckMatcher matcher(baseline, baseline, run, label);
+  reading.named = matcher.verdict();
+  if (reading.named == NamedCheck::Unseen && reading.infra_failure == InfraFailure::None &&
+      matcher.has_new_unknown_line()) {
     reading.named = NamedCheck::Red;
   }
   for (const FailedCheck& check : run.failed) {
@@ -278,11 +278,11 @@ bool shows_failed_check(const Transcript& baseline, const Transcript& partial) {
   });
 }
 
-Reading read_baseline(const Transcript& baseline, const std::string& label,
+CheckSummary read_baseline(const Transcript& baseline, const std::string& label,
                       const std::string& completion_marker) {
   static const Transcript nothing;
-  Reading reading = summary(nothing, baseline, completion_marker);
-  reading.named = Judge(baseline, nothing, baseline, label).verdict();
+  CheckSummary reading = summary(nothing, baseline, completion_marker);
+  reading.named = NamedCheckMatcher(baseline, nothing, baseline, label).verdict();
   for (const FailedCheck& check : baseline.failed) reading.red_checks.push_back(described(check));
   return reading;
 }

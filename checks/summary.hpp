@@ -25,12 +25,12 @@ enum class NamedCheck {
 };
 
 /// Trouble that the output reports anywhere, and the baseline's did not.
-enum class Trouble { None, Timeout, Memory, NotStarted };
+enum class InfraFailure { None, Timeout, Memory, NotStarted };
 
 /// One run's output, judged for one cell. Small, so that a run keeps one for each cell.
-struct Reading {
+struct CheckSummary {
   NamedCheck named = NamedCheck::Unseen;
-  Trouble trouble = Trouble::None;
+  InfraFailure infra_failure = InfraFailure::None;
   std::size_t marks = 0;
   /// The completion marker appeared, or none was asked for.
   bool completed = true;
@@ -43,7 +43,7 @@ struct Reading {
 
 /// `label` and `completion_marker` were in the watch of both transcripts. With an empty label, `named` is
 /// `Unseen`.
-Reading read_run(const Transcript& baseline, const Transcript& run, const std::string& label,
+CheckSummary read_run(const Transcript& baseline, const Transcript& run, const std::string& label,
                  const std::string& completion_marker);
 
 /// Whether output that was cut short shows for certain that a check failed, and did not at baseline.
@@ -51,7 +51,7 @@ bool shows_failed_check(const Transcript& baseline, const Transcript& partial);
 
 /// The baseline by itself: `red_checks` has all of its failed checks, and `named` is `Red` if the named check
 /// already fails there.
-Reading read_baseline(const Transcript& baseline, const std::string& label,
+CheckSummary read_baseline(const Transcript& baseline, const std::string& label,
                       const std::string& completion_marker);
 
 /// The names of the earliest checks that passed, each once, in the form that `red_checks` opens with.

@@ -23,15 +23,15 @@ std::size_t number_before(std::string_view line, std::string_view word) {
   return leading_number(left.substr(left.find_last_not_of("0123456789") + 1)).value_or(0);
 }
 
-std::string mishap_of(const Check& check) {
+std::string non_assertion_cause_of(const Check& check) {
   switch (check.cause) {
-    case Trouble::Timeout:
+    case InfraFailure::Timeout:
       return "timed out";
-    case Trouble::Memory:
+    case InfraFailure::Memory:
       return "ran out of memory";
-    case Trouble::NotStarted:
+    case InfraFailure::NotStarted:
       return "could not start";
-    case Trouble::None:
+    case InfraFailure::None:
       break;
   }
   // A TypeError or an ImportError is how an interpreted language fails to build.
@@ -83,7 +83,7 @@ std::optional<DocTest> doc_test_in(std::string_view name) {
 /// Folds the reports of one test into one result.
 class Tests {
  public:
-  void add_framework_record(const TestResult& test, const Program& program) {
+  void add_framework_record(const TestResult& test, const TestProgram& program) {
     if (program.number != program_) {
       index_.clear();
       failures_.clear();
@@ -103,7 +103,7 @@ class Tests {
     known.also_passed = known.also_passed || test.status == Status::Passed;
     if (known.status != Status::Failed && test.status != Status::Passed) known.status = test.status;
     if (known.reason.empty()) known.reason = test.reason;
-    if (known.mishap.empty()) known.mishap = test.mishap;
+    if (known.non_assertion_cause.empty()) known.non_assertion_cause = test.non_assertion_cause;
     known.is_inner = known.is_inner && test.is_inner;
     known.is_expected = known.is_expected || test.is_expected;
   }
@@ -115,7 +115,7 @@ class Tests {
       if (!is_new) {
         TestResult& known = list_[first->second];
         if (known.reason.empty()) known.reason = test.reason;
-        if (known.mishap.empty()) known.mishap = test.mishap;
+        if (known.non_assertion_cause.empty()) known.non_assertion_cause = test.non_assertion_cause;
         return;
       }
       const std::string line = test.id;
@@ -179,32 +179,32 @@ class Tests {
 
 }  // namespace
 
-class RosterReader::State {
+class TestListReader::State {
  public:
   State(const std::string& expect_red, std::string folder)
-      : folder_(std::move(folder)), ledger_({expect_red}) {
-    ledger_.listen([this](const Check& check) { add(check); });
+      : folder_(std::move(folder)), builder_({expect_red}) {
+    builder_.listen([this](const Check& check) { add(check); });
   }
 
-  void feed_command(std::string_view line) { course_.read_command(line); }
+  void feed_command(std::string_view line) { completeness_.read_command(line); }
   void feed(std::string_view chunk) { splitter_.feed(chunk); }
 
   void feed_junit(std::string_view xml) {
     end_console();
-    roster_.records.clear();
-    roster_.stated_total = 0;
+    list_.records.clear();
+    list_.stated_total = 0;
     has_results_file_ = true;
-    read_junit(xml, ledger_);
+    read_junit(xml, builder_);
   }
 
-  Roster finish() {
+  TestList finish() {
     end_console();
-    auto transcript = std::make_shared<const Transcript>(ledger_.take());
-    if (!has_results_file_) roster_.unnamed_skips = transcript->skipped - named_skips_;
-    roster_.course = course_.finish();
-    roster_.build_errors = transcript->build_errors;
-    roster_.transcript = std::move(transcript);
-    return std::move(roster_);
+    auto transcript = std::make_shared<const Transcript>(builder_.take());
+    if (!has_results_file_) list_.unnamed_skips = transcript->skipped - named_skips_;
+    list_.completeness = completeness_.finish();
+    list_.build_errors = transcript->build_errors;
+    list_.transcript = std::move(transcript);
+    return std::move(list_);
   }
 
  private:
@@ -213,34 +213,34 @@ class RosterReader::State {
     parser_.finish();
   }
 
-  void read(const Piece& piece) {
-    const Claim claim = parser_.read(piece);
+  void read(const LinePiece& piece) {
+    const LineUse use = parser_.read(piece);
     const std::string_view line = trim(piece.text).substr(0, longest_text);
     if (!piece.opens_line || line.empty()) return;
-    course_.read(piece.text.substr(0, longest_text));
-    if (claim == Claim::Source) return;
-    if (!course_.is_within_ctest()) programs_.read(portable(piece.text));
-    roster_.last_line = line;
+    completeness_.read(piece.text.substr(0, longest_text));
+    if (use == LineUse::Source) return;
+    if (!completeness_.is_within_ctest()) programs_.read(portable(piece.text));
+    list_.last_line = line;
     // GoogleTest's format takes its own totals, and CTest's takes all that it shows of a failed test.
-    const bool is_inner = !roster_.records.empty() && roster_.records.back().test.is_inner;
-    if (claim != Claim::None && (is_inner || !line.starts_with("[===="))) return;
-    roster_.stated_total += stated_total_in(piece.text);
+    const bool is_inner = !list_.records.empty() && list_.records.back().test.is_inner;
+    if (use != LineUse::None && (is_inner || !line.starts_with("[===="))) return;
+    list_.stated_total += stated_total_in(piece.text);
     note_lack(line);
   }
 
   void note_lack(std::string_view line) {
-    if (roster_.shell_found_no_program) return;
-    roster_.shell_found_no_program =
+    if (list_.shell_found_no_program) return;
+    list_.shell_found_no_program =
         line.ends_with(": command not found") || (line.ends_with(": not found") && contains(line, "sh: "));
-    if (roster_.shell_found_no_program || tells_of_missing_tool(line) ||
+    if (list_.shell_found_no_program || tells_of_missing_tool(line) ||
         contains_any(line, {"Connection refused", "ECONNREFUSED"})) {
-      roster_.lack = line;
+      list_.lack = line;
     }
   }
 
   void blame_last_failure() {
-    if (!roster_.records.empty() && roster_.records.back().test.status == Status::Failed)
-      roster_.records.back().test.mishap = "crashed";
+    if (!list_.records.empty() && list_.records.back().test.status == Status::Failed)
+      list_.records.back().test.non_assertion_cause = "crashed";
   }
 
   void add(const Check& check) {
@@ -253,22 +253,22 @@ class RosterReader::State {
     }
     const bool failed = check.outcome == Outcome::Failed;
     if (check.replayed && !failed) return;
-    roster_.overflowed = roster_.overflowed || roster_.records.size() >= most_records;
-    if (roster_.overflowed) return;
-    const auto form = check.origin == Origin::Framework   ? Record::Form::Id
-                      : check.origin == Origin::Assertion ? Record::Form::Thrown
-                                                          : Record::Form::Line;
+    list_.overflowed = list_.overflowed || list_.records.size() >= most_records;
+    if (list_.overflowed) return;
+    const auto form = check.origin == Origin::Framework   ? TestRecord::Form::Id
+                      : check.origin == Origin::Assertion ? TestRecord::Form::Thrown
+                                                          : TestRecord::Form::Line;
     // A results file gives each test once, but for an error in the teardown of one that failed.
-    const bool follows_own_failure = check.crashed && !roster_.records.empty() &&
-                                     roster_.records.back().test.id == portable(check.name) &&
-                                     roster_.records.back().test.status == Status::Failed;
+    const bool follows_own_failure = check.crashed && !list_.records.empty() &&
+                                     list_.records.back().test.id == portable(check.name) &&
+                                     list_.records.back().test.status == Status::Failed;
     if (has_results_file_ && !follows_own_failure) programs_.next();
-    roster_.records.push_back(
-        {{.id = portable(form == Record::Form::Id ? check.name : without_timing(check.name)),
+    list_.records.push_back(
+        {{.id = portable(form == TestRecord::Form::Id ? check.name : without_timing(check.name)),
           .status = status_of(check.outcome),
           .reason = failed ? portable(check.details) : "",
-          .mishap = failed ? mishap_of(check) : "",
-          .is_expected = !check.messages.empty() || ledger_.needles().occur_in(check.name),
+          .non_assertion_cause = failed ? non_assertion_cause_of(check) : "",
+          .is_expected = !check.messages.empty() || builder_.finder().occur_in(check.name),
           .is_inner = check.replayed},
          form,
          programs_.current()});
@@ -279,28 +279,28 @@ class RosterReader::State {
   }
 
   std::string folder_;
-  Roster roster_;
-  CourseReader course_;
-  Programs programs_{roster_.records};
+  TestList list_;
+  CompletenessReader completeness_;
+  TestPrograms programs_{list_.records};
   std::size_t named_skips_ = 0;
   bool has_results_file_ = false;
-  Ledger ledger_;
-  Parser parser_{ledger_, Parser::Stream::Whole};
-  LineSplitter splitter_{[this](const Piece& piece) { read(piece); }};
+  TranscriptBuilder builder_;
+  Parser parser_{builder_, Parser::Stream::Whole};
+  LineSplitter splitter_{[this](const LinePiece& piece) { read(piece); }};
 };
 
-RosterReader::RosterReader(const std::string& expect_red, std::string folder)
+TestListReader::TestListReader(const std::string& expect_red, std::string folder)
     : state_(std::make_unique<State>(expect_red, std::move(folder))) {}
 
-RosterReader::~RosterReader() = default;
+TestListReader::~TestListReader() = default;
 
-void RosterReader::feed_command(std::string_view line) { state_->feed_command(line); }
+void TestListReader::feed_command(std::string_view line) { state_->feed_command(line); }
 
-void RosterReader::feed(std::string_view chunk) { state_->feed(chunk); }
+void TestListReader::feed(std::string_view chunk) { state_->feed(chunk); }
 
-void RosterReader::feed_junit(std::string_view xml) { state_->feed_junit(xml); }
+void TestListReader::feed_junit(std::string_view xml) { state_->feed_junit(xml); }
 
-Roster RosterReader::finish() { return state_->finish(); }
+TestList TestListReader::finish() { return state_->finish(); }
 
 std::size_t stated_total_in(std::string_view line) {
   std::string_view rest = line;
@@ -323,16 +323,16 @@ std::size_t stated_total_in(std::string_view line) {
   return total;
 }
 
-std::vector<TestResult> tests_of(const Roster& roster, const std::vector<const Roster*>& all) {
+std::vector<TestResult> tests_of(const TestList& test_list, const std::vector<const TestList*>& all) {
   Names names;
-  for (const Roster* other : all) {
-    for (const Record& record : other->records) {
+  for (const TestList* other : all) {
+    for (const TestRecord& record : other->records) {
       if (record.test.status != Status::Failed) names.insert(record.test.id);
     }
   }
   Tests tests;
-  for (const Record& record : roster.records) {
-    if (record.form == Record::Form::Id) {
+  for (const TestRecord& record : test_list.records) {
+    if (record.form == TestRecord::Form::Id) {
       tests.add_framework_record(record.test, record.program);
     } else {
       tests.add_line(record.test, names);

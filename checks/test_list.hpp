@@ -10,14 +10,14 @@
 namespace reproof::regress {
 
 /// One run of a test program, or of a package's tests.
-struct Program {
+struct TestProgram {
   std::size_t number = 0;
   /// What goes before the names of its tests, if the output names it.
   std::string prefix;
 };
 
 /// One report of a test. A framework may report a test several times.
-struct Record {
+struct TestRecord {
   enum class Form {
     /// The id, and nothing else.
     Id,
@@ -28,11 +28,11 @@ struct Record {
   };
   TestResult test;
   Form form = Form::Id;
-  Program program;
+  TestProgram program;
 };
 
-struct Roster {
-  std::vector<Record> records;
+struct TestList {
+  std::vector<TestRecord> records;
   /// Skips that the framework counts but does not name.
   std::size_t unnamed_skips = 0;
   /// The sum of the totals that the output states.
@@ -44,22 +44,22 @@ struct Roster {
   std::string lack;
   bool shell_found_no_program = false;
   std::string last_line;
-  Course course;
+  Completeness completeness;
   std::shared_ptr<const Transcript> transcript;
 };
 
-class RosterReader {
+class TestListReader {
  public:
   /// `folder` is the checkout's path, which is taken out of names and reasons so that two checkouts compare.
-  RosterReader(const std::string& expect_red, std::string folder);
-  ~RosterReader();
+  TestListReader(const std::string& expect_red, std::string folder);
+  ~TestListReader();
 
   /// See `CourseReader::read_command`.
   void feed_command(std::string_view line);
   void feed(std::string_view chunk);
   /// The file's tests replace those of the console. Throws an Error if it is not JUnit XML.
   void feed_junit(std::string_view xml);
-  Roster finish();
+  TestList finish();
 
  private:
   class State;
@@ -70,6 +70,6 @@ class RosterReader {
 std::size_t stated_total_in(std::string_view line);
 
 /// Each test once, in order. Where a hand-written failure's name ends is learned from the names in `all`.
-std::vector<TestResult> tests_of(const Roster& roster, const std::vector<const Roster*>& all);
+std::vector<TestResult> tests_of(const TestList& test_list, const std::vector<const TestList*>& all);
 
 }  // namespace reproof::regress

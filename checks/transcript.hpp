@@ -9,7 +9,7 @@
 namespace reproof {
 
 /// What to look for in a suite's output.
-struct Watch {
+struct OutputQuery {
   /// Each `expectRed` that a reading will be asked for.
   std::vector<std::string> labels;
   std::vector<std::string> completion_markers;
@@ -26,7 +26,7 @@ struct Transcript;
 /// Reads a suite's merged stdout and stderr as it streams. Cheap to construct.
 class TranscriptReader {
  public:
-  explicit TranscriptReader(const Watch& watch);
+  explicit TranscriptReader(const OutputQuery& query);
   ~TranscriptReader();
 
   /// The result does not depend on where the chunks are cut.

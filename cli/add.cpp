@@ -84,7 +84,7 @@ std::optional<std::string> choose(const Arguments& arguments, const Names& red) 
 Report run_alone(const Project& project, const fs::path& fixture, const RunOptions& options,
                  const NewCell& cell) {
   Progress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
-  return audition({project, fixture, options, progress}, {cell});
+  return try_candidate_cells({project, fixture, options, progress}, {cell});
 }
 
 ExitCode refuse(const Project& project, const Report& report) {
@@ -119,9 +119,9 @@ ExitCode add(const Arguments& arguments) {
   show(cell.edit);
 
   if (cell.expect_red.empty()) {
-    const Report survey = run_alone(project, fixture, options, cell);
-    const Names red = red_names(project, survey, survey.cells.at(0));
-    if (red.empty()) return refuse(project, survey);
+    const Report first_run = run_alone(project, fixture, options, cell);
+    const Names red = red_names(project, first_run, first_run.cells.at(0));
+    if (red.empty()) return refuse(project, first_run);
     show(red);
     cell.expect_red = choose(arguments, red).value_or("");
     if (cell.expect_red.empty()) {

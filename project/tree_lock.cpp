@@ -24,12 +24,12 @@ TreeLock::TreeLock(Project project, const Notify& notify)
       tree_(::open(project_.git_dir.value_or(project_.root).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
   if (!tree_) throw_errno("cannot open " + project_.root.string());
   // A run that was killed a moment ago may still hold its descriptors, so a live holder is asked a few times.
-  constexpr int patience = 10;
+  constexpr int longest_wait = 10;
   int refusals = 0;
   for (bool told = false; !try_lock(tree_, LOCK_SH);) {
     if (stop_signal() != 0) refuse();
     if (!holder_is_a_guardian()) {
-      if (++refusals > patience) refuse();
+      if (++refusals > longest_wait) refuse();
     } else if (!std::exchange(told, true)) {
       notify("waiting while the guardian of an earlier run restores the tree");
     }

@@ -4,7 +4,7 @@
 
 namespace reproof::relay {
 
-enum class Ending {
+enum class StreamEnd {
   None,
   /// This direction ends; the other goes on.
   HalfClose,
@@ -18,13 +18,13 @@ struct Offer {
   /// Counted from the start of the stream.
   std::uint64_t position = 0;
   /// What follows once all before `position` is sent.
-  Ending ending = Ending::None;
+  StreamEnd ending = StreamEnd::None;
   /// The bytes are to be thrown away instead.
   bool discard = false;
 
   /// An offer that holds bytes back holds the ending back too.
   [[nodiscard]] Offer up_to(std::uint64_t limit) const {
-    return limit >= position ? *this : Offer{limit, Ending::None, discard};
+    return limit >= position ? *this : Offer{limit, StreamEnd::None, discard};
   }
 };
 

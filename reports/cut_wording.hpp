@@ -7,17 +7,17 @@
 namespace reproof {
 
 /// Why a run is incomplete, as a clause: "the deadline cut the run".
-inline std::string_view describe(Cut cut) {
+inline std::string_view describe(EarlyEnd cut) {
   switch (cut) {
-    case Cut::Deadline:
+    case EarlyEnd::Deadline:
       return "the deadline cut the run";
-    case Cut::Signal:
+    case EarlyEnd::Signal:
       return "the run was interrupted";
-    case Cut::TreeMoved:
+    case EarlyEnd::TreeMoved:
       return "the project changed during the run";
-    case Cut::TreeUnsafe:
+    case EarlyEnd::TreeUnsafe:
       return "the tree could not be restored; run `reproof recover`";
-    case Cut::None:
+    case EarlyEnd::None:
       break;
   }
   return "the run is incomplete";

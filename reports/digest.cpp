@@ -30,7 +30,7 @@ std::string counted_cells(const Report& report, std::size_t n) {
 std::string what_is_missing(const Report& report) {
   if (const std::size_t unrun = count(report, Verdict::NotRun); unrun > 0)
     return fmt::format(": {} of {} did not run", unrun, counted_cells(report, report.cells.size()));
-  const bool was_stopped = report.cut == Cut::Deadline || report.cut == Cut::Signal;
+  const bool was_stopped = report.cut == EarlyEnd::Deadline || report.cut == EarlyEnd::Signal;
   return was_stopped && count(report, Verdict::Killed) > 0 ? ": the kills may not be confirmed" : "";
 }
 
@@ -98,7 +98,7 @@ void add_on_scope(const Report& report, std::vector<Remark>& remarks) {
 /// The first reason for the exit code that a reader should hear of.
 std::string cause_of_failure(const Report& report) {
   if (exit_code(report) == ExitCode::RedBaseline) return "a baseline is red";
-  if (report.cut != Cut::None) return std::string(describe(report.cut));
+  if (report.cut != EarlyEnd::None) return std::string(describe(report.cut));
   if (const std::size_t failed = count_standing(report, Standing::Failed); failed > 0)
     return counted_cells(report, failed) + (failed == 1 ? " needs action" : " need action");
   return "";
@@ -155,9 +155,9 @@ std::string_view title_of(Topic topic) {
 
 std::vector<Remark> remarks_on(const Report& report) {
   std::vector<Remark> remarks;
-  if (!is_complete(report) && (!is_listing(report) || report.cut != Cut::None)) {
+  if (!is_complete(report) && (!is_listing(report) || report.cut != EarlyEnd::None)) {
     const bool is_as_at_base =
-        report.cut == Cut::None && std::ranges::all_of(report.cells, [](const CellResult& cell) {
+        report.cut == EarlyEnd::None && std::ranges::all_of(report.cells, [](const CellResult& cell) {
           return cell.verdict != Verdict::NotRun || cell.attribution == Attribution::Inherited;
         });
     remarks.push_back({is_as_at_base ? Level::Warning : Level::Failure, Topic::Incomplete,

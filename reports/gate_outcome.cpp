@@ -49,7 +49,7 @@ bool has_cells_elsewhere(const Report& report) {
 
 std::vector<std::string> failures_of(const Report& report, const Counts& counts) {
   std::vector<std::string> failures;
-  if (report.cut != Cut::None) failures.emplace_back(describe(report.cut));
+  if (report.cut != EarlyEnd::None) failures.emplace_back(describe(report.cut));
   if (report.gate && !report.gate->faults.empty())
     failures.push_back(counted(report.gate->faults.size(), "fault") + " in the fixtures");
   if (counts.blocked > 0) {
@@ -60,7 +60,7 @@ std::vector<std::string> failures_of(const Report& report, const Counts& counts)
   if (counts.unmeasured > 0)
     failures.push_back(counted(counts.unmeasured, "finding") + " that could not be measured at base");
   if (counts.not_run > 0) failures.push_back(counted(counts.not_run, "cell") + " not run");
-  if (counts.ran > 0 && counts.killed == 0 && report.cut == Cut::None && !has_cells_elsewhere(report))
+  if (counts.ran > 0 && counts.killed == 0 && report.cut == EarlyEnd::None && !has_cells_elsewhere(report))
     failures.push_back(counted(counts.ran, "cell") + " ran and none was killed");
   return failures;
 }
@@ -91,9 +91,9 @@ GateOutcome gate_outcome(const Report& report) {
   const Counts counts = counts_of(report);
   const std::vector<std::string> failures = failures_of(report, counts);
   if (failures.empty()) return {ExitCode::Ok, "The gate passes: " + grounds_for_pass(report, counts) + "."};
-  const ExitCode code = report.cut == Cut::TreeUnsafe ? ExitCode::TreeUnsafe
+  const ExitCode code = report.cut == EarlyEnd::TreeUnsafe ? ExitCode::TreeUnsafe
                         : counts.blocked > 0          ? ExitCode::RedBaseline
-                        : report.cut == Cut::Deadline ? ExitCode::Deadline
+                        : report.cut == EarlyEnd::Deadline ? ExitCode::Deadline
                                                       : ExitCode::Finding;
   return {code, "The gate fails: " + join(failures, "; ") + "."};
 }

@@ -33,17 +33,17 @@ std::string_view name_of(Attribution attribution) {
   return "";
 }
 
-std::string_view name_of(Cut cut) {
+std::string_view name_of(EarlyEnd cut) {
   switch (cut) {
-    case Cut::None:
+    case EarlyEnd::None:
       return "";
-    case Cut::Deadline:
+    case EarlyEnd::Deadline:
       return "deadline";
-    case Cut::Signal:
+    case EarlyEnd::Signal:
       return "signal";
-    case Cut::TreeMoved:
+    case EarlyEnd::TreeMoved:
       return "tree-moved";
-    case Cut::TreeUnsafe:
+    case EarlyEnd::TreeUnsafe:
       return "tree-unsafe";
   }
   return "";
@@ -58,7 +58,7 @@ bool is_finding(const CellResult& cell) {
 }
 
 bool is_complete(const Report& report) {
-  return report.cut == Cut::None && count(report, Verdict::NotRun) == 0;
+  return report.cut == EarlyEnd::None && count(report, Verdict::NotRun) == 0;
 }
 
 std::size_t count(const Report& report, Verdict verdict) {
@@ -74,13 +74,13 @@ std::optional<double> score(const Report& report) {
 
 ExitCode exit_code(const Report& report) {
   if (report.gate) return gate_outcome(report).code;
-  if (report.cut == Cut::TreeUnsafe) return ExitCode::TreeUnsafe;
+  if (report.cut == EarlyEnd::TreeUnsafe) return ExitCode::TreeUnsafe;
   if (std::ranges::count(report.cells, Reason::RedBaseline, &CellResult::reason) > 0)
     return ExitCode::RedBaseline;
-  if (report.cut == Cut::Deadline) return ExitCode::Deadline;
-  if (report.scan && report.cut == Cut::None)
+  if (report.cut == EarlyEnd::Deadline) return ExitCode::Deadline;
+  if (report.scan && report.cut == EarlyEnd::None)
     return report.scan->only_listed || passes_scan(report) ? ExitCode::Ok : ExitCode::Finding;
-  return report.cut != Cut::None || std::ranges::any_of(report.cells, is_finding) ? ExitCode::Finding
+  return report.cut != EarlyEnd::None || std::ranges::any_of(report.cells, is_finding) ? ExitCode::Finding
                                                                                   : ExitCode::Ok;
 }
 

@@ -176,7 +176,7 @@ struct ShardRecord {
 };
 
 /// Why a run did not grade all of its cells.
-enum class Cut { None, Deadline, Signal, TreeMoved, TreeUnsafe };
+enum class EarlyEnd { None, Deadline, Signal, TreeMoved, TreeUnsafe };
 
 struct Report {
   std::optional<std::string> revision;
@@ -185,7 +185,7 @@ struct Report {
   std::optional<std::string> suite_revision;
   std::string isolation;
   unsigned jobs = 1;
-  Cut cut = Cut::None;
+  EarlyEnd cut = EarlyEnd::None;
   std::chrono::milliseconds duration{0};
   std::vector<std::string> notices;
   std::vector<FixtureRecord> fixtures;
@@ -203,7 +203,7 @@ struct Report {
 /// "new", "inherited", "unmeasured".
 std::string_view name_of(Attribution attribution);
 /// "deadline", "tree-moved"; empty for `None`.
-std::string_view name_of(Cut cut);
+std::string_view name_of(EarlyEnd cut);
 
 bool is_finding(const CellResult& cell);
 bool is_complete(const Report& report);

@@ -39,21 +39,21 @@ class Experiment {
       if (trials_.options.probe) probe_reach(trials_);
     });
     is_safe = is_safe && attempt([&] { trials_.runner.workspace.finish(); });
-    trials_.ledger.assign_controls();
+    trials_.state_.assign_controls();
 
     Report report{.isolation = std::string(trials_.runner.workspace.name()), .jobs = trials_.most_jobs_used};
     const bool was_cut = withdraw_unsettled() || trials_.control_was_cut;
     const bool has_moved = void_if_tree_moved();
-    report.cut = !is_safe             ? Cut::TreeUnsafe
-                 : stop_signal() != 0 ? Cut::Signal
-                 : has_moved          ? Cut::TreeMoved
-                 : was_cut            ? Cut::Deadline
-                                      : Cut::None;
-    if (report.cut == Cut::Deadline) trials_.keeper.note_deadline();
-    for (const SuiteState& suite : trials_.ledger.suites) {
+    report.cut = !is_safe             ? EarlyEnd::TreeUnsafe
+                 : stop_signal() != 0 ? EarlyEnd::Signal
+                 : has_moved          ? EarlyEnd::TreeMoved
+                 : was_cut            ? EarlyEnd::Deadline
+                                      : EarlyEnd::None;
+    if (report.cut == EarlyEnd::Deadline) trials_.resume_log.note_deadline();
+    for (const SuiteState& suite : trials_.state_.suites) {
       if (suite.baseline) report.baselines.push_back(suite.baseline->result);
     }
-    report.cells = trials_.ledger.results();
+    report.cells = trials_.state_.results();
     return report;
   }
 
@@ -74,8 +74,8 @@ class Experiment {
   void measure_baselines() {
     std::vector<std::size_t> wanted;
     for (std::size_t i = 0; i < trials_.plan.suites.size(); ++i) {
-      const SuiteState& suite = trials_.ledger.suites[i];
-      const auto is_waiting = [&](std::size_t cell) { return trials_.ledger.is_waiting(cell); };
+      const SuiteState& suite = trials_.state_.suites[i];
+      const auto is_waiting = [&](std::size_t cell) { return trials_.state_.is_waiting(cell); };
       if (!suite.baseline || std::ranges::any_of(suite.cells, is_waiting)) wanted.push_back(i);
     }
     trials_.progress.expect(wanted.size(), 1);
@@ -88,14 +88,14 @@ class Experiment {
   void try_missing_controls() {
     if (trials_.options.plan.only.empty()) return;
     for (std::size_t survivor = 0; survivor < trials_.plan.cells.size(); ++survivor) {
-      if (!trials_.plan.cells[survivor].selected || !passed(trials_.ledger.grade_of(survivor))) continue;
+      if (!trials_.plan.cells[survivor].selected || !passed(trials_.state_.grade_of(survivor))) continue;
       for (const Evidence wanted : {Evidence::ControlLine, Evidence::ControlFile}) {
-        for (const std::size_t control : trials_.ledger.suites[trials_.plan.cells[survivor].suite].cells) {
-          if (!trials_.ledger.is_waiting(control) ||
+        for (const std::size_t control : trials_.state_.suites[trials_.plan.cells[survivor].suite].cells) {
+          if (!trials_.state_.is_waiting(control) ||
               evidence_from(trials_.plan.cells[control], trials_.plan.cells[survivor]) != wanted)
             continue;
-          trials_.ledger.assign_controls();
-          if (trials_.ledger.cells[survivor].observation.evidence >= wanted) break;
+          trials_.state_.assign_controls();
+          if (trials_.state_.cells[survivor].observation.evidence >= wanted) break;
           trials_.try_alone({control});
         }
       }
@@ -107,7 +107,7 @@ class Experiment {
   bool withdraw_unsettled() {
     if (!trials_.stopped()) return false;
     const auto is_unrun = [&](std::size_t cell) {
-      const Grade grade = trials_.ledger.grade_of(cell);
+      const Grade grade = trials_.state_.grade_of(cell);
       return grade.verdict == Verdict::NotRun && grade.reason == Reason::None;
     };
     std::vector<std::size_t> unrun;
@@ -119,9 +119,9 @@ class Experiment {
       const auto could_control = [&](std::size_t other) {
         return evidence_from(trials_.plan.cells[other], trials_.plan.cells[cell]) != Evidence::None;
       };
-      if (trials_.ledger.grade_of(cell).verdict == Verdict::Ungradable &&
+      if (trials_.state_.grade_of(cell).verdict == Verdict::Ungradable &&
           (trials_.plan.cells[cell].mutation->generated || std::ranges::any_of(unrun, could_control))) {
-        trials_.ledger.cells[cell].observation.trials.back().suite.kind = Ending::Kind::Cancelled;
+        trials_.state_.cells[cell].observation.trials.back().suite.kind = JobEnding::Kind::Cancelled;
       }
       any = any || (trials_.plan.cells[cell].selected && is_unrun(cell));
     }
@@ -131,10 +131,10 @@ class Experiment {
   bool void_if_tree_moved() {
     const std::string moved = list_some(trials_.runner.workspace.moved_files());
     if (moved.empty()) return false;
-    trials_.keeper.discard();
+    trials_.resume_log.discard();
     trials_.progress.notice("the project changed during the run (" + moved +
                             "), so no verdict stands; run again");
-    for (CellState& cell : trials_.ledger.cells) cell.observation.tree_moved = moved;
+    for (CellState& cell : trials_.state_.cells) cell.observation.tree_moved = moved;
     return true;
   }
 

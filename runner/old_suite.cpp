@@ -153,16 +153,16 @@ class OldSuiteReader {
 /// an old file can reach a build.
 void require_builds_inside(Trials& trials, const Suite& suite) {
   const StepTimes limits = baseline_limits(suite.limits);
-  Scene scene{.suite = suite, .warm_up = true, .host_network = suite.network == Network::Host};
+  TrialSetup setup{.suite = suite, .warm_up = true, .host_network = suite.network == Network::Host};
   CellLog log;
   trials.progress.expect(1, 1);
   trials.progress.started(0, "today's suite, to see where it builds");
   TrialRecord record =
-      trials.runner.run(0, scene, limits, log, suite.build.empty() ? Steps::TestOnly : Steps::BuildOnly);
+      trials.runner.run(0, setup, limits, log, suite.build.empty() ? Steps::TestOnly : Steps::BuildOnly);
   const std::string failure = record.failure();
   if (failure.empty() && !suite.build.empty()) {
-    scene.warm_up = false;
-    record = trials.runner.run(0, scene, limits, log, Steps::TestOnly);
+    setup.warm_up = false;
+    record = trials.runner.run(0, setup, limits, log, Steps::TestOnly);
   }
   trials.progress.finished(0, outcome_of(record));
   if (failure.empty() || record.cancelled()) return;

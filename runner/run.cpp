@@ -105,7 +105,7 @@ Report report_on(const Project& project, const std::function<std::vector<Fixture
 Report list_fixtures(const Project& project, const std::function<std::vector<Fixture>()>& load,
                      const RunOptions& options, Progress& progress) {
   return report_on(project, load, options, progress, [](const Plan& plan, TreeLock&) {
-    return Report{.isolation = "none", .cells = Ledger(plan).results()};
+    return Report{.isolation = "none", .cells = RunState(plan).results()};
   });
 }
 

@@ -65,7 +65,7 @@ std::filesystem::path sibling_program(std::string_view name) {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;
 }
 
-// The parent-death signal covers the moment before the janitor starts. It follows the launching thread, so
+// The parent-death signal covers the moment before the clean-up shell starts. It follows the launching thread, so
 // only the main thread asks for it.
 Child::Child(const Command& command)
     : name_(command.argv.empty() ? "" : std::filesystem::path(command.argv.front()).filename().string()),
@@ -73,7 +73,7 @@ Child::Child(const Command& command)
       process_(command, {.output = capture_->sink(),
                          .errors = capture_->sink(),
                          .dies_with_parent = ::gettid() == ::getpid()}),
-      janitor_("kill -s KILL -- -" + std::to_string(process_.pid())) {}
+      cleanup_("kill -s KILL -- -" + std::to_string(process_.pid())) {}
 
 Child::~Child() { process_.signal_group(SIGKILL); }
 

@@ -53,7 +53,7 @@ class Child {
   std::string name_;
   std::unique_ptr<Capture> capture_;
   Process process_;
-  Janitor janitor_;
+  CleanupOnDeath cleanup_;
 };
 
 }  // namespace reproof::smoke

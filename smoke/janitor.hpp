@@ -8,7 +8,7 @@
 
 namespace reproof::smoke {
 
-using reproof::Janitor;
+using reproof::CleanupOnDeath;
 
 /// A new private folder under TMPDIR that is removed however this process ends.
 class Scratch {
@@ -22,7 +22,7 @@ class Scratch {
 
  private:
   std::filesystem::path path_;
-  Janitor janitor_;
+  CleanupOnDeath cleanup_;
 };
 
 }  // namespace reproof::smoke

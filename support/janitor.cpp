@@ -4,7 +4,7 @@
 
 namespace reproof {
 
-Janitor::Janitor(const std::string& line)
+CleanupOnDeath::CleanupOnDeath(const std::string& line)
     : lifeline_(make_pipe()),
       shell_(shell("read -r nothing; " + line, "/"), {.input = lifeline_.read.get()}) {
   lifeline_.read.close();

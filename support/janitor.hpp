@@ -7,11 +7,11 @@
 
 namespace reproof {
 
-/// Runs a shell line if this process ends before the janitor is destroyed: in a crash, or by any signal. It
+/// Runs a shell line if this process ends before this object does: in a crash, or by any signal. It
 /// is a shell in a session of its own, waiting for the end of a pipe that only this process holds.
-class Janitor {
+class CleanupOnDeath {
  public:
-  explicit Janitor(const std::string& line);
+  explicit CleanupOnDeath(const std::string& line);
 
  private:
   Pipe lifeline_;

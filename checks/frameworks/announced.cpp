@@ -9,24 +9,24 @@ class AnnouncedFormat : public Format {
  public:
   [[nodiscard]] bool explains_later() const override { return true; }
 
-  Claim read(const Line& line, Recorder& out) override {
+  LineUse read(const Line& line, CheckRecorder& out) override {
     std::string_view text = line.body;
     if (eat(text, "Testing ")) {
       const bool passed = text.ends_with(": OK");
-      if (!passed && !text.ends_with(": FAILED")) return Claim::None;
+      if (!passed && !text.ends_with(": FAILED")) return LineUse::None;
       out.reset();
       out.record(text.substr(0, text.rfind(':')), passed ? Outcome::Passed : Outcome::Failed);
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     if (text.ends_with(" test failure:") && eat(text, "* Detail of ")) {
       out.open(before(text, " test failure:"), Outcome::Failed);
       in_details_ = true;
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     in_details_ = in_details_ && out.is_open() && !text.ends_with(" failure(s))");
-    if (!in_details_) return Claim::None;
+    if (!in_details_) return LineUse::None;
     out.detail(text);
-    return Claim::Report;
+    return LineUse::Report;
   }
 
  private:

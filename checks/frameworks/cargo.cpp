@@ -19,27 +19,27 @@ class CargoFormat : public Format {
  public:
   [[nodiscard]] bool explains_later() const override { return true; }
 
-  Claim read(const Line& line, Recorder& out) override {
+  LineUse read(const Line& line, CheckRecorder& out) override {
     std::string_view rest = line.body;
     if (eat(rest, "running ")) {
       active_ = active_ || (eat_digits(rest) && is_any(rest, {" test", " tests"}));
-      return Claim::None;
+      return LineUse::None;
     }
-    if (!active_) return Claim::None;
+    if (!active_) return LineUse::None;
     if (starts_with_any(rest, {"test result: ", "error: test failed"})) {
       *this = {};
-      return Claim::None;
+      return LineUse::None;
     }
     if (is_any(line.text, {"failures:", "successes:"})) {
       out.reset();
       in_summary_ = true;
       failures_ = rest == "failures:";
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     if (in_summary_ && rest.ends_with(" stdout ----") && eat(rest, "---- ")) {
       out.reset();
       if (failures_) out.open(before(rest, " stdout ----"), Outcome::Failed);
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     if (std::exchange(after_panic_, is_rust_panic(rest))) {
       out.detail(rest);
@@ -48,17 +48,17 @@ class CargoFormat : public Format {
       if (rest.starts_with("assertion `") && contains(rest, "` failed: ")) {
         out.message(rest.substr(rest.find("` failed: ") + 10));
       }
-      return Claim::Report;
+      return LineUse::Report;
     }
-    if (after_panic_ || in_summary_) return Claim::Taken;
+    if (after_panic_ || in_summary_) return LineUse::Taken;
     return read_result(rest, out);
   }
 
  private:
-  Claim read_result(std::string_view text, Recorder& out) {
+  LineUse read_result(std::string_view text, CheckRecorder& out) {
     if (text.ends_with(" --- FAILED")) {
       out.record(before(text, " --- FAILED"), Outcome::Failed);
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     const bool announces = contains(text, " ...") && eat(text, "test ");
     if (announces) {
@@ -67,11 +67,11 @@ class CargoFormat : public Format {
     }
     // Under --nocapture, the test's own output comes before its result.
     const std::optional<Outcome> outcome = outcome_of(text);
-    if (running_.empty() || !outcome) return announces ? Claim::Report : Claim::None;
+    if (running_.empty() || !outcome) return announces ? LineUse::Report : LineUse::None;
     out.close();
-    if (contains(text, "time limit exceeded")) out.blame(Trouble::Timeout);
+    if (contains(text, "time limit exceeded")) out.blame(InfraFailure::Timeout);
     out.record(std::exchange(running_, ""), *outcome);
-    return Claim::Taken;
+    return LineUse::Taken;
   }
 
   bool active_ = false;

@@ -12,7 +12,7 @@ namespace {
 constexpr size_t kMostWrappedLines = 6;
 
 /// A line may have been broken at a space or inside a word. Takes the reading that holds the most of a label.
-std::string unwrapped(const std::vector<std::string>& lines, const Needles& labels) {
+std::string unwrapped(const std::vector<std::string>& lines, const MultiStringFinder& labels) {
   std::string best;
   size_t best_score = 0;
   for (size_t glued = 0; !lines.empty() && glued < size_t{1} << (lines.size() - 1); ++glued) {
@@ -35,59 +35,59 @@ bool counts_a_failure(std::string_view line) {
 
 class Catch2Format : public Format {
  public:
-  Claim read(const Line& line, Recorder& out) override {
+  LineUse read(const Line& line, CheckRecorder& out) override {
     if (line.body.ends_with(" host application.")) announced_ = true;
-    if (counts_a_failure(line.body)) out.ledger().confirm_failures();
+    if (counts_a_failure(line.body)) out.builder().confirm_failures();
     if (line.indent == 0 && is_rule(line.body, '-')) return read_rule(out);
     if (state_ == State::Header) return read_header(line, out);
     if (state_ == State::AfterHeader && !line.body.empty()) {
       state_ = State::Outside;
-      if (is_digit(line.body.back()) && contains(line.body, ":")) return Claim::Taken;
+      if (is_digit(line.body.back()) && contains(line.body, ":")) return LineUse::Taken;
     }
     if (line.indent == 0 && is_rule(line.body, '.') && !candidate_.empty()) {
       out.reset();
       name_ = std::exchange(candidate_, "");
-      return Claim::Taken;
+      return LineUse::Taken;
     }
-    if (name_.empty()) return Claim::None;
-    if (line.indent == 0 && read_assertion(line.body, out)) return Claim::Taken;
+    if (name_.empty()) return LineUse::None;
+    if (line.indent == 0 && read_assertion(line.body, out)) return LineUse::Taken;
     if (state_ == State::Assertion) return read_details(line, out);
-    return Claim::None;
+    return LineUse::None;
   }
 
  private:
   enum class State { Outside, Header, AfterHeader, Assertion };
 
-  Claim read_rule(Recorder& out) {
+  LineUse read_rule(CheckRecorder& out) {
     if (state_ != State::Header || lines_.empty()) {
       state_ = State::Header;
       candidate_.clear();
       lines_.clear();
-      return Claim::None;
+      return LineUse::None;
     }
     end_component(out);
     state_ = State::AfterHeader;
-    return Claim::Taken;
+    return LineUse::Taken;
   }
 
   /// Other programs draw such rules too, so header lines are hidden only once Catch2 has announced itself.
-  Claim read_header(const Line& line, Recorder& out) {
+  LineUse read_header(const Line& line, CheckRecorder& out) {
     if (line.indent == 2 && !lines_.empty()) end_component(out);
     if (line.body.empty() || lines_.size() >= kMostWrappedLines || candidate_.size() > 4096) {
       state_ = State::Outside;
       candidate_.clear();
-      return Claim::None;
+      return LineUse::None;
     }
     lines_.emplace_back(line.body.substr(0, 512));
-    return announced_ ? Claim::Taken : Claim::None;
+    return announced_ ? LineUse::Taken : LineUse::None;
   }
 
-  void end_component(const Recorder& out) {
-    candidate_ += (candidate_.empty() ? "" : " > ") + unwrapped(lines_, out.ledger().needles());
+  void end_component(const CheckRecorder& out) {
+    candidate_ += (candidate_.empty() ? "" : " > ") + unwrapped(lines_, out.builder().finder());
     lines_.clear();
   }
 
-  bool read_assertion(std::string_view text, Recorder& out) {
+  bool read_assertion(std::string_view text, CheckRecorder& out) {
     if (!ends_with_any(text,
                        {": FAILED:", ": PASSED:", ": SKIPPED:", ": FAILED - but was ok:", ": warning:"})) {
       return false;
@@ -106,28 +106,28 @@ class Catch2Format : public Format {
     return true;
   }
 
-  Claim read_details(const Line& line, Recorder& out) {
+  LineUse read_details(const Line& line, CheckRecorder& out) {
     if (line.indent == 0 && !line.body.empty()) {
       if (!starts_with_any(line.body, {"with ", "due to ", "explicitly ", "because "})) {
         state_ = State::Outside;
         if (is_rule(line.body, '=')) name_.clear();
-        return Claim::None;
+        return LineUse::None;
       }
       // Messages in scope when something else went wrong say nothing of their assertion.
       interrupted_ = line.body.starts_with("due to ");
       lines_.clear();
     }
-    if (!failed_) return Claim::Taken;
+    if (!failed_) return LineUse::Taken;
     out.detail(line.body);
-    if (interrupted_) return Claim::Report;
-    if (line.indent == 0) return Claim::Taken;
+    if (interrupted_) return LineUse::Report;
+    if (line.indent == 0) return LineUse::Taken;
     if (lines_.size() >= kMostWrappedLines) lines_.erase(lines_.begin());
     lines_.emplace_back(line.body.substr(0, 512));
     for (auto first = lines_.begin(); first != lines_.end(); ++first) {
-      out.message(unwrapped({first, lines_.end()}, out.ledger().needles()));
+      out.message(unwrapped({first, lines_.end()}, out.builder().finder()));
     }
     if (line.text.size() < kShortestWrappedLine) lines_.clear();
-    return Claim::Taken;
+    return LineUse::Taken;
   }
 
   static constexpr size_t kShortestWrappedLine = 50;

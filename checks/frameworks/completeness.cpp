@@ -64,7 +64,7 @@ std::optional<std::string_view> closed_go_package(std::string_view line) {
   return is_timed || line.starts_with("(cached)") ? std::optional(package) : std::nullopt;
 }
 
-void CourseReader::read_command(std::string_view line) {
+void CompletenessReader::read_command(std::string_view line) {
   has_steps_ = has_steps_ || contains(line, "&&");
   std::string plain = replace_all(replace_all(replace_all(line, "\\\n", " "), "\n", ";"), ";", " ; ");
   std::ranges::replace_if(plain, [](char c) { return contains("\t'\"()", {&c, 1}); }, ' ');
@@ -83,7 +83,7 @@ void CourseReader::read_command(std::string_view line) {
   }
 }
 
-void CourseReader::read(std::string_view line) {
+void CompletenessReader::read(std::string_view line) {
   read_ctest(line);
   if (ctest_is_running_) return;
   read_go(line);
@@ -91,17 +91,17 @@ void CourseReader::read(std::string_view line) {
   read_others(line);
 }
 
-Course CourseReader::finish() {
+Completeness CompletenessReader::finish() {
   begin_program("");
   end_ctest();
   if (cargo_gave_up_)
     note_stop("cargo stopped at the first test program that failed; give it --no-fail-fast");
-  course_.shows_end = course_.shows_end && !has_steps_;
-  return std::move(course_);
+  completeness_.shows_end = completeness_.shows_end && !has_steps_;
+  return std::move(completeness_);
 }
 
 /// Its closing total counts only the tests that ran, but each result is numbered: `2/3 Test #2: name`.
-void CourseReader::read_ctest(std::string_view line) {
+void CompletenessReader::read_ctest(std::string_view line) {
   line = trim(line);
   std::string_view rest = line;
   if (eat(rest, "Start") && eat_blanks(rest) && eat_digits(rest) && eat(rest, ": ")) ctest_is_running_ = true;
@@ -115,13 +115,13 @@ void CourseReader::read_ctest(std::string_view line) {
   if (!eat_digits(rest)) return;
   if (rest.starts_with("% tests passed")) {
     end_ctest();
-    course_.shows_end = true;
+    completeness_.shows_end = true;
   } else if (eat(rest, "/") && contains(rest, " Test ") && rest.ends_with(" sec")) {
     ctest_total_ = leading_number(rest).value_or(0);
   }
 }
 
-void CourseReader::end_ctest() {
+void CompletenessReader::end_ctest() {
   if (ctest_results_.size() < ctest_total_)
     note_stop("CTest stopped before its last test; run it without --stop-on-failure");
   ctest_is_running_ = false;
@@ -131,7 +131,7 @@ void CourseReader::end_ctest() {
 
 /// A package that reaches its end says PASS or FAIL, which a panic or an exit prevents. `-failfast` leaves no
 /// trace.
-void CourseReader::read_go(std::string_view line) {
+void CompletenessReader::read_go(std::string_view line) {
   constexpr std::string_view go = "Go";
   if (opens(line, "=== RUN ")) {
     if (running_ != go) begin_program(go);
@@ -149,7 +149,7 @@ void CourseReader::read_go(std::string_view line) {
   }
 }
 
-void CourseReader::read_cargo(std::string_view line) {
+void CompletenessReader::read_cargo(std::string_view line) {
   if (opens_cargo_program(line)) begin_program("Rust");
   if (opens(line, "test result: ")) end_program(false);
   if (!eat(line, "error: ")) return;
@@ -157,11 +157,11 @@ void CourseReader::read_cargo(std::string_view line) {
   // Only --no-fail-fast gives this summary.
   if (eat_digits(line) && is_any(line, {" target failed:", " targets failed:"})) {
     cargo_gave_up_ = false;
-    course_.shows_end = true;
+    completeness_.shows_end = true;
   }
 }
 
-void CourseReader::read_others(std::string_view line) {
+void CompletenessReader::read_others(std::string_view line) {
   if (opens_pytest_session(line)) begin_program("pytest");
   if (opens(line, "=") && contains(line, " in ") && contains_any(line, {"s =", ") ="}) &&
       running_ == "pytest")
@@ -177,7 +177,7 @@ void CourseReader::read_others(std::string_view line) {
   if (is_catch2_total(line) && !catch2_flag_.empty()) note_stop(told_to_stop(catch2_flag_));
 
   // A TAP plan that is not met shows in the totals.
-  if (opens(line, "1..")) course_.shows_end = true;
+  if (opens(line, "1..")) completeness_.shows_end = true;
   const bool jest_bailed = opens(line, "Test Suites: ") && leaves_suites_out(line);
   const bool nextest_cancelled = opens(line, "warning: ") && contains(line, " not run due to ");
   if (opens(line, "Bail out!") || jest_bailed || nextest_cancelled)
@@ -186,7 +186,7 @@ void CourseReader::read_others(std::string_view line) {
   if (starts_with_any(line, {"make", "gmake"}) && contains(line, ": *** ")) has_steps_ = true;
 }
 
-void CourseReader::begin_program(std::string_view framework) {
+void CompletenessReader::begin_program(std::string_view framework) {
   if (!running_.empty()) {
     note_stop(
         fmt::format("a {} run ended before its last test did; mend or skip the test that ends it", running_));
@@ -194,13 +194,13 @@ void CourseReader::begin_program(std::string_view framework) {
   running_ = framework;
 }
 
-void CourseReader::end_program(bool shows_end) {
+void CompletenessReader::end_program(bool shows_end) {
   running_ = {};
-  course_.shows_end = shows_end;
+  completeness_.shows_end = shows_end;
 }
 
-void CourseReader::note_stop(std::string why) {
-  if (course_.stop.empty()) course_.stop = std::move(why);
+void CompletenessReader::note_stop(std::string why) {
+  if (completeness_.stop.empty()) completeness_.stop = std::move(why);
 }
 
 }  // namespace reproof::regress

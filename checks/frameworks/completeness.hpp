@@ -10,20 +10,20 @@
 
 namespace reproof::regress {
 
-struct Course {
+struct Completeness {
   /// How it shows that tests were left out, with the remedy. Empty if it does not.
   std::string stop;
   /// A framework that would have told of a stop reported its end, and no further command can have been due.
   bool shows_end = false;
 };
 
-class CourseReader {
+class CompletenessReader {
  public:
   /// The shell line, or any other text that gives the suite its flags.
   void read_command(std::string_view line);
   /// A line of output, with its indent.
   void read(std::string_view line);
-  Course finish();
+  Completeness finish();
 
   /// CTest is running, so what other frameworks print is a part of one of its tests.
   [[nodiscard]] bool is_within_ctest() const { return ctest_is_running_; }
@@ -38,7 +38,7 @@ class CourseReader {
   void end_program(bool shows_end);
   void note_stop(std::string why);
 
-  Course course_;
+  Completeness completeness_;
   /// The framework of a program that has begun and not ended.
   std::string_view running_;
   bool ctest_is_running_ = false;

@@ -34,66 +34,66 @@ std::optional<Result> parse_result(std::string_view text) {
   return Result{.number = number, .name = text.substr(0, dots - 2), .status = status};
 }
 
-Trouble cause_in(std::string_view status) {
-  if (status.starts_with("Timeout")) return Trouble::Timeout;
-  if (starts_with_any(status, {"Not Run", "BAD_COMMAND", "Bad command"})) return Trouble::NotStarted;
+InfraFailure cause_in(std::string_view status) {
+  if (status.starts_with("Timeout")) return InfraFailure::Timeout;
+  if (starts_with_any(status, {"Not Run", "BAD_COMMAND", "Bad command"})) return InfraFailure::NotStarted;
   // SIGKILL, which is how the kernel ends a process when memory runs out.
-  return contains(status, "Subprocess killed") ? Trouble::Memory : Trouble::None;
+  return contains(status, "Subprocess killed") ? InfraFailure::Memory : InfraFailure::None;
 }
 
 class CTestFormat : public Format {
  public:
-  Claim read(const Line& line, Recorder& out) override {
+  LineUse read(const Line& line, CheckRecorder& out) override {
     if (const auto result = parse_result(line.body)) return read_result(*result, out);
     std::string_view rest = line.body;
     if (eat(rest, "Start") && eat_blanks(rest) && eat_digits(rest) && eat(rest, ": ")) {
       end_replay(out);
       out.reset();
       active_ = true;
-      return Claim::Taken;
+      return LineUse::Taken;
     }
-    if (!active_) return Claim::None;
+    if (!active_) return LineUse::None;
     rest = line.text;
     const std::string_view number = take_digits(rest);
     if (!number.empty() && rest.starts_with("% tests passed")) {
       finish(out);
-      return Claim::None;
+      return LineUse::None;
     }
     if (!number.empty() && eat(rest, ": ")) {
       if (rest.starts_with("Test command: ")) {
         end_replay(out);
         if (running_.size() < kMostRunning) {
-          running_.try_emplace(std::string(number), out.ledger(), Parser::Stream::Nested);
+          running_.try_emplace(std::string(number), out.builder(), Parser::Stream::Nested);
         }
-        return Claim::Taken;
+        return LineUse::Taken;
       }
       if (const auto test = running_.find(number); test != running_.end()) return pass_on(rest, test->second);
     }
     if (replay_) return pass_on(line.text, *replay_);
     // The closing lists repeat the results: `\t  2 - name (Failed)`.
     rest = line.body;
-    return line.text.starts_with('\t') && eat_digits(rest) && eat(rest, " - ") ? Claim::Taken : Claim::None;
+    return line.text.starts_with('\t') && eat_digits(rest) && eat(rest, " - ") ? LineUse::Taken : LineUse::None;
   }
 
-  void finish(Recorder& out) override {
+  void finish(CheckRecorder& out) override {
     end_replay(out);
     for (auto& [number, parser] : running_) parser.finish();
     running_.clear();
   }
 
  private:
-  static Claim pass_on(std::string_view text, Parser& parser) {
-    return parser.read({.text = text}) == Claim::Source ? Claim::Source : Claim::Taken;
+  static LineUse pass_on(std::string_view text, Parser& parser) {
+    return parser.read({.text = text}) == LineUse::Source ? LineUse::Source : LineUse::Taken;
   }
 
-  Claim read_result(const Result& result, Recorder& out) {
+  LineUse read_result(const Result& result, CheckRecorder& out) {
     end_replay(out);
     out.reset();
     active_ = true;
-    Trouble cause = cause_in(result.status);
+    InfraFailure cause = cause_in(result.status);
     if (const auto test = running_.find(result.number); test != running_.end()) {
       test->second.finish();
-      if (cause == Trouble::None) cause = test->second.any_cause();
+      if (cause == InfraFailure::None) cause = test->second.any_cause();
       running_.erase(test);
     }
     if (result.status.starts_with("Passed")) {
@@ -105,15 +105,15 @@ class CTestFormat : public Format {
       out.blame(cause);
       if (starts_with_any(result.status, {"Exception", "Subprocess aborted", "Child aborted"}))
         out.note_crash();
-      replay_.emplace(out.ledger(), Parser::Stream::Replayed);
+      replay_.emplace(out.builder(), Parser::Stream::Replayed);
     }
-    return Claim::Taken;
+    return LineUse::Taken;
   }
 
-  void end_replay(Recorder& out) {
+  void end_replay(CheckRecorder& out) {
     if (!replay_) return;
     replay_->finish();
-    if (out.cause() == Trouble::None) out.blame(replay_->any_cause());
+    if (out.cause() == InfraFailure::None) out.blame(replay_->any_cause());
     out.close();
     replay_.reset();
   }

@@ -21,7 +21,7 @@ struct Line {
   bool replayed = false;
 };
 
-enum class Claim {
+enum class LineUse {
   None,
   /// The line is fully read.
   Taken,
@@ -36,8 +36,8 @@ class Format {
   virtual ~Format() = default;
 
   /// Gets every line that no earlier format claimed.
-  virtual Claim read(const Line& line, Recorder& out) = 0;
-  virtual void finish(Recorder& /*out*/) {}
+  virtual LineUse read(const Line& line, CheckRecorder& out) = 0;
+  virtual void finish(CheckRecorder& /*out*/) {}
   /// It gives the causes of failures only at the end of the run.
   [[nodiscard]] virtual bool explains_later() const { return false; }
 };
@@ -57,13 +57,13 @@ std::unique_ptr<Format> unittest_format();
 std::unique_ptr<Format> unity_format();
 
 /// For a line that no format claimed.
-Claim read_unknown(const Line& line, Recorder& out);
+LineUse read_unknown(const Line& line, CheckRecorder& out);
 
 /// For the line of a failed result: a label such as `test_limit FAILED` is in the line but not in the name.
-void read_quoted_result(const Line& line, Ledger& ledger);
+void read_quoted_result(const Line& line, TranscriptBuilder& builder);
 
 /// Throws an Error if `xml` is not a JUnit results file.
-void read_junit(std::string_view xml, Ledger& ledger);
+void read_junit(std::string_view xml, TranscriptBuilder& builder);
 
 struct Marked {
   Outcome outcome = Outcome::Passed;
@@ -89,7 +89,7 @@ struct Thrown {
 
 /// A line such as `AssertionError: message`.
 std::optional<Thrown> parse_thrown(std::string_view body);
-void record_thrown(std::string_view body, const Thrown& thrown, Recorder& out);
+void record_thrown(std::string_view body, const Thrown& thrown, CheckRecorder& out);
 
 /// The line before the message of a Rust panic.
 bool is_rust_panic(std::string_view body);

@@ -7,13 +7,13 @@ namespace {
 
 class GoFormat : public Format {
  public:
-  Claim read(const Line& line, Recorder& out) override {
+  LineUse read(const Line& line, CheckRecorder& out) override {
     std::string_view rest = line.body;
-    if (!active_ && !starts_with_any(rest, {"=", "-", "o", "F", "?"})) return Claim::None;
+    if (!active_ && !starts_with_any(rest, {"=", "-", "o", "F", "?"})) return LineUse::None;
     if (starts_with_any(rest, {"=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME "})) {
       if (rest.starts_with("=== RUN ") && !contains(rest, "/")) out.reset();
       active_ = true;
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     if (starts_with_any(rest, {"--- PASS: ", "--- FAIL: ", "--- SKIP: "})) {
       const Outcome outcome = rest[4] == 'P'   ? Outcome::Passed
@@ -22,24 +22,24 @@ class GoFormat : public Format {
       out.open(without_timing(rest.substr(10)), outcome);
       active_ = true;
       log_indent_ = npos;
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     // A package's line names no test.
     if (starts_with_any(line.text, {"ok  \t", "FAIL\t", "?   \t"}) &&
         (ends_with_any(rest, {" failed]", "(cached)", " files]", " to run]"}) || has_duration(rest))) {
-      if (rest.ends_with(" failed]")) out.ledger().add_build_error();
+      if (rest.ends_with(" failed]")) out.builder().add_build_error();
       out.reset();
       active_ = false;
-      return Claim::Taken;
+      return LineUse::Taken;
     }
-    if (!active_) return Claim::None;
-    if (line.indent > log_indent_) return Claim::Taken;
+    if (!active_) return LineUse::None;
+    if (line.indent > log_indent_) return LineUse::Taken;
     log_indent_ = npos;
-    if (line.indent == 0 || !contains(before(rest, " "), ".go:") || !eat_location(rest)) return Claim::None;
+    if (line.indent == 0 || !contains(before(rest, " "), ".go:") || !eat_location(rest)) return LineUse::None;
     log_indent_ = line.indent;
     out.detail(rest);
     out.message(rest);
-    return Claim::Taken;
+    return LineUse::Taken;
   }
 
  private:

@@ -7,7 +7,7 @@ namespace {
 
 class GoogleTestFormat : public Format {
  public:
-  Claim read(const Line& line, Recorder& out) override {
+  LineUse read(const Line& line, CheckRecorder& out) override {
     std::string_view rest = line.body;
     // A test's own output may lack its last line end.
     if (!running_.empty() && !rest.starts_with('[')) {
@@ -16,29 +16,29 @@ class GoogleTestFormat : public Format {
     }
     if (rest.size() >= kTagSize && rest.front() == '[' && rest[kTagSize - 2] == ']' &&
         read_tag(trim(rest.substr(1, kTagSize - 3)), rest.substr(kTagSize), out)) {
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     if (rest.ends_with(": Failure") && (eat_location(rest) || rest.starts_with("unknown file"))) {
       out.close();
       failing_ = true;
-      return Claim::Taken;
+      return LineUse::Taken;
     }
-    if (!failing_) return Claim::None;
+    if (!failing_) return LineUse::None;
     if (running_.empty() && ++unowned_lines_ > kLongestUnownedFailure) failing_ = false;
     out.detail(line.body);
     out.message(line.body);
-    return Claim::Report;
+    return LineUse::Report;
   }
 
   /// A crash after a failed assertion leaves the test without a result.
-  void finish(Recorder& out) override {
+  void finish(CheckRecorder& out) override {
     if (failing_ && !running_.empty()) out.record(running_, Outcome::Failed);
     failing_ = false;
     running_.clear();
   }
 
  private:
-  bool read_tag(std::string_view tag, std::string_view text, Recorder& out) {
+  bool read_tag(std::string_view tag, std::string_view text, CheckRecorder& out) {
     if (tag == "RUN") {
       finish(out);
       out.reset();

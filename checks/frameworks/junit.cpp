@@ -21,14 +21,14 @@ std::string name_of(const pugi::xml_node& test) {
   return group + "." + name;
 }
 
-Trouble cause_in(std::string_view line) {
-  return is_load_error(line) ? Trouble::NotStarted : trouble_in(line);
+InfraFailure cause_in(std::string_view line) {
+  return is_load_error(line) ? InfraFailure::NotStarted : infra_failure_in(line);
 }
 
-void read_failure(const pugi::xml_node& failure, Recorder& out) {
+void read_failure(const pugi::xml_node& failure, CheckRecorder& out) {
   const std::string_view type = failure.attribute("type").value();
   const std::string message = clean_text(failure.attribute("message").value());
-  out.blame(message == "Timeout" ? Trouble::Timeout : trouble_in(type));
+  out.blame(message == "Timeout" ? InfraFailure::Timeout : infra_failure_in(type));
   for (const std::string_view line : split_lines(message)) {
     out.blame(cause_in(trim(line)));
     out.detail(trim(line));
@@ -47,10 +47,10 @@ bool is_unexplained_script(const pugi::xml_node& test) {
          contains(failure.text().get(), "exitCode: ");
 }
 
-void read_test(const pugi::xml_node& test, Recorder& out) {
+void read_test(const pugi::xml_node& test, CheckRecorder& out) {
   const std::string name = name_of(test);
   if (is_unexplained_script(test))
-    return out.ledger().add({.name = name, .cause = Trouble::NotStarted, .is_vague = true});
+    return out.builder().add({.name = name, .cause = InfraFailure::NotStarted, .is_vague = true});
   const std::string_view status = test.attribute("status").value();
   if (const pugi::xml_node skipped = test.child("skipped");
       skipped || is_any(status, {"notrun", "disabled"})) {
@@ -58,18 +58,18 @@ void read_test(const pugi::xml_node& test, Recorder& out) {
     const bool not_started = starts_with_any(
         reason, {"Unable to find executable", "Required Files Missing", "Fixture dependency failed"});
     out.open(name, not_started ? Outcome::Failed : Outcome::Skipped);
-    if (not_started) out.blame(Trouble::NotStarted);
+    if (not_started) out.blame(InfraFailure::NotStarted);
   } else if (test.child("failure") || test.child("error")) {
     out.open(name, Outcome::Failed);
     if (!test.child("failure")) out.note_crash();
-    if (contains(name, "Test suite failed to run")) out.blame(Trouble::NotStarted);
+    if (contains(name, "Test suite failed to run")) out.blame(InfraFailure::NotStarted);
     for (const pugi::xml_node child : test.children()) {
       if (is_any(child.name(), {"failure", "error"})) read_failure(child, out);
     }
     // CTest gives no text of its own, only the test's output.
     if (status == "fail") {
       const std::string text = clean_text(test.child("system-out").text().get());
-      for (const std::string_view line : split_lines(text)) out.blame(trouble_in(trim(line)));
+      for (const std::string_view line : split_lines(text)) out.blame(infra_failure_in(trim(line)));
     }
   } else {
     out.open(name, Outcome::Passed);
@@ -79,7 +79,7 @@ void read_test(const pugi::xml_node& test, Recorder& out) {
 
 class Walker : public pugi::xml_tree_walker {
  public:
-  explicit Walker(Ledger& ledger) : recorder_(ledger) {}
+  explicit Walker(TranscriptBuilder& builder) : recorder_(builder) {}
 
   bool for_each(pugi::xml_node& node) override {
     if (std::string_view(node.name()) == "testcase") read_test(node, recorder_);
@@ -87,12 +87,12 @@ class Walker : public pugi::xml_tree_walker {
   }
 
  private:
-  Recorder recorder_;
+  CheckRecorder recorder_;
 };
 
 }  // namespace
 
-void read_junit(std::string_view xml, Ledger& ledger) {
+void read_junit(std::string_view xml, TranscriptBuilder& builder) {
   pugi::xml_document document;
   if (const auto parsed = document.load_buffer(xml.data(), xml.size()); !parsed) {
     throw Error(
@@ -103,7 +103,7 @@ void read_junit(std::string_view xml, Ledger& ledger) {
     throw Error(fmt::format("the JUnit file opens with <{}>, not <testsuites> or <testsuite>",
                             printable(shortened(root, 40))));
   }
-  Walker walker(ledger);
+  Walker walker(builder);
   document.traverse(walker);
 }
 

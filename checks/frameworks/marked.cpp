@@ -68,13 +68,13 @@ void apply_directive(Marked& marked) {
 
 class MarkedFormat : public Format {
  public:
-  Claim read(const Line& line, Recorder& out) override {
+  LineUse read(const Line& line, CheckRecorder& out) override {
     if (in_yaml_ && (line.indent > indent_ || line.body.empty())) return read_yaml(line, out);
     in_yaml_ = false;
     const bool below = last_ && out.is_open() && line.indent > indent_;
     if (below && line.body == "---") {
       in_yaml_ = true;
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     if (const auto marked = parse_marked(line.body)) {
       return read_result(line, *marked, below && last_ == Outcome::Failed, out);
@@ -82,14 +82,14 @@ class MarkedFormat : public Format {
     if (!below) note_error(line.body);
     if (starts_with_any(line.body, {"# Subtest: ", "▶ "})) {
       out.close();
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     if (last_ && last_ != Outcome::Passed && out.is_open()) {
-      if (line.body.empty()) return Claim::Taken;
+      if (line.body.empty()) return LineUse::Taken;
       if (below || (line.body.starts_with("# ") && !is_script_)) return read_detail(line, out);
     }
     last_.reset();
-    return Claim::None;
+    return LineUse::None;
   }
 
  private:
@@ -100,25 +100,25 @@ class MarkedFormat : public Format {
       did_not_load_ = is_fatal_load_error(text);
   }
 
-  Claim read_result(const Line& line, const Marked& marked, bool under_failure, Recorder& out) {
+  LineUse read_result(const Line& line, const Marked& marked, bool under_failure, CheckRecorder& out) {
     if (is_any(marked.text, {"", "failing tests:"}) ||
         starts_with_any(marked.text, {"(failures=", "(errors="}))
-      return Claim::None;
+      return LineUse::None;
     const bool failed = marked.outcome == Outcome::Failed;
     const std::string name = contains(marked.text, "\\#") ? replace_all(marked.text, "\\#", "#") : "";
     out.open(name.empty() ? marked.text : name, marked.outcome,
              failed && under_failure ? Origin::Embedded : Origin::Marked);
     is_script_ = failed && names_a_script(marked.text);
     if ((std::exchange(did_not_load_, false) && is_script_) || (failed && is_failed_vitest_file(marked.text)))
-      out.blame(Trouble::NotStarted);
-    track_subtests(marked, line.indent, out.ledger());
+      out.blame(InfraFailure::NotStarted);
+    track_subtests(marked, line.indent, out.builder());
     last_ = marked.outcome;
     indent_ = line.indent;
-    return failed ? Claim::Report : Claim::Taken;
+    return failed ? LineUse::Report : LineUse::Taken;
   }
 
   /// A suite is reported after its subtests, and further out.
-  void track_subtests(const Marked& marked, size_t indent, Ledger& ledger) {
+  void track_subtests(const Marked& marked, size_t indent, TranscriptBuilder& builder) {
     const auto inner = std::ranges::upper_bound(failed_, indent, {}, &Subtest::indent);
     if (marked.outcome != Outcome::Failed) {
       failed_.erase(inner, failed_.end());
@@ -128,43 +128,43 @@ class MarkedFormat : public Format {
         keys.push_back(subtest.key);
         subtest.indent = indent;
       }
-      ledger.add_suite(marked.text, std::move(keys));
+      builder.add_suite(marked.text, std::move(keys));
     } else if (failed_.size() < kMostSubtests) {
-      failed_.push_back({.indent = indent, .key = trouble_key(marked.text)});
+      failed_.push_back({.indent = indent, .key = check_key(marked.text)});
     }
     if (indent == 0) failed_.clear();
   }
 
-  void look_for_load_error(std::string_view detail, Recorder& out) const {
-    if (last_ == Outcome::Failed && is_load_error(detail)) out.blame(Trouble::NotStarted);
+  void look_for_load_error(std::string_view detail, CheckRecorder& out) const {
+    if (last_ == Outcome::Failed && is_load_error(detail)) out.blame(InfraFailure::NotStarted);
   }
 
-  Claim read_detail(const Line& line, Recorder& out) const {
+  LineUse read_detail(const Line& line, CheckRecorder& out) const {
     std::string_view text = line.body;
     eat_any(text, {"# ", "→ "});
     if (line.indent > indent_) look_for_load_error(text, out);
     out.detail(text);
     if (parse_thrown(text)) out.message(text);
-    return Claim::Report;
+    return LineUse::Report;
   }
 
-  Claim read_yaml(const Line& line, Recorder& out) {
+  LineUse read_yaml(const Line& line, CheckRecorder& out) {
     if (line.body == "..." && line.indent <= indent_ + 2) in_yaml_ = false;
     std::string_view text = line.body;
     const bool keyed = eat_any(text, {"error: ", "message: "});
     if (keyed || (in_message_ && !text.empty())) {
       in_message_ = keyed && starts_with_any(text, {"|", ">"});
-      if (in_message_) return Claim::Taken;
+      if (in_message_) return LineUse::Taken;
       if (text.size() > 1 && has_any_char(text.substr(0, 1), "'\"`") && text.back() == text.front()) {
         text = text.substr(1, text.size() - 2);
       }
       look_for_load_error(text, out);
       out.detail(text);
       out.message(text);
-      return Claim::Report;
+      return LineUse::Report;
     }
     look_for_load_error(text, out);
-    return text.starts_with("failureType: ") ? Claim::Report : Claim::Taken;
+    return text.starts_with("failureType: ") ? LineUse::Report : LineUse::Taken;
   }
 
   struct Subtest {

@@ -17,25 +17,25 @@ constexpr size_t kOverlap = 1024;
 
 }  // namespace
 
-Parser::Parser(Ledger& ledger, Stream stream)
-    : recorder_(ledger, stream == Stream::Replayed), stream_(stream) {
+Parser::Parser(TranscriptBuilder& builder, Stream stream)
+    : recorder_(builder, stream == Stream::Replayed), stream_(stream) {
   formats_.reserve(kFormats.size() + 1);
   if (stream == Stream::Whole) formats_.push_back(ctest_format());
   for (const auto make : kFormats) formats_.push_back(make());
 }
 
-Claim Parser::read(const Piece& piece) {
+LineUse Parser::read(const LinePiece& piece) {
   if (piece.opens_line) {
-    claim_ = offer(piece.text, false);
-  } else if (claim_ == Claim::None) {
-    claim_ = offer(overlap_.append(piece.text), true);
+    use_ = offer(piece.text, false);
+  } else if (use_ == LineUse::None) {
+    use_ = offer(overlap_.append(piece.text), true);
   }
   if (!piece.ends_line)
     overlap_ = piece.text.substr(piece.text.size() - std::min(kOverlap, piece.text.size()));
-  return claim_;
+  return use_;
 }
 
-Claim Parser::offer(std::string_view text, bool continued) {
+LineUse Parser::offer(std::string_view text, bool continued) {
   std::string_view body = text;
   eat_blanks(body);
   const size_t indent = text.size() - body.size();
@@ -47,22 +47,22 @@ Claim Parser::offer(std::string_view text, bool continued) {
                   .replayed = stream_ == Stream::Replayed};
 
   const size_t failures = recorder_.failures();
-  Claim claim = Claim::None;
+  LineUse use = LineUse::None;
   if (!continued) {
     for (const auto& format : formats_) {
-      claim = format->read(line, recorder_);
-      if (claim == Claim::None) continue;
-      if (recorder_.failures() > failures && format->explains_later()) recorder_.ledger().await_causes();
+      use = format->read(line, recorder_);
+      if (use == LineUse::None) continue;
+      if (recorder_.failures() > failures && format->explains_later()) recorder_.builder().await_causes();
       break;
     }
   }
-  if (claim == Claim::None) {
+  if (use == LineUse::None) {
     recorder_.close();
-    claim = read_unknown(line, recorder_);
+    use = read_unknown(line, recorder_);
   }
-  if (recorder_.failures() > failures) read_quoted_result(line, recorder_.ledger());
-  if (claim == Claim::None || claim == Claim::Report) recorder_.blame(trouble_in(body));
-  return claim;
+  if (recorder_.failures() > failures) read_quoted_result(line, recorder_.builder());
+  if (use == LineUse::None || use == LineUse::Report) recorder_.blame(infra_failure_in(body));
+  return use;
 }
 
 void Parser::finish() {

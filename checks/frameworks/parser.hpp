@@ -20,20 +20,20 @@ class Parser {
     Replayed,
   };
 
-  Parser(Ledger& ledger, Stream stream);
+  Parser(TranscriptBuilder& builder, Stream stream);
 
-  Claim read(const Piece& piece);
+  LineUse read(const LinePiece& piece);
   void finish();
-  [[nodiscard]] Trouble any_cause() const { return recorder_.any_cause(); }
+  [[nodiscard]] InfraFailure any_cause() const { return recorder_.any_cause(); }
 
  private:
-  Claim offer(std::string_view text, bool continued);
+  LineUse offer(std::string_view text, bool continued);
 
-  Recorder recorder_;
+  CheckRecorder recorder_;
   Stream stream_;
   std::vector<std::unique_ptr<Format>> formats_;
   /// Of the overlong line being read: who claimed it, and the end of its last piece.
-  Claim claim_ = Claim::None;
+  LineUse use_ = LineUse::None;
   std::string overlap_;
 };
 

@@ -45,17 +45,17 @@ class PytestFormat : public Format {
  public:
   [[nodiscard]] bool explains_later() const override { return true; }
 
-  Claim read(const Line& line, Recorder& out) override {
-    if (const auto title = title_of(line.text, '='); title && enter(*title, out)) return Claim::Taken;
+  LineUse read(const Line& line, CheckRecorder& out) override {
+    if (const auto title = title_of(line.text, '='); title && enter(*title, out)) return LineUse::Taken;
     if (is_totals(line.body)) {
       enter(line.body, out);
-      return Claim::None;
+      return LineUse::None;
     }
     switch (section_) {
       case Section::Failures:
         return read_failure(line, out);
       case Section::Quoted:
-        return Claim::Taken;
+        return LineUse::Taken;
       case Section::Results:
         break;
     }
@@ -71,7 +71,7 @@ class PytestFormat : public Format {
            starts_with_any(text, {" failed", " passed", " skipped", " error", " xfailed", " deselected"});
   }
 
-  bool enter(std::string_view title, Recorder& out) {
+  bool enter(std::string_view title, CheckRecorder& out) {
     if (is_any(title, {"FAILURES", "ERRORS"})) {
       section_ = Section::Failures;
     } else if (is_any(title, {"warnings summary", "PASSES", "XFAILURES", "XPASSES"})) {
@@ -86,43 +86,43 @@ class PytestFormat : public Format {
     return !is_totals(title);
   }
 
-  void count_skips(std::string_view totals, const Recorder& out) {
+  void count_skips(std::string_view totals, const CheckRecorder& out) {
     if (!is_totals(totals)) return;
     size_t skipped = 0;
     if (contains(totals, " skipped")) {
       const std::string_view left = before(totals, " skipped");
       skipped = leading_number<size_t>(left.substr(left.rfind(' ') + 1)).value_or(0);
     }
-    out.ledger().add_unnamed_skips(skipped - std::min(skipped, named_skips_));
+    out.builder().add_unnamed_skips(skipped - std::min(skipped, named_skips_));
     named_skips_ = 0;
   }
 
-  Claim read_failure(const Line& line, Recorder& out) {
+  LineUse read_failure(const Line& line, CheckRecorder& out) {
     if (auto title = title_of(line.text, '_'); title && !title->starts_with("_ ")) {
       out.reset();
       captured_ = false;
       eat_any(*title, {"ERROR at setup of ", "ERROR at teardown of "});
       if (!title->starts_with("ERROR collecting ")) out.open(*title, Outcome::Failed);
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     if (const auto title = title_of(line.text, '-'); title && title->starts_with("Captured "))
       captured_ = true;
     std::string_view text = line.text;
-    if (captured_) return Claim::Taken;
+    if (captured_) return LineUse::Taken;
     if (!eat(text, "E ")) {
       // With --tb=native the exception stands at the margin.
-      if (line.indent > 0 || !(parse_thrown(text) || text == "MemoryError")) return Claim::Source;
+      if (line.indent > 0 || !(parse_thrown(text) || text == "MemoryError")) return LineUse::Source;
     }
     text = trim(text);
     out.detail(text);
     if (parse_thrown(text) || text.starts_with("assert ")) out.message(text);
-    return Claim::Report;
+    return LineUse::Report;
   }
 
-  Claim read_result(const Line& line, Recorder& out) {
+  LineUse read_result(const Line& line, CheckRecorder& out) {
     std::string_view text = line.body;
-    if (text.size() < 5) return Claim::None;
-    if (awaited_.empty() && !contains(text, ".py")) return Claim::None;
+    if (text.size() < 5) return LineUse::None;
+    if (awaited_.empty() && !contains(text, ".py")) return LineUse::None;
     // pytest-xdist: `[gw0] [ 50%] PASSED id`
     if (text.starts_with("[gw") && contains(text, "%] ")) text.remove_prefix(text.find("%] ") + 3);
     std::string_view id;
@@ -133,24 +133,24 @@ class PytestFormat : public Format {
     const std::optional<Outcome> outcome = eat_outcome(text);
     if (!outcome) {
       // Under -s, the test's own output comes before its result.
-      if (id.empty()) return Claim::None;
+      if (id.empty()) return LineUse::None;
       awaited_ = id;
-      return Claim::Report;
+      return LineUse::Report;
     }
     if (id.empty() && is_test_id(text)) id = leading_id(text);
     if (id.empty() && (text.empty() || starts_with_any(trim(text), {"[", "("}))) id = awaited_;
     // A summary line about a whole file, or about a place in one, names no test.
     if (id.empty())
-      return text.starts_with('[') || before(text, " ").ends_with(".py") ? Claim::Taken : Claim::None;
+      return text.starts_with('[') || before(text, " ").ends_with(".py") ? LineUse::Taken : LineUse::None;
     out.open(id, *outcome);
     awaited_.clear();
     if (outcome == Outcome::Skipped) ++named_skips_;
-    if (outcome != Outcome::Failed) return Claim::Taken;
+    if (outcome != Outcome::Failed) return LineUse::Taken;
     if (contains(text, " - ")) {
       out.detail(text.substr(text.find(" - ") + 3));
       out.message(text.substr(text.find(" - ") + 3));
     }
-    return Claim::Report;
+    return LineUse::Report;
   }
 
   Section section_ = Section::Results;

@@ -26,20 +26,20 @@ std::optional<Thrown> parse_c_assertion(std::string_view body) {
 
 class ThrownFormat : public Format {
  public:
-  Claim read(const Line& line, Recorder& out) override {
+  LineUse read(const Line& line, CheckRecorder& out) override {
     std::optional<Thrown> thrown;
     if (after_panic_) {
       thrown = Thrown{Origin::Assertion, line.body};
       after_panic_ = false;
     } else if (is_rust_panic(line.body)) {
       after_panic_ = true;
-      return Claim::Taken;
+      return LineUse::Taken;
     } else {
       thrown = parse_thrown(line.body);
     }
-    if (!thrown) return Claim::None;
+    if (!thrown) return LineUse::None;
     record_thrown(line.body, *thrown, out);
-    return Claim::Report;
+    return LineUse::Report;
   }
 
  private:
@@ -48,16 +48,16 @@ class ThrownFormat : public Format {
 
 }  // namespace
 
-void record_thrown(std::string_view body, const Thrown& thrown, Recorder& out) {
+void record_thrown(std::string_view body, const Thrown& thrown, CheckRecorder& out) {
   out.close();
   if (thrown.origin) {
-    out.ledger().add(
-        {.name = std::string(thrown.message), .origin = *thrown.origin, .cause = trouble_in(body)});
+    out.builder().add(
+        {.name = std::string(thrown.message), .origin = *thrown.origin, .cause = infra_failure_in(body)});
   }
   // A label may quote more of the line than its message.
-  out.ledger().needles().find(body, [&](size_t needle, size_t at) {
-    if (at == 0 && contains(out.ledger().needles().words()[needle], "Error")) {
-      out.ledger().add_unknown(body, needle, true);
+  out.builder().finder().find(body, [&](size_t word_index, size_t at) {
+    if (at == 0 && contains(out.builder().finder().words()[word_index], "Error")) {
+      out.builder().add_unknown(body, word_index, true);
     }
   });
 }

@@ -38,44 +38,44 @@ bool eat_step_number(std::string_view& body) {
 
 class ToolchainFormat : public Format {
  public:
-  Claim read(const Line& line, Recorder& out) override {
+  LineUse read(const Line& line, CheckRecorder& out) override {
     const std::string_view body = line.body;
     const Next next = std::exchange(next_, Next::Anything);
-    if (body.empty()) return Claim::None;
+    if (body.empty()) return LineUse::None;
     if (has_gutter(body, next == Next::Gutter)) {
       next_ = Next::Gutter;
-      return Claim::Source;
+      return LineUse::Source;
     }
-    if (next == Next::Source) return Claim::Source;
-    if (next == Next::WarnedSource && line.indent > 0 && !parse_marked(body)) return Claim::Source;
+    if (next == Next::Source) return LineUse::Source;
+    if (next == Next::WarnedSource && line.indent > 0 && !parse_marked(body)) return LineUse::Source;
     if (next == Next::PerhapsSource && has_any_char(body, "\";") && !parse_marked(body) &&
         !is_diagnostic(body)) {
-      return Claim::Source;
+      return LineUse::Source;
     }
     if (next == Next::IndentedSource && line.indent > indent_) {
       next_ = next;
-      return Claim::Source;
+      return LineUse::Source;
     }
     if (line.indent >= 2 && body.starts_with("File \"") && contains(body, "\", line ")) {
       next_ = Next::IndentedSource;
       indent_ = line.indent;
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     if (std::string_view error = body; eat(error, "Exception during run: ")) {  // Mocha, while it loads files
-      out.ledger().add_trouble(Trouble::NotStarted);
+      out.builder().add_infra_failure(InfraFailure::NotStarted);
       if (is_script_position(error)) next_ = Next::Source;
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     if (is_script_position(body)) {
       next_ = Next::Source;
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     if (std::string_view step = body; eat_step_number(step)) {
       after_step_ = true;
       if (starts_with_any(step, {"Building ", "Linking ", "Built ", "Generating ", "Compiling "}))
-        return Claim::Taken;
+        return LineUse::Taken;
     }
-    if (line.indent > 0 || !contains(body, ":")) return Claim::None;
+    if (line.indent > 0 || !contains(body, ":")) return LineUse::None;
     return read_diagnostic(line, out);
   }
 
@@ -84,31 +84,31 @@ class ToolchainFormat : public Format {
 
   static bool is_diagnostic(std::string_view body) { return eat_location(body); }
 
-  Claim read_diagnostic(const Line& line, Recorder& out) {
+  LineUse read_diagnostic(const Line& line, CheckRecorder& out) {
     std::string_view rest = line.body;
     if (eat_location(rest)) {
       if (starts_with_any(rest, {"error: ", "fatal error: ", "error TS"})) {
-        out.ledger().add_build_error();
+        out.builder().add_build_error();
       } else if (before(rest, ": ").ends_with("Warning")) {
         next_ = Next::WarnedSource;
-        return Claim::Taken;
+        return LineUse::Taken;
       } else if (!starts_with_any(rest, {"warning: ", "note: "})) {
-        return Claim::None;
+        return LineUse::None;
       }
       next_ = Next::PerhapsSource;
-      return Claim::Taken;
+      return LineUse::Taken;
     }
     // Ninja lists the outputs of the step that failed, each with a space after it.
     if (eat(rest, "FAILED: ") && line.text.ends_with(' ') && (after_step_ || rest.starts_with("[code="))) {
-      out.ledger().add_build_error();
-      return Claim::Taken;
+      out.builder().add_build_error();
+      return LineUse::Taken;
     }
     if (starts_with_any(line.body, {"ninja: build stopped", "collect2: error", "error: could not compile"}) ||
         contains_any(line.body, {": undefined reference to ", " - error TS", ": error: linker command"})) {
-      out.ledger().add_build_error();
-      return Claim::Taken;
+      out.builder().add_build_error();
+      return LineUse::Taken;
     }
-    return Claim::None;
+    return LineUse::None;
   }
 
   Next next_ = Next::Anything;

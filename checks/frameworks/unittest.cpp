@@ -24,33 +24,33 @@ class UnittestFormat : public Format {
  public:
   [[nodiscard]] bool explains_later() const override { return true; }
 
-  Claim read(const Line& line, Recorder& out) override {
+  LineUse read(const Line& line, CheckRecorder& out) override {
     std::string_view rest = line.body;
     if (std::exchange(after_rule_, is_rule(rest, '=')) && eat_any(rest, {"FAIL: ", "ERROR: "})) {
       if (const auto name = eat_test_name(rest)) {
         out.reset();
         out.open(*name, Outcome::Failed);
-        if (name->starts_with("unittest.loader._FailedTest.")) out.blame(Trouble::NotStarted);
+        if (name->starts_with("unittest.loader._FailedTest.")) out.blame(InfraFailure::NotStarted);
         in_section_ = true;
-        return Claim::Taken;
+        return LineUse::Taken;
       }
     }
     if (after_rule_ || rest.starts_with("Ran ")) in_section_ = false;
     if (in_section_) {
-      if (line.indent > 0 || !(parse_thrown(rest) || rest == "MemoryError")) return Claim::Taken;
+      if (line.indent > 0 || !(parse_thrown(rest) || rest == "MemoryError")) return LineUse::Taken;
       out.detail(rest);
       out.message(rest);
       // assertEqual puts its own words first.
       if (contains(rest, " : ")) out.message(rest.substr(rest.find(" : ") + 3));
-      return Claim::Report;
+      return LineUse::Report;
     }
-    if (!rest.starts_with("test")) return Claim::None;
+    if (!rest.starts_with("test")) return LineUse::None;
     const auto name = eat_test_name(rest);
-    if (!name || !eat(rest, " ...")) return Claim::None;
+    if (!name || !eat(rest, " ...")) return LineUse::None;
     if (rest == " ok") out.record(*name, Outcome::Passed);
     if (is_any(rest, {" FAIL", " ERROR"})) out.record(*name, Outcome::Failed);
     if (starts_with_any(rest, {" skipped", " expected failure"})) out.record(*name, Outcome::Skipped);
-    return Claim::Taken;
+    return LineUse::Taken;
   }
 
  private:

@@ -7,24 +7,24 @@ namespace {
 
 class UnityFormat : public Format {
  public:
-  Claim read(const Line& line, Recorder& out) override {
+  LineUse read(const Line& line, CheckRecorder& out) override {
     std::string_view text = line.body;
     const size_t file_end = text.find(':');
     if (file_end == npos || !ends_with_any(text.substr(0, file_end), {".c", ".cc", ".cpp"}))
-      return Claim::None;
+      return LineUse::None;
     text.remove_prefix(file_end + 1);
-    if (!eat_digits(text) || !eat(text, ":")) return Claim::None;
+    if (!eat_digits(text) || !eat(text, ":")) return LineUse::None;
     const std::string_view name = before(text, ":");
-    if (name.empty() || is_blank(name.front()) || name.size() == text.size()) return Claim::None;
+    if (name.empty() || is_blank(name.front()) || name.size() == text.size()) return LineUse::None;
     text.remove_prefix(name.size() + 1);
     const std::string_view word = before(text, ":");
-    if (!is_any(word, {"PASS", "FAIL", "IGNORE"})) return Claim::None;
+    if (!is_any(word, {"PASS", "FAIL", "IGNORE"})) return LineUse::None;
     text.remove_prefix(word.size());
     eat(text, ":");
     out.reset();
     out.detail(trim(text));
     out.record(name, word == "PASS" ? Outcome::Passed : word == "FAIL" ? Outcome::Failed : Outcome::Skipped);
-    return Claim::Taken;
+    return LineUse::Taken;
   }
 };
 

@@ -116,51 +116,51 @@ bool may_report_failure(const Line& line, const Context& at) {
 
 }  // namespace
 
-void read_quoted_result(const Line& line, Ledger& ledger) {
-  ledger.needles().find(line.body, [&](size_t needle, size_t at) {
-    const std::string_view label = ledger.needles().words()[needle];
+void read_quoted_result(const Line& line, TranscriptBuilder& builder) {
+  builder.finder().find(line.body, [&](size_t word_index, size_t at) {
+    const std::string_view label = builder.finder().words()[word_index];
     if ((at == 0 && parse_marked(label)) || ends_with_any(label, {" FAIL", " FAILED", "***Failed"})) {
-      ledger.add_unknown(line.body, needle, true);
+      builder.add_unknown(line.body, word_index, true);
     }
   });
 }
 
-Claim read_unknown(const Line& line, Recorder& out) {
-  const Needles& needles = out.ledger().needles();
+LineUse read_unknown(const Line& line, CheckRecorder& out) {
+  const MultiStringFinder& finder = out.builder().finder();
   size_t first = npos;
   size_t last = 0;
-  needles.find(line.body, [&](size_t, size_t at) {
+  finder.find(line.body, [&](size_t, size_t at) {
     first = std::min(first, at);
     last = at;
   });
-  if (first == npos) return Claim::None;
+  if (first == npos) return LineUse::None;
 
   if (const size_t error = find_error(line.body, first); error != npos) {
     const auto thrown = parse_thrown(line.body.substr(error));
     if (thrown && is_prefix(line.body.substr(0, error))) record_thrown(line.body.substr(error), *thrown, out);
-    return Claim::Report;
+    return LineUse::Report;
   }
 
   std::optional<Marked> marked = find_prefixed(line, first);
   if (!marked && last != first) marked = find_prefixed(line, last);
   if (!marked && !line.continued) marked = find_suffixed(line.body);
-  if (marked && needles.occur_in(marked->text)) {
+  if (marked && finder.occur_in(marked->text)) {
     out.open(marked->text, marked->outcome, Origin::Embedded);
-    return marked->outcome == Outcome::Failed ? Claim::Report : Claim::Taken;
+    return marked->outcome == Outcome::Failed ? LineUse::Report : LineUse::Taken;
   }
 
   size_t mentions = 0;
-  needles.find(line.body, [&](size_t needle, size_t at) {
+  finder.find(line.body, [&](size_t word_index, size_t at) {
     if (++mentions > kMostMentionsPerLine) return;
-    const size_t size = needles.words()[needle].size();
+    const size_t size = finder.words()[word_index].size();
     const size_t start = at > kReach ? at - kReach : 0;
     const Context context{.left = line.body.substr(start, at - start),
                           .label = line.body.substr(at, size),
                           .right = line.body.substr(at + size, kReach)};
-    out.ledger().add_unknown(line.body.substr(start, at - start + size + kReach), needle,
+    out.builder().add_unknown(line.body.substr(start, at - start + size + kReach), word_index,
                              may_report_failure(line, context));
   });
-  return Claim::None;
+  return LineUse::None;
 }
 
 }  // namespace reproof::output

@@ -1,5 +1,5 @@
 #pragma once
-// What is kept of a run's output. The ledger writes it, and reading.cpp judges it.
+// What is kept of a run's output. A TranscriptBuilder writes it, and summary.cpp judges it.
 
 #include <array>
 #include <map>
@@ -33,11 +33,11 @@ enum class Origin {
 };
 
 /// A failure whose text holds a label.
-struct Suspect {
+struct LabelledFailure {
   std::string text;
   Span label;
   Origin origin = Origin::Marked;
-  Trouble cause = Trouble::None;
+  InfraFailure cause = InfraFailure::None;
   Hash shape = 0;
 };
 
@@ -49,8 +49,8 @@ struct Tally {
 struct LabelEvidence {
   /// By Fit.
   std::array<Tally, 3> tallies;
-  /// Each kind of suspect has its own bound, so that a flood of one kind cannot crowd out a better one.
-  std::map<int, std::vector<Suspect>> suspects;
+  /// Each kind has its own bound, so that a flood of one kind cannot crowd out a better one.
+  std::map<int, std::vector<LabelledFailure>> labelled_failures;
   /// The shapes of the lines and messages that hold the label.
   std::unordered_set<Hash> shapes;
   bool shapes_overflowed = false;
@@ -62,7 +62,7 @@ struct FailedCheck {
   std::string name;
   std::string details;
   Origin origin = Origin::Marked;
-  Trouble cause = Trouble::None;
+  InfraFailure cause = InfraFailure::None;
   /// The framework has yet to say whether it fails the run.
   bool may_be_forgiven = false;
 };
@@ -73,7 +73,7 @@ inline std::string_view counted_name(std::string_view text, Origin origin) {
 }
 
 /// The same for every report of one check.
-inline Hash trouble_key(std::string_view text) { return hash_of(last_component(without_timing(text))); }
+inline Hash check_key(std::string_view text) { return hash_of(last_component(without_timing(text))); }
 
 }  // namespace output
 
@@ -87,13 +87,13 @@ struct Transcript {
   /// The earliest of each.
   std::vector<std::string> passed;
   std::vector<output::FailedCheck> failed;
-  /// Failures that had a cause, by their `trouble_key`. A framework may report a test several
+  /// Failures that had a cause, by their `check_key`. A framework may report a test several
   /// times and give the cause once.
-  std::unordered_multimap<output::Hash, output::FailedCheck> troubled;
-  /// The failed subtests of each failed suite, all by their `trouble_key`.
+  std::unordered_multimap<output::Hash, output::FailedCheck> infra_failed;
+  /// The failed subtests of each failed suite, all by their `check_key`.
   std::unordered_map<output::Hash, std::vector<output::Hash>> suites;
   /// Reports, by Trouble.
-  std::array<size_t, 4> troubles{};
+  std::array<size_t, 4> infra_failures{};
   /// Until its end, the output does not say whether a failure was a timeout or a lack of memory.
   bool causes_come_last = false;
   size_t build_errors = 0;

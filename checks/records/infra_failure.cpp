@@ -18,35 +18,35 @@ enum class Place {
 
 struct Phrase {
   std::string_view text;
-  Trouble trouble;
+  InfraFailure infra_failure;
   Place place;
 };
 
 constexpr auto kPhrases = std::to_array<Phrase>({
-    {"test timed out after ", Trouble::Timeout, Place::Opening},  // go, node
-    {"testTimeoutFailure", Trouble::Timeout, Place::Opening},
-    {"test did not finish before its parent", Trouble::Timeout, Place::Opening},
-    {"Failed: Timeout >", Trouble::Timeout, Place::Anywhere},  // pytest-timeout
-    {"Failed: Timeout (>", Trouble::Timeout, Place::Anywhere},
-    {"+++ Timeout +++", Trouble::Timeout, Place::Anywhere},
-    {"Test case exceeded time limit", Trouble::Timeout, Place::Opening},  // doctest
-    {"SIGTERM - Termination request", Trouble::Timeout,
+    {"test timed out after ", InfraFailure::Timeout, Place::Opening},  // go, node
+    {"testTimeoutFailure", InfraFailure::Timeout, Place::Opening},
+    {"test did not finish before its parent", InfraFailure::Timeout, Place::Opening},
+    {"Failed: Timeout >", InfraFailure::Timeout, Place::Anywhere},  // pytest-timeout
+    {"Failed: Timeout (>", InfraFailure::Timeout, Place::Anywhere},
+    {"+++ Timeout +++", InfraFailure::Timeout, Place::Anywhere},
+    {"Test case exceeded time limit", InfraFailure::Timeout, Place::Opening},  // doctest
+    {"SIGTERM - Termination request", InfraFailure::Timeout,
      Place::Opening},                                            // Catch2 or doctest under timeout(1)
-    {"Test timed out in ", Trouble::Timeout, Place::Opening},    // Vitest
-    {"Exceeded timeout of ", Trouble::Timeout, Place::Opening},  // Jest
-    {"std::bad_alloc", Trouble::Memory, Place::ThrownType},
-    {"MemoryError", Trouble::Memory, Place::ThrownType},
-    {"ArrayMemoryError: ", Trouble::Memory, Place::Anywhere},  // NumPy
-    {"java.lang.OutOfMemoryError", Trouble::Memory, Place::ThrownType},
-    {"JavaScript heap out of memory", Trouble::Memory, Place::Opening},
-    {"Array buffer allocation failed", Trouble::Memory, Place::Opening},
-    {"memory allocation of ", Trouble::Memory, Place::Opening},  // Rust
-    {"runtime: out of memory", Trouble::Memory, Place::Opening},
-    {"fatal error: out of memory", Trouble::Memory, Place::Opening},
-    {"Cannot allocate memory", Trouble::Memory, Place::Opening},
-    {"Sanitizer: out of memory", Trouble::Memory, Place::Anywhere},
-    {"Sanitizer: out-of-memory", Trouble::Memory, Place::Anywhere},
-    {"error while loading shared libraries", Trouble::NotStarted, Place::Opening},
+    {"Test timed out in ", InfraFailure::Timeout, Place::Opening},    // Vitest
+    {"Exceeded timeout of ", InfraFailure::Timeout, Place::Opening},  // Jest
+    {"std::bad_alloc", InfraFailure::Memory, Place::ThrownType},
+    {"MemoryError", InfraFailure::Memory, Place::ThrownType},
+    {"ArrayMemoryError: ", InfraFailure::Memory, Place::Anywhere},  // NumPy
+    {"java.lang.OutOfMemoryError", InfraFailure::Memory, Place::ThrownType},
+    {"JavaScript heap out of memory", InfraFailure::Memory, Place::Opening},
+    {"Array buffer allocation failed", InfraFailure::Memory, Place::Opening},
+    {"memory allocation of ", InfraFailure::Memory, Place::Opening},  // Rust
+    {"runtime: out of memory", InfraFailure::Memory, Place::Opening},
+    {"fatal error: out of memory", InfraFailure::Memory, Place::Opening},
+    {"Cannot allocate memory", InfraFailure::Memory, Place::Opening},
+    {"Sanitizer: out of memory", InfraFailure::Memory, Place::Anywhere},
+    {"Sanitizer: out-of-memory", InfraFailure::Memory, Place::Anywhere},
+    {"error while loading shared libraries", InfraFailure::NotStarted, Place::Opening},
 });
 
 bool is_in_place(const Phrase& phrase, std::string_view left, std::string_view right) {
@@ -65,25 +65,25 @@ bool is_in_place(const Phrase& phrase, std::string_view left, std::string_view r
   return is_any(right, {"", "."}) || starts_with_any(right, {":", " thrown"});
 }
 
-Needles phrase_needles() {
+MultiStringFinder phrase_finder() {
   std::vector<std::string> words;
   words.reserve(kPhrases.size());
   for (const Phrase& phrase : kPhrases) words.emplace_back(phrase.text);
-  return Needles(std::move(words));
+  return MultiStringFinder(std::move(words));
 }
 
 }  // namespace
 
-Trouble trouble_in(std::string_view line) {
-  static const Needles needles = phrase_needles();
-  Trouble trouble = Trouble::None;
-  needles.find(line, [&](size_t word, size_t at) {
-    const Phrase& phrase = *std::ranges::find(kPhrases, needles.words()[word], &Phrase::text);
+InfraFailure infra_failure_in(std::string_view line) {
+  static const MultiStringFinder finder = phrase_finder();
+  InfraFailure infra_failure = InfraFailure::None;
+  finder.find(line, [&](size_t word, size_t at) {
+    const Phrase& phrase = *std::ranges::find(kPhrases, finder.words()[word], &Phrase::text);
     if (is_in_place(phrase, line.substr(0, at), line.substr(at + phrase.text.size()))) {
-      trouble = phrase.trouble;
+      infra_failure = phrase.infra_failure;
     }
   });
-  return trouble;
+  return infra_failure;
 }
 
 bool tells_of_missing_tool(std::string_view text) {

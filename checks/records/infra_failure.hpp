@@ -8,7 +8,7 @@ namespace reproof::output {
 
 /// The trouble that a framework or a runtime reports in this line. A check's own words, such as "timed out
 /// waiting for a reply" or "expected std::bad_alloc", are none.
-Trouble trouble_in(std::string_view line);
+InfraFailure infra_failure_in(std::string_view line);
 
 /// True if the text tells of a program, module or library that is not installed.
 bool tells_of_missing_tool(std::string_view text);

@@ -10,7 +10,7 @@ namespace reproof::output {
 std::string clean_text(std::string_view bytes);
 
 /// A cleaned line without its end. An overlong line comes as several pieces.
-struct Piece {
+struct LinePiece {
   std::string_view text;
   bool opens_line = true;
   bool ends_line = true;
@@ -21,7 +21,7 @@ class LineSplitter {
  public:
   static constexpr size_t kLongestPiece = 64 * 1024;
 
-  explicit LineSplitter(std::function<void(const Piece&)> sink) : sink_(std::move(sink)) {}
+  explicit LineSplitter(std::function<void(const LinePiece&)> sink) : sink_(std::move(sink)) {}
 
   void feed(std::string_view chunk);
   void finish();
@@ -30,7 +30,7 @@ class LineSplitter {
   void hold(std::string_view bytes);
   void emit(std::string_view bytes, bool plain, bool ends_line);
 
-  std::function<void(const Piece&)> sink_;
+  std::function<void(const LinePiece&)> sink_;
   std::string held_;
   bool after_cr_ = false;
   bool at_line_start_ = true;

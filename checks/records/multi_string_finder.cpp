@@ -5,7 +5,7 @@
 
 namespace reproof::output {
 
-Needles::Needles(std::vector<std::string> words) : words_(std::move(words)) {
+MultiStringFinder::MultiStringFinder(std::vector<std::string> words) : words_(std::move(words)) {
   std::erase(words_, "");
   std::ranges::sort(words_);
   words_.erase(std::unique(words_.begin(), words_.end()), words_.end());
@@ -13,7 +13,7 @@ Needles::Needles(std::vector<std::string> words) : words_(std::move(words)) {
   for (const std::string& word : words_) openings_.set(opening(word, 0));
 }
 
-bool Needles::next_word(std::string_view text, Range& range) const {
+bool MultiStringFinder::next_word(std::string_view text, Range& range) const {
   for (; range.first < range.last; ++range.depth) {
     if (range.first + 1 == range.last) return text.starts_with(words_[range.first]);
     if (words_[range.first].size() == range.depth) return true;

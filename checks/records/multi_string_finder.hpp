@@ -10,10 +10,10 @@
 namespace reproof::output {
 
 /// Finds any of many strings in one pass. A sorted list serves as a trie, so there is no table to build.
-class Needles {
+class MultiStringFinder {
  public:
   /// Sorts the words, and drops empty and repeated ones.
-  explicit Needles(std::vector<std::string> words);
+  explicit MultiStringFinder(std::vector<std::string> words);
 
   [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
 

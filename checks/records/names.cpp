@@ -91,25 +91,25 @@ bool inside_file_name(std::string_view text, Span span) {
                         ".cc", ".cpp", ".h", ".hpp", ".o", ".sh", ".json"});
 }
 
-Fit fit_in_qualified(std::string_view name, Span label) {
+MatchQuality quality_in_qualified(std::string_view name, Span label) {
   const std::string_view left = name.substr(0, label.at);
   const std::string_view right = name.substr(label.end());
   // A check's sections, subtests and parameters belong to it.
   const bool ends_name = right.empty() || starts_with_any(right, {" > ", "/", "["});
-  if (left.empty() && ends_name) return Fit::Whole;
+  if (left.empty() && ends_name) return MatchQuality::Whole;
   const bool opens_component = left.empty() || ends_with_any(left, {".", "::", "/", " > "});
-  return opens_component && ends_name ? Fit::Component : Fit::Part;
+  return opens_component && ends_name ? MatchQuality::Component : MatchQuality::Part;
 }
 
-Fit fit_in_prose(std::string_view text, Span label) {
+MatchQuality quality_in_prose(std::string_view text, Span label) {
   // A script's path is read alike on the console and in a JUnit file.
   if (label.at != 0 && label.end() == without_timing(text).size() && names_a_script(text))
-    return fit_in_qualified(without_timing(text), label);
-  if (label.at != 0) return Fit::Part;
-  if (label.size >= without_timing(text).size()) return Fit::Whole;
+    return quality_in_qualified(without_timing(text), label);
+  if (label.at != 0) return MatchQuality::Part;
+  if (label.size >= without_timing(text).size()) return MatchQuality::Whole;
   const std::string_view rest = without_timing(text).substr(label.size);
   const bool measures_something = opens_details(rest) && std::ranges::any_of(rest, is_digit);
-  return measures_something ? Fit::Component : Fit::Part;
+  return measures_something ? MatchQuality::Component : MatchQuality::Part;
 }
 
 }  // namespace reproof::output

@@ -41,12 +41,12 @@ struct Span {
 bool inside_file_name(std::string_view text, Span span);
 
 /// How closely a label names a check, best first. Only the checks with the best fit count.
-enum class Fit { Whole, Component, Part };
+enum class MatchQuality { Whole, Component, Part };
 
 /// In a framework's name, whose components are set off by `.`, `::`, `/` or ` > `.
-Fit fit_in_qualified(std::string_view name, Span label);
+MatchQuality quality_in_qualified(std::string_view name, Span label);
 
 /// In the hand-written line of a check that did not fail.
-Fit fit_in_prose(std::string_view text, Span label);
+MatchQuality quality_in_prose(std::string_view text, Span label);
 
 }  // namespace reproof::output

@@ -11,7 +11,7 @@ constexpr size_t kMostMessages = 256;
 
 }  // namespace
 
-void Recorder::open(std::string_view name, Outcome outcome, Origin origin) {
+void CheckRecorder::open(std::string_view name, Outcome outcome, Origin origin) {
   close();
   check_.name = name;
   check_.outcome = outcome;
@@ -20,41 +20,41 @@ void Recorder::open(std::string_view name, Outcome outcome, Origin origin) {
   if (outcome == Outcome::Failed) ++failures_;
 }
 
-void Recorder::record(std::string_view name, Outcome outcome, Origin origin) {
+void CheckRecorder::record(std::string_view name, Outcome outcome, Origin origin) {
   open(name, outcome, origin);
   close();
 }
 
-void Recorder::close() {
+void CheckRecorder::close() {
   if (!open_) return;
   open_ = false;
   if (check_.outcome == Outcome::Failed) earlier_cause_ = any_cause();
-  if (!check_.name.empty()) ledger_.add(check_);
+  if (!check_.name.empty()) builder_.add(check_);
   reset();
 }
 
-void Recorder::reset() {
+void CheckRecorder::reset() {
   close();
-  check_.cause = Trouble::None;
+  check_.cause = InfraFailure::None;
   check_.crashed = false;
   check_.may_be_forgiven = false;
   check_.details.clear();
   check_.messages.clear();
 }
 
-void Recorder::detail(std::string_view text) {
+void CheckRecorder::detail(std::string_view text) {
   std::string& details = check_.details;
   if (text.empty() || details.size() + 1 >= kLongestDetails || details.ends_with("…")) return;
   if (!details.empty()) details += ' ';
   details += shortened(text, kLongestDetails - details.size());
 }
 
-void Recorder::message(std::string_view text) {
-  if (check_.messages.size() >= kMostMessages || !ledger_.needles().occur_in(text)) return;
+void CheckRecorder::message(std::string_view text) {
+  if (check_.messages.size() >= kMostMessages || !builder_.finder().occur_in(text)) return;
   const auto keep = [&](std::string_view message) {
     message = message.substr(0, kLongestMessage);
     bool opens_with_label = false;
-    ledger_.needles().find(message, [&](size_t, size_t at) { opens_with_label |= at == 0; });
+    builder_.finder().find(message, [&](size_t, size_t at) { opens_with_label |= at == 0; });
     if (opens_with_label && std::ranges::find(check_.messages, message) == check_.messages.end()) {
       check_.messages.emplace_back(message);
     }
@@ -63,10 +63,10 @@ void Recorder::message(std::string_view text) {
   if (const auto thrown = parse_thrown(text); thrown && thrown->origin) keep(thrown->message);
 }
 
-void Recorder::blame(Trouble trouble) {
-  if (trouble == Trouble::None) return;
-  check_.cause = trouble;
-  ledger_.add_trouble(trouble);
+void CheckRecorder::blame(InfraFailure infra_failure) {
+  if (infra_failure == InfraFailure::None) return;
+  check_.cause = infra_failure;
+  builder_.add_infra_failure(infra_failure);
 }
 
 }  // namespace reproof::output

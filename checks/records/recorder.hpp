@@ -8,12 +8,12 @@
 
 namespace reproof::output {
 
-/// Gathers the lines about one check, whether they come before or after its result, for the ledger.
-class Recorder {
+/// Gathers the lines about one check, whether they come before or after its result.
+class CheckRecorder {
  public:
-  explicit Recorder(Ledger& ledger, bool replayed = false) : ledger_(ledger), check_{.replayed = replayed} {}
+  explicit CheckRecorder(TranscriptBuilder& builder, bool replayed = false) : builder_(builder), check_{.replayed = replayed} {}
 
-  [[nodiscard]] Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] TranscriptBuilder& builder() const { return builder_; }
 
   /// Gives a result to what was gathered since the last check, and stays open for details.
   void open(std::string_view name, Outcome outcome, Origin origin = Origin::Framework);
@@ -30,24 +30,24 @@ class Recorder {
   void detail(std::string_view text);
   /// What an assertion said. A label may name it.
   void message(std::string_view text);
-  void blame(Trouble trouble);
+  void blame(InfraFailure infra_failure);
   void note_crash() { check_.crashed = true; }
   void note_forgivable() { check_.may_be_forgiven = true; }
   /// The open check failed, but was allowed to.
   void tolerate() { check_.outcome = Outcome::Skipped; }
 
-  [[nodiscard]] Trouble cause() const { return check_.cause; }
+  [[nodiscard]] InfraFailure cause() const { return check_.cause; }
 
   /// The cause of the latest failure that had one, or of the stream's end.
-  [[nodiscard]] Trouble any_cause() const { return cause() != Trouble::None ? cause() : earlier_cause_; }
+  [[nodiscard]] InfraFailure any_cause() const { return cause() != InfraFailure::None ? cause() : earlier_cause_; }
 
  private:
-  Ledger& ledger_;
+  TranscriptBuilder& builder_;
   Check check_;
   bool open_ = false;
   size_t failures_ = 0;
 
-  Trouble earlier_cause_ = Trouble::None;
+  InfraFailure earlier_cause_ = InfraFailure::None;
 };
 
 }  // namespace reproof::output

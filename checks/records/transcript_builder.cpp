@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kMostNames = 200'000;
 constexpr size_t kMostListed = 100;
 constexpr size_t kMostPassed = 10'000;
-constexpr size_t kMostTroubled = 2000;
+constexpr size_t kMostInfraFailed = 2000;
 constexpr size_t kMostLabelsPerName = 256;
 constexpr size_t kMostShapes = 256;
 constexpr size_t kLongestName = 1024;
@@ -26,14 +26,14 @@ std::string_view without_failure_prefix(std::string_view label) {
   return rest.empty() ? label : rest;
 }
 
-/// Orders suspects roughly by how likely they are to be the named check.
-int kind_of(std::string_view text, const Suspect& suspect) {
-  const std::string_view rest = text.substr(suspect.label.end());
-  const int ending = without_timing(text).size() <= suspect.label.end() ? 0 : opens_details(rest) ? 1 : 2;
-  const int place = suspect.label.at == 0                                                      ? 0
-                    : suspect.label.at < name_part(text.substr(0, suspect.label.end())).size() ? 1
+/// Orders failures roughly by how likely they are to be the named check.
+int kind_of(std::string_view text, const LabelledFailure& labelled) {
+  const std::string_view rest = text.substr(labelled.label.end());
+  const int ending = without_timing(text).size() <= labelled.label.end() ? 0 : opens_details(rest) ? 1 : 2;
+  const int place = labelled.label.at == 0                                                      ? 0
+                    : labelled.label.at < name_part(text.substr(0, labelled.label.end())).size() ? 1
                                                                                                : 2;
-  return (static_cast<int>(suspect.origin) * 3 + place) * 3 + ending;
+  return (static_cast<int>(labelled.origin) * 3 + place) * 3 + ending;
 }
 
 void keep_shape(LabelEvidence& evidence, Hash shape) {
@@ -46,63 +46,63 @@ void keep_shape(LabelEvidence& evidence, Hash shape) {
 
 }  // namespace
 
-Ledger::Ledger(const std::vector<std::string>& labels)
+TranscriptBuilder::TranscriptBuilder(const std::vector<std::string>& labels)
     : labels_(parse_labels(labels)),
-      needles_(needles_of(labels_)),
-      suspects_per_kind_(std::clamp<size_t>(4096 / (labels_.size() + 1), 2, 64)) {}
+      finder_(finder_of(labels_)),
+      failures_per_kind_(std::clamp<size_t>(4096 / (labels_.size() + 1), 2, 64)) {}
 
-std::vector<Ledger::Label> Ledger::parse_labels(const std::vector<std::string>& labels) {
+std::vector<TranscriptBuilder::Label> TranscriptBuilder::parse_labels(const std::vector<std::string>& labels) {
   std::vector<Label> parsed;
   for (const std::string& given : labels) {
     const std::string cleaned = clean_text(given);
     const std::string_view label = trim(cleaned);
-    const std::string_view needle = without_failure_prefix(label);
-    if (!needle.empty()) {
-      parsed.push_back({.needle = std::string(needle), .given = given, .anchored = needle != label});
+    const std::string_view word = without_failure_prefix(label);
+    if (!word.empty()) {
+      parsed.push_back({.word = std::string(word), .given = given, .anchored = word != label});
     }
   }
-  std::ranges::sort(parsed, {}, [](const Label& label) { return std::tie(label.needle, label.given); });
+  std::ranges::sort(parsed, {}, [](const Label& label) { return std::tie(label.word, label.given); });
   const auto repeats = std::ranges::unique(parsed, {}, &Label::given);
   parsed.erase(repeats.begin(), repeats.end());
   return parsed;
 }
 
-Needles Ledger::needles_of(const std::vector<Label>& labels) {
+MultiStringFinder TranscriptBuilder::finder_of(const std::vector<Label>& labels) {
   std::vector<std::string> words;
   words.reserve(labels.size());
-  for (const Label& label : labels) words.push_back(label.needle);
-  return Needles(std::move(words));
+  for (const Label& label : labels) words.push_back(label.word);
+  return MultiStringFinder(std::move(words));
 }
 
 template <class Visit>
-void Ledger::for_labels_of(size_t needle, Visit visit) {
-  for (Label& label : std::ranges::equal_range(labels_, needles_.words()[needle], {}, &Label::needle)) {
+void TranscriptBuilder::for_labels_of(size_t word, Visit visit) {
+  for (Label& label : std::ranges::equal_range(labels_, finder_.words()[word], {}, &Label::word)) {
     visit(label);
   }
 }
 
 template <class Visit>
-void Ledger::for_labels_in(std::string_view text, Visit visit) {
+void TranscriptBuilder::for_labels_in(std::string_view text, Visit visit) {
   size_t hits = 0;
-  needles_.find(text, [&](size_t needle, size_t at) {
-    const Span span{.at = at, .size = needles_.words()[needle].size()};
+  finder_.find(text, [&](size_t word, size_t at) {
+    const Span span{.at = at, .size = finder_.words()[word].size()};
     if (at > kLongestName || ++hits > kMostLabelsPerName || inside_file_name(text, span)) return;
-    for_labels_of(needle, [&](Label& label) {
+    for_labels_of(word, [&](Label& label) {
       if (!label.anchored || at == 0 || contains(text, label.given)) visit(evidence_of(label), span);
     });
   });
 }
 
-LabelEvidence& Ledger::evidence_of(Label& label) {
+LabelEvidence& TranscriptBuilder::evidence_of(Label& label) {
   if (label.evidence == nullptr) label.evidence = &transcript_.labels[label.given];
   return *label.evidence;
 }
 
-void Ledger::add(const Check& check) {
+void TranscriptBuilder::add(const Check& check) {
   if (listener_) listener_(check);
   if (check.is_vague && transcript_.failures.contains(hash_of(counted_name(check.name, check.origin))))
     return;
-  if (check.is_vague) add_trouble(check.cause);
+  if (check.is_vague) add_infra_failure(check.cause);
   if (check.outcome == Outcome::Failed) {
     add_failure(check);
   } else {
@@ -111,23 +111,23 @@ void Ledger::add(const Check& check) {
   for (const std::string& message : check.messages) add_message(check, message);
 }
 
-void Ledger::add_suite(std::string_view name, std::vector<Hash> failed_subtests) {
-  if (transcript_.suites.size() < kMostTroubled) {
-    transcript_.suites[trouble_key(name)] = std::move(failed_subtests);
+void TranscriptBuilder::add_suite(std::string_view name, std::vector<Hash> failed_subtests) {
+  if (transcript_.suites.size() < kMostInfraFailed) {
+    transcript_.suites[check_key(name)] = std::move(failed_subtests);
   }
 }
 
-void Ledger::add_settled(const Check& check) {
+void TranscriptBuilder::add_settled(const Check& check) {
   const bool passed = check.outcome == Outcome::Passed;
   if (!passed) ++transcript_.skipped;
   if (passed && transcript_.passed.size() < kMostPassed)
     transcript_.passed.push_back(shortened(without_timing(check.name), kLongestName));
   for_labels_in(check.name, [&](LabelEvidence& evidence, Span label) {
-    const Fit fit = check.origin == Origin::Framework ? fit_in_qualified(check.name, label)
-                                                      : fit_in_prose(check.name, label);
-    Tally& tally = evidence.tallies.at(static_cast<size_t>(fit));
+    const MatchQuality quality = check.origin == Origin::Framework ? quality_in_qualified(check.name, label)
+                                                      : quality_in_prose(check.name, label);
+    Tally& tally = evidence.tallies.at(static_cast<size_t>(quality));
     ++(passed ? tally.passed : tally.skipped);
-    if (fit == Fit::Whole) transcript_.names.insert(hash_of(check.name.substr(0, label.size)));
+    if (quality == MatchQuality::Whole) transcript_.names.insert(hash_of(check.name.substr(0, label.size)));
   });
   if (transcript_.names.size() >= kMostNames) return;
   transcript_.names.insert(hash_of(check.name));
@@ -135,32 +135,32 @@ void Ledger::add_settled(const Check& check) {
   transcript_.names.insert(shape_of(without_timing(check.name)));
 }
 
-void Ledger::add_failure(const Check& check) {
+void TranscriptBuilder::add_failure(const Check& check) {
   const bool thrown = check.origin == Origin::Assertion || check.origin == Origin::Error;
   const std::string_view text = std::string_view(check.name).substr(0, 4 * kLongestName);
-  bool suspected = false;
+  bool has_label = false;
   for_labels_in(check.name, [&](LabelEvidence& evidence, Span label) {
-    const Suspect suspect{
+    const LabelledFailure labelled{
         .label = label, .origin = check.origin, .cause = check.cause, .shape = shape_of(text)};
-    if (thrown) keep_shape(evidence, suspect.shape);
-    suspected = keep_suspect(evidence, check.name, suspect) || suspected;
+    if (thrown) keep_shape(evidence, labelled.shape);
+    has_label = keep_labelled(evidence, check.name, labelled) || has_label;
   });
   if (check.origin == Origin::Error) return;
 
   const std::string_view name = counted_name(check.name, check.origin);
-  if (suspected || transcript_.failures.size() < kMostNames) {
+  if (has_label || transcript_.failures.size() < kMostNames) {
     ++transcript_.failures[hash_of(name)];
     ++transcript_.failures[shape_of(name)];
   }
-  if (check.cause != Trouble::None && (suspected || transcript_.troubled.size() < kMostTroubled)) {
+  if (check.cause != InfraFailure::None && (has_label || transcript_.infra_failed.size() < kMostInfraFailed)) {
     const std::string_view kept = without_timing(check.name).substr(0, kLongestName);
-    transcript_.troubled.emplace(trouble_key(check.name),
+    transcript_.infra_failed.emplace(check_key(check.name),
                                  FailedCheck{.name = std::string(kept), .cause = check.cause});
   }
   list_failure(check);
 }
 
-void Ledger::list_failure(const Check& check) {
+void TranscriptBuilder::list_failure(const Check& check) {
   std::vector<FailedCheck>& failed = transcript_.failed;
   if (failed.size() >= kMostListed || ++listings_ > 10 * kMostListed) return;
   std::string name = shortened(without_timing(check.name), kLongestName);
@@ -179,20 +179,20 @@ void Ledger::list_failure(const Check& check) {
   if (earlier->name.size() < name.size()) earlier->name = std::move(name);
 }
 
-void Ledger::add_message(const Check& check, std::string_view message) {
+void TranscriptBuilder::add_message(const Check& check, std::string_view message) {
   for_labels_in(message, [&](LabelEvidence& evidence, Span label) {
     if (label.at != 0) return;
     const Hash shape = shape_of(message);
     keep_shape(evidence, shape);
     if (check.outcome != Outcome::Failed) return;
-    keep_suspect(evidence, message,
+    keep_labelled(evidence, message,
                  {.label = label, .origin = Origin::Message, .cause = check.cause, .shape = shape});
   });
 }
 
-void Ledger::add_unknown(std::string_view line, size_t needle, bool may_be_red) {
+void TranscriptBuilder::add_unknown(std::string_view line, size_t word, bool may_be_red) {
   const Hash shape = shape_of(line);
-  for_labels_of(needle, [&](Label& label) {
+  for_labels_of(word, [&](Label& label) {
     LabelEvidence& evidence = evidence_of(label);
     keep_shape(evidence, shape);
     if (!may_be_red || (label.anchored && !contains(line, trim(label.given)))) return;
@@ -201,14 +201,14 @@ void Ledger::add_unknown(std::string_view line, size_t needle, bool may_be_red) 
   });
 }
 
-bool Ledger::keep_suspect(LabelEvidence& evidence, std::string_view text, Suspect suspect) const {
-  std::vector<Suspect>& kept = evidence.suspects[kind_of(text, suspect)];
-  if (kept.size() >= 2 * suspects_per_kind_) return false;
+bool TranscriptBuilder::keep_labelled(LabelEvidence& evidence, std::string_view text, LabelledFailure labelled) const {
+  std::vector<LabelledFailure>& kept = evidence.labelled_failures[kind_of(text, labelled)];
+  if (kept.size() >= 2 * failures_per_kind_) return false;
   // The second half is for new shapes only, which a numbered series of failures cannot fill.
-  const bool crowded = kept.size() >= suspects_per_kind_;
-  if (crowded && std::ranges::find(kept, suspect.shape, &Suspect::shape) != kept.end()) return false;
-  suspect.text = text.substr(0, std::max(kLongestName, suspect.label.end() + 8));
-  kept.push_back(std::move(suspect));
+  const bool crowded = kept.size() >= failures_per_kind_;
+  if (crowded && std::ranges::find(kept, labelled.shape, &LabelledFailure::shape) != kept.end()) return false;
+  labelled.text = text.substr(0, std::max(kLongestName, labelled.label.end() + 8));
+  kept.push_back(std::move(labelled));
   return true;
 }
 

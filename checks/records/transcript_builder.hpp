@@ -14,7 +14,7 @@ struct Check {
   std::string name;
   Outcome outcome = Outcome::Failed;
   Origin origin = Origin::Framework;
-  Trouble cause = Trouble::None;
+  InfraFailure cause = InfraFailure::None;
   std::string details;
   /// Messages of its assertions that open with a label.
   std::vector<std::string> messages;
@@ -29,21 +29,21 @@ struct Check {
 };
 
 /// Files what the formats find under the labels that it concerns, in bounded memory.
-class Ledger {
+class TranscriptBuilder {
  public:
-  explicit Ledger(const std::vector<std::string>& labels);
+  explicit TranscriptBuilder(const std::vector<std::string>& labels);
 
   /// The labels without their failure prefixes.
-  [[nodiscard]] const Needles& needles() const { return needles_; }
+  [[nodiscard]] const MultiStringFinder& finder() const { return finder_; }
 
   /// `listener` hears every check as it is added.
   void listen(std::function<void(const Check&)> listener) { listener_ = std::move(listener); }
 
   void add(const Check& check);
   void add_suite(std::string_view name, std::vector<Hash> failed_subtests);
-  /// A line of no known form, which holds needle number `needle`.
-  void add_unknown(std::string_view line, size_t needle, bool may_be_red);
-  void add_trouble(Trouble trouble) { ++transcript_.troubles.at(static_cast<size_t>(trouble)); }
+  /// A line of no known form, which holds the word of that index in `finder`.
+  void add_unknown(std::string_view line, size_t word, bool may_be_red);
+  void add_infra_failure(InfraFailure infra_failure) { ++transcript_.infra_failures.at(static_cast<size_t>(infra_failure)); }
   void add_build_error() { ++transcript_.build_errors; }
   void add_unnamed_skips(size_t count) { transcript_.skipped += count; }
 
@@ -58,7 +58,7 @@ class Ledger {
 
  private:
   struct Label {
-    std::string needle;
+    std::string word;
     std::string given;
     /// It was given with a failure prefix, so it opens the name.
     bool anchored = false;
@@ -66,10 +66,10 @@ class Ledger {
   };
 
   static std::vector<Label> parse_labels(const std::vector<std::string>& labels);
-  static Needles needles_of(const std::vector<Label>& labels);
+  static MultiStringFinder finder_of(const std::vector<Label>& labels);
 
   template <class Visit>
-  void for_labels_of(size_t needle, Visit visit);
+  void for_labels_of(size_t word, Visit visit);
   template <class Visit>
   void for_labels_in(std::string_view text, Visit visit);
   LabelEvidence& evidence_of(Label& label);
@@ -78,12 +78,12 @@ class Ledger {
   void add_failure(const Check& check);
   void add_message(const Check& check, std::string_view message);
   void list_failure(const Check& check);
-  bool keep_suspect(LabelEvidence& evidence, std::string_view text, Suspect suspect) const;
+  bool keep_labelled(LabelEvidence& evidence, std::string_view text, LabelledFailure labelled) const;
 
-  /// Sorted by needle.
+  /// Sorted by word.
   std::vector<Label> labels_;
-  Needles needles_;
-  size_t suspects_per_kind_;
+  MultiStringFinder finder_;
+  size_t failures_per_kind_;
   size_t listings_ = 0;
   Transcript transcript_;
   std::function<void(const Check&)> listener_;

@@ -16,7 +16,7 @@ std::string series(const std::string& lead, size_t count) {
 }
 
 size_t suspects_in(const std::string& output) {
-  return transcript_of(output, {.labels = {"limit"}})->labels.at("limit").suspects.begin()->second.size();
+  return transcript_of(output, {.labels = {"limit"}})->labels.at("limit").labelled_failures.begin()->second.size();
 }
 
 }  // namespace
@@ -44,10 +44,10 @@ TEST_CASE("a label keeps 64 failures of one shape, and 128 of a kind") {
 }
 
 TEST_CASE("names are kept until there are 200,000") {
-  output::Ledger ledger({});
+  output::TranscriptBuilder builder({});
   // A name without numbers or timing is kept twice: as it is, and by its shape.
-  for (size_t i = 1; i <= 100'001; ++i) ledger.add({.name = word(i), .outcome = output::Outcome::Passed});
-  CHECK(ledger.so_far().names.size() == 200'000);
+  for (size_t i = 1; i <= 100'001; ++i) builder.add({.name = word(i), .outcome = output::Outcome::Passed});
+  CHECK(builder.so_far().names.size() == 200'000);
 }
 
 TEST_CASE("details end after 240 bytes") {

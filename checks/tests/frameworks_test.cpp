@@ -106,11 +106,11 @@ TEST_CASE("CTest's parallel tests do not mix") {
 }
 
 TEST_CASE("the console gives the cause that CTest's results file lacks") {
-  const Watch watch{.labels = {"Guard.limit"}};
-  TranscriptReader reader(watch);
+  const OutputQuery query{.labels = {"Guard.limit"}};
+  TranscriptReader reader(query);
   reader.feed(sample("ctest", "timeout"));
   reader.feed_junit(sample("ctest-junit", "timeout"));
-  CHECK(read_run(*transcript_of("", watch), *reader.finish(), "Guard.limit", "").named ==
+  CHECK(read_run(*transcript_of("", query), *reader.finish(), "Guard.limit", "").named ==
         NamedCheck::TimedOut);
 }
 

@@ -128,16 +128,16 @@ TEST_CASE("unknown lines: a mention is red unless something explains it") {
 }
 
 TEST_CASE("trouble is a phrase in its place") {
-  using output::trouble_in;
+  using output::infra_failure_in;
   for (const char* line : {"numpy.ArrayMemoryError: no", "E   MemoryError", "a (std::bad_alloc)",
                            "fork: Cannot allocate memory here", "a(Cannot allocate memory)"}) {
     CAPTURE(line);
-    CHECK(trouble_in(line) == Trouble::Memory);
+    CHECK(infra_failure_in(line) == InfraFailure::Memory);
   }
   for (const char* line : {"Expected: std::bad_alloc", "raises MemoryError", "raises(MemoryError",
                            "raises(MemoryError)", "a (MemoryError, b)", "MemoryError is caught"}) {
     CAPTURE(line);
-    CHECK(trouble_in(line) == Trouble::None);
+    CHECK(infra_failure_in(line) == InfraFailure::None);
   }
 }
 

@@ -71,11 +71,11 @@ TEST_CASE("node's JUnit file does not say why a file failed, so only the console
       "<testcase name='/p/a.js' classname='test'><failure type='testCodeFailure' message='test failed'>"
       "[Error: test failed] { cause: 'test failed', exitCode: 1, signal: null }</failure></testcase>");
   CHECK(fate(green, red, "a.js") == "NotStarted");
-  const Watch watch{.labels = {"a.js"}};
-  TranscriptReader both(watch);
+  const OutputQuery query{.labels = {"a.js"}};
+  TranscriptReader both(query);
   both.feed(tap(kAssertion, "a.js"));
   both.feed_junit(red);
-  CHECK(read_run(*transcript_of(green, watch), *both.finish(), "a.js", "").named == NamedCheck::Red);
+  CHECK(read_run(*transcript_of(green, query), *both.finish(), "a.js", "").named == NamedCheck::Red);
 }
 
 TEST_CASE("a test that loads a broken module is not red") {

@@ -35,14 +35,14 @@ TEST_CASE("a label with a space is no part of a file's name") {
 TEST_CASE("a label fits a whole name, a component or a part") {
   const Span first{.at = 0, .size = 1};
   const Span later{.at = 2, .size = 1};
-  CHECK(fit_in_qualified("a[1]", first) == Fit::Whole);
-  CHECK(fit_in_qualified("ab", first) == Fit::Part);
-  CHECK(fit_in_qualified("S.a", later) == Fit::Component);
-  CHECK(fit_in_qualified("S_a", later) == Fit::Part);
-  CHECK(fit_in_prose("a (3 ms)", first) == Fit::Whole);
-  CHECK(fit_in_prose("a (port 3)", first) == Fit::Component);
-  CHECK(fit_in_prose("a (port)", first) == Fit::Part);
-  CHECK(fit_in_prose("b: 3", {.at = 3, .size = 1}) == Fit::Part);
+  CHECK(quality_in_qualified("a[1]", first) == MatchQuality::Whole);
+  CHECK(quality_in_qualified("ab", first) == MatchQuality::Part);
+  CHECK(quality_in_qualified("S.a", later) == MatchQuality::Component);
+  CHECK(quality_in_qualified("S_a", later) == MatchQuality::Part);
+  CHECK(quality_in_prose("a (3 ms)", first) == MatchQuality::Whole);
+  CHECK(quality_in_prose("a (port 3)", first) == MatchQuality::Component);
+  CHECK(quality_in_prose("a (port)", first) == MatchQuality::Part);
+  CHECK(quality_in_prose("b: 3", {.at = 3, .size = 1}) == MatchQuality::Part);
 }
 
 TEST_CASE("a location is a file and a number") {
@@ -57,7 +57,7 @@ TEST_CASE("a location is a file and a number") {
 }
 
 TEST_CASE("needles are found wherever a plain search finds them") {
-  const Needles needles({"ab", "abab", "abb", "aab", "b", "bba", "bbb"});
+  const MultiStringFinder finder({"ab", "abab", "abb", "aab", "b", "bba", "bbb"});
   for (unsigned bits = 0; bits < 64; ++bits) {
     std::string memory;
     for (unsigned n = 0; n < 6; ++n) memory += "ab"[(bits >> n) % 2];
@@ -65,10 +65,10 @@ TEST_CASE("needles are found wherever a plain search finds them") {
     const std::string_view text = std::string_view(memory).substr(0, 4);
     std::vector<std::pair<size_t, size_t>> found;
     std::vector<std::pair<size_t, size_t>> expected;
-    needles.find(text, [&](size_t word, size_t at) { found.emplace_back(word, at); });
+    finder.find(text, [&](size_t word, size_t at) { found.emplace_back(word, at); });
     for (size_t at = 0; at < text.size(); ++at) {
-      for (size_t word = 0; word < needles.words().size(); ++word) {
-        if (text.substr(at).starts_with(needles.words()[word])) expected.emplace_back(word, at);
+      for (size_t word = 0; word < finder.words().size(); ++word) {
+        if (text.substr(at).starts_with(finder.words()[word])) expected.emplace_back(word, at);
       }
     }
     CAPTURE(text);
@@ -78,7 +78,7 @@ TEST_CASE("needles are found wherever a plain search finds them") {
 
 TEST_CASE("an empty line is a piece, but a last escape is not") {
   std::vector<std::string> pieces;
-  LineSplitter splitter([&](const Piece& piece) { pieces.emplace_back(piece.text); });
+  LineSplitter splitter([&](const LinePiece& piece) { pieces.emplace_back(piece.text); });
   splitter.feed("a\n\n\033[0m");
   splitter.finish();
   CHECK(pieces == std::vector<std::string>{"a", ""});

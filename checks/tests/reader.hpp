@@ -8,8 +8,8 @@
 
 namespace reproof::testing {
 
-inline std::shared_ptr<const Transcript> transcript_of(std::string_view output, const Watch& watch) {
-  TranscriptReader reader(watch);
+inline std::shared_ptr<const Transcript> transcript_of(std::string_view output, const OutputQuery& query) {
+  TranscriptReader reader(query);
   if (output.starts_with("<?xml")) {
     reader.feed_junit(output);
   } else {
@@ -18,9 +18,9 @@ inline std::shared_ptr<const Transcript> transcript_of(std::string_view output, 
   return reader.finish();
 }
 
-inline Reading reading_of(std::string_view baseline, std::string_view run, const std::string& label) {
-  const Watch watch{.labels = {label}};
-  return read_run(*transcript_of(baseline, watch), *transcript_of(run, watch), label, "");
+inline CheckSummary reading_of(std::string_view baseline, std::string_view run, const std::string& label) {
+  const OutputQuery query{.labels = {label}};
+  return read_run(*transcript_of(baseline, query), *transcript_of(run, query), label, "");
 }
 
 inline std::string name_of(NamedCheck named) {
@@ -32,9 +32,9 @@ inline std::string name_of(NamedCheck named) {
 /// The named check's fate and then, unless it is red, any trouble: "Vanished+Timeout".
 inline std::string fate(std::string_view baseline, std::string_view run, const std::string& label = "limit") {
   constexpr std::array kTroubles = {"", "+Timeout", "+Memory", "+NotStarted"};
-  const Reading reading = reading_of(baseline, run, label);
+  const CheckSummary reading = reading_of(baseline, run, label);
   const bool explained = reading.named == NamedCheck::Red || reading.named > NamedCheck::Vanished;
-  return name_of(reading.named) + (explained ? "" : kTroubles.at(static_cast<size_t>(reading.trouble)));
+  return name_of(reading.named) + (explained ? "" : kTroubles.at(static_cast<size_t>(reading.infra_failure)));
 }
 
 inline std::string fate_at_baseline(std::string_view baseline, const std::string& label = "limit") {

@@ -34,17 +34,17 @@ inline std::string words_for(const output::Check& check) {
 
 inline Parsed parsed(std::string_view text, const std::vector<std::string>& labels = {"limit"}) {
   Parsed result;
-  output::Ledger ledger(labels);
-  ledger.listen([&](const output::Check& check) {
+  output::TranscriptBuilder builder(labels);
+  builder.listen([&](const output::Check& check) {
     result.records.append(result.records.empty() ? "" : "; ").append(words_for(check));
   });
-  output::Parser parser(ledger, output::Parser::Stream::Whole);
+  output::Parser parser(builder, output::Parser::Stream::Whole);
   output::LineSplitter splitter(
-      [&](const output::Piece& piece) { result.claims += ".TRS"[static_cast<size_t>(parser.read(piece))]; });
+      [&](const output::LinePiece& piece) { result.claims += ".TRS"[static_cast<size_t>(parser.read(piece))]; });
   splitter.feed(text);
   splitter.finish();
   parser.finish();
-  result.transcript = ledger.take();
+  result.transcript = builder.take();
   return result;
 }
 

@@ -26,15 +26,15 @@ TEST_CASE("colour, line ends, NUL and invalid bytes change nothing") {
 }
 
 TEST_CASE("the result does not depend on where chunks are cut") {
-  const Watch watch{
+  const OutputQuery query{
       .labels = {"limit"}, .completion_markers = {"all\ndone"}, .progress_pattern = "✓ \\w+\\n(?!\\n)"};
   const std::string run =
       "✓ a\r\n\033[31m✗\033[0m limit\r\n    got é\r\n" + std::string(70'000, 'x') + "\n✓ b\rall\r\ndone";
   const size_t size = GENERATE(1, 2, 3, 7, 4096, 65'536, 100'000);
-  TranscriptReader reader(watch);
+  TranscriptReader reader(query);
   for (size_t at = 0; at < run.size(); at += size) reader.feed(std::string_view(run).substr(at, size));
-  const Reading reading =
-      read_run(*transcript_of("✓ limit\n", watch), *reader.finish(), "limit", "all\ndone");
+  const CheckSummary reading =
+      read_run(*transcript_of("✓ limit\n", query), *reader.finish(), "limit", "all\ndone");
   CHECK(reading.named == NamedCheck::Red);
   CHECK(reading.marks == 2);
   CHECK(reading.completed);
@@ -74,16 +74,16 @@ TEST_CASE("a completion marker must be printed, not quoted") {
 }
 
 TEST_CASE("a baseline can watch thousands of labels") {
-  Watch watch;
+  OutputQuery query;
   std::string green;
   for (int i = 0; i < 2000; ++i) {
-    watch.labels.push_back("check " + std::to_string(i));
-    green += "ok " + watch.labels.back() + "\n";
+    query.labels.push_back("check " + std::to_string(i));
+    green += "ok " + query.labels.back() + "\n";
   }
-  const auto baseline = transcript_of(green, watch);
-  const auto run = transcript_of("FAIL check 123\nok check 1\n", watch);
+  const auto baseline = transcript_of(green, query);
+  const auto run = transcript_of("FAIL check 123\nok check 1\n", query);
   std::vector<std::string> red;
-  for (const std::string& label : watch.labels) {
+  for (const std::string& label : query.labels) {
     REQUIRE(read_baseline(*baseline, label, "").named == NamedCheck::Passed);
     if (read_run(*baseline, *run, label, "").named == NamedCheck::Red) red.push_back(label);
   }

@@ -29,16 +29,16 @@ TEST_CASE("the named failure is seen in a flood, in bounded memory") {
       {"errors", [](size_t i) { return "Error: limit is " + word(i) + "\n"; }},
   }));
   CAPTURE(name);
-  const Watch watch{.labels = {"limit"}, .completion_markers = {"done"}, .progress_pattern = "^ok "};
+  const OutputQuery query{.labels = {"limit"}, .completion_markers = {"done"}, .progress_pattern = "^ok "};
   const size_t before = heap_in_use();
-  TranscriptReader reader(watch);
+  TranscriptReader reader(query);
   for (size_t i = 1; i < 500'000; ++i) {
     if (i == 400'000) reader.feed("FAIL limit: got 3\n");
     reader.feed(flood(i));
   }
   CHECK(heap_in_use() < before + 12'000'000);
-  const Reading reading =
-      read_run(*transcript_of("ok limit\nok limit zero\n", watch), *reader.finish(), "limit", "");
+  const CheckSummary reading =
+      read_run(*transcript_of("ok limit\nok limit zero\n", query), *reader.finish(), "limit", "");
   CHECK(reading.named == NamedCheck::Red);
   CHECK(reading.red_checks.size() <= 100);
 }
@@ -49,8 +49,8 @@ TEST_CASE("damaged and spliced output reads the same however it is cut") {
                            "unittest", "node-tap", "node-spec", "go-verbose", "cargo"}) {
     all += sample(name, "fail") + sample(name, "other");
   }
-  const Watch watch{.labels = {"limit", "t", "FAIL", "eleven is refused"}, .progress_pattern = "^.|\\d+$"};
-  const auto baseline = transcript_of("ok limit\n", watch);
+  const OutputQuery query{.labels = {"limit", "t", "FAIL", "eleven is refused"}, .progress_pattern = "^.|\\d+$"};
+  const auto baseline = transcript_of("ok limit\n", query);
   std::mt19937 random(GENERATE(1U, 2U));
   for (int round = 0; round < 300; ++round) {
     std::string run;
@@ -58,16 +58,16 @@ TEST_CASE("damaged and spliced output reads the same however it is cut") {
       run += all.substr(random() % all.size(), random() % 300);
       run += random() % 2 == 0 ? '\n' : static_cast<char>(random());
     }
-    TranscriptReader whole(watch);
-    TranscriptReader cut(watch);
+    TranscriptReader whole(query);
+    TranscriptReader cut(query);
     whole.feed(run);
     const size_t size = 1 + random() % 40;
     for (size_t at = 0; at < run.size(); at += size) cut.feed(std::string_view(run).substr(at, size));
     const auto first = whole.finish();
     const auto second = cut.finish();
-    for (const std::string& label : watch.labels) {
-      const Reading a = read_run(*baseline, *first, label, "");
-      const Reading b = read_run(*baseline, *second, label, "");
+    for (const std::string& label : query.labels) {
+      const CheckSummary a = read_run(*baseline, *first, label, "");
+      const CheckSummary b = read_run(*baseline, *second, label, "");
       REQUIRE((a.named == b.named && a.marks == b.marks && a.red_checks == b.red_checks));
     }
   }

@@ -66,14 +66,14 @@ std::string gist_of(const Project& project, const std::string& log) {
 
 }  // namespace
 
-Report audition(const Stage& stage, std::vector<NewCell> cells) {
+Report try_candidate_cells(const CellTrials& trials, std::vector<NewCell> cells) {
   for (NewCell& cell : cells) {
     if (cell.expect_red.empty()) cell.expect_red = no_label;
   }
   Report report = run_fixtures(
-      stage.project, [&] { return std::vector{trial_fixture(stage.project.root, stage.fixture, cells)}; },
-      stage.options, stage.progress);
-  if (stop_signal() != 0) stage.progress.close();
+      trials.project, [&] { return std::vector{trial_fixture(trials.project.root, trials.fixture, cells)}; },
+      trials.options, trials.progress);
+  if (stop_signal() != 0) trials.progress.close();
   die_of_stop_signal();
   return report;
 }

@@ -6,7 +6,7 @@
 
 namespace reproof::authoring {
 
-struct Stage {
+struct CellTrials {
   const Project& project;
   fs::path fixture;
   RunOptions options;
@@ -15,7 +15,7 @@ struct Stage {
 
 /// Grades `cells` with the fixture's settings. One without `expect_red` is WRONG-RED if any check fails. Ends
 /// the process if a signal stopped the run.
-Report audition(const Stage& stage, std::vector<NewCell> cells);
+Report try_candidate_cells(const CellTrials& trials, std::vector<NewCell> cells);
 
 /// What could be the `expectRed` of a cell of `report`: the names of its red checks, earliest first.
 std::vector<std::string> red_names(const Project& project, const Report& report, const CellResult& cell);

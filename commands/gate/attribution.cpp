@@ -12,7 +12,7 @@
 namespace reproof {
 namespace {
 
-bool is_twin(const CellResult& cell, const Mutation& other) {
+bool is_same_cell(const CellResult& cell, const Mutation& other) {
   return cell.expect_red == other.expect_red && cell.command == other.command &&
          std::ranges::is_permutation(cell.edits, other.edits, [](const auto& a, const auto& b) {
            return std::tie(a.file, a.find, a.replace, a.allow_multiple) ==
@@ -75,22 +75,22 @@ bool never_started(const BaselineRun& base_run, const BaselineRun& head) {
 
 }  // namespace
 
-std::optional<Twin> find_twin(const CellResult& cell, std::span<const Fixture> base) {
-  const auto closeness = [&](const Twin& twin) {
-    return std::tuple(twin.fixture->path == cell.fixture, twin.mutation->build == cell.build,
-                      twin.mutation->id == cell.id);
+std::optional<BaseCell> find_base_cell(const CellResult& cell, std::span<const Fixture> base) {
+  const auto closeness = [&](const BaseCell& base_cell) {
+    return std::tuple(base_cell.fixture->path == cell.fixture, base_cell.mutation->build == cell.build,
+                      base_cell.mutation->id == cell.id);
   };
-  std::optional<Twin> best;
+  std::optional<BaseCell> best;
   for (const Fixture& fixture : base) {
     for (const Mutation& mutation : fixture.mutations) {
-      const Twin twin{&fixture, &mutation};
-      if (is_twin(cell, mutation) && (!best || closeness(twin) > closeness(*best))) best = twin;
+      const BaseCell base_cell{&fixture, &mutation};
+      if (is_same_cell(cell, mutation) && (!best || closeness(base_cell) > closeness(*best))) best = base_cell;
     }
   }
   return best;
 }
 
-Blame blame_cell(const CellResult& head, const CellResult& base) {
+AttributedFinding attribute_cell(const CellResult& head, const CellResult& base) {
   if (base.reason == Reason::RedBaseline) {
     return {
         Attribution::Unmeasured,
@@ -106,7 +106,7 @@ Blame blame_cell(const CellResult& head, const CellResult& base) {
   return {Attribution::Inherited, fmt::format("it is {} at base too", name_of(base.verdict))};
 }
 
-Blame blame_baseline(const BaselineRun& head, const BaselineRun& base) {
+AttributedFinding attribute_baseline(const BaselineRun& head, const BaselineRun& base) {
   if (base.result.failure.empty()) return {Attribution::New, "the baseline is green at base"};
   if (never_started(base, head)) {
     return {Attribution::Unmeasured,

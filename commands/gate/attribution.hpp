@@ -8,23 +8,23 @@
 
 namespace reproof {
 
-struct Blame {
+struct AttributedFinding {
   Attribution attribution = Attribution::Unmeasured;
   /// What base showed, as a sentence.
   std::string at_base;
 };
 
-struct Twin {
+struct BaseCell {
   const Fixture* fixture = nullptr;
   const Mutation* mutation = nullptr;
 };
 
 /// The cell with the same edits, `expectRed` and command, whatever its name or position. Of several, one in
 /// the same fixture and with the same build is preferred.
-std::optional<Twin> find_twin(const CellResult& cell, std::span<const Fixture> base);
+std::optional<BaseCell> find_base_cell(const CellResult& cell, std::span<const Fixture> base);
 
-/// For a finding that is not behind a red baseline, given its twin's result.
-Blame blame_cell(const CellResult& head, const CellResult& base);
+/// For a finding that is not behind a red baseline, given the same cell's result at base.
+AttributedFinding attribute_cell(const CellResult& head, const CellResult& base);
 
 struct BaselineRun {
   BaselineResult result;
@@ -37,7 +37,7 @@ struct BaselineRun {
 };
 
 /// For a baseline that is red at head.
-Blame blame_baseline(const BaselineRun& head, const BaselineRun& base);
+AttributedFinding attribute_baseline(const BaselineRun& head, const BaselineRun& base);
 
 /// Whether base would show the same if its suite never used its own copy of one of the cell's files.
 bool may_only_repeat_head(const CellResult& base, const BaselineResult& its_baseline);

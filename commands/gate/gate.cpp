@@ -26,14 +26,14 @@ auto* baseline_of(Baselines& baselines, const CellResult& cell, bool must_be_red
   return found == baselines.end() ? nullptr : &*found;
 }
 
-bool needs_blame(const CellResult& cell) {
+bool needs_attribution(const CellResult& cell) {
   return is_finding(cell) && cell.reason != Reason::TreeMoved &&
          (cell.verdict != Verdict::NotRun || cell.reason == Reason::RedBaseline);
 }
 
-void record(CellResult& cell, Blame blame) {
-  cell.attribution = blame.attribution;
-  cell.at_base = std::move(blame.at_base);
+void record(CellResult& cell, AttributedFinding finding) {
+  cell.attribution = finding.attribution;
+  cell.at_base = std::move(finding.at_base);
 }
 
 class Gate {
@@ -76,7 +76,7 @@ class Gate {
   }
 
  private:
-  using Twins = std::vector<std::pair<CellResult*, Twin>>;
+  using BaseCells = std::vector<std::pair<CellResult*, BaseCell>>;
 
   [[nodiscard]] const Project& project() const { return repository_.project(); }
   [[nodiscard]] const Project& head_project() const {
@@ -132,53 +132,53 @@ class Gate {
   }
 
   void note_stop(Report& report) const {
-    if (report.cut == Cut::None && should_stop(options_.run.deadline))
-      report.cut = stop_signal() != 0 ? Cut::Signal : Cut::Deadline;
+    if (report.cut == EarlyEnd::None && should_stop(options_.run.deadline))
+      report.cut = stop_signal() != 0 ? EarlyEnd::Signal : EarlyEnd::Deadline;
   }
 
   void attribute(Report& report) {
-    Twins twins;
+    BaseCells base_cells;
     for (CellResult& cell : report.cells) {
-      if (!needs_blame(cell)) continue;
+      if (!needs_attribution(cell)) continue;
       if (!options_.base) {
         record(cell, {Attribution::Unmeasured, "no --base was given"});
-      } else if (const auto twin = find_twin(cell, sides_.base)) {
+      } else if (const auto base_cell = find_base_cell(cell, sides_.base)) {
         record(cell, {Attribution::Unmeasured, "the run stopped before base was measured"});
-        twins.emplace_back(&cell, *twin);
+        base_cells.emplace_back(&cell, *base_cell);
       } else {
         record(cell, {Attribution::New, "base has no cell with these edits, expectRed and command"});
       }
     }
-    if (!twins.empty() && report.cut == Cut::None && !should_stop(options_.run.deadline)) {
+    if (!base_cells.empty() && report.cut == EarlyEnd::None && !should_stop(options_.run.deadline)) {
       try {
-        measure_base(report, twins);
+        measure_base(report, base_cells);
       } catch (const Error& error) {
-        for (const auto& [cell, twin] : twins) record(*cell, {Attribution::Unmeasured, error.what()});
+        for (const auto& [cell, base_cell] : base_cells) record(*cell, {Attribution::Unmeasured, error.what()});
       }
     }
     const auto is_unmeasured = [](const auto& pair) {
       return pair.first->attribution == Attribution::Unmeasured;
     };
-    if (std::ranges::any_of(twins, is_unmeasured)) note_stop(report);
+    if (std::ranges::any_of(base_cells, is_unmeasured)) note_stop(report);
     for (const CellResult& cell : report.cells) {
       BaselineResult* baseline =
           cell.reason == Reason::RedBaseline ? baseline_of(report.baselines, cell, true) : nullptr;
       // What base showed counts for more than a cell that base lacks.
       const auto is_cell = [&](const auto& pair) { return pair.first == &cell; };
-      if (baseline != nullptr && (!baseline->attribution || std::ranges::any_of(twins, is_cell)))
+      if (baseline != nullptr && (!baseline->attribution || std::ranges::any_of(base_cells, is_cell)))
         baseline->attribution = cell.attribution;
     }
   }
 
-  [[nodiscard]] RevisionRequest base_request(const Twins& twins) const {
+  [[nodiscard]] RevisionRequest base_request(const BaseCells& base_cells) const {
     RevisionRequest request{.side = "base", .other_run = head_started_, .options = options_.run};
     request.options.resume = false;
     request.options.plan = {.timeout = options_.run.plan.timeout};
     std::set<const Fixture*> taken;
-    for (const auto& [cell, twin] : twins) {
-      request.options.plan.only.push_back(twin.mutation->id);
-      if (!taken.insert(twin.fixture).second) continue;
-      Fixture& fixture = request.fixtures.emplace_back(*twin.fixture);
+    for (const auto& [cell, base_cell] : base_cells) {
+      request.options.plan.only.push_back(base_cell.mutation->id);
+      if (!taken.insert(base_cell.fixture).second) continue;
+      Fixture& fixture = request.fixtures.emplace_back(*base_cell.fixture);
       // The change that first needs a `setup` is the one that brings it.
       if (fixture.setup.empty())
         fixture.setup = std::ranges::find(selected_, cell->fixture, &Fixture::path)->setup;
@@ -189,29 +189,29 @@ class Gate {
     return request;
   }
 
-  void measure_base(Report& report, const Twins& twins) {
+  void measure_base(Report& report, const BaseCells& base_cells) {
     progress_.notice(
-        fmt::format("measuring {} at base {}", counted(twins.size(), "finding"), abbreviated(change_.base)));
+        fmt::format("measuring {} at base {}", counted(base_cells.size(), "finding"), abbreviated(change_.base)));
     const Checkout checkout(repository_, change_.base);
-    const RevisionRequest request = base_request(twins);
+    const RevisionRequest request = base_request(base_cells);
     const RevisionResult base = run_revision(project(), checkout, request, progress_);
     CopyCheck copies(project().root, checkout, base, request.options, progress_);
-    for (const auto& [cell, twin] : twins) {
-      const auto result = std::ranges::find(base.report.cells, twin.mutation->id, &CellResult::id);
-      if (const auto obstacle = base.obstacles.find(twin.fixture->path); obstacle != base.obstacles.end()) {
+    for (const auto& [cell, base_cell] : base_cells) {
+      const auto result = std::ranges::find(base.report.cells, base_cell.mutation->id, &CellResult::id);
+      if (const auto obstacle = base.obstacles.find(base_cell.fixture->path); obstacle != base.obstacles.end()) {
         record(*cell, {Attribution::Unmeasured, obstacle->second});
       } else if (result != base.report.cells.end()) {
-        Blame blame = cell->reason == Reason::RedBaseline
-                          ? blame_red(report, *cell, base.report, *result, checkout.project())
-                          : blame_cell(*cell, *result);
+        AttributedFinding finding = cell->reason == Reason::RedBaseline
+                          ? attribute_red_baseline(report, *cell, base.report, *result, checkout.project())
+                          : attribute_cell(*cell, *result);
         const BaselineResult* baseline =
             baseline_of(base.report.baselines, *result, result->reason == Reason::RedBaseline);
-        if (blame.attribution == Attribution::Inherited && baseline != nullptr) {
+        if (finding.attribution == Attribution::Inherited && baseline != nullptr) {
           std::string doubt = copies.doubt_about(*result, run_of(*baseline, checkout.project()));
-          if (!doubt.empty()) blame = {Attribution::Unmeasured, std::move(doubt)};
+          if (!doubt.empty()) finding = {Attribution::Unmeasured, std::move(doubt)};
         }
-        if (!result->log.empty()) blame.at_base += " (log: " + result->log + ")";
-        record(*cell, std::move(blame));
+        if (!result->log.empty()) finding.at_base += " (log: " + result->log + ")";
+        record(*cell, std::move(finding));
       }
     }
   }
@@ -221,13 +221,13 @@ class Gate {
             place.top != project().top};
   }
 
-  [[nodiscard]] Blame blame_red(const Report& head, const CellResult& cell, const Report& base,
-                                const CellResult& twin, const Project& base_project) const {
+  [[nodiscard]] AttributedFinding attribute_red_baseline(const Report& head, const CellResult& cell, const Report& base,
+                                const CellResult& base_cell, const Project& base_project) const {
     const BaselineResult* at_head = baseline_of(head.baselines, cell, true);
-    const BaselineResult* at_base = baseline_of(base.baselines, twin, twin.reason == Reason::RedBaseline);
+    const BaselineResult* at_base = baseline_of(base.baselines, base_cell, base_cell.reason == Reason::RedBaseline);
     if (at_head == nullptr || at_base == nullptr)
       return {Attribution::Unmeasured, "its suite did not run at base"};
-    return blame_baseline(run_of(*at_head, head_project()), run_of(*at_base, base_project));
+    return attribute_baseline(run_of(*at_head, head_project()), run_of(*at_base, base_project));
   }
 
   Repository repository_;

@@ -154,7 +154,7 @@ class RevisionRun {
     progress_.expect(1, 1);
     progress_.started(0, fmt::format("setup of {}: {}", request_.side, written_.at(fixture.setup)));
     CellLog log;
-    const Ending ending = log.run(supervisor, job, request_.options.deadline);
+    const JobEnding ending = log.run(supervisor, job, request_.options.deadline);
     progress_.finished(0, ending.describe());
     constexpr std::size_t digits = 12;
     const std::string file = log.save(
@@ -183,15 +183,15 @@ class RevisionRun {
             fmt::format("the run at {} failed: {}", request_.side, error.what());
       return;
     }
-    for (BaselineResult& baseline : result_.report.baselines) bring_home(baseline);
+    for (BaselineResult& baseline : result_.report.baselines) localise(baseline);
     for (CellResult& cell : result_.report.cells) {
-      bring_home(cell);
+      localise(cell);
       for (EditRecord& edit : cell.edits) edit.file = written_.at(edit.file);
     }
   }
 
   template <class Result>
-  void bring_home(Result& result) const {
+  void localise(Result& result) const {
     result.build = written_.at(result.build);
     result.command = written_.at(result.command);
     if (result.log.empty()) return;

@@ -55,10 +55,10 @@ void require_finished(const ShardReport& shard) {
   const auto unrun = std::ranges::count_if(report.cells, [&](const CellResult& cell) {
     return !is_list && cell.verdict == Verdict::NotRun && cell.reason != Reason::RedBaseline;
   });
-  if (report.cut == Cut::None && unrun == 0) return;
+  if (report.cut == EarlyEnd::None && unrun == 0) return;
   throw Error(fmt::format(
       "{} is incomplete ({}, {} not run); run shard {}/{} again, with --resume to keep its results",
-      shard.file, report.cut == Cut::None ? "unfinished" : name_of(report.cut),
+      shard.file, report.cut == EarlyEnd::None ? "unfinished" : name_of(report.cut),
       counted(static_cast<std::size_t>(unrun), "cell"), report.shard->index, report.shard->count));
 }
 

@@ -19,34 +19,34 @@ constexpr int exit_skipped = 77;
 constexpr const char* advice_on_names =
     "have the suite list the tests that pass, or name its JUnit file with --results";
 
-bool has_failure(const Run& run) {
+bool has_failure(const SuiteRun& run) {
   return std::ranges::count(run.tests, Status::Failed, &TestResult::status) > 0;
 }
 
 /// Why the command did not come to an end of its own choosing. Empty if it did.
-std::string why_cut(const Run& run) {
+std::string why_cut(const SuiteRun& run) {
   if (!run.obstacle.empty()) return run.obstacle;
-  if (run.ending.kind != Ending::Kind::Exited) return "the suite " + run.ending.describe();
+  if (run.ending.kind != JobEnding::Kind::Exited) return "the suite " + run.ending.describe();
   if (const int signal = fatal_signal(run.ending.status); signal != 0)
     return "the suite crashed with " + ExitStatus{.signal = signal}.describe();
-  if (could_not_start(run.ending.status)) return "the suite could not start: " + run.roster.last_line;
+  if (could_not_start(run.ending.status)) return "the suite could not start: " + run.test_list.last_line;
   return "";
 }
 
 /// C's `assert` fails by aborting.
-bool aborted_at_expected_assertion(const Run& run) {
-  const std::vector<Record>& records = run.roster.records;
+bool aborted_at_expected_assertion(const SuiteRun& run) {
+  const std::vector<TestRecord>& records = run.test_list.records;
   return run.obstacle.empty() && fatal_signal(run.ending.status) == SIGABRT && !records.empty() &&
-         records.back().form == Record::Form::Thrown && records.back().test.is_expected;
+         records.back().form == TestRecord::Form::Thrown && records.back().test.is_expected;
 }
 
-const TestResult* find_test(const Run& run, const std::string& id) {
+const TestResult* find_test(const SuiteRun& run, const std::string& id) {
   const auto found = std::ranges::find(run.tests, id, &TestResult::id);
   return found == run.tests.end() ? nullptr : &*found;
 }
 
 /// The test with this id, or else those with this name.
-std::vector<std::string> ids_called(const Run& run, const std::string& word) {
+std::vector<std::string> ids_called(const SuiteRun& run, const std::string& word) {
   if (find_test(run, word) != nullptr) return {word};
   std::vector<std::string> ids;
   for (const TestResult& test : run.tests) {
@@ -90,7 +90,7 @@ ProofFinding without_red(const std::string& id, NamedCheck named) {
 
 class NewTest {
  public:
-  NewTest(const Run& base, const Run& head, Claim claim)
+  NewTest(const SuiteRun& base, const SuiteRun& head, Claim claim)
       : base_(base), head_(head), claim_(std::move(claim)) {
     // The output never holds a qualified id, so it is not looked for there.
     const TestResult* expected = find_test(head, claim_.expect_red);
@@ -104,15 +104,15 @@ class NewTest {
   [[nodiscard]] ProofFinding judge() const {
     if (const std::string why = why_cut(head_); !why.empty()) return inconclusive("at head, " + why);
     if (!expects_a_given_test() &&
-        read_baseline(*head_.roster.transcript, claim_.expect_red, "").named == NamedCheck::Red)
+        read_baseline(*head_.test_list.transcript, claim_.expect_red, "").named == NamedCheck::Red)
       return {Proof::FailsAtHead, in_quotes(claim_.expect_red) + " fails at head"};
     if (const std::string why = why_cut(base_); !why.empty() && !aborted_at_expected_assertion(base_))
       return inconclusive("at base with head's tests, " + why);
-    if (base_.roster.build_errors > head_.roster.build_errors)
+    if (base_.test_list.build_errors > head_.test_list.build_errors)
       return inconclusive("at base with head's tests, the command's output has a build error");
 
     const NamedCheck named =
-        read_run(*head_.roster.transcript, *base_.roster.transcript, claim_.expect_red, "").named;
+        read_run(*head_.test_list.transcript, *base_.test_list.transcript, claim_.expect_red, "").named;
     if (claim_.test_ids.empty() && named != NamedCheck::Red) return without_red(claim_.expect_red, named);
     const std::vector<std::string> ids = claim_.test_ids.empty() ? named_failures() : claim_.test_ids;
     if (ids.empty())
@@ -172,9 +172,9 @@ class NewTest {
       return without_red(id, then->status == Status::Passed ? NamedCheck::Passed : NamedCheck::Skipped);
     // A defect may be an exception, if the user says so by expecting its text.
     const bool is_stated =
-        then->mishap == "crashed" && !contains(id, claim_.expect_red) && shows_assertion(*then);
-    if (then->mishap.empty() || is_stated) return std::nullopt;
-    return inconclusive(fmt::format("{} {} at base{}", name, then->mishap, with_reason(*then)));
+        then->non_assertion_cause == "crashed" && !contains(id, claim_.expect_red) && shows_assertion(*then);
+    if (then->non_assertion_cause.empty() || is_stated) return std::nullopt;
+    return inconclusive(fmt::format("{} {} at base{}", name, then->non_assertion_cause, with_reason(*then)));
   }
 
   [[nodiscard]] bool shows_assertion(const TestResult& test) const {
@@ -189,14 +189,14 @@ class NewTest {
                                [&](const std::string& id) { return shows_assertion(*find_test(base_, id)); });
   }
 
-  const Run& base_;
-  const Run& head_;
+  const SuiteRun& base_;
+  const SuiteRun& head_;
   Claim claim_;
 };
 
 /// An old failure would otherwise hide a new one outside any test. Some suites exit with their number of
 /// failures, so the code may differ whenever those do.
-bool ends_worse(const Run& base, const Run& head, const Comparison& comparison) {
+bool ends_worse(const SuiteRun& base, const SuiteRun& head, const Comparison& comparison) {
   const auto alters_failures = [](const TestChange& change) {
     return change.kind != ChangeKind::Added &&
            (change.kind != ChangeKind::PreExisting || change.reason_changed());
@@ -221,82 +221,82 @@ Judgement ProofFinding::judgement() const {
   return {proof == Proof::Proven ? RowResult::Passed : RowResult::Failed, evidence};
 }
 
-ProofFinding judge_new_test(const Run& base_with_tests, const Run& head, const Claim& claim) {
+ProofFinding judge_new_test(const SuiteRun& base_with_tests, const SuiteRun& head, const Claim& claim) {
   return NewTest(base_with_tests, head, claim).judge();
 }
 
-std::string why_not_whole(const Run& run) {
+std::string why_not_whole(const SuiteRun& run) {
   if (std::string why = why_cut(run); !why.empty()) return why;
-  const Roster& roster = run.roster;
-  if (roster.overflowed) return "the suite reports more results than can be compared";
+  const TestList& test_list = run.test_list;
+  if (test_list.overflowed) return "the suite reports more results than can be compared";
   if (!run.ending.success() && !has_failure(run))
-    return fmt::format("the suite failed ({}) outside any test: {}", run.ending.describe(), roster.last_line);
-  if (!run.ending.success() && roster.build_errors > 0) return "the command's output has a build error";
+    return fmt::format("the suite failed ({}) outside any test: {}", run.ending.describe(), test_list.last_line);
+  if (!run.ending.success() && test_list.build_errors > 0) return "the command's output has a build error";
   if (const auto failure = std::ranges::find(run.tests, Status::Failed, &TestResult::status);
-      failure != run.tests.end() && !roster.course.stop.empty()) {
+      failure != run.tests.end() && !test_list.completeness.stop.empty()) {
     return fmt::format("{} fails and later tests may not have run: {}", in_quotes(failure->id),
-                       roster.course.stop);
+                       test_list.completeness.stop);
   }
   // Tests that share an id are one result, but each has a record.
   const auto named = static_cast<std::size_t>(
-      std::ranges::count(roster.records, false, [](const Record& record) { return record.test.is_inner; }));
-  if (named + roster.unnamed_skips >= roster.stated_total) return "";
-  return fmt::format("the suite counts {} but names {}; {}", counted(roster.stated_total, "test"), named,
+      std::ranges::count(test_list.records, false, [](const TestRecord& record) { return record.test.is_inner; }));
+  if (named + test_list.unnamed_skips >= test_list.stated_total) return "";
+  return fmt::format("the suite counts {} but names {}; {}", counted(test_list.stated_total, "test"), named,
                      advice_on_names);
 }
 
-Judgement judge_suite(const Run& base, const Run& head, const Comparison& comparison) {
+Judgement judge_suite(const SuiteRun& base, const SuiteRun& head, const Comparison& comparison) {
   if (const std::string why = why_not_whole(head); !why.empty()) {
     const bool did_not_run =
-        head.ending.kind == Ending::Kind::Cancelled || could_not_start(head.ending.status);
+        head.ending.kind == JobEnding::Kind::Cancelled || could_not_start(head.ending.status);
     return {did_not_run ? RowResult::NotRun : RowResult::Failed, "at head, " + why};
   }
   if (const std::string why = why_not_whole(base); !why.empty())
     return {RowResult::NotRun, "inconclusive: at base, " + why};
   if (head.tests.empty())
     return {RowResult::NotRun, fmt::format("inconclusive: head reports no test; {}", advice_on_names)};
-  if (head.roster.unnamed_skips > base.roster.unnamed_skips) {
+  if (head.test_list.unnamed_skips > base.test_list.unnamed_skips) {
     return {RowResult::Failed,
             fmt::format("head skips {} that it does not name, and base {}",
-                        counted(head.roster.unnamed_skips, "test"), base.roster.unnamed_skips)};
+                        counted(head.test_list.unnamed_skips, "test"), base.test_list.unnamed_skips)};
   }
   if (ends_worse(base, head, comparison)) {
     return {RowResult::Failed,
             fmt::format("the same tests fail on both sides, but head ends with {} and base with {}: {}",
-                        head.ending.describe(), base.ending.describe(), head.roster.last_line)};
+                        head.ending.describe(), base.ending.describe(), head.test_list.last_line)};
   }
   const bool is_blocked = std::ranges::any_of(comparison.changes, &TestChange::blocks);
   return {is_blocked ? RowResult::Failed : RowResult::Passed, describe_changes(comparison)};
 }
 
-Judgement judge_check(const Run& run) {
+Judgement judge_check(const SuiteRun& run) {
   if (!run.obstacle.empty()) return {RowResult::NotRun, run.obstacle};
-  const Roster& roster = run.roster;
+  const TestList& test_list = run.test_list;
   const auto evidence = [&](const std::string& more) {
     return run.ending.describe() + (more.empty() ? "" : ": " + more);
   };
-  if (run.ending.kind != Ending::Kind::Exited)
-    return {run.ending.kind == Ending::Kind::Cancelled ? RowResult::NotRun : RowResult::Failed, evidence("")};
+  if (run.ending.kind != JobEnding::Kind::Exited)
+    return {run.ending.kind == JobEnding::Kind::Cancelled ? RowResult::NotRun : RowResult::Failed, evidence("")};
   const auto failure = std::ranges::find(run.tests, Status::Failed, &TestResult::status);
   if (failure != run.tests.end())
     return {RowResult::Failed, evidence(in_quotes(failure->id) + " fails" + with_reason(*failure))};
   if (could_not_start(run.ending.status) || run.ending.status.code == exit_skipped)
-    return {RowResult::NotRun, evidence(roster.last_line)};
+    return {RowResult::NotRun, evidence(test_list.last_line)};
 
   Totals totals = totals_of(run.tests);
-  totals.skipped += roster.unnamed_skips;
+  totals.skipped += test_list.unnamed_skips;
   // A pipe hides the exit code of a program that is not there.
-  if (!roster.lack.empty() &&
-      (!run.ending.success() || (roster.shell_found_no_program && totals.passed == 0)))
-    return {RowResult::NotRun, evidence(roster.lack)};
-  if (!run.ending.success()) return {RowResult::Failed, evidence(roster.last_line)};
+  if (!test_list.lack.empty() &&
+      (!run.ending.success() || (test_list.shell_found_no_program && totals.passed == 0)))
+    return {RowResult::NotRun, evidence(test_list.lack)};
+  if (!run.ending.success()) return {RowResult::Failed, evidence(test_list.last_line)};
   if (totals.total() == 0) return {RowResult::Passed, evidence("")};
-  const bool ran_nothing = totals.passed == 0 && roster.stated_total <= totals.skipped;
+  const bool ran_nothing = totals.passed == 0 && test_list.stated_total <= totals.skipped;
   return {ran_nothing ? RowResult::NotRun : RowResult::Passed,
           evidence(fmt::format("{} passed, {} skipped", totals.passed, totals.skipped))};
 }
 
-std::vector<std::string> left_untested(const Result& result, const Run& head) {
+std::vector<std::string> left_untested(const Result& result, const SuiteRun& head) {
   std::vector<std::string> untested;
   for (const Row& row : result.rows) {
     if (row.judgement.result == RowResult::NotRun)
@@ -308,9 +308,9 @@ std::vector<std::string> left_untested(const Result& result, const Run& head) {
   }
   for (const std::string& id : result.comparison.skipped_on_both)
     untested.push_back(in_quotes(id) + " is skipped on both sides");
-  if (head.roster.unnamed_skips > 0)
-    untested.push_back("head skips " + counted(head.roster.unnamed_skips, "test") + " that it does not name");
-  if (!head.ending.success() && !head.roster.course.shows_end && why_not_whole(head).empty()) {
+  if (head.test_list.unnamed_skips > 0)
+    untested.push_back("head skips " + counted(head.test_list.unnamed_skips, "test") + " that it does not name");
+  if (!head.ending.success() && !head.test_list.completeness.shows_end && why_not_whole(head).empty()) {
     untested.push_back(fmt::format(
         "head's suite fails ({}) and does not show that it ran to its end, so later tests may not have run",
         head.ending.describe()));

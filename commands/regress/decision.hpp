@@ -7,11 +7,11 @@
 namespace reproof::regress {
 
 /// One command's run in one checkout.
-struct Run {
+struct SuiteRun {
   /// Why there are no results, such as "the build failed (exit 2)". Empty if the command ran.
   std::string obstacle;
-  Ending ending;
-  Roster roster;
+  JobEnding ending;
+  TestList test_list;
   /// From `tests_of`.
   std::vector<TestResult> tests;
 };
@@ -30,18 +30,18 @@ struct ProofFinding {
 };
 
 /// Does the new test fail at the expected assertion on base with head's tests, and pass at head?
-ProofFinding judge_new_test(const Run& base_with_tests, const Run& head, const Claim& claim);
+ProofFinding judge_new_test(const SuiteRun& base_with_tests, const SuiteRun& head, const Claim& claim);
 
 /// Why the run's tests cannot be taken for the whole suite. Empty if they can.
-std::string why_not_whole(const Run& run);
+std::string why_not_whole(const SuiteRun& run);
 
 /// Does head's suite stand no worse than base's?
-Judgement judge_suite(const Run& base, const Run& head, const Comparison& comparison);
+Judgement judge_suite(const SuiteRun& base, const SuiteRun& head, const Comparison& comparison);
 
 /// A further check that the user declared.
-Judgement judge_check(const Run& run);
+Judgement judge_check(const SuiteRun& run);
 
 /// What a result that has its rows and comparison does not cover.
-std::vector<std::string> left_untested(const Result& result, const Run& head);
+std::vector<std::string> left_untested(const Result& result, const SuiteRun& head);
 
 }  // namespace reproof::regress

@@ -46,9 +46,9 @@ std::vector<fs::path> ignored_search_folders(const Project& project) {
 }
 
 /// A checkout, and the commands that run in it.
-class Side {
+class RevisionCheckout {
  public:
-  Side(std::string its_name, const Repository& repository, const std::string& commit, const Request& request,
+  RevisionCheckout(std::string its_name, const Repository& repository, const std::string& commit, const Request& request,
        Environment environment)
       : name(std::move(its_name)),
         user_(repository.project()),
@@ -57,15 +57,15 @@ class Side {
         checkout_(repository, commit),
         supervisor_(Supervisor::Kind::Guardian, checkout_.spare_dir()) {}
 
-  void take_test_files(const Side& other) const {
+  void take_test_files(const RevisionCheckout& other) const {
     checkout_.take_files(other.checkout_, request_.test_files);
   }
 
-  Run run_suite(CellLog& log) {
+  SuiteRun run_suite(CellLog& log) {
     for (const auto& [step, line] :
          {std::pair("setup", request_.setup), std::pair("build", request_.build)}) {
       if (line.empty()) continue;
-      const Ending ending = log.run(supervisor_, job(line, limits().build), request_.deadline);
+      const JobEnding ending = log.run(supervisor_, job(line, limits().build), request_.deadline);
       if (ending.success()) continue;
       obstacle_ = std::string("the ") + step + " failed (" + ending.describe() + ")";
       return {.obstacle = obstacle_, .ending = {.kind = ending.kind}};
@@ -74,9 +74,9 @@ class Side {
   }
 
   /// Follows `run_suite`, which builds.
-  Run run_check(const std::string& line, CellLog& log) {
-    Run result = obstacle_.empty() ? run(line, "", log) : Run{.obstacle = obstacle_};
-    result.tests = tests_of(result.roster, {&result.roster});
+  SuiteRun run_check(const std::string& line, CellLog& log) {
+    SuiteRun result = obstacle_.empty() ? run(line, "", log) : SuiteRun{.obstacle = obstacle_};
+    result.tests = tests_of(result.test_list, {&result.test_list});
     return result;
   }
 
@@ -109,15 +109,15 @@ class Side {
     return job;
   }
 
-  Run run(const std::string& line, const std::string& results, CellLog& log) {
+  SuiteRun run(const std::string& line, const std::string& results, CellLog& log) {
     if (!results.empty()) supervisor_.remove(root() / results);
-    RosterReader reader(request_.claim.expect_red, checkout_.project().top);
+    TestListReader reader(request_.claim.expect_red, checkout_.project().top);
     reader.feed_command(line);
     for (const std::string variable : {"GOFLAGS", "GTEST_FAIL_FAST"})
       reader.feed_command(variable + "=" + environment_variable(variable));
-    Run result{.ending = log.run(supervisor_, job(line, limits().test), request_.deadline,
+    SuiteRun result{.ending = log.run(supervisor_, job(line, limits().test), request_.deadline,
                                  [&](std::string_view output) { reader.feed(output); })};
-    if (!results.empty() && result.ending.kind == Ending::Kind::Exited) {
+    if (!results.empty() && result.ending.kind == JobEnding::Kind::Exited) {
       try {
         const auto xml = supervisor_.read(root() / results);
         if (!xml) throw Error("the command did not write it");
@@ -127,7 +127,7 @@ class Side {
             "there are no results in " + results + " (" + result.ending.describe() + "): " + error.what();
       }
     }
-    result.roster = reader.finish();
+    result.test_list = reader.finish();
     return result;
   }
 
@@ -165,10 +165,10 @@ class Regress {
   Result run() && {
     check_revisions();
     progress_.expect(3 + request_.checks.size(), 1);
-    Side head = side("head", result_.head);
+    RevisionCheckout head = side("head", result_.head);
     auto [at_head, with_tests] = run_heads_tests(head);
-    Side base = side("base", result_.base);
-    Run at_base = run_suite(base);
+    RevisionCheckout base = side("base", result_.base);
+    SuiteRun at_base = run_suite(base);
 
     judge(at_head, with_tests, at_base);
     for (const DeclaredCheck& check : request_.checks) run_check(check, head, base);
@@ -189,22 +189,22 @@ class Regress {
           "base is not an ancestor of head, so tests that only base has gained count as removed");
   }
 
-  Side side(std::string name, const std::string& commit) const {
+  RevisionCheckout side(std::string name, const std::string& commit) const {
     return {std::move(name), repository_, commit, request_, environment_};
   }
 
   /// At head, and at base.
-  std::pair<Run, Run> run_heads_tests(Side& head) {
-    Side mixed = side("base-with-tests", result_.base);
+  std::pair<SuiteRun, SuiteRun> run_heads_tests(RevisionCheckout& head) {
+    RevisionCheckout mixed = side("base-with-tests", result_.base);
     mixed.take_test_files(head);
-    Run at_head = run_suite(head);
+    SuiteRun at_head = run_suite(head);
     return {std::move(at_head), run_suite(mixed)};
   }
 
-  Run run_suite(Side& side) {
+  SuiteRun run_suite(RevisionCheckout& side) {
     progress_.started(0, "suite at " + side.name);
     CellLog log;
-    Run run = side.run_suite(log);
+    SuiteRun run = side.run_suite(log);
     progress_.finished(0, run.obstacle.empty() ? run.ending.describe() : run.obstacle);
     note_ending(run);
     result_.runs.push_back(
@@ -212,17 +212,17 @@ class Regress {
     return run;
   }
 
-  void note_ending(const Run& run) {
-    result_.complete = result_.complete && run.ending.kind != Ending::Kind::Cancelled;
+  void note_ending(const SuiteRun& run) {
+    result_.complete = result_.complete && run.ending.kind != JobEnding::Kind::Cancelled;
   }
 
-  void judge(Run& head, Run& with_tests, Run& base) {
+  void judge(SuiteRun& head, SuiteRun& with_tests, SuiteRun& base) {
     auto record = result_.runs.begin();
-    for (Run* run : {&head, &with_tests, &base}) {
-      run->tests = tests_of(run->roster, {&head.roster, &with_tests.roster, &base.roster});
+    for (SuiteRun* run : {&head, &with_tests, &base}) {
+      run->tests = tests_of(run->test_list, {&head.test_list, &with_tests.test_list, &base.test_list});
       if (run->obstacle.empty()) {
         record->totals = totals_of(run->tests);
-        record->totals->skipped += run->roster.unnamed_skips;
+        record->totals->skipped += run->test_list.unnamed_skips;
       }
       ++record;
     }
@@ -241,10 +241,10 @@ class Regress {
                      judge_suite(base, head, result_.comparison), head_log}};
   }
 
-  void run_check(const DeclaredCheck& check, Side& head, Side& base) {
+  void run_check(const DeclaredCheck& check, RevisionCheckout& head, RevisionCheckout& base) {
     progress_.started(0, check.kind);
     CellLog log;
-    const Run run = head.run_check(check.command, log);
+    const SuiteRun run = head.run_check(check.command, log);
     note_ending(run);
     Judgement judgement = judge_check(run);
     // Base tells the reader whose fault it is. It never excuses the row.

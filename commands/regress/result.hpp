@@ -21,7 +21,7 @@ struct TestResult {
   /// What a failure said.
   std::string reason;
   /// Why a failure is no assertion's, such as "timed out". Empty if it is one.
-  std::string mishap;
+  std::string non_assertion_cause;
   /// The expected assertion is in its name or among its failures.
   bool is_expected = false;
   /// Another test of this name, or a part of this one, passed.

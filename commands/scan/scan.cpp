@@ -29,13 +29,13 @@ fs::path locate_database(const Project& project, const ScanOptions& options) {
 }
 
 /// A fixture with no cells, and the lines that its cells share.
-struct Recipe {
+struct SuiteCommands {
   Fixture fixture;
   std::string build;
   std::string command;
 };
 
-Recipe recipe_for(const Project& project, const fs::path& build_dir, const ScanOptions& options) {
+SuiteCommands suite_commands_for(const Project& project, const fs::path& build_dir, const ScanOptions& options) {
   const bool is_inside = is_within(build_dir, project.root);
   const bool is_cmake = fs::exists(build_dir / "CMakeCache.txt");
   if (!is_cmake && !options.only_list && (!options.build || !options.command)) {
@@ -45,19 +45,19 @@ Recipe recipe_for(const Project& project, const fs::path& build_dir, const ScanO
   }
   const std::string folder =
       shell_quote((is_inside ? build_dir.lexically_relative(project.root) : build_dir).string());
-  Recipe recipe{
+  SuiteCommands commands{
       .build = options.build.value_or(fmt::format("cmake --build {} -j {}", folder, options.run.jobs)),
       .command =
           options.command.value_or("ctest --test-dir " + folder + " --output-on-failure --no-tests=error")};
-  if (trim(recipe.command).empty()) throw Error("--command is empty; give the line that runs the suite");
-  if (!is_inside && !is_within(project.root, build_dir)) recipe.fixture.outputs = {build_dir.string()};
-  return recipe;
+  if (trim(commands.command).empty()) throw Error("--command is empty; give the line that runs the suite");
+  if (!is_inside && !is_within(project.root, build_dir)) commands.fixture.outputs = {build_dir.string()};
+  return commands;
 }
 
 /// What each file offers, over all the units that hold it.
-class Harvest {
+class CandidateSet {
  public:
-  Harvest(const scan::OperatorChoice& operators, const std::optional<ChangedLines>& changed)
+  CandidateSet(const scan::OperatorChoice& operators, const std::optional<ChangedLines>& changed)
       : operators_(operators), changed_(changed) {}
 
   void add(const scan::Syntax& syntax) {
@@ -107,20 +107,20 @@ std::vector<Mutation> generate(const Project& project, const fs::path& database,
   wanted.reserve(files.size());
   for (const std::string& file : files) wanted.push_back(sources.get(file));
 
-  Harvest harvest(options.operators, changed);
+  CandidateSet found(options.operators, changed);
   progress.expect(1, 1);
   progress.started(0, "parsing " + counted(files.size(), "file"));
-  const std::vector<std::string> unseen = survey(project, units, wanted, options.run.jobs,
-                                                 [&](const scan::Syntax& syntax) { harvest.add(syntax); });
+  const std::vector<std::string> unseen = parse_units(project, units, wanted, options.run.jobs,
+                                                 [&](const scan::Syntax& syntax) { found.add(syntax); });
   progress.finished(0, "done");
   if (!unseen.empty()) {
     progress.notice(fmt::format("no unit of the compile database holds {}, so there is no mutant in: {}",
                                 counted(unseen.size(), "file"), shortened(join(unseen, ", "), 300)));
     record.skipped["a file that is not compiled"] = unseen.size();
   }
-  for (const auto& [place, reason] : harvest.skipped) ++record.skipped[std::string(reason)];
-  find_includers(project, units, sources, harvest.candidates);
-  std::vector<Mutation> mutations = scan::to_mutations(std::move(harvest.candidates), sources);
+  for (const auto& [place, reason] : found.skipped) ++record.skipped[std::string(reason)];
+  find_includers(project, units, sources, found.candidates);
+  std::vector<Mutation> mutations = scan::to_mutations(std::move(found.candidates), sources);
   std::erase_if(mutations, [](const Mutation& mutation) { return !mutation.generated->is_wanted; });
   return mutations;
 }
@@ -169,19 +169,19 @@ class PhaseClock {
 Scan scan_project(const Project& project, const ScanOptions& options, Progress& progress) {
   PhaseClock clock;
   const fs::path database = locate_database(project, options);
-  const Recipe recipe = recipe_for(project, database.parent_path(), options);
+  const SuiteCommands commands = suite_commands_for(project, database.parent_path(), options);
   ScanRecord record{.strategy = options.run.strategy == Strategy::Schemata ? "schemata" : "rebuild",
                     .only_listed = options.only_list,
                     .only_changes = options.since.has_value(),
                     .min_score = options.min_score};
   const auto load = [&] {
-    std::vector<Fixture> fixtures{recipe.fixture};
+    std::vector<Fixture> fixtures{commands.fixture};
     std::vector<Mutation>& mutations = fixtures.front().mutations;
     mutations = generate(project, database, options, progress, record);
     select(mutations, options);
     for (Mutation& mutation : mutations) {
-      mutation.build = recipe.build;
-      mutation.command = recipe.command;
+      mutation.build = commands.build;
+      mutation.command = commands.command;
     }
     clock.begin(options.run.strategy == Strategy::Schemata ? "build" : "mutants");
     return fixtures;
@@ -191,7 +191,7 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
   run.begin_phase = [&](const std::string& phase) { clock.begin(phase); };
   Scan result{options.only_list ? list_fixtures(project, load, run, progress)
                                 : run_fixtures(project, load, run, progress),
-              recipe.fixture, project.root, contains(read_file(database), "-Werror")};
+              commands.fixture, project.root, contains(read_file(database), "-Werror")};
   record.phase_ms = clock.totals();
   result.report.scan = std::move(record);
   return result;

@@ -51,7 +51,7 @@ Checkout::Checkout(const Repository& repository, const std::string& commit)
     : store_{repository.project().git_dir.value_or(""), repository.project().top},
       commit_(commit),
       scratch_({repository.project().top}) {
-  janitor_.emplace(removal_line(scratch_.path()));
+  cleanup_.emplace(removal_line(scratch_.path()));
   const Project& original = repository.project();
   const fs::path top = scratch_.path() / "checkout" / original.top.filename();
   check_out(store_, commit, top);

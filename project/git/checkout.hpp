@@ -26,7 +26,7 @@ class Checkout {
  private:
   ObjectStore store_;
   std::string commit_;
-  std::optional<Janitor> janitor_;
+  std::optional<CleanupOnDeath> cleanup_;
   Scratch scratch_;
   Project project_;
 };

@@ -17,7 +17,7 @@
 namespace reproof::authoring {
 namespace {
 
-using Detected = std::optional<Starter>;
+using Detected = std::optional<Toolchain>;
 
 bool has_file(const fs::path& file) {
   std::error_code unreadable;
@@ -38,7 +38,7 @@ Detected detect_cmake(const fs::path& root) {
     }
   }
   const std::string build = "cmake --build " + folder;
-  return Starter{.languages = {Language::C, Language::Cpp},
+  return Toolchain{.languages = {Language::C, Language::Cpp},
                  .setup = configure,
                  .build = configured
                               ? build
@@ -51,7 +51,7 @@ Detected detect_cargo(const fs::path& root) {
   if (!has_file(root / "Cargo.toml")) return std::nullopt;
   const std::string test =
       contains(text_of(root / "Cargo.toml"), "[workspace]") ? "cargo test --workspace" : "cargo test";
-  return Starter{.languages = {Language::Rust},
+  return Toolchain{.languages = {Language::Rust},
                  .build = test + " --no-run",
                  .command = test + " --no-fail-fast",
                  .progress_pattern = "^test .* ok$"};
@@ -59,7 +59,7 @@ Detected detect_cargo(const fs::path& root) {
 
 Detected detect_go(const fs::path& root) {
   if (!has_file(root / "go.mod")) return std::nullopt;
-  return Starter{.languages = {Language::Go},
+  return Toolchain{.languages = {Language::Go},
                  .build = "go build ./...",
                  .command = "go test -v -count=1 ./...",
                  .progress_pattern = "^ *--- PASS: ",
@@ -91,7 +91,7 @@ Detected detect_node(const fs::path& root, const std::string& tool) {
   if (test.empty() || contains(test, "no test specified")) return std::nullopt;
   const std::string flags = reporter_flags(test);
   const bool is_npm = tool == "npm";
-  return Starter{.languages = {Language::JavaScript},
+  return Toolchain{.languages = {Language::JavaScript},
                  .setup = is_npm && has_file(root / "package-lock.json") ? "npm ci" : tool + " install",
                  .build = script_of(package, "build").empty() ? "" : tool + " run build",
                  .command = tool + " test" + (flags.empty() ? "" : (is_npm ? " -- " : " ") + flags),
@@ -123,7 +123,7 @@ Detected detect_pytest(const fs::path& root) {
       !contains(text_of(root / "pyproject.toml"), "pytest") && discover_files(root, is_python_test).empty())
     return std::nullopt;
   // Unlike -v, --verbosity is not cancelled by a -q in the project's settings.
-  return Starter{.languages = {Language::Python},
+  return Toolchain{.languages = {Language::Python},
                  .command = pytest_launcher(root) + " --verbosity=1",
                  .progress_pattern = "::.* PASSED"};
 }
@@ -132,12 +132,12 @@ Detected detect_make(const fs::path& root) {
   for (const char* name : {"GNUmakefile", "makefile", "Makefile"}) {
     const Makefile makefile(text_of(root / name));
     if (makefile.test_target().empty()) continue;
-    Starter starter = custom_starter();
+    Toolchain toolchain = custom_toolchain();
     // A failed test must not pass for a failed build.
     for (const std::string& target : makefile.build_targets())
-      starter.build += (starter.build.empty() ? "make " : " ") + shell_quote(target);
-    starter.command = "make " + makefile.test_target();
-    return starter;
+      toolchain.build += (toolchain.build.empty() ? "make " : " ") + shell_quote(target);
+    toolchain.command = "make " + makefile.test_target();
+    return toolchain;
   }
   return std::nullopt;
 }
@@ -154,46 +154,46 @@ constexpr Kind kinds[] = {{"cmake", detect_cmake}, {"cargo", detect_cargo}, {"go
 
 }  // namespace
 
-std::vector<Starter> detect_project(const fs::path& root) {
-  std::vector<Starter> starters;
+std::vector<Toolchain> detect_toolchains(const fs::path& root) {
+  std::vector<Toolchain> toolchains;
   for (const Kind& kind : kinds) {
-    if (Detected starter = kind.detect(root)) {
-      starter->kind = kind.name;
-      starters.push_back(std::move(*starter));
+    if (Detected toolchain = kind.detect(root)) {
+      toolchain->kind = kind.name;
+      toolchains.push_back(std::move(*toolchain));
     }
   }
-  return starters;
+  return toolchains;
 }
 
-Starter custom_starter() {
+Toolchain custom_toolchain() {
   return {.languages = {Language::C, Language::Cpp, Language::JavaScript, Language::Python, Language::Go,
                         Language::Rust, Language::Shell},
           .progress_pattern = "^ *(ok|PASS|\\[ +OK \\]|✓|✔) "};
 }
 
-std::vector<std::string> kind_names() {
+std::vector<std::string> toolchain_names() {
   std::vector<std::string> names;
   for (const Kind& kind : kinds) names.emplace_back(kind.name);
   return names;
 }
 
-std::string render_starter(const fs::path& root, const Starter& starter) {
+std::string render_first_fixture(const fs::path& root, const Toolchain& toolchain) {
   std::string text = "{\n";
   const auto add = [&](std::string_view key, const std::string& value) {
     if (valid_utf8(value) != value)
       throw Error(fmt::format("\"{}\" is not UTF-8, which a fixture cannot hold", key));
     if (!value.empty()) text += fmt::format("  \"{}\": {},\n", key, json_quoted(value));
   };
-  add("setup", starter.setup);
-  add("build", starter.build);
-  add("command", starter.command);
-  add("progressPattern", starter.progress_pattern);
-  if (starter.has_no_outputs) text += "  \"outputs\": [],\n";
+  add("setup", toolchain.setup);
+  add("build", toolchain.build);
+  add("command", toolchain.command);
+  add("progressPattern", toolchain.progress_pattern);
+  if (toolchain.has_no_outputs) text += "  \"outputs\": [],\n";
 
   std::vector<std::string> suite;
   for (const fs::path& file : discover_files(root, may_be_test)) {
     const auto language = language_of(file, "");
-    if (language && std::ranges::count(starter.languages, *language) != 0 && is_own_source(file) &&
+    if (language && std::ranges::count(toolchain.languages, *language) != 0 && is_own_source(file) &&
         valid_utf8(file.string()) == file.string())
       suite.push_back(json_quoted(file.string()));
   }

@@ -8,7 +8,7 @@
 namespace reproof::authoring {
 
 /// The top-level keys of a new fixture. Its command prints a line for each check.
-struct Starter {
+struct Toolchain {
   std::string kind;
   std::vector<Language> languages;
   std::string setup;
@@ -20,14 +20,14 @@ struct Starter {
 };
 
 /// For each kind of project that `root` is, the most likely first.
-std::vector<Starter> detect_project(const fs::path& root);
+std::vector<Toolchain> detect_toolchains(const fs::path& root);
 
 /// For a project of no known kind.
-Starter custom_starter();
+Toolchain custom_toolchain();
 
-std::vector<std::string> kind_names();
+std::vector<std::string> toolchain_names();
 
 /// A fixture with no cells. Its "suite" is the project's test files, if they are few.
-std::string render_starter(const fs::path& root, const Starter& starter);
+std::string render_first_fixture(const fs::path& root, const Toolchain& toolchain);
 
 }  // namespace reproof::authoring

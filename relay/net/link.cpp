@@ -131,7 +131,7 @@ void Link::send(Direction direction, Moment& moment) {
   Flow& flow = flows_[direction];
   Outbox& bytes = outbox(direction);
   const Offer offer = flow.toxics.narrow(conversation_.offer(direction, moment), moment, host_.random());
-  if (offer.ending == Ending::Reset) return drop(Ending::Reset);
+  if (offer.ending == StreamEnd::Reset) return drop(StreamEnd::Reset);
 
   if (const std::string_view unsent = bytes.unsent(offer.position); !unsent.empty()) {
     if (!offer.discard && !flow.sink_gone) {
@@ -147,8 +147,8 @@ void Link::send(Direction direction, Moment& moment) {
     bytes.consume(unsent.size());
   }
 
-  if (offer.ending == Ending::Close) return drop();
-  if (offer.ending == Ending::HalfClose && !std::exchange(flow.finished, true)) {
+  if (offer.ending == StreamEnd::Close) return drop();
+  if (offer.ending == StreamEnd::HalfClose && !std::exchange(flow.finished, true)) {
     ErrorCode error;
     if (sink(direction).shutdown(Socket::shutdown_send, error)) flow.sink_gone = true;
   }
@@ -193,12 +193,12 @@ void Link::wake_at(Time time) {
   });
 }
 
-void Link::drop(Ending how) {
+void Link::drop(StreamEnd how) {
   if (std::exchange(dropped_, true)) return;
   timer_.cancel();
   for (Socket* socket : {&client_, &server_}) {
     ErrorCode error;
-    if (how == Ending::Reset) {
+    if (how == StreamEnd::Reset) {
       std::ignore = socket->set_option(asio::socket_base::linger(true, 0), error);
     } else if (socket->non_blocking()) {
       // Closing over unread input would send a reset, which discards what the peer has not yet received.

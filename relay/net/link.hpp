@@ -14,7 +14,7 @@ inline constexpr std::array both_directions{Direction::Upstream, Direction::Down
 /// What the links of one proxy share. It outlives them, or drops them first.
 class LinkHost {
  public:
-  virtual Rulebook& rules() = 0;
+  virtual RuleSet& rules() = 0;
   virtual Random& random() = 0;
   /// Bytes have been judged, and are about to be forwarded.
   virtual void after_arrival() = 0;
@@ -37,7 +37,7 @@ class Link : public std::enable_shared_from_this<Link> {
   /// Sends what may be sent, and waits for whatever comes next.
   void advance() { advance(Time::clock::now()); }
   /// Closes both sockets. From then on the link does nothing.
-  void drop(Ending how = Ending::Close);
+  void drop(StreamEnd how = StreamEnd::Close);
 
   Outbox& outbox(Direction direction) { return conversation_.outbox(direction); }
   /// A full buffer has stopped the reading.

@@ -46,7 +46,7 @@ class Proxy::State final : public LinkHost {
         requested(Address::parse(options.listen, "the listen address")),
         listen(requested),
         upstream(Address::parse(options.upstream, "the upstream")),
-        rulebook(protocol, wire_file<WireWriter>(options.name), wire_file<TimelineWriter>(options.name)),
+        rule_set(protocol, wire_file<WireWriter>(options.name), wire_file<TimelineWriter>(options.name)),
         on_warning(std::move(handler)) {}
 
   // NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer is declared to throw, but cannot fail.
@@ -64,17 +64,17 @@ class Proxy::State final : public LinkHost {
            (target.host == listen.host || (is_local(target.host) && is_local(listen.host)));
   }
 
-  Rulebook& rules() override { return rulebook; }
+  RuleSet& rules() override { return rule_set; }
   Random& random() override { return generator; }
   void forget(std::uint64_t link) override { links.erase(link); }
 
   void after_arrival() override {
-    rulebook.flush();
-    for (; on_warning && reported < rulebook.warnings().size(); ++reported) {
-      on_warning(rulebook.warnings()[reported]);
+    rule_set.flush();
+    for (; on_warning && reported < rule_set.warnings().size(); ++reported) {
+      on_warning(rule_set.warnings()[reported]);
     }
     std::erase_if(waiters, [&](const Waiter& waiter) {
-      const Window* window = rulebook.find(waiter.rule);
+      const Window* window = rule_set.find(waiter.rule);
       const bool over = window == nullptr || window->matched >= waiter.count || !window->unreliable.empty();
       if (over) waiter.wake();
       return over || waiter.timer.expired();
@@ -104,7 +104,7 @@ class Proxy::State final : public LinkHost {
   /// What was sent before a call is thus judged before it, whichever the event loop noticed first.
   void catch_up() {
     if (listener && !listener->accept_waiting()) {
-      rulebook.note_uncounted("the relay cannot accept connections (out of file descriptors?)");
+      rule_set.note_uncounted("the relay cannot accept connections (out of file descriptors?)");
       after_arrival();
     }
     for_each_link([](Link& link) { link.catch_up(); });
@@ -121,7 +121,7 @@ class Proxy::State final : public LinkHost {
   RuleStatus status_of(const Window& window) {
     RuleStatus status{.matched = window.matched,
                       .held = held_by(window).size(),
-                      .seen = rulebook.frames() - window.opened_at,
+                      .seen = rule_set.frames() - window.opened_at,
                       .frames = window.kept};
     for_each_link([&](Link& link) {
       for (const Direction direction : both_directions) {
@@ -141,7 +141,7 @@ class Proxy::State final : public LinkHost {
       through = held.empty() ? 0 : held.back();
     }
     const Time now = Time::clock::now();
-    for (const std::uint64_t sequence : held) rulebook.note_released(sequence, now);
+    for (const std::uint64_t sequence : held) rule_set.note_released(sequence, now);
     for_each_link([&](Link& link) {
       for (const Direction direction : both_directions) link.outbox(direction).release(window, through);
     });
@@ -159,7 +159,7 @@ class Proxy::State final : public LinkHost {
   Address requested;
   Address listen;
   Address upstream;
-  Rulebook rulebook;
+  RuleSet rule_set;
   WarningHandler on_warning;
   size_t reported = 0;
   std::vector<Toxic> toxics;
@@ -207,19 +207,19 @@ void Proxy::configure(const Address& listen, const Address& upstream, bool enabl
 
 void Proxy::arm(const Rule& rule) {
   state_->catch_up();
-  state_->rulebook.arm(rule, Time::clock::now());
+  state_->rule_set.arm(rule, Time::clock::now());
   state_->advance_links();
 }
 
 std::vector<Rule> Proxy::rules() const {
   std::vector<Rule> rules;
-  for (const Window& window : state_->rulebook.windows()) rules.push_back(window.rule);
+  for (const Window& window : state_->rule_set.windows()) rules.push_back(window.rule);
   return rules;
 }
 
 RuleStatus Proxy::status(const std::string& rule) {
   state_->catch_up();
-  const Window& window = state_->rulebook.window(rule);
+  const Window& window = state_->rule_set.window(rule);
   require_reliable(rule, window.unreliable);
   return state_->status_of(window);
 }
@@ -227,19 +227,19 @@ RuleStatus Proxy::status(const std::string& rule) {
 std::uint64_t Proxy::release(const std::string& rule, std::optional<std::uint64_t> oldest) {
   state_->catch_up();
   const std::uint64_t released =
-      state_->open_gates(state_->rulebook.window(rule), oldest.value_or(all_frames));
+      state_->open_gates(state_->rule_set.window(rule), oldest.value_or(all_frames));
   state_->advance_links();
   return released;
 }
 
 RuleStatus Proxy::disarm(const std::string& rule) {
   state_->catch_up();
-  const Window& window = state_->rulebook.window(rule);
+  const Window& window = state_->rule_set.window(rule);
   RuleStatus status = state_->status_of(window);
   const std::string fault = window.unreliable;
-  if (status.paused) state_->rulebook.note_paused();
+  if (status.paused) state_->rule_set.note_paused();
   state_->open_gates(window, all_frames);
-  state_->rulebook.disarm(window, Time::clock::now());
+  state_->rule_set.disarm(window, Time::clock::now());
   state_->advance_links();
   require_reliable(rule, fault);
   return status;
@@ -258,12 +258,12 @@ std::function<void()> Proxy::wait(const std::string& rule, std::uint64_t count,
 
 std::vector<Frame> Proxy::recent_frames() {
   state_->catch_up();
-  return state_->rulebook.recent_frames();
+  return state_->rule_set.recent_frames();
 }
 
 std::vector<std::string> Proxy::warnings() {
   state_->catch_up();
-  return state_->rulebook.warnings();
+  return state_->rule_set.warnings();
 }
 
 void Proxy::set_toxics(std::vector<Toxic> toxics) {

@@ -13,7 +13,7 @@ namespace reproof::relay {
 inline constexpr size_t max_frame_size = size_t{16} << 20;
 
 /// What lies at the front of a stream. Its views last until the framer's next call.
-struct Cut {
+struct FrameCut {
   enum class Kind : std::uint8_t {
     /// Too few bytes to tell.
     Incomplete,
@@ -38,13 +38,13 @@ struct Cut {
   /// For a frame, any addresses in it by which a client could bypass the relay. If unframeable, why.
   std::string_view note;
 
-  static Cut unframeable(std::string_view why) { return {.kind = Kind::Unframeable, .note = why}; }
-  static Cut too_large() { return unframeable("a frame is larger than 16 MiB"); }
+  static FrameCut unframeable(std::string_view why) { return {.kind = Kind::Unframeable, .note = why}; }
+  static FrameCut too_large() { return unframeable("a frame is larger than 16 MiB"); }
 };
 
 // GCC clears a larger one with `rep stos`, which costs a sixth of the time that framing a small command
 // takes.
-static_assert(sizeof(Cut) <= 80);
+static_assert(sizeof(FrameCut) <= 80);
 
 /// Cuts both directions of one connection into frames. It does no I/O, and where it cuts does not depend on
 /// how the bytes were split on their way.
@@ -54,11 +54,11 @@ class Framer {
 
   /// `bytes` is not empty and starts where the direction's last cut ended. After an incomplete cut, it is the
   /// same bytes with more behind them.
-  virtual Cut cut(Direction direction, std::string_view bytes) = 0;
+  virtual FrameCut cut(Direction direction, std::string_view bytes) = 0;
 
   /// The stream ended after `bytes`, which were an incomplete cut.
-  virtual Cut cut_last(std::string_view /*bytes*/) {
-    return Cut::unframeable("the stream ended inside a frame");
+  virtual FrameCut cut_last(std::string_view /*bytes*/) {
+    return FrameCut::unframeable("the stream ended inside a frame");
   }
 
   /// The request just cut reaches the server `copies` times, not once, and gets as many replies.

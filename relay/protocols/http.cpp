@@ -16,10 +16,10 @@ namespace {
 constexpr size_t max_head_size = size_t{1} << 20;
 constexpr std::string_view version = "HTTP/1.";
 
-Cut not_http() { return Cut::unframeable("the bytes are not HTTP/1 (TLS or HTTP/2?)"); }
+FrameCut not_http() { return FrameCut::unframeable("the bytes are not HTTP/1 (TLS or HTTP/2?)"); }
 
-Cut line_not_found(std::string_view bytes) {
-  return bytes.size() < max_head_size ? Cut{} : Cut::unframeable("an HTTP head or line is longer than 1 MiB");
+FrameCut line_not_found(std::string_view bytes) {
+  return bytes.size() < max_head_size ? FrameCut{} : FrameCut::unframeable("an HTTP head or line is longer than 1 MiB");
 }
 
 bool is_method(std::string_view word) {
@@ -112,7 +112,7 @@ class BodyReader {
     return true;
   }
 
-  Cut cut(std::string_view bytes) {
+  FrameCut cut(std::string_view bytes) {
     if (state_ == State::UntilClose) return piece(bytes.size());
     if (state_ == State::Sized || state_ == State::ChunkData) {
       const size_t size = std::min<std::uint64_t>(remaining_, bytes.size());
@@ -122,15 +122,15 @@ class BodyReader {
     }
     const size_t size = search_.size_of_line(bytes, max_head_size);
     if (size == 0) return line_not_found(bytes);
-    if (!read_line(without_line_end(bytes.substr(0, size)))) return Cut::unframeable("a chunk is malformed");
+    if (!read_line(without_line_end(bytes.substr(0, size)))) return FrameCut::unframeable("a chunk is malformed");
     return piece(size);
   }
 
  private:
   enum class State { Done, Sized, UntilClose, ChunkSize, ChunkData, ChunkEnd, Trailers };
 
-  [[nodiscard]] Cut piece(size_t size) const {
-    return {.kind = Cut::Kind::Body, .continues = active(), .size = size};
+  [[nodiscard]] FrameCut piece(size_t size) const {
+    return {.kind = FrameCut::Kind::Body, .continues = active(), .size = size};
   }
 
   bool read_line(std::string_view line) {
@@ -155,8 +155,8 @@ class BodyReader {
 
 class HttpFramer final : public Framer {
  public:
-  Cut cut(Direction direction, std::string_view bytes) override {
-    if (switched_) return Cut::unframeable("the connection left HTTP by an upgrade or a tunnel");
+  FrameCut cut(Direction direction, std::string_view bytes) override {
+    if (switched_) return FrameCut::unframeable("the connection left HTTP by an upgrade or a tunnel");
     Side& side = sides_[direction];
     if (side.body.active()) return side.body.cut(bytes);
     // Garbage is known by its first bytes or its first line, without a wait for the end of a head.
@@ -170,7 +170,7 @@ class HttpFramer final : public Framer {
         if (line.empty()) break;
       } else if (line.empty()) {
         // Some clients send an empty line after a body.
-        return {.kind = Cut::Kind::Body, .size = std::exchange(side.read, 0)};
+        return {.kind = FrameCut::Kind::Body, .size = std::exchange(side.read, 0)};
       } else if (direction == Direction::Upstream ? !parse_request_line(line) : !parse_status(line)) {
         return not_http();
       } else {
@@ -181,7 +181,7 @@ class HttpFramer final : public Framer {
     const size_t fields_at = std::exchange(side.fields_at, 0);
     const std::string_view line = without_line_end(head.substr(0, fields_at));
     const Fields fields = parse_fields(head.substr(fields_at));
-    Cut frame = direction == Direction::Upstream ? request(line, fields) : response(line, fields);
+    FrameCut frame = direction == Direction::Upstream ? request(line, fields) : response(line, fields);
     frame.size = head.size();
     frame.continues = side.body.active();
     return frame;
@@ -215,20 +215,20 @@ class HttpFramer final : public Framer {
     return direction == Direction::Downstream || is_method(take_word(start));
   }
 
-  static Cut unsized() { return Cut::unframeable("an HTTP body has no valid length"); }
+  static FrameCut unsized() { return FrameCut::unframeable("an HTTP body has no valid length"); }
 
-  Cut request(std::string_view line, const Fields& fields) {
-    if (unanswered_.full()) return Cut::unframeable("too many requests are unanswered");
+  FrameCut request(std::string_view line, const Fields& fields) {
+    if (unanswered_.full()) return FrameCut::unframeable("too many requests are unanswered");
     if (!sides_[Direction::Upstream].body.begin(Direction::Upstream, fields)) return unsized();
     const auto [method, target] = *parse_request_line(line);
     const std::string_view path = path_of(target);
     host_ = fields.host;
     const RequestKind kind = method == "HEAD" ? Head : method == "CONNECT" ? Connect : Ordinary;
     return {
-        .kind = Cut::Kind::Frame, .verb = method, .subject = path, .exchange = unanswered_.push(kind, path)};
+        .kind = FrameCut::Kind::Frame, .verb = method, .subject = path, .exchange = unanswered_.push(kind, path)};
   }
 
-  Cut response(std::string_view line, const Fields& fields) {
+  FrameCut response(std::string_view line, const Fields& fields) {
     const std::string_view status = *parse_status(line);
     const Unanswered::Request request = unanswered_.front();
     const bool interim = status.front() == '1';
@@ -239,8 +239,8 @@ class HttpFramer final : public Framer {
     if (has_body && !sides_[Direction::Downstream].body.begin(Direction::Downstream, fields))
       return unsized();
 
-    Cut frame{
-        .kind = Cut::Kind::Frame, .verb = status, .subject = request.subject, .exchange = request.exchange};
+    FrameCut frame{
+        .kind = FrameCut::Kind::Frame, .verb = status, .subject = request.subject, .exchange = request.exchange};
     const std::string_view elsewhere = authority_of(fields.location);
     if (status.front() == '3' && !equal_ignoring_case(elsewhere, host_)) frame.note = elsewhere;
     return frame;

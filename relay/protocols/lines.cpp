@@ -12,23 +12,23 @@ constexpr std::string_view gzip_opening = "\x1f\x8b";
 
 class LinesFramer final : public Framer {
  public:
-  Cut cut(Direction direction, std::string_view bytes) override {
+  FrameCut cut(Direction direction, std::string_view bytes) override {
     if (bytes.front() < ' ') {
-      if (bytes.starts_with(tls_opening)) return Cut::unframeable("the stream is TLS");
-      if (bytes.starts_with(gzip_opening)) return Cut::unframeable("the stream is compressed with gzip");
+      if (bytes.starts_with(tls_opening)) return FrameCut::unframeable("the stream is TLS");
+      if (bytes.starts_with(gzip_opening)) return FrameCut::unframeable("the stream is compressed with gzip");
     }
     const size_t size = search_[direction].size_of_line(bytes, max_frame_size);
-    if (size == 0) return bytes.size() >= max_frame_size ? Cut::too_large() : Cut{};
+    if (size == 0) return bytes.size() >= max_frame_size ? FrameCut::too_large() : FrameCut{};
     return frame(bytes.substr(0, size));
   }
 
-  Cut cut_last(std::string_view bytes) override { return frame(bytes); }
+  FrameCut cut_last(std::string_view bytes) override { return frame(bytes); }
 
  private:
-  static Cut frame(std::string_view bytes) {
+  static FrameCut frame(std::string_view bytes) {
     const std::string_view line = without_line_end(bytes);
     std::string_view words = line;
-    return {.kind = Cut::Kind::Frame, .size = bytes.size(), .verb = take_word(words), .subject = line};
+    return {.kind = FrameCut::Kind::Frame, .size = bytes.size(), .verb = take_word(words), .subject = line};
   }
 
   PerDirection<LineSearch> search_;

@@ -37,7 +37,7 @@ bool has_more_to_come(std::uint32_t opcode, std::string_view content) {
 }
 
 /// Fills in the verb and the subject. False if the document holds no command.
-bool read_command(std::string_view document, Cut& frame) {
+bool read_command(std::string_view document, FrameCut& frame) {
   BsonReader reader(document);
   auto first = reader.next();
   if (first && first->is_nested() && first->name == "$query") {
@@ -54,7 +54,7 @@ bool read_command(std::string_view document, Cut& frame) {
   return true;
 }
 
-bool read_query(std::string_view content, Cut& frame) {
+bool read_query(std::string_view content, FrameCut& frame) {
   content.remove_prefix(std::min<size_t>(4, content.size()));
   const std::string_view name = take_c_string(content);
   if (content.size() < 8) return false;
@@ -66,14 +66,14 @@ bool read_query(std::string_view content, Cut& frame) {
 
 class MongodbFramer final : public Framer {
  public:
-  Cut cut(Direction direction, std::string_view bytes) override {
+  FrameCut cut(Direction direction, std::string_view bytes) override {
     if (bytes.size() < 4) return {};
     const size_t size = little_endian32(bytes, 0);
     if (size < header_size) return not_mongodb();
-    if (size > max_frame_size) return Cut::unframeable("a frame is larger than 16 MiB, or is not MongoDB's");
+    if (size > max_frame_size) return FrameCut::unframeable("a frame is larger than 16 MiB, or is not MongoDB's");
     if (bytes.size() < header_size) return {};
     const std::uint32_t opcode = little_endian32(bytes, 12);
-    if (opcode == op_compressed) return Cut::unframeable("the stream is compressed; turn off `compressors`");
+    if (opcode == op_compressed) return FrameCut::unframeable("the stream is compressed; turn off `compressors`");
     if (opcode != op_msg && opcode != (direction == Direction::Upstream ? op_query : op_reply)) {
       return not_mongodb();
     }
@@ -99,18 +99,18 @@ class MongodbFramer final : public Framer {
     size_t replies = 1;
   };
 
-  static Cut not_mongodb() { return Cut::unframeable("the bytes are not a MongoDB message (TLS?)"); }
+  static FrameCut not_mongodb() { return FrameCut::unframeable("the bytes are not a MongoDB message (TLS?)"); }
 
-  Cut request(std::uint32_t opcode, std::string_view message) {
+  FrameCut request(std::uint32_t opcode, std::string_view message) {
     const std::uint32_t id = little_endian32(message, 4);
     const std::string_view content = message.substr(header_size);
-    Cut frame{.kind = Cut::Kind::Frame, .size = message.size(), .exchange = id};
+    FrameCut frame{.kind = FrameCut::Kind::Frame, .size = message.size(), .exchange = id};
     if (!(opcode == op_msg ? read_command(body_of_message(content), frame) : read_query(content, frame))) {
-      return Cut::unframeable("a MongoDB request holds no command");
+      return FrameCut::unframeable("a MongoDB request holds no command");
     }
     last_request_.reset();
     if (has_more_to_come(opcode, content)) return frame;  // An unacknowledged write.
-    if (unanswered_.size() >= max_unanswered) return Cut::unframeable("too many requests are unanswered");
+    if (unanswered_.size() >= max_unanswered) return FrameCut::unframeable("too many requests are unanswered");
     unanswered_[id] = {std::string(frame.subject.substr(0, max_collection_size)),
                        frame.verb == "hello" || equal_ignoring_case(frame.verb, "isMaster"),
                        frame.subject_unknown};
@@ -118,10 +118,10 @@ class MongodbFramer final : public Framer {
     return frame;
   }
 
-  Cut reply(std::uint32_t opcode, std::string_view message) {
+  FrameCut reply(std::uint32_t opcode, std::string_view message) {
     const std::uint32_t answers = little_endian32(message, 8);
     const std::string_view content = message.substr(header_size);
-    Cut frame{.kind = Cut::Kind::Frame, .size = message.size(), .verb = "reply", .exchange = answers};
+    FrameCut frame{.kind = FrameCut::Kind::Frame, .size = message.size(), .verb = "reply", .exchange = answers};
     const auto found = unanswered_.find(answers);
     if (found == unanswered_.end()) return frame;
     answered_ = found->second;

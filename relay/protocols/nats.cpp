@@ -63,21 +63,21 @@ std::string_view advertised_servers(std::string_view info) {
 
 class NatsFramer final : public Framer {
  public:
-  Cut cut(Direction direction, std::string_view bytes) override {
+  FrameCut cut(Direction direction, std::string_view bytes) override {
     Side& side = sides_[direction];
     if (bytes.size() < side.awaited) return {};
     const Operation* operation = find_operation(bytes);
-    if (operation == nullptr) return Cut::unframeable("the bytes are not a NATS operation (TLS?)");
+    if (operation == nullptr) return FrameCut::unframeable("the bytes are not a NATS operation (TLS?)");
     if (bytes.size() <= operation->verb.size()) return {};
     if (!may_follow_verb(*operation, bytes[operation->verb.size()])) return malformed();
     const size_t line = side.search.size_of_line(bytes, max_control_line);
     if (line == 0) {
-      return bytes.size() < max_control_line ? Cut{}
-                                             : Cut::unframeable("a control line is longer than 1 MiB");
+      return bytes.size() < max_control_line ? FrameCut{}
+                                             : FrameCut::unframeable("a control line is longer than 1 MiB");
     }
 
     const std::string_view arguments = without_line_end(bytes.substr(0, line)).substr(operation->verb.size());
-    Cut frame{.kind = Cut::Kind::Frame, .size = line, .verb = operation->verb};
+    FrameCut frame{.kind = FrameCut::Kind::Frame, .size = line, .verb = operation->verb};
     if (operation->has_subject) {
       std::string_view words = arguments;
       frame.subject = take_word(words);
@@ -87,12 +87,12 @@ class NatsFramer final : public Framer {
 
     const auto payload = payload_size(*operation, arguments);
     if (!payload) return malformed();
-    if (*payload > max_frame_size - line - 2) return Cut::too_large();
+    if (*payload > max_frame_size - line - 2) return FrameCut::too_large();
     frame.size = line + *payload + 2;
     side.awaited = bytes.size() < frame.size ? frame.size : 0;
     if (side.awaited != 0) return {};
     if (bytes.substr(frame.size - 2, 2) != "\r\n")
-      return Cut::unframeable("a payload is not its stated size");
+      return FrameCut::unframeable("a payload is not its stated size");
     return frame;
   }
 
@@ -103,7 +103,7 @@ class NatsFramer final : public Framer {
     size_t awaited = 0;
   };
 
-  static Cut malformed() { return Cut::unframeable("a NATS control line is malformed"); }
+  static FrameCut malformed() { return FrameCut::unframeable("a NATS control line is malformed"); }
 
   PerDirection<Side> sides_;
 };

@@ -78,35 +78,35 @@ class NamedSql {
 
 class PostgresFramer final : public Framer {
  public:
-  Cut cut(Direction direction, std::string_view bytes) override {
+  FrameCut cut(Direction direction, std::string_view bytes) override {
     if (encrypted_)
-      return Cut::unframeable("the stream is encrypted; use sslmode=disable gssencmode=disable");
+      return FrameCut::unframeable("the stream is encrypted; use sslmode=disable gssencmode=disable");
     if (direction == Direction::Upstream) return started_ ? frontend_message(bytes) : opening_message(bytes);
     // The answer to a request for encryption is one byte, unless it is an error.
     if (std::exchange(negotiating_, false) && bytes.front() != 'E') {
       encrypted_ = bytes.front() == 'S' || bytes.front() == 'G';
       if (!encrypted_ && bytes.front() != 'N') return not_postgres();
-      return {.kind = Cut::Kind::Frame, .size = 1, .verb = "EncryptionResponse"};
+      return {.kind = FrameCut::Kind::Frame, .size = 1, .verb = "EncryptionResponse"};
     }
     return typed_message(backend_types, bytes);
   }
 
  private:
-  static Cut not_postgres() { return Cut::unframeable("the bytes are not a PostgreSQL message (TLS?)"); }
+  static FrameCut not_postgres() { return FrameCut::unframeable("the bytes are not a PostgreSQL message (TLS?)"); }
 
-  static Cut typed_message(std::span<const std::string_view> types, std::string_view bytes) {
+  static FrameCut typed_message(std::span<const std::string_view> types, std::string_view bytes) {
     const auto type = std::ranges::find_if(types, [&](std::string_view t) { return t[0] == bytes[0]; });
     if (type == types.end()) return not_postgres();
     if (bytes.size() < 5) return {};
     const size_t size = size_t{1} + big_endian32(bytes, 1);
     if (size < 5) return not_postgres();
-    if (size > max_frame_size) return Cut::too_large();
+    if (size > max_frame_size) return FrameCut::too_large();
     if (bytes.size() < size) return {};
-    return {.kind = Cut::Kind::Frame, .letter = type->front(), .size = size, .verb = type->substr(1)};
+    return {.kind = FrameCut::Kind::Frame, .letter = type->front(), .size = size, .verb = type->substr(1)};
   }
 
   /// These have no type byte.
-  Cut opening_message(std::string_view bytes) {
+  FrameCut opening_message(std::string_view bytes) {
     if (bytes.front() != 0) return not_postgres();
     if (bytes.size() < 8) return {};
     const size_t size = big_endian32(bytes, 0);
@@ -120,13 +120,13 @@ class PostgresFramer final : public Framer {
     if (bytes.size() < size) return {};
     negotiating_ = code == ssl_request || code == gss_request;
     started_ = !negotiating_;
-    return {.kind = Cut::Kind::Frame, .size = size, .verb = verb};
+    return {.kind = FrameCut::Kind::Frame, .size = size, .verb = verb};
   }
 
-  Cut frontend_message(std::string_view bytes) {
-    Cut frame = typed_message(frontend_types, bytes);
-    if (frame.kind != Cut::Kind::Frame) return frame;
-    if (statements_.full() || portals_.full()) return Cut::unframeable("too many statements are prepared");
+  FrameCut frontend_message(std::string_view bytes) {
+    FrameCut frame = typed_message(frontend_types, bytes);
+    if (frame.kind != FrameCut::Kind::Frame) return frame;
+    if (statements_.full() || portals_.full()) return FrameCut::unframeable("too many statements are prepared");
     std::string_view content = bytes.substr(5, frame.size - 5);
     const std::string_view first = take_c_string(content);
     switch (bytes.front()) {

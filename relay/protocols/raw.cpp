@@ -7,8 +7,8 @@ namespace {
 
 class RawFramer final : public Framer {
  public:
-  Cut cut(Direction /*direction*/, std::string_view bytes) override {
-    return {.kind = Cut::Kind::Frame, .size = bytes.size(), .verb = "data"};
+  FrameCut cut(Direction /*direction*/, std::string_view bytes) override {
+    return {.kind = FrameCut::Kind::Frame, .size = bytes.size(), .verb = "data"};
   }
 };
 

@@ -159,7 +159,7 @@ bool is_text(std::string_view bytes) {
 
 class RedisFramer final : public Framer {
  public:
-  Cut cut(Direction direction, std::string_view bytes) override {
+  FrameCut cut(Direction direction, std::string_view bytes) override {
     if (direction == Direction::Upstream && bytes.front() != '*') return inline_request(bytes);
     size_t size = 0;
     const Scan outcome = scanners_[direction].scan(bytes, size);
@@ -167,7 +167,7 @@ class RedisFramer final : public Framer {
       return direction == Direction::Upstream ? request(bytes.substr(0, size)) : reply(bytes.substr(0, size));
     }
     if (outcome == Scan::Incomplete) return {};
-    return outcome == Scan::TooLarge ? Cut::too_large() : not_redis();
+    return outcome == Scan::TooLarge ? FrameCut::too_large() : not_redis();
   }
 
   void expect_replies(size_t copies) override {
@@ -186,40 +186,40 @@ class RedisFramer final : public Framer {
     KeyPlace key;
   };
 
-  static Cut not_redis() { return Cut::unframeable("the bytes are not RESP (TLS?)"); }
+  static FrameCut not_redis() { return FrameCut::unframeable("the bytes are not RESP (TLS?)"); }
 
-  Cut inline_request(std::string_view bytes) {
+  FrameCut inline_request(std::string_view bytes) {
     const size_t size = inline_search_.size_of_line(bytes, max_inline_command);
     if (size == 0 && bytes.size() < max_inline_command) {
-      return is_text(bytes.substr(std::exchange(inline_checked_, bytes.size()))) ? Cut{} : not_redis();
+      return is_text(bytes.substr(std::exchange(inline_checked_, bytes.size()))) ? FrameCut{} : not_redis();
     }
     inline_checked_ = 0;
     if (size == 0 || !is_text(bytes.substr(0, size))) return not_redis();
     return request(bytes.substr(0, size));
   }
 
-  Cut request(std::string_view bytes) {
+  FrameCut request(std::string_view bytes) {
     last_is_paired_ = false;
     Words words(bytes);
-    if (words.done()) return {.kind = Cut::Kind::Frame, .size = bytes.size()};  // The server ignores it.
+    if (words.done()) return {.kind = FrameCut::Kind::Frame, .size = bytes.size()};  // The server ignores it.
     if (const std::string_view name = words.next(); name != command_.spelling) learn(name);
     const std::string_view key = take_first_key(command_.key, words);
     const ReplyKind kind =
         command_.key.kind == KeyPlace::Kind::None ? note_subcommand(words.next()) : Ordinary;
-    if (unanswered_.full()) return Cut::unframeable("too many requests are unanswered");
+    if (unanswered_.full()) return FrameCut::unframeable("too many requests are unanswered");
     last_is_paired_ = pairing_;
-    return {.kind = Cut::Kind::Frame,
+    return {.kind = FrameCut::Kind::Frame,
             .size = bytes.size(),
             .verb = command_.verb,
             .subject = key,
             .exchange = pairing_ ? unanswered_.push(kind, key) : 0};
   }
 
-  Cut reply(std::string_view bytes) {
+  FrameCut reply(std::string_view bytes) {
     // A push answers no request.
     const Unanswered::Request request = bytes.front() == '>' ? Unanswered::Request{} : unanswered_.front();
     if (request.exchange != 0) unanswered_.pop();
-    return {.kind = Cut::Kind::Frame,
+    return {.kind = FrameCut::Kind::Frame,
             .subject_unknown = !pairing_ && request.exchange == 0 && bytes.front() != '>',
             .size = bytes.size(),
             .verb = "reply",

@@ -2,7 +2,7 @@
 
 namespace reproof::relay {
 
-Conversation::Conversation(std::uint64_t id, Protocol protocol, Rulebook& rules)
+Conversation::Conversation(std::uint64_t id, Protocol protocol, RuleSet& rules)
     : id_(id), framer_(make_framer(protocol)), rules_(rules) {}
 
 void Conversation::receive(Direction direction, std::string_view bytes, Time now) {
@@ -23,8 +23,8 @@ void Conversation::receive_end(Direction direction, Time now) {
   Side& side = sides_[direction];
   if (const std::string_view rest = side.partial.view(); !rest.empty()) {
     const Arrival arrival{id_, direction, now};
-    const Cut cut = framer_->cut_last(rest);
-    if (cut.kind == Cut::Kind::Frame) {
+    const FrameCut cut = framer_->cut_last(rest);
+    if (cut.kind == FrameCut::Kind::Frame) {
       take_frame(arrival, cut, rest, rules_.judge(arrival, cut, rest, side.forwarded > 0));
     } else {
       lose_framing(direction, cut.note);
@@ -32,13 +32,13 @@ void Conversation::receive_end(Direction direction, Time now) {
     }
     side.partial.pop(rest.size());
   }
-  side.outbox.end(Ending::HalfClose);
+  side.outbox.end(StreamEnd::HalfClose);
 }
 
 Offer Conversation::offer(Direction direction, Moment& moment) {
   Side& side = sides_[direction];
   if (side.partial.size() > side.forwarded && !rules_.intercepts(direction) &&
-      (!side.open || side.open->copies > 0) && moment.reached(side.partial_since + patience)) {
+      (!side.open || side.open->copies > 0) && moment.reached(side.partial_since + partial_frame_wait)) {
     side.outbox.push(side.partial.view().substr(side.forwarded));
     side.forwarded = side.partial.size();
   }
@@ -52,54 +52,54 @@ size_t Conversation::take_frames(const Arrival& arrival, std::string_view bytes)
   size_t run = 0;
   size_t at = 0;
   const auto end_run = [&] { side.outbox.push(bytes.substr(run, at - run)); };
-  while (at < bytes.size() && side.unframed.empty() && side.outbox.ending() == Ending::None) {
-    const Cut cut = framer_->cut(arrival.direction, bytes.substr(at));
-    if (cut.kind == Cut::Kind::Incomplete) {
+  while (at < bytes.size() && side.unframed.empty() && side.outbox.ending() == StreamEnd::None) {
+    const FrameCut cut = framer_->cut(arrival.direction, bytes.substr(at));
+    if (cut.kind == FrameCut::Kind::Incomplete) {
       end_run();
       return at;
     }
-    if (cut.kind == Cut::Kind::Unframeable) {
+    if (cut.kind == FrameCut::Kind::Unframeable) {
       lose_framing(arrival.direction, cut.note);
       break;
     }
     const std::string_view piece = bytes.substr(at, cut.size);
-    if (cut.kind == Cut::Kind::Body) {
+    if (cut.kind == FrameCut::Kind::Body) {
       end_run();
       take_body(arrival, cut, piece);
       run = at + cut.size;
-    } else if (const Ruling& ruling = rules_.judge(arrival, cut, piece, side.forwarded > 0);
-               ruling.fate != Fate::Forwarded || cut.continues || side.forwarded > 0) {
+    } else if (const FrameDecision& decision = rules_.judge(arrival, cut, piece, side.forwarded > 0);
+               decision.fate != Fate::Forwarded || cut.continues || side.forwarded > 0) {
       end_run();
-      take_frame(arrival, cut, piece, ruling);
+      take_frame(arrival, cut, piece, decision);
       run = at + cut.size;
     }
     at += cut.size;
   }
   end_run();
-  if (at < bytes.size() && side.outbox.ending() == Ending::None) take_unframed(arrival, bytes.substr(at));
+  if (at < bytes.size() && side.outbox.ending() == StreamEnd::None) take_unframed(arrival, bytes.substr(at));
   return bytes.size();
 }
 
-void Conversation::take_frame(const Arrival& arrival, const Cut& cut, std::string_view bytes,
-                              const Ruling& ruling) {
+void Conversation::take_frame(const Arrival& arrival, const FrameCut& cut, std::string_view bytes,
+                              const FrameDecision& decision) {
   Side& side = sides_[arrival.direction];
-  if (ruling.fate == Fate::Closed) return side.outbox.end(Ending::Close);
-  if (ruling.copies != 1 && arrival.direction == Direction::Upstream) framer_->expect_replies(ruling.copies);
-  for (const Window* window : ruling.waits_for) {
+  if (decision.fate == Fate::Closed) return side.outbox.end(StreamEnd::Close);
+  if (decision.copies != 1 && arrival.direction == Direction::Upstream) framer_->expect_replies(decision.copies);
+  for (const Window* window : decision.waits_for) {
     const bool timed = window->rule.action == Action::Delay;
     side.outbox.push_gate({.window = window,
                            .sequence = rules_.frames(),
                            .opens = timed ? arrival.time + window->rule.delay : never});
   }
-  if (ruling.copies > 0) side.forward(bytes);
+  if (decision.copies > 0) side.forward(bytes);
   if (cut.continues) {
-    side.open = {rules_.frames(), ruling.copies, std::string(ruling.copies > 1 ? bytes : "")};
+    side.open = {rules_.frames(), decision.copies, std::string(decision.copies > 1 ? bytes : "")};
     return;
   }
-  for (size_t copy = 1; copy < ruling.copies; ++copy) side.outbox.push(bytes);
+  for (size_t copy = 1; copy < decision.copies; ++copy) side.outbox.push(bytes);
 }
 
-void Conversation::take_body(const Arrival& arrival, const Cut& cut, std::string_view bytes) {
+void Conversation::take_body(const Arrival& arrival, const FrameCut& cut, std::string_view bytes) {
   Side& side = sides_[arrival.direction];
   if (!side.open) return forward_loose(arrival.direction, bytes);
   OpenFrame& frame = *side.open;

@@ -13,9 +13,9 @@ class Conversation {
  public:
   /// How long the start of a frame waits for the rest, when no rule could act on it. The wait lets a rule
   /// that is armed meanwhile have the whole frame; its end lets a prompt without a line end through.
-  static constexpr std::chrono::milliseconds patience{500};
+  static constexpr std::chrono::milliseconds partial_frame_wait{500};
 
-  Conversation(std::uint64_t id, Protocol protocol, Rulebook& rules);
+  Conversation(std::uint64_t id, Protocol protocol, RuleSet& rules);
 
   void receive(Direction direction, std::string_view bytes, Time now);
   /// The sender has closed its side.
@@ -49,15 +49,15 @@ class Conversation {
   };
 
   size_t take_frames(const Arrival& arrival, std::string_view bytes);
-  void take_frame(const Arrival& arrival, const Cut& cut, std::string_view bytes, const Ruling& ruling);
-  void take_body(const Arrival& arrival, const Cut& cut, std::string_view bytes);
+  void take_frame(const Arrival& arrival, const FrameCut& cut, std::string_view bytes, const FrameDecision& decision);
+  void take_body(const Arrival& arrival, const FrameCut& cut, std::string_view bytes);
   void take_unframed(const Arrival& arrival, std::string_view bytes);
   void lose_framing(Direction direction, std::string_view why);
   void forward_loose(Direction direction, std::string_view bytes);
 
   std::uint64_t id_;
   std::unique_ptr<Framer> framer_;
-  Rulebook& rules_;
+  RuleSet& rules_;
   PerDirection<Side> sides_;
 };
 

@@ -7,8 +7,8 @@ void Outbox::push_gate(Gate gate) {
   gates_.push_back(gate);
 }
 
-void Outbox::end(Ending ending) {
-  if (ending_ == Ending::None) ending_ = ending;
+void Outbox::end(StreamEnd ending) {
+  if (ending_ == StreamEnd::None) ending_ = ending;
 }
 
 Offer Outbox::offer(Moment& moment) {

@@ -30,7 +30,7 @@ class Outbox {
   /// The gate stands before the bytes that are pushed next.
   void push_gate(Gate gate);
   /// The first ending stands.
-  void end(Ending ending);
+  void end(StreamEnd ending);
 
   /// Everything up to the first shut gate.
   Offer offer(Moment& moment);
@@ -43,7 +43,7 @@ class Outbox {
   [[nodiscard]] size_t size() const { return bytes_.size(); }
   [[nodiscard]] bool has_gates() const { return !gates_.empty(); }
   [[nodiscard]] bool full() const { return bytes_.size() >= capacity || gates_.size() >= max_gates; }
-  [[nodiscard]] Ending ending() const { return ending_; }
+  [[nodiscard]] StreamEnd ending() const { return ending_; }
 
   /// Appends the sequence numbers of the frames that `window` holds.
   void list_held(const Window& window, std::vector<std::uint64_t>& sequences) const;
@@ -54,7 +54,7 @@ class Outbox {
   ByteQueue bytes_;
   std::uint64_t sent_ = 0;
   std::deque<Gate> gates_;
-  Ending ending_ = Ending::None;
+  StreamEnd ending_ = StreamEnd::None;
 };
 
 }  // namespace reproof::relay

@@ -12,13 +12,13 @@ namespace {
 constexpr size_t max_kept_bytes = size_t{64} << 20;
 constexpr size_t max_warnings = 100;
 
-inline bool matches_but_for_subject(const Window& window, Direction direction, const Cut& frame) {
+inline bool matches_but_for_subject(const Window& window, Direction direction, const FrameCut& frame) {
   return window.covers(direction) &&
          (window.verb.matches(frame.verb) || (window.matches_reply && frame.verb == "reply") ||
           (frame.letter != 0 && window.rule.verb == std::string_view(&frame.letter, 1)));
 }
 
-size_t slot_of(std::uint64_t sequence) { return (sequence - 1) % Rulebook::recent_capacity; }
+size_t slot_of(std::uint64_t sequence) { return (sequence - 1) % RuleSet::recent_capacity; }
 
 std::uint16_t copy_start(std::string_view text, char* to, size_t limit) {
   text = text.substr(0, limit);
@@ -52,10 +52,10 @@ std::string verb_pattern(Protocol protocol, std::string verb) {
 
 }  // namespace
 
-Rulebook::Rulebook(Protocol protocol, std::optional<WireWriter> wire, std::optional<TimelineWriter> timeline)
+RuleSet::RuleSet(Protocol protocol, std::optional<WireWriter> wire, std::optional<TimelineWriter> timeline)
     : protocol_(protocol), wire_(std::move(wire)), timeline_(std::move(timeline)) {}
 
-void Rulebook::arm(Rule rule, Time now) {
+void RuleSet::arm(Rule rule, Time now) {
   validate(protocol_, rule);
   if (find(rule.name) != nullptr) throw Conflict(fmt::format("rule \"{}\" is armed already", rule.name));
   const std::string verb = verb_pattern(protocol_, rule.verb);
@@ -68,23 +68,23 @@ void Rulebook::arm(Rule rule, Time now) {
                       .wire = wire});
 }
 
-const Window* Rulebook::find(const std::string& name) const {
+const Window* RuleSet::find(const std::string& name) const {
   const auto found = std::ranges::find_if(windows_, [&](const Window& w) { return w.rule.name == name; });
   return found == windows_.end() ? nullptr : &*found;
 }
 
-const Window& Rulebook::window(const std::string& name) const {
+const Window& RuleSet::window(const std::string& name) const {
   const Window* found = find(name);
   if (found == nullptr) throw NotFound(fmt::format("no rule \"{}\" is armed", name));
   return *found;
 }
 
-void Rulebook::disarm(const Window& window, Time now) {
+void RuleSet::disarm(const Window& window, Time now) {
   if (timeline_) timeline_->close_window(window.rule.name, now);
   windows_.erase(std::ranges::find_if(windows_, [&](const Window& w) { return &w == &window; }));
 }
 
-const Ruling& Rulebook::judge(const Arrival& arrival, const Cut& frame, std::string_view bytes, bool begun) {
+const FrameDecision& RuleSet::judge(const Arrival& arrival, const FrameCut& frame, std::string_view bytes, bool begun) {
   if (frame.subject_unknown) note_unknown_subject(arrival, frame);
   matching_.clear();
   bool acts = false;
@@ -96,9 +96,9 @@ const Ruling& Rulebook::judge(const Arrival& arrival, const Cut& frame, std::str
     acts = acts || window.can_act();
     matching_.push_back(&window);
   }
-  ruling_.fate = Fate::Forwarded;
-  ruling_.copies = 1;
-  ruling_.waits_for.clear();
+  decision_.fate = Fate::Forwarded;
+  decision_.copies = 1;
+  decision_.waits_for.clear();
   if (acts) decide(arrival, begun);
 
   if (frames_ < recent_capacity) recent_.emplace_back();
@@ -106,12 +106,12 @@ const Ruling& Rulebook::judge(const Arrival& arrival, const Cut& frame, std::str
   record.arrival = arrival;
   record.size = frame.size;
   record.exchange = frame.exchange;
-  record.fate = ruling_.fate;
+  record.fate = decision_.fate;
   record.verb_size = copy_start(frame.verb, record.text, Record::max_verb);
   record.subject_size = copy_start(frame.subject, record.text + record.verb_size, Record::max_subject);
   if (timeline_ && timeline_->wants_frames()) {
     timeline_->add({frames_, arrival.time, arrival.connection, name_of(arrival.direction), frame.verb,
-                    frame.subject, frame.size, name_of(ruling_.fate)});
+                    frame.subject, frame.size, name_of(decision_.fate)});
   }
 
   for (Window* window : matching_) {
@@ -121,11 +121,11 @@ const Ruling& Rulebook::judge(const Arrival& arrival, const Cut& frame, std::str
     warn(fmt::format("the server advertises {}; a client that connects there bypasses the relay",
                      printable(shortened(frame.note, 300))));
   }
-  return ruling_;
+  return decision_;
 }
 
 /// The first rule that drops the frame or closes its connection acts alone. Otherwise all act together.
-void Rulebook::decide(const Arrival& arrival, bool begun) {
+void RuleSet::decide(const Arrival& arrival, bool begun) {
   for (Window* window : matching_) {
     const Action action = window->rule.action;
     if (!window->can_act() || (action != Action::Drop && action != Action::Close)) continue;
@@ -135,8 +135,8 @@ void Rulebook::decide(const Arrival& arrival, bool begun) {
       continue;
     }
     ++window->acted;
-    ruling_.fate = action == Action::Drop ? Fate::Dropped : Fate::Closed;
-    ruling_.copies = 0;
+    decision_.fate = action == Action::Drop ? Fate::Dropped : Fate::Closed;
+    decision_.copies = 0;
     return;
   }
   bool held = false;
@@ -146,16 +146,16 @@ void Rulebook::decide(const Arrival& arrival, bool begun) {
     ++window->acted;
     held = held || action == Action::Hold;
     if (action == Action::Duplicate) {
-      ++ruling_.copies;
+      ++decision_.copies;
     } else {
-      ruling_.waits_for.push_back(window);
+      decision_.waits_for.push_back(window);
     }
   }
-  if (ruling_.copies > 1) ruling_.fate = Fate::Duplicated;
-  if (!ruling_.waits_for.empty()) ruling_.fate = held ? Fate::Held : Fate::Delayed;
+  if (decision_.copies > 1) decision_.fate = Fate::Duplicated;
+  if (!decision_.waits_for.empty()) decision_.fate = held ? Fate::Held : Fate::Delayed;
 }
 
-void Rulebook::keep(Window& window, const Cut& frame, std::string_view bytes) {
+void RuleSet::keep(Window& window, const FrameCut& frame, std::string_view bytes) {
   window.kept_bytes += bytes.size();
   if (window.kept_bytes > max_kept_bytes) return;
   Frame& kept = window.kept.emplace_back(recent_frame(frames_));
@@ -164,11 +164,11 @@ void Rulebook::keep(Window& window, const Cut& frame, std::string_view bytes) {
   kept.bytes = bytes;
 }
 
-bool Rulebook::intercepts(Direction direction) const {
+bool RuleSet::intercepts(Direction direction) const {
   return std::ranges::any_of(windows_, [&](const Window& w) { return w.covers(direction) && w.can_act(); });
 }
 
-std::vector<const Window*> Rulebook::stalls(Direction direction) const {
+std::vector<const Window*> RuleSet::stalls(Direction direction) const {
   std::vector<const Window*> found;
   for (const Window& window : windows_) {
     if (window.rule.action == Action::Hold && window.covers(direction) && window.can_act() &&
@@ -179,7 +179,7 @@ std::vector<const Window*> Rulebook::stalls(Direction direction) const {
   return found;
 }
 
-void Rulebook::note_unframed(const Arrival& arrival, std::string_view why) {
+void RuleSet::note_unframed(const Arrival& arrival, std::string_view why) {
   const std::string fault = fmt::format("connection {} cannot be framed {} as {}: {}", arrival.connection,
                                         name_of(arrival.direction), name_of(protocol_), why);
   warn(fault);
@@ -189,7 +189,7 @@ void Rulebook::note_unframed(const Arrival& arrival, std::string_view why) {
   }
 }
 
-void Rulebook::note_unknown_subject(const Arrival& arrival, const Cut& frame) {
+void RuleSet::note_unknown_subject(const Arrival& arrival, const FrameCut& frame) {
   for (Window& window : windows_) {
     if (window.subject.matches_all() || !window.unreliable.empty() ||
         !matches_but_for_subject(window, arrival.direction, frame)) {
@@ -203,7 +203,7 @@ void Rulebook::note_unknown_subject(const Arrival& arrival, const Cut& frame) {
   }
 }
 
-void Rulebook::note_uncounted(const std::string& fault) {
+void RuleSet::note_uncounted(const std::string& fault) {
   warn(fault);
   for (Window& window : windows_) {
     mark_wire(window, "unframed");
@@ -211,34 +211,34 @@ void Rulebook::note_uncounted(const std::string& fault) {
   }
 }
 
-void Rulebook::note_paused() {
+void RuleSet::note_paused() {
   for (const Window& window : windows_) mark_wire(window, "paused");
 }
 
-void Rulebook::mark_wire(const Window& window, std::string_view reason) {
+void RuleSet::mark_wire(const Window& window, std::string_view reason) {
   if (window.wire) wire_->mark_unreliable(*window.wire, reason);
 }
 
-Rulebook::Record* Rulebook::record_of(std::uint64_t sequence) {
+RuleSet::Record* RuleSet::record_of(std::uint64_t sequence) {
   return frames_ - sequence < recent_capacity ? &recent_[slot_of(sequence)] : nullptr;
 }
 
-void Rulebook::note_body(std::uint64_t sequence, size_t size) {
+void RuleSet::note_body(std::uint64_t sequence, size_t size) {
   if (Record* record = record_of(sequence)) record->size += size;
   if (timeline_) timeline_->add_body(sequence, size);
 }
 
-void Rulebook::note_released(std::uint64_t sequence, Time now) {
+void RuleSet::note_released(std::uint64_t sequence, Time now) {
   if (Record* record = record_of(sequence)) record->fate = Fate::Released;
   if (timeline_) timeline_->release(sequence, now);
 }
 
-void Rulebook::warn(const std::string& warning) {
+void RuleSet::warn(const std::string& warning) {
   if (warnings_.size() > max_warnings || std::ranges::find(warnings_, warning) != warnings_.end()) return;
   warnings_.push_back(warnings_.size() < max_warnings ? warning : "further warnings are left out");
 }
 
-void Rulebook::flush() {
+void RuleSet::flush() {
   try {
     if (wire_) wire_->flush();
     if (timeline_) timeline_->flush();
@@ -247,7 +247,7 @@ void Rulebook::flush() {
   }
 }
 
-Frame Rulebook::recent_frame(std::uint64_t sequence) const {
+Frame RuleSet::recent_frame(std::uint64_t sequence) const {
   using std::chrono::system_clock;
   const Record& record = recent_[slot_of(sequence)];
   // One offset between the clocks, so that a frame shows the same time whenever it is read.
@@ -263,7 +263,7 @@ Frame Rulebook::recent_frame(std::uint64_t sequence) const {
           .exchange = record.exchange};
 }
 
-std::vector<Frame> Rulebook::recent_frames() const {
+std::vector<Frame> RuleSet::recent_frames() const {
   std::vector<Frame> frames;
   for (std::uint64_t n = frames_ - std::min<std::uint64_t>(frames_, recent_capacity); n < frames_; ++n) {
     frames.push_back(recent_frame(n + 1));

@@ -48,7 +48,7 @@ struct Arrival {
 };
 
 /// What is to be done with one frame.
-struct Ruling {
+struct FrameDecision {
   Fate fate = Fate::Forwarded;
   /// How often it is sent.
   size_t copies = 1;
@@ -57,11 +57,11 @@ struct Ruling {
 };
 
 /// One proxy's rules and records. It decides each frame's fate, and does no I/O but the wire files.
-class Rulebook {
+class RuleSet {
  public:
   static constexpr size_t recent_capacity = 1024;
 
-  Rulebook(Protocol protocol, std::optional<WireWriter> wire, std::optional<TimelineWriter> timeline = {});
+  RuleSet(Protocol protocol, std::optional<WireWriter> wire, std::optional<TimelineWriter> timeline = {});
 
   /// Here and below, `now` is only for the timeline.
   void arm(Rule rule, Time now = {});
@@ -73,8 +73,8 @@ class Rulebook {
   void disarm(const Window& window, Time now = {});
 
   /// Counts a frame and decides its fate. `begun` says that its first bytes have been forwarded already.
-  /// The ruling lasts until the next call.
-  const Ruling& judge(const Arrival& arrival, const Cut& frame, std::string_view bytes, bool begun);
+  /// The decision lasts until the next call.
+  const FrameDecision& judge(const Arrival& arrival, const FrameCut& frame, std::string_view bytes, bool begun);
 
   /// The sequence number of the last frame judged.
   [[nodiscard]] std::uint64_t frames() const { return frames_; }
@@ -115,8 +115,8 @@ class Rulebook {
   };
 
   void decide(const Arrival& arrival, bool begun);
-  void note_unknown_subject(const Arrival& arrival, const Cut& frame);
-  void keep(Window& window, const Cut& frame, std::string_view bytes);
+  void note_unknown_subject(const Arrival& arrival, const FrameCut& frame);
+  void keep(Window& window, const FrameCut& frame, std::string_view bytes);
   Record* record_of(std::uint64_t sequence);
   [[nodiscard]] Frame recent_frame(std::uint64_t sequence) const;
   void mark_wire(const Window& window, std::string_view reason);
@@ -131,7 +131,7 @@ class Rulebook {
   std::vector<Record> recent_;
   std::vector<std::string> warnings_;
   std::vector<Window*> matching_;
-  Ruling ruling_;
+  FrameDecision decision_;
 };
 
 }  // namespace reproof::relay

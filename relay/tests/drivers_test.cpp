@@ -46,7 +46,7 @@ class NatsClient {
 
   std::string next() {
     natsMsg* message = nullptr;
-    REQUIRE(natsSubscription_NextMsg(&message, subscription_.get(), smoke::patience.count()) == NATS_OK);
+    REQUIRE(natsSubscription_NextMsg(&message, subscription_.get(), smoke::partial_frame_wait.count()) == NATS_OK);
     const Owned<natsMsg> owned(message, natsMsg_Destroy);
     return {natsMsg_GetData(message), static_cast<size_t>(natsMsg_GetDataLength(message))};
   }
@@ -155,7 +155,7 @@ TEST_CASE("mongod with libmongoc") {
   auto held = std::async(std::launch::async, [&] {
     return MongoClient(url).run(R"({"delete": "tasks", "deletes": [{"q": {}, "limit": 0}]})");
   });
-  CHECK(relay.wait("cas", 1, smoke::patience));
+  CHECK(relay.wait("cas", 1, smoke::partial_frame_wait));
   CHECK_THAT(client.run(R"({"count": "tasks"})"), Has("150"));
   relay.disarm("cas");
   CHECK_THAT(held.get(), Has("150"));

@@ -15,7 +15,7 @@ std::string bytes_of(const Script& script, Direction direction) {
 }
 
 Outcome replay(Protocol protocol, const Script& script, const Playback& playback) {
-  Rulebook rules(protocol, std::nullopt);
+  RuleSet rules(protocol, std::nullopt);
   rules.arm({.name = "observer", .keep = SIZE_MAX});
   for (const Rule& rule : playback.rules) rules.arm(rule);
   Conversation conversation(1, protocol, rules);
@@ -65,7 +65,7 @@ std::string fault_of_split(Protocol protocol, const Script& script, const std::v
   size_t reads = 0;
   playback.read_size = [&] { return sizes[reads++ % sizes.size()]; };
   // Long enough that the start of a frame is sometimes forwarded before its end arrives.
-  playback.pause = Conversation::patience / 3;
+  playback.pause = Conversation::partial_frame_wait / 3;
   const Outcome split = replay(protocol, script, playback);
 
   const bool keeps_bytes = action == Action::Count || action == Action::Hold || action == Action::Delay;

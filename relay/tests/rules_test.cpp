@@ -35,7 +35,7 @@ struct Talk {
 
   Outbox& outbox() { return conversation.outbox(Direction::Upstream); }
 
-  Rulebook rules;
+  RuleSet rules;
   Conversation conversation;
   Time now;
 };
@@ -109,7 +109,7 @@ TEST_CASE("a rule that is armed inside a frame gets all of it") {
 TEST_CASE("a drop that comes too late for a frame's first bytes says so") {
   Talk talk;
   CHECK(talk.say("pro").empty());
-  CHECK(talk.after(Conversation::patience) == "pro");
+  CHECK(talk.after(Conversation::partial_frame_wait) == "pro");
   talk.rules.arm({.name = "lose", .action = Action::Drop});
   CHECK(talk.say("mpt\nnext\n") == "mpt\n");
   CHECK_THAT(talk.rules.window("lose").unreliable, Has("had left before the rule was armed"));

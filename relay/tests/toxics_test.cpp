@@ -17,7 +17,7 @@ struct Line {
 
   void set(const std::vector<Toxic>& toxics) { chain.update(toxics, Direction::Downstream, random); }
 
-  Offer at(std::chrono::milliseconds time, std::uint64_t position, Ending ending = Ending::None) {
+  Offer at(std::chrono::milliseconds time, std::uint64_t position, StreamEnd ending = StreamEnd::None) {
     Moment moment{Time() + time};
     const Offer offer = chain.narrow({position, ending}, moment, random);
     wake = moment.wake.time_since_epoch();
@@ -35,11 +35,11 @@ TEST_CASE("latency counts from each chunk's arrival, and the end waits behind th
   Line line({toxic("latency", {{"latency", 100}})});
   CHECK(line.at(0ms, 10).position == 0);
   CHECK(line.wake == 100ms);
-  CHECK(line.at(20ms, 30, Ending::HalfClose).position == 0);
-  const Offer first = line.at(100ms, 30, Ending::HalfClose);
+  CHECK(line.at(20ms, 30, StreamEnd::HalfClose).position == 0);
+  const Offer first = line.at(100ms, 30, StreamEnd::HalfClose);
   CHECK(first.position == 10);
-  CHECK(first.ending == Ending::None);
-  CHECK(line.at(120ms, 30, Ending::HalfClose).ending == Ending::HalfClose);
+  CHECK(first.ending == StreamEnd::None);
+  CHECK(line.at(120ms, 30, StreamEnd::HalfClose).ending == StreamEnd::HalfClose);
 }
 
 TEST_CASE("jitter varies the latency within its range") {
@@ -79,31 +79,31 @@ TEST_CASE("bandwidth is in 1000 bytes a second, and idle time is not saved up") 
 
 TEST_CASE("slow_close delays only the end") {
   Line line({toxic("slow_close", {{"delay", 100}})});
-  CHECK(line.at(50ms, 10, Ending::HalfClose).position == 10);
-  CHECK(line.at(149ms, 10, Ending::HalfClose).ending == Ending::None);
-  CHECK(line.at(150ms, 10, Ending::HalfClose).ending == Ending::HalfClose);
+  CHECK(line.at(50ms, 10, StreamEnd::HalfClose).position == 10);
+  CHECK(line.at(149ms, 10, StreamEnd::HalfClose).ending == StreamEnd::None);
+  CHECK(line.at(150ms, 10, StreamEnd::HalfClose).ending == StreamEnd::HalfClose);
 }
 
 TEST_CASE("timeout discards, and closes when it is due or removed") {
   Line timed({toxic("timeout", {{"timeout", 100}})});
   CHECK(timed.at(0ms, 10).discard);
-  CHECK(timed.at(99ms, 10).ending == Ending::None);
-  CHECK(timed.at(100ms, 10).ending == Ending::Close);
+  CHECK(timed.at(99ms, 10).ending == StreamEnd::None);
+  CHECK(timed.at(100ms, 10).ending == StreamEnd::Close);
 
   Line endless({toxic("timeout", {})});
   endless.at(0ms, 10);
-  CHECK(endless.at(24h, 10).ending == Ending::None);
+  CHECK(endless.at(24h, 10).ending == StreamEnd::None);
   endless.set({});
   const Offer last = endless.at(24h, 20);
-  CHECK(last.ending == Ending::Close);
+  CHECK(last.ending == StreamEnd::Close);
   CHECK(last.discard);
 }
 
 TEST_CASE("reset_peer passes nothing and then resets") {
   Line line({toxic("reset_peer", {{"timeout", 100}})});
   CHECK(line.at(0ms, 10).position == 0);
-  CHECK(line.at(99ms, 10, Ending::HalfClose).ending == Ending::None);
-  CHECK(line.at(100ms, 10, Ending::HalfClose).ending == Ending::Reset);
+  CHECK(line.at(99ms, 10, StreamEnd::HalfClose).ending == StreamEnd::None);
+  CHECK(line.at(100ms, 10, StreamEnd::HalfClose).ending == StreamEnd::Reset);
 }
 
 TEST_CASE("the slicer passes one slice at a time") {
@@ -121,10 +121,10 @@ TEST_CASE("limit_data counts from when it joins an open connection") {
   Line line({});
   line.at(0ms, 100);
   line.set({toxic("limit_data", {{"bytes", 5}})});
-  CHECK(line.at(0ms, 104).ending == Ending::None);
+  CHECK(line.at(0ms, 104).ending == StreamEnd::None);
   const Offer last = line.at(0ms, 200);
   CHECK(last.position == 105);
-  CHECK(last.ending == Ending::Close);
+  CHECK(last.ending == StreamEnd::Close);
 }
 
 TEST_CASE("toxicity is a chance for each connection, and a toxic keeps to its stream") {
@@ -152,5 +152,5 @@ TEST_CASE("a latency behind a timeout cannot keep a busy connection open") {
   line.at(0ms, 10);
   line.at(90ms, 20);
   line.at(150ms, 30);
-  CHECK(line.at(200ms, 40).ending == Ending::Close);
+  CHECK(line.at(200ms, 40).ending == StreamEnd::Close);
 }

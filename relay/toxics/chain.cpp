@@ -3,13 +3,13 @@
 namespace reproof::relay {
 
 void ToxicChain::update(const std::vector<Toxic>& toxics, Direction direction, Random& random) {
-  std::vector<Stage> stages;
+  std::vector<ActiveToxic> stages;
   for (const Toxic& toxic : toxics) {
     if (toxic.stream != direction) continue;
     const auto old =
-        std::ranges::find_if(stages_, [&](const Stage& s) { return s.toxic.name == toxic.name; });
-    Stage stage = old != stages_.end() ? std::move(*old)
-                                       : Stage{.draw = std::uniform_real_distribution<double>()(random)};
+        std::ranges::find_if(stages_, [&](const ActiveToxic& s) { return s.toxic.name == toxic.name; });
+    ActiveToxic stage = old != stages_.end() ? std::move(*old)
+                                       : ActiveToxic{.draw = std::uniform_real_distribution<double>()(random)};
     stage.toxic = toxic;
     if (stage.draw >= toxic.toxicity) {
       stage.effect.reset();
@@ -27,14 +27,14 @@ void ToxicChain::update(const std::vector<Toxic>& toxics, Direction direction, R
 }
 
 Offer ToxicChain::narrow(Offer offer, Moment& moment, Random& random) {
-  for (Stage& stage : stages_) {
+  for (ActiveToxic& stage : stages_) {
     offer.position = std::max(offer.position, stage.passed);
     if (stage.effect)
       offer = stage.effect->narrow(offer, stage.passed, stage.toxic.attributes, moment, random);
     stage.passed = offer.position;
   }
   // What follows discarded data would make no sense, so the connection closes when the discarding stops.
-  if (last_.discard && !offer.discard) offer = {last_.position, Ending::Close, true};
+  if (last_.discard && !offer.discard) offer = {last_.position, StreamEnd::Close, true};
   return last_ = offer;
 }
 

@@ -15,7 +15,7 @@ class ToxicChain {
   [[nodiscard]] bool empty() const { return stages_.empty(); }
 
  private:
-  struct Stage {
+  struct ActiveToxic {
     Toxic toxic;
     /// Drawn once: the toxic affects this connection while its toxicity is higher.
     double draw = 0;
@@ -24,7 +24,7 @@ class ToxicChain {
     std::uint64_t passed = 0;
   };
 
-  std::vector<Stage> stages_;
+  std::vector<ActiveToxic> stages_;
   Offer last_;
 };
 

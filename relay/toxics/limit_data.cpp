@@ -14,7 +14,7 @@ class LimitData final : public Effect {
     const std::uint64_t end = std::max(passed, *start_ + static_cast<std::uint64_t>(attributes.at("bytes")));
     // A limit of 0 closes at the first byte.
     if (offer.position < end || offer.position == *start_) return offer;
-    return {end, Ending::Close, offer.discard};
+    return {end, StreamEnd::Close, offer.discard};
   }
 
  private:

@@ -12,7 +12,7 @@ class ResetPeer final : public Effect {
                Random& /*random*/) override {
     if (!start_) start_ = moment.now;
     const bool due = moment.reached(*start_ + duration_of(attributes, "timeout"));
-    return {passed, due ? Ending::Reset : Ending::None, offer.discard};
+    return {passed, due ? StreamEnd::Reset : StreamEnd::None, offer.discard};
   }
 
  private:

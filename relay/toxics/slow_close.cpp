@@ -10,9 +10,9 @@ class SlowClose final : public Effect {
  public:
   Offer narrow(Offer offer, std::uint64_t /*passed*/, const Attributes& attributes, Moment& moment,
                Random& /*random*/) override {
-    if (offer.ending == Ending::None) return offer;
+    if (offer.ending == StreamEnd::None) return offer;
     if (!ended_) ended_ = moment.now;
-    if (!moment.reached(*ended_ + duration_of(attributes, "delay"))) offer.ending = Ending::None;
+    if (!moment.reached(*ended_ + duration_of(attributes, "delay"))) offer.ending = StreamEnd::None;
     return offer;
   }
 

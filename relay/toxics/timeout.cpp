@@ -14,7 +14,7 @@ class Timeout final : public Effect {
     const auto timeout = duration_of(attributes, "timeout");
     offer.discard = true;
     // The position stands still from now on, or a later toxic would keep the end behind ever newer bytes.
-    if (timeout.count() > 0 && moment.reached(*start_ + timeout)) return {passed, Ending::Close, true};
+    if (timeout.count() > 0 && moment.reached(*start_ + timeout)) return {passed, StreamEnd::Close, true};
     return offer;
   }
 

@@ -139,15 +139,15 @@ class ObjectReader {
 };
 
 /// For a report with no `cut` key, which says only that it is not complete.
-Cut infer_cut(const Report& report) {
+EarlyEnd infer_cut(const Report& report) {
   const auto any = [&](auto fits) { return std::ranges::any_of(report.cells, fits); };
-  if (report.scan && report.scan->only_listed) return Cut::None;
-  if (any([](const CellResult& cell) { return cell.reason == Reason::TreeMoved; })) return Cut::TreeMoved;
+  if (report.scan && report.scan->only_listed) return EarlyEnd::None;
+  if (any([](const CellResult& cell) { return cell.reason == Reason::TreeMoved; })) return EarlyEnd::TreeMoved;
   // A deadline cannot be told from a signal here, and "interrupted" is true of both.
   const bool has_cell_left = any([](const CellResult& cell) {
     return cell.verdict == Verdict::NotRun && cell.reason != Reason::RedBaseline;
   });
-  return has_cell_left || is_complete(report) ? Cut::Signal : Cut::None;
+  return has_cell_left || is_complete(report) ? EarlyEnd::Signal : EarlyEnd::None;
 }
 
 /// What the formats rely on.

@@ -56,7 +56,7 @@ TEST_CASE("a scan passes by its score, or with no finding") {
   CHECK_FALSE(passes(scan_of({Ignored})));
 
   Report interrupted = scan_of({Killed});
-  interrupted.cut = Cut::Signal;
+  interrupted.cut = EarlyEnd::Signal;
   CHECK_FALSE(passes(interrupted));
 }
 
@@ -103,7 +103,7 @@ TEST_CASE("the headline gives the first cause of a failure, and what a pass over
   for (const auto& [name, expected] : headlines) CHECK(headline(ending(name)) == expected);
 
   Report unsafe = ending("fails with a red baseline");
-  unsafe.cut = Cut::TreeUnsafe;
+  unsafe.cut = EarlyEnd::TreeUnsafe;
   CHECK_THAT(headline(unsafe), Has("exit code 3: the tree could not be restored"));
 
   CHECK(totals(ending("passes by its score")) == "2 mutants: 1 KILLED, 1 SURVIVED; score 50%");
@@ -145,18 +145,18 @@ TEST_CASE("a gate's sentence counts what it found") {
 }
 
 TEST_CASE("a gate words a cut run as any run does") {
-  const Cut cut = GENERATE(Cut::Deadline, Cut::Signal, Cut::TreeMoved, Cut::TreeUnsafe);
+  const EarlyEnd cut = GENERATE(EarlyEnd::Deadline, EarlyEnd::Signal, EarlyEnd::TreeMoved, EarlyEnd::TreeUnsafe);
   const std::string plain = headline({.cut = cut});
   CHECK(gate_outcome({.cut = cut, .gate = GateRecord()}).sentence ==
         "The gate fails" + plain.substr(plain.find(": ")) + ".");
 }
 
 TEST_CASE("a run that is cut after its last cell does not count cells as missing") {
-  Report report{.cut = Cut::Deadline, .cells = {{.verdict = Verdict::Killed}}};
+  Report report{.cut = EarlyEnd::Deadline, .cells = {{.verdict = Verdict::Killed}}};
   CHECK(remarks_on(report).at(0).text == "the deadline cut the run: the kills may not be confirmed");
-  report.cut = Cut::TreeMoved;
+  report.cut = EarlyEnd::TreeMoved;
   CHECK(remarks_on(report).at(0).text == "the project changed during the run");
-  report = {.cut = Cut::Signal, .cells = {{.verdict = Verdict::Survived}}};
+  report = {.cut = EarlyEnd::Signal, .cells = {{.verdict = Verdict::Survived}}};
   CHECK(remarks_on(report).at(0).text == "the run was interrupted");
 }
 

@@ -96,11 +96,11 @@ TEST_CASE("an incomplete report without a cut gets the one that its cells show")
         .cut;
   };
   const std::string not_run = R"("verdict": "NOT-RUN")";
-  CHECK(cut_of(not_run) == Cut::Signal);
-  CHECK(cut_of(not_run, R"("scan": {}, )") == Cut::Signal);
-  CHECK(cut_of(not_run, R"("scan": {"listed": true}, )") == Cut::None);
-  CHECK(cut_of(not_run + R"(, "reason": "red-baseline")") == Cut::None);
-  CHECK(cut_of(R"("verdict": "INCONCLUSIVE", "reason": "tree-moved")") == Cut::TreeMoved);
+  CHECK(cut_of(not_run) == EarlyEnd::Signal);
+  CHECK(cut_of(not_run, R"("scan": {}, )") == EarlyEnd::Signal);
+  CHECK(cut_of(not_run, R"("scan": {"listed": true}, )") == EarlyEnd::None);
+  CHECK(cut_of(not_run + R"(, "reason": "red-baseline")") == EarlyEnd::None);
+  CHECK(cut_of(R"("verdict": "INCONCLUSIVE", "reason": "tree-moved")") == EarlyEnd::TreeMoved);
 }
 
 TEST_CASE("a cell's place counts from 1 and runs forwards") {

@@ -28,13 +28,13 @@ TEST_CASE("the exit code names the gravest thing that happened") {
   CHECK(exit_code(report) == ExitCode::Finding);
   report.cells[1].expected = Verdict::Survived;
   CHECK(exit_code(report) == ExitCode::Ok);
-  report.cut = Cut::TreeMoved;
+  report.cut = EarlyEnd::TreeMoved;
   CHECK(exit_code(report) == ExitCode::Finding);
-  report.cut = Cut::Deadline;
+  report.cut = EarlyEnd::Deadline;
   CHECK(exit_code(report) == ExitCode::Deadline);
   report.cells[0].reason = Reason::RedBaseline;
   CHECK(exit_code(report) == ExitCode::RedBaseline);
-  report.cut = Cut::TreeUnsafe;
+  report.cut = EarlyEnd::TreeUnsafe;
   CHECK(exit_code(report) == ExitCode::TreeUnsafe);
 }
 

@@ -96,7 +96,7 @@ inline std::map<std::string, Report> sample_endings(const std::string& text = ""
     if (verdict != Verdict::Killed && verdict != Verdict::Ignored)
       with("fails with " + std::string(name_of(verdict)), verdict);
   }
-  for (const Cut cut : {Cut::Deadline, Cut::Signal, Cut::TreeMoved, Cut::TreeUnsafe})
+  for (const EarlyEnd cut : {EarlyEnd::Deadline, EarlyEnd::Signal, EarlyEnd::TreeMoved, EarlyEnd::TreeUnsafe})
     with("fails by " + std::string(name_of(cut)), Verdict::Killed).cut = cut;
   with("fails with an unexpected kill", Verdict::Killed).cells[1].expected = Verdict::Survived;
   scan("fails by its score", Verdict::Survived, {.min_score = 51});

@@ -9,7 +9,7 @@
 namespace reproof {
 namespace {
 
-Reading overview(const TrialRecord& record) { return read_baseline(*record.transcript, "", ""); }
+CheckSummary overview(const TrialRecord& record) { return read_baseline(*record.transcript, "", ""); }
 
 /// Green beats red, and fewer skipped checks beat more.
 bool is_better(const TrialRecord& one, const TrialRecord& other) {
@@ -43,9 +43,9 @@ class BaselineRuns {
  private:
   TrialRecord run(bool warm_up, Steps steps) {
     const StepTimes limits = baseline_limits(suite_.limits);
-    const Scene scene{
+    const TrialSetup setup{
         .suite = suite_, .warm_up = warm_up, .host_network = host_network, .rebuild_timeout = limits.build};
-    return runner_.run(0, scene, limits, log, steps);
+    return runner_.run(0, setup, limits, log, steps);
   }
 
   const TrialRunner& runner_;
@@ -81,7 +81,7 @@ void require_fit(const Suite& suite, const TrialRecord& record, const std::strin
     throw Error(fmt::format("the baseline of `{}` gave no results in {}: {} (log: {})", suite.command,
                             suite.junit, record.junit_fault, log));
   }
-  for (const std::string& marker : suite.watch.completion_markers) {
+  for (const std::string& marker : suite.query.completion_markers) {
     if (read_baseline(*record.transcript, "", marker).completed) continue;
     throw Error(fmt::format(
         "the fixture is stale: `{}` passes without printing the completionMarker \"{}\" (log: {})",
@@ -92,9 +92,9 @@ void require_fit(const Suite& suite, const TrialRecord& record, const std::strin
 }  // namespace
 
 std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, const Suite& suite,
-                                                 unsigned repeat, const Notify& notify, Warmth warmth) {
+                                                 unsigned repeat, const Notify& notify, BuildState warmth) {
   BaselineRuns runs(runner, suite);
-  std::vector<TrialRecord> records{warmth == Warmth::Built ? runs.again() : runs.warm_up()};
+  std::vector<TrialRecord> records{warmth == BuildState::Built ? runs.again() : runs.warm_up()};
   const bool may_lack_network = !records[0].green() || overview(records[0]).skipped_checks > 0;
   if (may_lack_network && suite.network == Network::Unspecified && runner.workspace.isolates()) {
     records = choose_network(runs, records[0], notify, suite);
@@ -122,7 +122,7 @@ std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, cons
   const auto is_red = [](const TrialRecord& record) { return !record.green(); };
   const auto red = std::ranges::find_if(records, is_red);
   const TrialRecord& shown = red != records.end() ? *red : records.front();
-  const Reading reading = overview(shown);
+  const CheckSummary reading = overview(shown);
   baseline.transcript = shown.transcript;
   baseline.result.marks = reading.marks;
   baseline.result.red_checks = reading.red_checks;

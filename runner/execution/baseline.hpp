@@ -18,17 +18,17 @@ struct MeasuredBaseline {
   /// It was measured on schemata, so its cells need no build.
   bool is_switched = false;
 
-  [[nodiscard]] Scene scene(const Suite& suite) const {
+  [[nodiscard]] TrialSetup setup(const Suite& suite) const {
     return {.suite = suite, .host_network = host_network, .rebuild_timeout = rebuild_timeout};
   }
 };
 
-enum class Warmth { Cold, Built };
+enum class BuildState { Cold, Built };
 
 /// Runs the suite `repeat` times, and finds which network it needs. Nothing if the run was stopped first.
 /// Throws if the fixture does not fit a green suite, as with a stale completion marker.
 std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, const Suite& suite,
                                                  unsigned repeat, const Notify& notify,
-                                                 Warmth warmth = Warmth::Cold);
+                                                 BuildState warmth = BuildState::Cold);
 
 }  // namespace reproof

@@ -13,19 +13,19 @@ namespace {
 
 /// A cell's slot is its index in the plan.
 struct Probes {
-  std::vector<scan::Hook> hooks;
+  std::vector<scan::Insertion> insertions;
   /// Cells that may matter although no hook of theirs runs.
   std::set<std::size_t> partial;
 };
 
 std::vector<std::size_t> cells_in_doubt(const Trials& trials, std::size_t suite) {
-  std::vector<std::size_t> cells = trials.ledger.suites[suite].cells;
+  std::vector<std::size_t> cells = trials.state_.suites[suite].cells;
   std::erase_if(cells, [&](std::size_t cell) {
-    const Observation& seen = trials.ledger.cells[cell].observation;
+    const Observation& seen = trials.state_.cells[cell].observation;
     const bool has_control =
         seen.evidence == Evidence::ControlLine && !trials.plan.cells[cell].mutation->generated;
     return !trials.plan.cells[cell].selected || seen.reach != Reach::Unknown || has_control ||
-           !passed(trials.ledger.grade_of(cell));
+           !passed(trials.state_.grade_of(cell));
   });
   return cells;
 }
@@ -45,7 +45,7 @@ std::map<const Source*, scan::Syntax> parse_targets(const Trials& trials,
   }
   if (!database) return views;
   std::mutex mutex;
-  survey(trials.runner.project, scan::load_compile_database(*database), files, trials.options.jobs,
+  parse_units(trials.runner.project, scan::load_compile_database(*database), files, trials.options.jobs,
          [&](const scan::Syntax& syntax) {
            const std::scoped_lock lock(mutex);
            views.try_emplace(syntax.source.get(), syntax);
@@ -65,10 +65,10 @@ Probes probes_for_written(const Trials& trials, const std::vector<std::size_t>& 
     for (const FileChange& change : trials.plan.cells[cell].mutant()->changes) {
       const auto view = views.find(change.source.get());
       for (const Splice& splice : change.splices) {
-        auto hooks =
-            view != views.end() ? scan::reach_hooks(view->second, splice, cell) : std::vector<scan::Hook>();
-        if (hooks.empty() || !scan::hooks_cover(view->second, splice, hooks)) probes.partial.insert(cell);
-        std::ranges::move(hooks, std::back_inserter(probes.hooks));
+        auto insertions =
+            view != views.end() ? scan::reach_insertions(view->second, splice, cell) : std::vector<scan::Insertion>();
+        if (insertions.empty() || !scan::insertions_cover(view->second, splice, insertions)) probes.partial.insert(cell);
+        std::ranges::move(insertions, std::back_inserter(probes.insertions));
       }
     }
   }
@@ -78,7 +78,7 @@ Probes probes_for_written(const Trials& trials, const std::vector<std::size_t>& 
 Probes probes_for_generated(const Trials& trials, const std::vector<std::size_t>& cells) {
   Probes probes;
   for (const std::size_t cell : cells) {
-    probes.hooks.push_back(scan::reach_hook(*trials.plan.cells[cell].mutation->generated, cell,
+    probes.insertions.push_back(scan::reach_insertion(*trials.plan.cells[cell].mutation->generated, cell,
                                             scan::AtCompileTime::BreakTheBuild));
   }
   return probes;
@@ -86,29 +86,29 @@ Probes probes_for_generated(const Trials& trials, const std::vector<std::size_t>
 
 /// A hook that broke the build may be evaluated by the compiler, so it gets a second try for run time alone.
 void retreat(const Trials& trials, Probes& probes, const std::set<std::size_t>& blamed) {
-  std::erase_if(probes.hooks, [&](const scan::Hook& hook) { return blamed.contains(hook.slot); });
+  std::erase_if(probes.insertions, [&](const scan::Insertion& insertion) { return blamed.contains(insertion.slot); });
   for (const std::size_t cell : blamed) {
     const auto& found = trials.plan.cells[cell].mutation->generated;
     if (found && probes.partial.insert(cell).second)
-      probes.hooks.push_back(scan::reach_hook(*found, cell, scan::AtCompileTime::RecordNothing));
+      probes.insertions.push_back(scan::reach_insertion(*found, cell, scan::AtCompileTime::RecordNothing));
   }
 }
 
 std::optional<std::vector<scan::SlotReading>> run_probes(const Trials& trials, std::size_t suite,
                                                          Probes& probes) {
-  const std::vector<scan::Hook>& hooks = probes.hooks;
+  const std::vector<scan::Insertion>& insertions = probes.insertions;
   const std::size_t slots = trials.plan.cells.size();
-  const MeasuredBaseline& baseline = *trials.ledger.suites[suite].baseline;
-  while (!hooks.empty() && !trials.stopped()) {
-    const Mutant probed = scan::instrument(hooks, switch_table_path(trials.runner.project), slots);
-    Scene scene = baseline.scene(trials.plan.suites[suite]);
-    scene.mutant = &probed;
-    scene.after_restore = trials.plan.cells[hooks.front().slot].mutation->after_restore;
+  const MeasuredBaseline& baseline = *trials.state_.suites[suite].baseline;
+  while (!insertions.empty() && !trials.stopped()) {
+    const Mutant probed = scan::instrument(insertions, switch_table_path(trials.runner.project), slots);
+    TrialSetup setup = baseline.setup(trials.plan.suites[suite]);
+    setup.mutant = &probed;
+    setup.after_restore = trials.plan.cells[insertions.front().slot].mutation->after_restore;
     CellLog log;
     trials.progress.expect(1, 1);
     trials.progress.started(0, "reach probe");
     const TrialRecord record =
-        trials.runner.with_table(scan::probing_table(slots)).run(0, scene, baseline.limits, log);
+        trials.runner.with_table(scan::probing_table(slots)).run(0, setup, baseline.limits, log);
     trials.progress.finished(0, outcome_of(record));
     if (record.restore_failure) trials.progress.notice(*record.restore_failure);
     auto readings = scan::read_probing_table(record.table, slots);
@@ -116,11 +116,11 @@ std::optional<std::vector<scan::SlotReading>> run_probes(const Trials& trials, s
     if (record.green() && readings) return readings;
 
     if (record.build.success()) {
-      probes.hooks.clear();
+      probes.insertions.clear();
     } else {
-      retreat(trials, probes, scan::slots_to_blame(hooks, log.text()));
+      retreat(trials, probes, scan::slots_to_blame(insertions, log.text()));
     }
-    if (hooks.empty()) {
+    if (insertions.empty()) {
       trials.progress.notice("with a reach probe, " +
                              (record.green() ? "the suite removed the probe's file" : record.failure()) +
                              " (log: " + log.save(trials.runner.project, "reach") + ")");
@@ -132,16 +132,16 @@ std::optional<std::vector<scan::SlotReading>> run_probes(const Trials& trials, s
 }  // namespace
 
 void probe_reach(Trials& trials) {
-  trials.ledger.assign_controls();
+  trials.state_.assign_controls();
   for (std::size_t suite = 0; suite < trials.plan.suites.size() && !trials.stopped(); ++suite) {
     const std::vector<std::size_t> cells = cells_in_doubt(trials, suite);
     Probes probes = trials.plan.suites[suite].has_generated_cells ? probes_for_generated(trials, cells)
                                                                   : probes_for_written(trials, cells);
     const auto readings = run_probes(trials, suite, probes);
     if (!readings) continue;
-    for (const scan::Hook& hook : probes.hooks) {
-      trials.ledger.cells[hook.slot].observation.reach = (*readings)[hook.slot].hits > 0      ? Reach::Reached
-                                                         : probes.partial.contains(hook.slot) ? Reach::Unknown
+    for (const scan::Insertion& insertion : probes.insertions) {
+      trials.state_.cells[insertion.slot].observation.reach = (*readings)[insertion.slot].hits > 0      ? Reach::Reached
+                                                         : probes.partial.contains(insertion.slot) ? Reach::Unknown
                                                                                               : Reach::Never;
     }
   }

@@ -20,9 +20,9 @@ class Schemata {
  public:
   Schemata(Trials& trials, std::size_t suite)
       : trials_(trials), index_(suite), suite_(trials.plan.suites[suite]), slots_(trials.plan.cells.size()) {
-    for (const std::size_t cell : trials.ledger.suites[suite].cells) {
+    for (const std::size_t cell : trials.state_.suites[suite].cells) {
       const auto& found = trials.plan.cells[cell].mutation->generated;
-      if (found && found->can_switch() && !found->ignored) hooks_.push_back(scan::switch_hook(*found, cell));
+      if (found && found->can_switch() && !found->ignored) insertions_.push_back(scan::switch_insertion(*found, cell));
     }
   }
 
@@ -32,11 +32,11 @@ class Schemata {
     if (!measure_baseline()) return;
     const auto probes = probe_twice();
     if (!probes) return;
-    for (const scan::Hook& hook : hooks_) enter(hook.slot, (*probes)[0][hook.slot], (*probes)[1][hook.slot]);
+    for (const scan::Insertion& insertion : insertions_) enter(insertion.slot, (*probes)[0][insertion.slot], (*probes)[1][insertion.slot]);
     look_for_shortcuts();
 
     trials_.options.begin_phase("mutants");
-    trials_.hunt = std::bind_front(&Hunt::run, std::make_shared<Hunt>(trials_, index_, std::move(profile_)));
+    trials_.hunt = std::bind_front(&KillSearch::run, std::make_shared<KillSearch>(trials_, index_, std::move(profile_)));
     trials_.try_selected_cells();
   }
 
@@ -47,30 +47,30 @@ class Schemata {
   }
 
   void drop(const std::set<std::size_t>& slots) {
-    std::erase_if(hooks_, [&](const scan::Hook& hook) { return slots.contains(hook.slot); });
+    std::erase_if(insertions_, [&](const scan::Insertion& insertion) { return slots.contains(insertion.slot); });
   }
 
   /// Builds again without the mutants that the compiler objects to, until the rest build.
   bool build() {
     const StepTimes limits = baseline_limits(suite_.limits);
-    while (!hooks_.empty() && !trials_.stopped()) {
-      const Mutant all = scan::instrument(hooks_, switch_table_path(trials_.runner.project), slots_);
-      const Scene scene{.suite = suite_,
+    while (!insertions_.empty() && !trials_.stopped()) {
+      const Mutant all = scan::instrument(insertions_, switch_table_path(trials_.runner.project), slots_);
+      const TrialSetup setup{.suite = suite_,
                         .mutant = &all,
                         .warm_up = true,
                         .host_network = suite_.network == Network::Host,
                         .rebuild_timeout = limits.build};
       CellLog log;
       trials_.progress.expect(1, 1);
-      trials_.progress.started(0, "one build with " + counted(hooks_.size(), "mutant"));
+      trials_.progress.started(0, "one build with " + counted(insertions_.size(), "mutant"));
       const TrialRecord record =
-          trials_.runner.with_table(scan::probing_table(slots_)).run(0, scene, limits, log, Steps::BuildOnly);
+          trials_.runner.with_table(scan::probing_table(slots_)).run(0, setup, limits, log, Steps::BuildOnly);
       trials_.progress.finished(0, outcome_of(record));
       const std::string saved = log.save(trials_.runner.project, "schemata-" + std::to_string(++builds_));
       if (record.green()) return drop_those_that_ran(record, saved);
 
-      drop(scan::slots_to_blame(hooks_, log.text()));
-      if (hooks_.empty()) give_up("the build with all mutants failed", saved);
+      drop(scan::slots_to_blame(insertions_, log.text()));
+      if (insertions_.empty()) give_up("the build with all mutants failed", saved);
     }
     return false;
   }
@@ -82,8 +82,8 @@ class Schemata {
       give_up("the build removed the switch", log);
       return false;
     }
-    std::erase_if(hooks_, [&](const scan::Hook& hook) { return (*readings)[hook.slot].hits > 0; });
-    return !hooks_.empty();
+    std::erase_if(insertions_, [&](const scan::Insertion& insertion) { return (*readings)[insertion.slot].hits > 0; });
+    return !insertions_.empty();
   }
 
   bool measure_baseline() {
@@ -91,13 +91,13 @@ class Schemata {
     trials_.progress.started(0, "baseline of " + suite_.command);
     auto baseline = reproof::measure_baseline(
         trials_.runner.with_table(scan::idle_table()), suite_, trials_.options.repeat,
-        [&](const std::string& message) { trials_.progress.notice(message); }, Warmth::Built);
+        [&](const std::string& message) { trials_.progress.notice(message); }, BuildState::Built);
     const bool green = baseline && baseline->result.failure.empty();
     trials_.progress.finished(0, !baseline ? "stopped" : green ? "green" : "red");
     if (baseline && !green) give_up("the suite is red with every switch off", baseline->result.log);
     if (!green) return false;
     baseline->is_switched = true;
-    trials_.ledger.note_baseline(index_, std::move(*baseline));
+    trials_.state_.note_baseline(index_, std::move(*baseline));
     return true;
   }
 
@@ -107,7 +107,7 @@ class Schemata {
   };
 
   [[nodiscard]] std::array<Probe, 2> run_probes(unsigned jobs) const {
-    const Scene scene = trials_.ledger.suites[index_].baseline->scene(suite_);
+    const TrialSetup setup = trials_.state_.suites[index_].baseline->setup(suite_);
     const TrialRunner runner = trials_.runner.with_table(scan::probing_table(slots_));
     std::array<Probe, 2> probes;
     trials_.progress.expect(probes.size(), jobs);
@@ -115,7 +115,7 @@ class Schemata {
       Probe& probe = probes.at(i);
       trials_.progress.started(worker, "probe");
       // Recording is slower than running, so the cells' limit does not apply.
-      probe.record = runner.run(worker, scene, baseline_limits(suite_.limits), probe.log, Steps::TestOnly);
+      probe.record = runner.run(worker, setup, baseline_limits(suite_.limits), probe.log, Steps::TestOnly);
       trials_.progress.finished(worker, outcome_of(probe.record));
     });
     return probes;
@@ -131,7 +131,7 @@ class Schemata {
         trials_.progress.notice("two runs of the suite at once failed, so mutants run one at a time");
         trials_.jobs = 1;
         for (const Probe& probe : together)
-          trials_.ledger.note_unmutated(index_, probe.record, "under parallel load; run with -j1");
+          trials_.state_.note_unmutated(index_, probe.record, "under parallel load; run with -j1");
       }
     }
     std::array<Readings, 2> readings;
@@ -144,16 +144,16 @@ class Schemata {
       }
       readings.at(i) = std::move(*table);
     }
-    const auto was_hit = [&](const scan::Hook& hook) {
-      return readings[0][hook.slot].hits + readings[1][hook.slot].hits > 0;
+    const auto was_hit = [&](const scan::Insertion& insertion) {
+      return readings[0][insertion.slot].hits + readings[1][insertion.slot].hits > 0;
     };
-    if (std::ranges::none_of(hooks_, was_hit)) {
+    if (std::ranges::none_of(insertions_, was_hit)) {
       give_up("the probes reached no mutant, as when a suite caches its result",
               probes[0].log.save(trials_.runner.project, "probe"));
       return std::nullopt;
     }
     for (const Probe& probe : probes) {
-      trials_.ledger.note_unmutated(index_, probe.record, "");
+      trials_.state_.note_unmutated(index_, probe.record, "");
       profile_.duration = std::max(profile_.duration, probe.record.suite.duration);
       profile_.cpu = std::max(profile_.cpu, probe.record.suite.cpu);
     }
@@ -165,10 +165,10 @@ class Schemata {
   /// away.
   void look_for_shortcuts() {
     constexpr long fewest_mutants = 3;
-    const SuiteState& state = trials_.ledger.suites[index_];
-    const auto is_waiting = [&](const scan::Hook& hook) { return trials_.ledger.is_waiting(hook.slot); };
+    const SuiteState& state = trials_.state_.suites[index_];
+    const auto is_waiting = [&](const scan::Insertion& insertion) { return trials_.state_.is_waiting(insertion.slot); };
     if (trials_.options.whole_suite || state.failed_unmutated || state.baseline->host_network ||
-        std::ranges::count_if(hooks_, is_waiting) < fewest_mutants || !trials_.runner.workspace.can_seal()) {
+        std::ranges::count_if(insertions_, is_waiting) < fewest_mutants || !trials_.runner.workspace.can_seal()) {
       return;
     }
     profile_.parts = probe_parts(trials_, index_, whole_);
@@ -177,12 +177,12 @@ class Schemata {
   }
 
   [[nodiscard]] bool passes_sealed() const {
-    const MeasuredBaseline& baseline = *trials_.ledger.suites[index_].baseline;
-    Scene scene = baseline.scene(suite_);
-    scene.sealed = true;
+    const MeasuredBaseline& baseline = *trials_.state_.suites[index_].baseline;
+    TrialSetup setup = baseline.setup(suite_);
+    setup.read_only_outside = true;
     CellLog log;
     const TrialRecord record =
-        trials_.runner.with_table(scan::idle_table()).run(0, scene, baseline.limits, log, Steps::TestOnly);
+        trials_.runner.with_table(scan::idle_table()).run(0, setup, baseline.limits, log, Steps::TestOnly);
     if (!record.green() && !record.cancelled()) {
       trials_.progress.notice(
           "the suite needs to write outside the project and $TMPDIR, so it is not stopped at its first "
@@ -194,7 +194,7 @@ class Schemata {
 
   /// Only what both probes show spares a run.
   void enter(std::size_t cell, const scan::SlotReading& one, const scan::SlotReading& other) {
-    CellState& state = trials_.ledger.cells[cell];
+    CellState& state = trials_.state_.cells[cell];
     state.in_schemata = Switch{cell, hit_limit(std::max(one.hits, other.hits))};
     state.observation.reach = Reach::Reached;
     if (one.hits == 0 && other.hits == 0) {
@@ -209,7 +209,7 @@ class Schemata {
   std::size_t index_;
   const Suite& suite_;
   std::size_t slots_;
-  std::vector<scan::Hook> hooks_;
+  std::vector<scan::Insertion> insertions_;
   unsigned builds_ = 0;
   SuiteProfile profile_;
   WholeProbe whole_;

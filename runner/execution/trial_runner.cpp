@@ -30,23 +30,23 @@ std::string TrialRecord::failure() const {
   return suite.success() ? "" : "the suite failed (" + suite.describe() + ")";
 }
 
-TrialRecord TrialRunner::run(unsigned worker, const Scene& scene, const StepTimes& limits, CellLog& log,
+TrialRecord TrialRunner::run(unsigned worker, const TrialSetup& setup, const StepTimes& limits, CellLog& log,
                              Steps steps, const TestRun& how) const {
-  const Suite& suite = scene.suite;
+  const Suite& suite = setup.suite;
   TrialRecord record;
-  TranscriptReader reader(suite.watch);
+  TranscriptReader reader(suite.query);
 
-  const auto test = [&](const Stage& stage) {
-    if (!suite.junit.empty()) stage.supervisor.remove(project.root / suite.junit);
+  const auto test = [&](const TrialEnvironment& environment) {
+    if (!suite.junit.empty()) environment.supervisor.remove(project.root / suite.junit);
     Job job{how.line.empty() ? suite.command : how.line,
             project.root,
-            stage.environment,
+            environment.environment,
             limits.test,
             suite.memory_mb,
             how.cpu_limit};
-    if (scene.switched_on) job.loop_alarm = switch_table_path(project);
+    if (setup.switched_on) job.loop_alarm = switch_table_path(project);
     if (suite.has_generated_cells) job.stop_notice = stop_notice();
-    job.environment[wire_dir_variable] = stage.wire_dir;
+    job.environment[wire_dir_variable] = environment.wire_dir;
     const auto read = [&](std::string_view output) {
       if (how.tap) how.tap(output);
       if (record.is_cut) return;
@@ -58,24 +58,24 @@ TrialRecord TrialRunner::run(unsigned worker, const Scene& scene, const StepTime
       return how.stop_at_failure_beyond != nullptr &&
              shows_failed_check(*how.stop_at_failure_beyond, reader.so_far());
     };
-    record.suite = log.run(stage.supervisor, job, deadline, read, has_failed);
+    record.suite = log.run(environment.supervisor, job, deadline, read, has_failed);
     if (!suite.junit.empty())
-      record.junit_fault = read_junit(stage.supervisor, project.root / suite.junit, reader);
-    if (record.suite.success()) record.wire = read_wire_sample(stage.wire_dir);
-    record.timeline = read_timeline(stage.wire_dir);
+      record.junit_fault = read_junit(environment.supervisor, project.root / suite.junit, reader);
+    if (record.suite.success()) record.wire = read_wire_sample(environment.wire_dir);
+    record.timeline = read_timeline(environment.wire_dir);
   };
   // A suite that is run in place may have cleaned the tree.
   if (!table.empty() && !workspace.isolates()) make_ignored_dir(project.results_dir());
-  record.restore_failure = workspace.visit(worker, scene, log, [&](const Stage& stage) {
-    if (!table.empty()) stage.supervisor.write(switch_table_path(project), table, WallClock::now());
+  record.restore_failure = workspace.run_trial(worker, setup, log, [&](const TrialEnvironment& environment) {
+    if (!table.empty()) environment.supervisor.write(switch_table_path(project), table, WallClock::now());
     if (!suite.build.empty() && steps != Steps::TestOnly) {
       record.build =
-          log.run(stage.supervisor, {suite.build, project.root, stage.environment, limits.build}, deadline);
+          log.run(environment.supervisor, {suite.build, project.root, environment.environment, limits.build}, deadline);
     }
-    if (record.build.success() && steps != Steps::BuildOnly) test(stage);
+    if (record.build.success() && steps != Steps::BuildOnly) test(environment);
     if (!table.empty()) {
-      record.table = stage.supervisor.read(switch_table_path(project)).value_or("");
-      stage.supervisor.remove(switch_table_path(project));
+      record.table = environment.supervisor.read(switch_table_path(project)).value_or("");
+      environment.supervisor.remove(switch_table_path(project));
     }
     return record.build.success() ? record.suite : record.build;
   });

@@ -10,8 +10,8 @@ namespace reproof {
 
 /// What one build and run left, before it is read for any cell.
 struct TrialRecord {
-  Ending build;
-  Ending suite;
+  JobEnding build;
+  JobEnding suite;
   /// Of empty output if the suite did not run.
   std::shared_ptr<const Transcript> transcript;
   /// Why the fixture's `junit` file could not be read. Empty if it could, or there is none.
@@ -60,7 +60,7 @@ struct TrialRunner {
     return {project, workspace, deadline, std::move(bytes)};
   }
 
-  TrialRecord run(unsigned worker, const Scene& scene, const StepTimes& limits, CellLog& log,
+  TrialRecord run(unsigned worker, const TrialSetup& setup, const StepTimes& limits, CellLog& log,
                   Steps steps = Steps::BuildAndTest, const TestRun& how = {}) const;
 };
 

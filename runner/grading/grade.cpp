@@ -11,48 +11,48 @@ namespace {
 
 Grade inconclusive(Reason reason, std::string why) { return {Verdict::Inconclusive, reason, std::move(why)}; }
 
-std::optional<Grade> grade_limit(const Ending& ending, std::string_view step, std::string_view setting) {
+std::optional<Grade> grade_limit(const JobEnding& ending, std::string_view step, std::string_view setting) {
   switch (ending.kind) {
-    case Ending::Kind::TimedOut:
+    case JobEnding::Kind::TimedOut:
       return inconclusive(Reason::Timeout,
                           fmt::format("the {} {}; {} sets the limit", step, ending.describe(), setting));
-    case Ending::Kind::OutOfMemory:
+    case JobEnding::Kind::OutOfMemory:
       return inconclusive(Reason::Memory, fmt::format("the {} went over \"memoryMb\"", step));
-    case Ending::Kind::Cancelled:
+    case JobEnding::Kind::Cancelled:
       return Grade{Verdict::NotRun, Reason::None, "the run ended before this cell did"};
-    case Ending::Kind::StoppedAtFailure:
+    case JobEnding::Kind::StoppedAtFailure:
       return inconclusive(
           Reason::Unfinished,
           fmt::format("the {} was stopped, and what it had printed shows no failed check", step));
-    case Ending::Kind::Exited:
+    case JobEnding::Kind::Exited:
       break;
   }
   return std::nullopt;
 }
 
 /// What a framework reports as a failure may be its own limit, or the machine's.
-std::optional<Grade> grade_trouble(Trouble trouble, std::string_view subject) {
-  switch (trouble) {
-    case Trouble::Timeout:
+std::optional<Grade> grade_infra_failure(InfraFailure infra_failure, std::string_view subject) {
+  switch (infra_failure) {
+    case InfraFailure::Timeout:
       return inconclusive(Reason::Timeout, fmt::format("the test framework timed out {}", subject));
-    case Trouble::Memory:
+    case InfraFailure::Memory:
       return inconclusive(Reason::Memory, fmt::format("{} ran out of memory", subject));
-    case Trouble::NotStarted:
+    case InfraFailure::NotStarted:
       return inconclusive(Reason::Unfinished, fmt::format("the test framework could not start {}", subject));
-    case Trouble::None:
+    case InfraFailure::None:
       break;
   }
   return std::nullopt;
 }
 
-Trouble trouble_of(NamedCheck named) {
+InfraFailure infra_failure_of(NamedCheck named) {
   switch (named) {
     case NamedCheck::TimedOut:
-      return Trouble::Timeout;
+      return InfraFailure::Timeout;
     case NamedCheck::OutOfMemory:
-      return Trouble::Memory;
+      return InfraFailure::Memory;
     case NamedCheck::NotStarted:
-      return Trouble::NotStarted;
+      return InfraFailure::NotStarted;
     case NamedCheck::Unseen:
     case NamedCheck::Passed:
     case NamedCheck::Red:
@@ -60,7 +60,7 @@ Trouble trouble_of(NamedCheck named) {
     case NamedCheck::Vanished:
       break;
   }
-  return Trouble::None;
+  return InfraFailure::None;
 }
 
 Grade unreached() {
@@ -90,7 +90,7 @@ Grade grade_survivor(const Observation& observation, const Expectation& expectat
           "does kill"};
 }
 
-Grade grade_exit_zero(const Baseline& baseline, const Reading& run, const Observation& observation,
+Grade grade_exit_zero(const Baseline& baseline, const CheckSummary& run, const Observation& observation,
                       const Expectation& expectation) {
   if (run.named == NamedCheck::Red || !run.red_checks.empty()) {
     return inconclusive(Reason::SwallowedExit,
@@ -100,7 +100,7 @@ Grade grade_exit_zero(const Baseline& baseline, const Reading& run, const Observ
     return inconclusive(Reason::SwallowedExit,
                         fmt::format("the suite exited 0 without running \"{}\"", expectation.label));
   }
-  if (const size_t least = std::max(baseline.reading.marks, expectation.min_marks.value_or(0));
+  if (const size_t least = std::max(baseline.checks.marks, expectation.min_marks.value_or(0));
       run.marks < least) {
     return inconclusive(Reason::TooFewMarks,
                         fmt::format("the suite exited 0 with {} of the {} marks needed", run.marks, least));
@@ -111,7 +111,7 @@ Grade grade_exit_zero(const Baseline& baseline, const Reading& run, const Observ
 }
 
 Grade grade_any_failure(const Trial& trial) {
-  const std::vector<std::string>& red = trial.reading.red_checks;
+  const std::vector<std::string>& red = trial.checks.red_checks;
   if (!red.empty()) return {Verdict::Killed, Reason::None, fmt::format("red at \"{}\"", red.front())};
   const ExitStatus& status = trial.suite.status;
   if (could_not_start(status))
@@ -123,10 +123,10 @@ Grade grade_any_failure(const Trial& trial) {
 }
 
 Grade grade_failure(const Trial& trial, const Expectation& expectation) {
-  const Reading& run = trial.reading;
+  const CheckSummary& run = trial.checks;
   const ExitStatus& status = trial.suite.status;
   if (expectation.any_check ? run.red_checks.empty() : run.named != NamedCheck::Red) {
-    if (auto trouble = grade_trouble(run.trouble, "a check")) return *trouble;
+    if (auto infra_failure = grade_infra_failure(run.infra_failure, "a check")) return *infra_failure;
     if (fatal_signal(status) == SIGKILL) {
       return inconclusive(Reason::Memory,
                           "the suite was ended by SIGKILL, as the kernel does when memory runs out");
@@ -156,14 +156,14 @@ Grade grade_trial(const Baseline& baseline, const Trial& trial, const Observatio
     return inconclusive(Reason::Timeout,
                         "the mutant ran so often or so long that it was cut short as an endless loop");
   if (auto limit = grade_limit(trial.suite, "suite", "--timeout or \"timeoutMs\"")) return *limit;
-  if (auto trouble = grade_trouble(trouble_of(trial.reading.named), "\"" + expectation.label + "\""))
-    return *trouble;
+  if (auto infra_failure = grade_infra_failure(infra_failure_of(trial.checks.named), "\"" + expectation.label + "\""))
+    return *infra_failure;
   if (trial.missed) {
     return inconclusive(Reason::Flaky, trial.suite.success()
                                            ? "the suite runs this code in some runs only"
                                            : "the suite failed in a run that never reached the mutant");
   }
-  return trial.suite.success() ? grade_exit_zero(baseline, trial.reading, observation, expectation)
+  return trial.suite.success() ? grade_exit_zero(baseline, trial.checks, observation, expectation)
                                : grade_failure(trial, expectation);
 }
 
@@ -195,7 +195,7 @@ Grade grade_repeats(const Baseline& baseline, const Observation& observation,
 }  // namespace
 
 bool Trial::cancelled() const {
-  return build.kind == Ending::Kind::Cancelled || suite.kind == Ending::Kind::Cancelled;
+  return build.kind == JobEnding::Kind::Cancelled || suite.kind == JobEnding::Kind::Cancelled;
 }
 
 Grade grade(const Baseline& baseline, const Observation& observation, const Expectation& expectation) {
@@ -206,11 +206,11 @@ Grade grade(const Baseline& baseline, const Observation& observation, const Expe
   }
   if (!baseline.failure.empty())
     return {Verdict::NotRun, Reason::RedBaseline, "the suite is red with no mutant"};
-  if (baseline.reading.named == NamedCheck::Red || trouble_of(baseline.reading.named) != Trouble::None) {
+  if (baseline.checks.named == NamedCheck::Red || infra_failure_of(baseline.checks.named) != InfraFailure::None) {
     return {Verdict::NotRun, Reason::RedBaseline,
             fmt::format("\"{}\" is red with no mutant, although the suite exits 0", expectation.label)};
   }
-  if (baseline.reading.named == NamedCheck::Skipped) {
+  if (baseline.checks.named == NamedCheck::Skipped) {
     return {Verdict::Error, Reason::Skipped,
             fmt::format("\"{}\" is skipped at baseline, so it cannot go red", expectation.label)};
   }

@@ -13,10 +13,10 @@ namespace reproof {
 /// One build and one run of the suite.
 struct Trial {
   /// A success if the suite has no build step.
-  Ending build;
+  JobEnding build;
   /// Meaningful if the build succeeded.
-  Ending suite;
-  Reading reading;
+  JobEnding suite;
+  CheckSummary checks;
   /// A switched mutant ran so often or so long that it was cut short.
   bool looped = false;
   /// A switched mutant was on, and its code did not run.
@@ -62,7 +62,7 @@ struct Observation {
 struct Baseline {
   /// Why it is red. Empty if it is green.
   std::string failure;
-  Reading reading;
+  CheckSummary checks;
 };
 
 struct Expectation {

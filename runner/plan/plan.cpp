@@ -17,7 +17,7 @@ namespace {
 
 auto identity_of(const Suite& suite) {
   return std::tuple(suite.build, suite.command, suite.junit, suite.limits.test, suite.limits.build,
-                    suite.memory_mb, suite.network, suite.has_no_outputs, suite.watch.progress_pattern);
+                    suite.memory_mb, suite.network, suite.has_no_outputs, suite.query.progress_pattern);
 }
 
 Suite suite_of(const Cell& cell, const PlanOptions& options) {
@@ -30,7 +30,7 @@ Suite suite_of(const Cell& cell, const PlanOptions& options) {
       .memory_mb = fixture.memory_mb.value_or(0),
       .network = fixture.network,
       .has_no_outputs = fixture.outputs && fixture.outputs->empty(),
-      .watch = {.progress_pattern = fixture.progress_pattern}};
+      .query = {.progress_pattern = fixture.progress_pattern}};
 }
 
 template <class T>
@@ -52,18 +52,18 @@ void group_by_suite(Plan& plan, const PlanOptions& options) {
     if (cell.mutation->generated) {
       suite.has_generated_cells = true;
     } else {
-      suite.watch.labels.push_back(cell.mutation->expect_red);
+      suite.query.labels.push_back(cell.mutation->expect_red);
     }
     if (!cell.mutation->completion_marker.empty())
-      suite.watch.completion_markers.push_back(cell.mutation->completion_marker);
+      suite.query.completion_markers.push_back(cell.mutation->completion_marker);
     for (const FileChange& change : cell.mutant()->changes) {
       suite.targets.push_back(change.source);
       suite.has_compiled_target = suite.has_compiled_target || is_compiled_source(change.source->file);
     }
   }
   for (Suite& suite : plan.suites) {
-    remove_repeats(suite.watch.labels);
-    remove_repeats(suite.watch.completion_markers);
+    remove_repeats(suite.query.labels);
+    remove_repeats(suite.query.completion_markers);
     remove_repeats(suite.targets);
   }
 }

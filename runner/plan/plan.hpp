@@ -27,7 +27,7 @@ struct Suite {
   bool has_no_outputs = false;
 
   // Of the cells that may run:
-  Watch watch;
+  OutputQuery query;
   std::vector<std::shared_ptr<const Source>> targets;
   bool has_compiled_target = false;
   bool has_generated_cells = false;

@@ -50,16 +50,16 @@ std::map<std::string, std::string> read_map(FieldReader& in) {
 
 /// Calls `visit` with each member. The bindings stop the build when a new member is not yet saved.
 void each_member(auto& trial, const auto& visit) {
-  auto& [build, suite, reading, looped, missed, failed_before_stop] = trial;
-  auto& [named, trouble, marks, completed, red_checks, skipped_checks, first_red_name] = reading;
+  auto& [build, suite, checks, looped, missed, failed_before_stop] = trial;
+  auto& [named, infra_failure, marks, completed, red_checks, skipped_checks, first_red_name] = checks;
   [&](auto&... members) { (visit(members), ...); }(build, suite, looped, missed, failed_before_stop, named,
-                                                   trouble, marks, completed, red_checks, skipped_checks,
+                                                   infra_failure, marks, completed, red_checks, skipped_checks,
                                                    first_red_name);
 }
 
 struct MemberWriter {
   FieldWriter& out;
-  void operator()(const Ending& ending) const { write_ending(out, ending); }
+  void operator()(const JobEnding& ending) const { write_ending(out, ending); }
   void operator()(const std::string& text) const { out.text(text); }
   void operator()(const std::vector<std::string>& items) const { write_list(out, items); }
   void operator()(const auto& scalar) const { out.number(static_cast<std::int64_t>(scalar)); }
@@ -67,7 +67,7 @@ struct MemberWriter {
 
 struct MemberReader {
   FieldReader& in;
-  void operator()(Ending& ending) const { ending = read_ending(in); }
+  void operator()(JobEnding& ending) const { ending = read_ending(in); }
   void operator()(std::string& text) const { text = in.text(); }
   void operator()(std::vector<std::string>& items) const { items = read_list(in); }
   template <class Scalar>

@@ -14,14 +14,14 @@ void CellLog::append(std::string_view output) {
   tail_.erase(0, tail_.size() - kept_at_each_end);
 }
 
-Ending CellLog::run(Supervisor& supervisor, const Job& job, const StopTime& deadline, const OutputSink& also,
+JobEnding CellLog::run(Supervisor& supervisor, const Job& job, const StopTime& deadline, const OutputSink& also,
                     const std::function<bool()>& has_failed) {
   append("$ " + job.line + "\n");
   const auto sink = [&](std::string_view output) {
     append(output);
     if (also) also(output);
   };
-  const Ending ending = supervisor.run(job, sink, deadline, has_failed);
+  const JobEnding ending = supervisor.run(job, sink, deadline, has_failed);
   append("[" + ending.describe() + "]\n");
   return ending;
 }

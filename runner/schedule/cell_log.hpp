@@ -17,7 +17,7 @@ class CellLog {
   void append(std::string_view output);
 
   /// Runs a job, and logs its line, its output and its ending. `also` gets all of the output.
-  Ending run(Supervisor& supervisor, const Job& job, const StopTime& deadline, const OutputSink& also = {},
+  JobEnding run(Supervisor& supervisor, const Job& job, const StopTime& deadline, const OutputSink& also = {},
              const std::function<bool()>& has_failed = {});
 
   [[nodiscard]] std::string text() const;

@@ -11,11 +11,11 @@ class Splitter {
  public:
   Splitter(const Trials& trials, std::size_t suite)
       : trials_(trials),
-        baseline_(*trials.ledger.suites[suite].baseline),
-        scene_(baseline_.scene(trials.plan.suites[suite])),
+        baseline_(*trials.state_.suites[suite].baseline),
+        setup_(baseline_.setup(trials.plan.suites[suite])),
         jobs_(trials.runs_alone(suite) ? 1 : trials.jobs),
         totals_(trials.plan.cells.size()) {
-    scene_.sealed = true;
+    setup_.read_only_outside = true;
   }
 
   /// False, with no part added, if the line cannot be split.
@@ -47,12 +47,12 @@ class Splitter {
 
   /// Code that runs more in the parts than in the whole, as lazy set-up does, meets other states there. No
   /// part may speak for its mutants.
-  std::vector<Part> take_parts(const std::vector<scan::SlotReading>& whole) {
+  std::vector<TestGroup> take_parts(const std::vector<scan::SlotReading>& whole) {
     for (std::size_t slot = 0; slot < whole.size(); ++slot) {
       const bool runs_more =
           totals_[slot].hits > whole[slot].hits || totals_[slot].differed > whole[slot].differed;
       if (!runs_more || whole[slot].hits >= scan::most_counted_hits) continue;
-      for (Part& part : parts_) part.sees[slot] = false;
+      for (TestGroup& part : parts_) part.sees[slot] = false;
     }
     return std::move(parts_);
   }
@@ -76,7 +76,7 @@ class Splitter {
       if (output.size() < most_output) output += chunk;
     };
     return trials_.runner.with_table(std::move(table))
-        .run(worker, scene_, baseline_.limits, log, Steps::TestOnly, {.line = line, .tap = keep});
+        .run(worker, setup_, baseline_.limits, log, Steps::TestOnly, {.line = line, .tap = keep});
   }
 
   /// Nothing unless it passed.
@@ -114,21 +114,21 @@ class Splitter {
   }
 
   void add(const Probed& probed, Milliseconds patience) {
-    Part part{probed.line, probed.duration, probed.cpu, std::vector<bool>(totals_.size()),
+    TestGroup part{probed.line, probed.duration, probed.cpu, std::vector<bool>(totals_.size()),
               patience,    !has_gap_};
-    for (const auto& [slot, reading] : probed.reached) {
-      part.sees[slot] = reading.differed > 0;
-      totals_[slot].hits += reading.hits;
-      totals_[slot].differed += reading.differed;
+    for (const auto& [slot, checks] : probed.reached) {
+      part.sees[slot] = checks.differed > 0;
+      totals_[slot].hits += checks.hits;
+      totals_[slot].differed += checks.differed;
     }
     parts_.push_back(std::move(part));
   }
 
   const Trials& trials_;
   const MeasuredBaseline& baseline_;
-  Scene scene_;
+  TrialSetup setup_;
   unsigned jobs_;
-  std::vector<Part> parts_;
+  std::vector<TestGroup> parts_;
   /// By slot, over all the parts.
   std::vector<scan::SlotReading> totals_;
   bool has_gap_ = false;
@@ -136,7 +136,7 @@ class Splitter {
 
 }  // namespace
 
-std::vector<Part> probe_parts(const Trials& trials, std::size_t suite, const WholeProbe& whole) {
+std::vector<TestGroup> probe_parts(const Trials& trials, std::size_t suite, const WholeProbe& whole) {
   Splitter splitter(trials, suite);
   splitter.split(trials.plan.suites[suite].command, whole.output, whole.duration, Milliseconds::max());
   return splitter.take_parts(whole.readings);

@@ -15,6 +15,6 @@ struct WholeProbe {
 
 /// Splits a suite whose schemata are built, and probes each part in a sealed scene, so that none of those
 /// that pass needs to write outside its workspace. In the suite's order; empty if it cannot be split.
-std::vector<Part> probe_parts(const Trials& trials, std::size_t suite, const WholeProbe& whole);
+std::vector<TestGroup> probe_parts(const Trials& trials, std::size_t suite, const WholeProbe& whole);
 
 }  // namespace reproof

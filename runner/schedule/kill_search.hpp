@@ -11,15 +11,15 @@ namespace reproof {
 struct SuiteProfile {
   Milliseconds duration{0};
   Milliseconds cpu{0};
-  std::vector<Part> parts;
+  std::vector<TestGroup> parts;
   /// A run of the whole command may be stopped at its first failed check.
   bool may_stop_early = false;
 };
 
 /// Finds a switched mutant's verdict with as little running as it can. Only the whole command can pass.
-class Hunt {
+class KillSearch {
  public:
-  Hunt(const Trials& trials, std::size_t suite, SuiteProfile profile);
+  KillSearch(const Trials& trials, std::size_t suite, SuiteProfile profile);
 
   /// The record of the run that decides. Several threads may call it at once.
   TrialRecord run(unsigned worker, std::size_t cell, CellLog& log);

@@ -18,14 +18,14 @@ void LoadLog::begin(std::size_t task) {
   running_.push_back(task);
 }
 
-std::vector<std::size_t> LoadLog::end(std::size_t task, bool is_hog) {
+std::vector<std::size_t> LoadLog::end(std::size_t task, bool hit_a_limit) {
   const std::scoped_lock lock(mutex_);
   entries_[task].end = ++clock_;
-  if (is_hog) {
-    for (const std::size_t other : running_) entries_[other].met_a_hog = true;
+  if (hit_a_limit) {
+    for (const std::size_t other : running_) entries_[other].met_a_limit = true;
     for (const auto& ended : open_) {
       for (const std::size_t other : ended)
-        entries_[other].met_a_hog = entries_[other].met_a_hog || entries_[other].end > entries_[task].start;
+        entries_[other].met_a_limit = entries_[other].met_a_limit || entries_[other].end > entries_[task].start;
     }
   }
   std::erase(running_, task);
@@ -47,9 +47,9 @@ std::vector<std::size_t> LoadLog::end(std::size_t task, bool is_hog) {
   return known;
 }
 
-bool LoadLog::ran_beside_a_hog(std::size_t task) const {
+bool LoadLog::ran_beside_a_limit(std::size_t task) const {
   const std::scoped_lock lock(mutex_);
-  return entries_[task].met_a_hog;
+  return entries_[task].met_a_limit;
 }
 
 }  // namespace reproof

@@ -16,15 +16,15 @@ class LoadLog {
   void begin(std::size_t task);
   /// Returns the tasks of cells of which all is now known: whatever ran beside them has ended, and so have
   /// their suite's unmutated runs.
-  std::vector<std::size_t> end(std::size_t task, bool is_hog);
-  [[nodiscard]] bool ran_beside_a_hog(std::size_t task) const;
+  std::vector<std::size_t> end(std::size_t task, bool hit_a_limit);
+  [[nodiscard]] bool ran_beside_a_limit(std::size_t task) const;
 
  private:
   struct Entry {
     /// In ticks of `clock_`.
     std::size_t start = 0;
     std::size_t end = 0;
-    bool met_a_hog = false;
+    bool met_a_limit = false;
   };
 
   const std::vector<Task>& tasks_;

@@ -21,8 +21,8 @@ constexpr int work_per_green_run = 20;
 constexpr Milliseconds least_at_stake{1000};
 
 /// A scheduler that ends a job signals all of its processes, and the suite may get that before we do.
-bool was_ended_from_outside(const Ending& ending) {
-  return ending.kind == Ending::Kind::Exited &&
+bool was_ended_from_outside(const JobEnding& ending) {
+  return ending.kind == JobEnding::Kind::Exited &&
          std::ranges::count(std::array{SIGHUP, SIGINT, SIGQUIT, SIGKILL, SIGTERM},
                             fatal_signal(ending.status)) > 0;
 }
@@ -31,27 +31,27 @@ bool is_green(const Trial& trial) { return trial.build.success() && trial.suite.
 
 }  // namespace
 
-Keeper::Keeper(const Project& project, const Plan& plan, const Workspace& workspace,
-               const RunOptions& options, Progress& progress, Ledger& ledger)
+ResumeLog::ResumeLog(const Project& project, const Plan& plan, const Workspace& workspace,
+               const RunOptions& options, Progress& progress, RunState& state_)
     : plan_(plan),
       options_(options),
       progress_(progress),
-      ledger_(ledger),
+      ledger_(state_),
       store_(std::make_unique<ResultsStore>(project, plan, workspace, options,
                                             [&](const std::string& message) { progress.notice(message); })),
       suites_(plan.suites.size()) {}
 
-Keeper::~Keeper() = default;
+ResumeLog::~ResumeLog() = default;
 
-std::string Keeper::baseline_of(std::size_t cell) const {
+std::string ResumeLog::baseline_of(std::size_t cell) const {
   const CellState& state = ledger_.cells[cell];
   const MeasuredBaseline& baseline = *ledger_.suites[plan_.cells[cell].suite].baseline;
-  return fmt::format("{} {} {} {} {}", state.baseline.reading.marks,
-                     static_cast<int>(state.baseline.reading.named), baseline.host_network,
+  return fmt::format("{} {} {} {} {}", state.baseline.checks.marks,
+                     static_cast<int>(state.baseline.checks.named), baseline.host_network,
                      baseline.is_switched, state.in_schemata.has_value());
 }
 
-void Keeper::restore() {
+void ResumeLog::restore() {
   if (!options_.resume) return;
   const std::scoped_lock lock(mutex_);
   std::size_t reused = 0;
@@ -84,19 +84,19 @@ void Keeper::restore() {
   progress_.notice(message);
 }
 
-void Keeper::await_load(std::size_t suite, bool awaits) {
+void ResumeLog::await_load(std::size_t suite, bool awaits) {
   const std::scoped_lock lock(mutex_);
   suites_[suite].awaits_load = awaits;
 }
 
-void Keeper::clear_of_load(std::size_t cell) {
+void ResumeLog::clear_of_load(std::size_t cell) {
   const std::scoped_lock lock(mutex_);
   settle_waiting(suites_[plan_.cells[cell].suite], [&](Waiting& result) {
     if (result.cell == cell) result.awaits_load = false;
   });
 }
 
-bool Keeper::is_worth_saving(std::size_t cell) const {
+bool ResumeLog::is_worth_saving(std::size_t cell) const {
   const CellState& state = ledger_.cells[cell];
   // Wire evidence is gathered at the end, from tallies that are not saved.
   const bool needs_wire = passed(ledger_.grade_of(cell)) && !state.wire.windows.empty();
@@ -107,7 +107,7 @@ bool Keeper::is_worth_saving(std::size_t cell) const {
          });
 }
 
-void Keeper::note_cell(std::size_t cell, Moment start) {
+void ResumeLog::note_cell(std::size_t cell, Moment start) {
   const CellState& state = ledger_.cells[cell];
   const bool has_passed =
       passed(ledger_.grade_of(cell)) && std::ranges::all_of(state.observation.trials, is_green);
@@ -131,7 +131,7 @@ void Keeper::note_cell(std::size_t cell, Moment start) {
   ++account.results_at_stake;
 }
 
-void Keeper::note_green(std::size_t suite, Moment start) {
+void ResumeLog::note_green(std::size_t suite, Moment start) {
   const std::scoped_lock lock(mutex_);
   SuiteAccount& account = suites_[suite];
   account.green_run = std::chrono::ceil<Milliseconds>(std::chrono::steady_clock::now() - start);
@@ -142,7 +142,7 @@ void Keeper::note_green(std::size_t suite, Moment start) {
   account.results_at_stake = 0;
 }
 
-void Keeper::note_unsteady(std::size_t suite) {
+void ResumeLog::note_unsteady(std::size_t suite) {
   const std::scoped_lock lock(mutex_);
   SuiteAccount& account = suites_[suite];
   if (std::exchange(account.is_unsteady, true)) return;
@@ -154,7 +154,7 @@ void Keeper::note_unsteady(std::size_t suite) {
   store_->append(standing_line(ids, false));
 }
 
-void Keeper::settle(const std::vector<std::size_t>& cells) {
+void ResumeLog::settle(const std::vector<std::size_t>& cells) {
   std::map<std::size_t, std::set<std::size_t>> by_suite;
   for (const std::size_t cell : cells) by_suite[plan_.cells[cell].suite].insert(cell);
   const std::scoped_lock lock(mutex_);
@@ -164,14 +164,14 @@ void Keeper::settle(const std::vector<std::size_t>& cells) {
     });
 }
 
-void Keeper::withdraw(const std::vector<std::size_t>& cells) {
+void ResumeLog::withdraw(const std::vector<std::size_t>& cells) {
   const std::set<std::size_t> doubted(cells.begin(), cells.end());
   const std::scoped_lock lock(mutex_);
   for (SuiteAccount& account : suites_)
     std::erase_if(account.waiting, [&](const Waiting& result) { return doubted.contains(result.cell); });
 }
 
-void Keeper::settle_waiting(SuiteAccount& account, const std::function<void(Waiting&)>& update) {
+void ResumeLog::settle_waiting(SuiteAccount& account, const std::function<void(Waiting&)>& update) {
   std::ranges::for_each(account.waiting, update);
   std::vector<std::string> ids;
   std::erase_if(account.waiting, [&](const Waiting& result) {
@@ -184,7 +184,7 @@ void Keeper::settle_waiting(SuiteAccount& account, const std::function<void(Wait
   has_advanced_ = true;
 }
 
-bool Keeper::wants_green_run(std::size_t suite) {
+bool ResumeLog::wants_green_run(std::size_t suite) {
   const std::scoped_lock lock(mutex_);
   SuiteAccount& account = suites_[suite];
   if (account.results_at_stake == 0) return false;
@@ -203,7 +203,7 @@ bool Keeper::wants_green_run(std::size_t suite) {
   return true;
 }
 
-void Keeper::note_deadline() {
+void ResumeLog::note_deadline() {
   const std::scoped_lock lock(mutex_);
   if (!options_.resume || has_advanced_) return;
   progress_.notice(
@@ -211,7 +211,7 @@ void Keeper::note_deadline() {
       "no mutant around it");
 }
 
-void Keeper::discard() {
+void ResumeLog::discard() {
   const std::scoped_lock lock(mutex_);
   store_->discard();
 }

@@ -17,15 +17,15 @@ class ResultsStore;
 /// A pass is settled at once. Any other result waits for what would have put it in doubt in an unbroken run:
 /// a later green run of its suite, which shows that no mutant has left the suite red, and for one that awaits
 /// load, a call of `clear_of_load`. Every member may be called from several threads.
-class Keeper {
+class ResumeLog {
  public:
   using Moment = std::chrono::steady_clock::time_point;
 
-  Keeper(const Project& project, const Plan& plan, const Workspace& workspace, const RunOptions& options,
-         Progress& progress, Ledger& ledger);
-  Keeper(const Keeper&) = delete;
-  Keeper& operator=(const Keeper&) = delete;
-  ~Keeper();
+  ResumeLog(const Project& project, const Plan& plan, const Workspace& workspace, const RunOptions& options,
+         Progress& progress, RunState& state_);
+  ResumeLog(const ResumeLog&) = delete;
+  ResumeLog& operator=(const ResumeLog&) = delete;
+  ~ResumeLog();
 
   /// With `--resume`, enters the settled results of waiting cells in the ledger, if their baseline agrees.
   void restore();
@@ -83,7 +83,7 @@ class Keeper {
   const Plan& plan_;
   const RunOptions& options_;
   Progress& progress_;
-  Ledger& ledger_;
+  RunState& ledger_;
   std::mutex mutex_;
   std::unique_ptr<ResultsStore> store_;
   std::vector<SuiteAccount> suites_;

@@ -29,7 +29,7 @@ std::string without_details(const std::string& red_check) {
 
 bool has_steady_red_check(const Observation& observation, const SuiteState& suite) {
   return std::ranges::all_of(observation.trials, [&](const Trial& trial) {
-    return std::ranges::any_of(trial.reading.red_checks, [&](const std::string& check) {
+    return std::ranges::any_of(trial.checks.red_checks, [&](const std::string& check) {
       return !suite.unsteady_checks.contains(without_details(check));
     });
   });
@@ -67,7 +67,7 @@ CellResult describe_cell(const Cell& cell) {
 
 }  // namespace
 
-Ledger::Ledger(const Plan& plan)
+RunState::RunState(const Plan& plan)
     : cells(plan.cells.size()), suites(plan.suites.size()), plan_(plan), unsteady_(plan.cells.size()) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (const auto* problem = std::get_if<MutantProblem>(&plan.cells[i].resolved)) {
@@ -78,25 +78,25 @@ Ledger::Ledger(const Plan& plan)
   }
 }
 
-void Ledger::note_baseline(std::size_t suite, MeasuredBaseline baseline) {
+void RunState::note_baseline(std::size_t suite, MeasuredBaseline baseline) {
   for (const std::size_t cell : suites[suite].cells) {
     const Mutation& mutation = *plan_.cells[cell].mutation;
     cells[cell].baseline = {baseline.result.failure, read_baseline(*baseline.transcript, mutation.expect_red,
                                                                    mutation.completion_marker)};
-    cells[cell].baseline.reading.red_checks.clear();
+    cells[cell].baseline.checks.red_checks.clear();
   }
   baseline.result.timeline = baseline_frames_.admit(std::move(baseline.result.timeline));
   suites[suite].baseline = std::move(baseline);
 }
 
-void Ledger::note_timelines(std::size_t cell, std::vector<Timeline> timelines) {
+void RunState::note_timelines(std::size_t cell, std::vector<Timeline> timelines) {
   const Grade grade = grade_of(cell);
   TimelineBudget& budget = grade.verdict == Verdict::Killed ? killed_frames_ : other_frames_;
   cells[cell].timeline =
       grade.trial < timelines.size() ? budget.admit(std::move(timelines[grade.trial])) : Timeline();
 }
 
-void Ledger::note_unmutated(std::size_t suite, const TrialRecord& record, const std::string& conditions) {
+void RunState::note_unmutated(std::size_t suite, const TrialRecord& record, const std::string& conditions) {
   if (record.cancelled()) return;
   const std::scoped_lock lock(mutex_);
   SuiteState& state = suites[suite];
@@ -110,12 +110,12 @@ void Ledger::note_unmutated(std::size_t suite, const TrialRecord& record, const 
        read_run(*state.baseline->transcript, *record.transcript, "", "").red_checks)
     state.unsteady_checks.insert(without_details(check));
   for (const std::size_t cell : state.cells) {
-    if (plan_.cells[cell].mutation->generated || read(cell, record).reading.named == NamedCheck::Red)
+    if (plan_.cells[cell].mutation->generated || read(cell, record).checks.named == NamedCheck::Red)
       unsteady_[cell] = conditions;
   }
 }
 
-Trial Ledger::read(std::size_t cell, const TrialRecord& record) const {
+Trial RunState::read(std::size_t cell, const TrialRecord& record) const {
   const Mutation& mutation = *plan_.cells[cell].mutation;
   const Transcript& baseline = *suites[plan_.cells[cell].suite].baseline->transcript;
   const auto switched = scan::read_mutant_table(record.table);
@@ -127,7 +127,7 @@ Trial Ledger::read(std::size_t cell, const TrialRecord& record) const {
           record.is_cut && shows_failed_check(baseline, *record.transcript)};
 }
 
-void Ledger::assign_controls() {
+void RunState::assign_controls() {
   // Cells of one suite on the same lines are alike as controls, so one stands for all.
   using Spans = std::vector<std::tuple<const Source*, std::size_t, std::size_t>>;
   std::map<const Fixture*, std::map<std::pair<std::size_t, Spans>, std::size_t>> killed;
@@ -156,7 +156,7 @@ void Ledger::assign_controls() {
   }
 }
 
-Grade Ledger::grade_of(std::size_t cell) const {
+Grade RunState::grade_of(std::size_t cell) const {
   Observation observation = cells[cell].observation;
   {
     const std::scoped_lock lock(mutex_);
@@ -173,18 +173,18 @@ Grade Ledger::grade_of(std::size_t cell) const {
                 .ignored = mutation.generated && mutation.generated->ignored});
 }
 
-bool Ledger::is_steady(std::size_t suite) const {
+bool RunState::is_steady(std::size_t suite) const {
   const std::scoped_lock lock(mutex_);
   return suites[suite].unmutated_runs > 0 && !suites[suite].failed_unmutated;
 }
 
-bool Ledger::is_waiting(std::size_t cell) const {
+bool RunState::is_waiting(std::size_t cell) const {
   const Grade grade = grade_of(cell);
   return grade.verdict == Verdict::NotRun && grade.reason == Reason::None &&
          suites[plan_.cells[cell].suite].baseline;
 }
 
-CellResult Ledger::result_of(std::size_t cell) const {
+CellResult RunState::result_of(std::size_t cell) const {
   const CellState& state = cells[cell];
   const Grade grade = grade_of(cell);
   CellResult result = describe_cell(plan_.cells[cell]);
@@ -199,14 +199,14 @@ CellResult Ledger::result_of(std::size_t cell) const {
   if (result.generated) result.generated->switched = state.in_schemata.has_value();
   if (plan_.cells[cell].mutant() == nullptr || !suites[plan_.cells[cell].suite].baseline) return result;
 
-  result.baseline_marks = state.baseline.reading.marks;
+  result.baseline_marks = state.baseline.checks.marks;
   if (result.log.empty()) result.log = suites[plan_.cells[cell].suite].baseline->result.log;
   if (result.runs > 0 && grade.verdict != Verdict::NotRun &&
       state.observation.trials[grade.trial].build.success()) {
-    result.marks = state.observation.trials[grade.trial].reading.marks;
-    result.red_checks = state.observation.trials[grade.trial].reading.red_checks;
+    result.marks = state.observation.trials[grade.trial].checks.marks;
+    result.red_checks = state.observation.trials[grade.trial].checks.red_checks;
     if (result.generated)
-      result.generated->killing_check = state.observation.trials[grade.trial].reading.first_red_name;
+      result.generated->killing_check = state.observation.trials[grade.trial].checks.first_red_name;
   }
   if (passed(grade)) {
     result.wire = state.wire_changes;
@@ -216,7 +216,7 @@ CellResult Ledger::result_of(std::size_t cell) const {
   return result;
 }
 
-std::vector<CellResult> Ledger::results() const {
+std::vector<CellResult> RunState::results() const {
   std::set<std::size_t> shown;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (!plan_.cells[i].selected) continue;

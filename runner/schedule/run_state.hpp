@@ -42,9 +42,9 @@ struct SuiteState {
 
 /// The state of a run, by the plan's indices. A cell's entry belongs to the thread that runs it;
 /// `note_unmutated` alone may be called from several at once.
-class Ledger {
+class RunState {
  public:
-  explicit Ledger(const Plan& plan);
+  explicit RunState(const Plan& plan);
 
   void note_baseline(std::size_t suite, MeasuredBaseline baseline);
   /// Checks that fail in an unmutated run cannot kill. `conditions` ends "it also fails with no mutant".

@@ -24,8 +24,8 @@ Trials::Trials(const Project& project, const Plan& its_plan, Workspace& workspac
       options(its_options),
       progress(its_progress),
       runner{project, workspace, options.deadline},
-      ledger(plan),
-      keeper(project, plan, workspace, options, progress, ledger) {
+      state_(plan),
+      resume_log(project, plan, workspace, options, progress, state_) {
   const auto runnable =
       std::ranges::count_if(plan.cells, [](const Cell& c) { return c.selected && c.mutant() != nullptr; });
   if (workspace.isolates()) jobs = static_cast<unsigned>(std::clamp<long>(runnable, 1, options.jobs));
@@ -36,36 +36,36 @@ void Trials::measure_baseline(std::size_t suite) {
   auto baseline = reproof::measure_baseline(runner, plan.suites[suite], options.repeat,
                                             [&](const std::string& message) { progress.notice(message); });
   progress.finished(0, !baseline ? "stopped" : baseline->result.failure.empty() ? "green" : "red");
-  if (baseline) ledger.note_baseline(suite, std::move(*baseline));
+  if (baseline) state_.note_baseline(suite, std::move(*baseline));
 }
 
 bool Trials::runs_alone(std::size_t suite) const {
   const fs::path& root = runner.project.root;
-  return jobs == 1 || ledger.suites[suite].baseline->host_network ||
+  return jobs == 1 || state_.suites[suite].baseline->host_network ||
          !is_within(fs::weakly_canonical(root / plan.suites[suite].junit), root);
 }
 
 std::vector<std::size_t> Trials::waiting_cells(std::size_t suite) const {
-  std::vector<std::size_t> cells = ledger.suites[suite].cells;
+  std::vector<std::size_t> cells = state_.suites[suite].cells;
   std::erase_if(cells, [&](std::size_t cell) {
-    return !plan.cells[cell].selected || !ledger.is_waiting(cell) ||
-           ledger.cells[cell].in_schemata.has_value() != ledger.suites[suite].baseline->is_switched;
+    return !plan.cells[cell].selected || !state_.is_waiting(cell) ||
+           state_.cells[cell].in_schemata.has_value() != state_.suites[suite].baseline->is_switched;
   });
   return cells;
 }
 
 void Trials::try_selected_cells() {
-  keeper.restore();
+  resume_log.restore();
   std::vector<Task> together;
   std::vector<std::vector<std::size_t>> alone;
   for (std::size_t suite = 0; suite < plan.suites.size(); ++suite) {
     std::vector<std::size_t> cells = waiting_cells(suite);
-    if (ledger.suites[suite].failed_unmutated) keeper.note_unsteady(suite);
+    if (state_.suites[suite].failed_unmutated) resume_log.note_unsteady(suite);
     if (cells.empty()) continue;
     if (runs_alone(suite)) {
       progress.expect(cells.size(), 1);
       alone.push_back(std::move(cells));
-    } else if (ledger.suites[suite].baseline->is_switched) {
+    } else if (state_.suites[suite].baseline->is_switched) {
       // Its probes have run side by side already.
       for (const std::size_t cell : cells) together.push_back({suite, cell});
     } else {
@@ -80,21 +80,21 @@ void Trials::try_selected_cells() {
 void Trials::try_together(const std::vector<Task>& tasks) {
   progress.expect(tasks.size(), jobs);
   // Switched cells are many and quick, and load does not put them in doubt one by one.
-  const auto is_switched = [&](std::size_t suite) { return ledger.suites[suite].baseline->is_switched; };
-  for (const Task& task : tasks) keeper.await_load(task.suite, !is_switched(task.suite));
+  const auto is_switched = [&](std::size_t suite) { return state_.suites[suite].baseline->is_switched; };
+  for (const Task& task : tasks) resume_log.await_load(task.suite, !is_switched(task.suite));
   const std::string conditions = "under parallel load; run with -j1";
   LoadLog load(tasks);
   const auto is_doubted = [&](std::size_t i) {
-    return load_may_have_decided(tasks[i], load.ran_beside_a_hog(i));
+    return load_may_have_decided(tasks[i], load.ran_beside_a_limit(i));
   };
   run_and_close(tasks, [&](unsigned worker, std::size_t i) {
     const auto [suite, cell] = tasks[i];
     load.begin(i);
-    if (!cell || keeper.wants_green_run(suite)) try_unmutated(worker, suite, conditions);
+    if (!cell || resume_log.wants_green_run(suite)) try_unmutated(worker, suite, conditions);
     if (cell) try_cell(worker, *cell);
-    const bool is_hog = cell && !plan.suites[suite].has_generated_cells && hit_a_limit(*cell);
-    for (const std::size_t known : load.end(i, is_hog)) {
-      if (!is_switched(tasks[known].suite) && !is_doubted(known)) keeper.clear_of_load(*tasks[known].cell);
+    const bool hit_a_limit = cell && !plan.suites[suite].has_generated_cells && hit_a_limit(*cell);
+    for (const std::size_t known : load.end(i, hit_a_limit)) {
+      if (!is_switched(tasks[known].suite) && !is_doubted(known)) resume_log.clear_of_load(*tasks[known].cell);
     }
   });
 
@@ -103,10 +103,10 @@ void Trials::try_together(const std::vector<Task>& tasks) {
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     if (tasks[i].cell) (is_doubted(i) ? doubted : sound).push_back(*tasks[i].cell);
   }
-  keeper.withdraw(doubted);
-  if (!stopped()) keeper.settle(sound);
+  resume_log.withdraw(doubted);
+  if (!stopped()) resume_log.settle(sound);
   // A result that is in doubt must not stand if the run stops before its second try.
-  for (const std::size_t cell : doubted) ledger.cells[cell].observation.trials.clear();
+  for (const std::size_t cell : doubted) state_.cells[cell].observation.trials.clear();
   if (doubted.empty() || stopped()) return;
   progress.notice("trying " + counted(doubted.size(), "cell") +
                   " again alone, since parallel load may have decided the result");
@@ -141,40 +141,40 @@ void Trials::close(unsigned worker, std::size_t suite) {
   if (!try_unmutated(worker, suite, after_earlier_runs) && stopped()) control_was_cut = true;
 }
 
-bool Trials::is_kill(std::size_t cell) const { return ledger.grade_of(cell).verdict == Verdict::Killed; }
+bool Trials::is_kill(std::size_t cell) const { return state_.grade_of(cell).verdict == Verdict::Killed; }
 
 bool Trials::hit_a_limit(std::size_t cell) const {
-  return std::ranges::any_of(ledger.cells[cell].observation.trials, [](const Trial& trial) {
-    return trial.build.kind == Ending::Kind::TimedOut || trial.suite.kind == Ending::Kind::TimedOut ||
-           trial.suite.kind == Ending::Kind::OutOfMemory;
+  return std::ranges::any_of(state_.cells[cell].observation.trials, [](const Trial& trial) {
+    return trial.build.kind == JobEnding::Kind::TimedOut || trial.suite.kind == JobEnding::Kind::TimedOut ||
+           trial.suite.kind == JobEnding::Kind::OutOfMemory;
   });
 }
 
-bool Trials::load_may_have_decided(const Task& task, bool ran_beside_a_hog) const {
-  const Grade grade = ledger.grade_of(*task.cell);
+bool Trials::load_may_have_decided(const Task& task, bool ran_beside_a_limit) const {
+  const Grade grade = state_.grade_of(*task.cell);
   if (passed(grade) || grade.verdict == Verdict::NotRun) return false;
-  if (!ledger.is_steady(task.suite)) return true;
+  if (!state_.is_steady(task.suite)) return true;
   // A scan meets many hangs, and a second wait for each would double their cost.
-  return !plan.cells[*task.cell].mutation->generated && (grade.reason == Reason::Timeout || ran_beside_a_hog);
+  return !plan.cells[*task.cell].mutation->generated && (grade.reason == Reason::Timeout || ran_beside_a_limit);
 }
 
 void Trials::try_alone(const std::vector<std::size_t>& cells) {
   const std::size_t suite = plan.cells[cells.front()].suite;
-  keeper.await_load(suite, false);
+  resume_log.await_load(suite, false);
   // A deadline may cut the closing run, so one comes first too.
   if (options.deadline) try_unmutated(0, suite, after_earlier_runs);
   for (const std::size_t cell : cells) {
     if (clear_the_way(suite)) {
-      if (keeper.wants_green_run(suite)) try_unmutated(0, suite, after_earlier_runs);
+      if (resume_log.wants_green_run(suite)) try_unmutated(0, suite, after_earlier_runs);
       try_cell(0, cell);
     } else {
-      ledger.cells[cell].observation.obstacle = {
+      state_.cells[cell].observation.obstacle = {
           Reason::RestoreFailed, "the suite is red since an earlier cell's `afterRestore` failed"};
     }
   }
   if (tainted_) return;
   if (std::ranges::none_of(cells, [&](std::size_t cell) { return is_kill(cell); }))
-    return keeper.settle(cells);
+    return resume_log.settle(cells);
   close(0, suite);
 }
 
@@ -191,30 +191,30 @@ bool Trials::clear_the_way(std::size_t suite) {
   const auto start = std::chrono::steady_clock::now();
   const TrialRecord record = run_unmutated(0, suite, log);
   progress.finished(0, outcome_of(record));
-  if (record.green()) keeper.note_green(suite, start);
+  if (record.green()) resume_log.note_green(suite, start);
   if (!record.green()) try_unmutated(0, suite, "once a mutant has left its files");
   return true;
 }
 
 TrialRecord Trials::run_unmutated(unsigned worker, std::size_t suite, CellLog& log) const {
-  const MeasuredBaseline& baseline = *ledger.suites[suite].baseline;
+  const MeasuredBaseline& baseline = *state_.suites[suite].baseline;
   return runner.with_table(baseline.is_switched ? scan::idle_table() : "")
-      .run(worker, baseline.scene(plan.suites[suite]), baseline.limits, log,
+      .run(worker, baseline.setup(plan.suites[suite]), baseline.limits, log,
            baseline.is_switched ? Steps::TestOnly : Steps::BuildAndTest);
 }
 
 TrialRecord Trials::run_mutant(unsigned worker, std::size_t index, CellLog& log, const TestRun& how) const {
   const Cell& cell = plan.cells[index];
-  const MeasuredBaseline& baseline = *ledger.suites[cell.suite].baseline;
-  Scene scene = baseline.scene(plan.suites[cell.suite]);
-  if (const auto& on = ledger.cells[index].in_schemata) {
-    scene.switched_on = true;
+  const MeasuredBaseline& baseline = *state_.suites[cell.suite].baseline;
+  TrialSetup setup = baseline.setup(plan.suites[cell.suite]);
+  if (const auto& on = state_.cells[index].in_schemata) {
+    setup.switched_on = true;
     return runner.with_table(scan::mutant_table(on->slot, on->hit_limit))
-        .run(worker, scene, baseline.limits, log, Steps::TestOnly, how);
+        .run(worker, setup, baseline.limits, log, Steps::TestOnly, how);
   }
-  scene.mutant = cell.mutant();
-  scene.after_restore = cell.mutation->after_restore;
-  return runner.run(worker, scene, baseline.limits, log);
+  setup.mutant = cell.mutant();
+  setup.after_restore = cell.mutation->after_restore;
+  return runner.run(worker, setup, baseline.limits, log);
 }
 
 void Trials::try_cell(unsigned worker, std::size_t cell) {
@@ -222,7 +222,7 @@ void Trials::try_cell(unsigned worker, std::size_t cell) {
   const Mutation& mutation = *plan.cells[cell].mutation;
   progress.started(worker, mutation.name);
   const auto start = std::chrono::steady_clock::now();
-  CellState& state = ledger.cells[cell];
+  CellState& state = state_.cells[cell];
   CellLog log;
   std::vector<Trial> trials;
   std::vector<Timeline> timelines;
@@ -233,8 +233,8 @@ void Trials::try_cell(unsigned worker, std::size_t cell) {
       state.observation.reach = Reach::Unknown;
       return progress.finished(worker, "left for a rebuild, since the suite removed the switch");
     }
-    trials.push_back(ledger.read(cell, record));
-    for (const std::string& check : trials.back().reading.red_checks) log.append("[red: " + check + "]\n");
+    trials.push_back(state_.read(cell, record));
+    for (const std::string& check : trials.back().checks.red_checks) log.append("[red: " + check + "]\n");
     state.duration += record.build.duration + record.suite.duration;
     state.wire = std::move(record.wire);
     timelines.push_back(std::move(record.timeline));
@@ -245,10 +245,10 @@ void Trials::try_cell(unsigned worker, std::size_t cell) {
     go_on = !record.cancelled() && record.build.success() && !record.restore_failure;
   }
   state.observation.trials = std::move(trials);
-  ledger.note_timelines(cell, std::move(timelines));
+  state_.note_timelines(cell, std::move(timelines));
   state.log = log.save(runner.project, mutation.id);
-  keeper.note_cell(cell, start);
-  const Grade grade = ledger.grade_of(cell);
+  resume_log.note_cell(cell, start);
+  const Grade grade = state_.grade_of(cell);
   // The verdict waits for the controls, so progress tells only what the suite did.
   progress.finished(worker, passed(grade) ? "green"
                             : grade.verdict == Verdict::Killed
@@ -265,10 +265,10 @@ bool Trials::try_unmutated(unsigned worker, std::size_t suite, const std::string
   const auto start = std::chrono::steady_clock::now();
   const TrialRecord record = run_unmutated(worker, suite, log);
   progress.finished(worker, outcome_of(record));
-  ledger.note_unmutated(suite, record, conditions);
-  if (record.green()) keeper.note_green(suite, start);
+  state_.note_unmutated(suite, record, conditions);
+  if (record.green()) resume_log.note_green(suite, start);
   if (!record.green() && !record.cancelled()) {
-    keeper.note_unsteady(suite);
+    resume_log.note_unsteady(suite);
     progress.notice("with no mutant, " + record.failure() + " " + conditions +
                     " (log: " + log.save(runner.project, "unmutated-" + std::to_string(suite)) + ")");
   }

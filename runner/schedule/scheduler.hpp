@@ -38,8 +38,8 @@ class Trials {
   const RunOptions& options;
   Progress& progress;
   TrialRunner runner;
-  Ledger ledger;
-  Keeper keeper;
+  RunState state_;
+  ResumeLog resume_log;
   /// If set, it stands in for `run_mutant` when a cell is graded.
   std::function<TrialRecord(unsigned worker, std::size_t cell, CellLog&)> hunt;
   unsigned jobs = 1;
@@ -49,7 +49,7 @@ class Trials {
 
  private:
   [[nodiscard]] std::vector<std::size_t> waiting_cells(std::size_t suite) const;
-  [[nodiscard]] bool load_may_have_decided(const Task& task, bool ran_beside_a_hog) const;
+  [[nodiscard]] bool load_may_have_decided(const Task& task, bool ran_beside_a_limit) const;
   [[nodiscard]] bool hit_a_limit(std::size_t cell) const;
   /// False if the suite is red with no mutant since an `afterRestore` failed.
   bool clear_the_way(std::size_t suite);

@@ -27,8 +27,8 @@ std::vector<std::span<const ListedTest>> group_tests(std::span<const ListedTest>
   return groups;
 }
 
-Route route_for(std::size_t slot, std::span<const Part> parts, Milliseconds whole) {
-  Route route;
+GroupOrder order_for(std::size_t slot, std::span<const TestGroup> parts, Milliseconds whole) {
+  GroupOrder route;
   Milliseconds cheapest = Milliseconds::max();
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (!parts[i].sees[slot]) continue;

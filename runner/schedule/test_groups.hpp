@@ -9,7 +9,7 @@
 
 namespace reproof {
 
-struct Part {
+struct TestGroup {
   std::string line;
   Milliseconds duration{0};
   Milliseconds cpu{0};
@@ -26,7 +26,7 @@ std::vector<std::span<const ListedTest>> group_tests(std::span<const ListedTest>
                                                      Milliseconds start);
 
 /// The parts that can see a mutant, as indices in the order to try them.
-struct Route {
+struct GroupOrder {
   std::vector<std::size_t> parts;
   /// After this many, the whole command is the better bet.
   std::size_t worthwhile = 0;
@@ -34,6 +34,6 @@ struct Route {
 
 /// Cheap parts come first. Those of like cost keep the suite's order, so that a mutant meets the failure or
 /// the hang that it would meet in the whole command.
-Route route_for(std::size_t slot, std::span<const Part> parts, Milliseconds whole);
+GroupOrder order_for(std::size_t slot, std::span<const TestGroup> parts, Milliseconds whole);
 
 }  // namespace reproof

@@ -10,9 +10,9 @@ class WireSampling {
   void run() {
     for (std::size_t cell = 0; cell < trials_.plan.cells.size(); ++cell) {
       if (!trials_.plan.cells[cell].selected || trials_.plan.cells[cell].mutation->generated ||
-          !passed(trials_.ledger.grade_of(cell)))
+          !passed(trials_.state_.grade_of(cell)))
         continue;
-      trials_.ledger.cells[cell].wire_changes = confirmed_wire_changes(cell);
+      trials_.state_.cells[cell].wire_changes = confirmed_wire_changes(cell);
     }
   }
 
@@ -21,8 +21,8 @@ class WireSampling {
   /// out.
   std::vector<WireChange> confirmed_wire_changes(std::size_t cell) {
     const std::size_t suite = trials_.plan.cells[cell].suite;
-    const std::vector<WireSample>& unmutated = trials_.ledger.suites[suite].baseline->wire;
-    std::vector<WireSample> mutated{trials_.ledger.cells[cell].wire};
+    const std::vector<WireSample>& unmutated = trials_.state_.suites[suite].baseline->wire;
+    std::vector<WireSample> mutated{trials_.state_.cells[cell].wire};
     const unsigned jobs = trials_.runs_alone(suite) ? 1 : trials_.jobs;
     for (;;) {
       std::vector<WireChange> changes = compare_wire(unmutated, mutated);
@@ -53,7 +53,7 @@ class WireSampling {
     // A mutant that passed once and fails now is flaky, and its grade must say so.
     if (!record.green() && !record.cancelled()) {
       const std::scoped_lock lock(late_trials_);
-      trials_.ledger.cells[cell].observation.trials.push_back(trials_.ledger.read(cell, record));
+      trials_.state_.cells[cell].observation.trials.push_back(trials_.state_.read(cell, record));
     }
     return record.green() ? std::optional(std::move(record.wire)) : std::nullopt;
   }

@@ -2,7 +2,7 @@
 
 namespace reproof {
 
-std::string Ending::describe() const {
+std::string JobEnding::describe() const {
   switch (kind) {
     case Kind::Exited:
       return status.describe();
@@ -40,13 +40,13 @@ Job read_job(FieldReader& fields) {
   return job;
 }
 
-void write_ending(FieldWriter& fields, const Ending& ending) {
+void write_ending(FieldWriter& fields, const JobEnding& ending) {
   fields.number(static_cast<int>(ending.kind)).number(ending.status.code).number(ending.status.signal);
   fields.number(ending.duration.count()).number(ending.cpu.count()).number(ending.spun ? 1 : 0);
 }
 
-Ending read_ending(FieldReader& fields) {
-  return {.kind = static_cast<Ending::Kind>(fields.number()),
+JobEnding read_ending(FieldReader& fields) {
+  return {.kind = static_cast<JobEnding::Kind>(fields.number()),
           .status = {.code = static_cast<int>(fields.number()), .signal = static_cast<int>(fields.number())},
           .duration = Milliseconds(fields.number()),
           .cpu = Milliseconds(fields.number()),

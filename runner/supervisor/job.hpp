@@ -31,7 +31,7 @@ struct Job {
   std::string stop_notice;
 };
 
-struct Ending {
+struct JobEnding {
   enum class Kind {
     Exited,
     TimedOut,
@@ -57,7 +57,7 @@ struct Ending {
 
 void write_job(FieldWriter& fields, const Job& job);
 Job read_job(FieldReader& fields);
-void write_ending(FieldWriter& fields, const Ending& ending);
-Ending read_ending(FieldReader& fields);
+void write_ending(FieldWriter& fields, const JobEnding& ending);
+JobEnding read_ending(FieldReader& fields);
 
 }  // namespace reproof

@@ -40,7 +40,7 @@ bool change_mount(const char* path, unsigned flags, std::uint64_t set, std::uint
   return ::syscall(SYS_mount_setattr, AT_FDCWD, path, flags, attributes.data(), sizeof attributes) == 0;
 }
 
-void seal_all_but(const fs::path& folder) {
+void make_read_only_but(const fs::path& folder) {
   constexpr unsigned at_recursive = 0x8000;
   constexpr std::uint64_t read_only = 1;
   if (::mount(folder.c_str(), folder.c_str(), nullptr, MS_BIND, nullptr) != 0 ||
@@ -123,7 +123,7 @@ void Sandbox::enter(const View& view) {
     bring_up_loopback();
     new_network_ = counters();
   }
-  if (!view.only_writable.empty() && !std::exchange(is_sealed_, true)) seal_all_but(view.only_writable);
+  if (!view.only_writable.empty() && !std::exchange(is_read_only_, true)) make_read_only_but(view.only_writable);
   for (const Layer& layer : view.layers) mount_layer(layer);
 }
 

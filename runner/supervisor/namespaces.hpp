@@ -52,7 +52,7 @@ class Sandbox {
   std::vector<std::filesystem::path> mounted_;
   /// The private network's devices and counters when it was new. Empty if they were not noted.
   std::string new_network_;
-  bool is_sealed_ = false;
+  bool is_read_only_ = false;
 };
 
 }  // namespace reproof

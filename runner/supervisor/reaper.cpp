@@ -63,22 +63,22 @@ Reaper::Reaper() {
   if (!child_notices_ || ::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) throw_errno("cannot supervise processes");
 }
 
-Ending Reaper::run(const Job& job, int output, int cancel) {
+JobEnding Reaper::run(const Job& job, int output, int cancel) {
   Command command = shell(job.line, job.directory);
   command.environment = job.environment;
   const auto started = Clock::now();
   const pid_t leader = launch(command, {.output = output, .errors = output, .dies_with_parent = true});
 
-  Ending ending;
+  JobEnding ending;
   ending.kind = watch(job, leader, cancel, ending);
   ending.duration = std::chrono::duration_cast<Milliseconds>(Clock::now() - started);
-  if (ending.kind != Ending::Kind::Exited) announce_stop(job, output);
-  if (ending.kind == Ending::Kind::TimedOut || ending.kind == Ending::Kind::Cancelled) ask_to_stop(leader);
+  if (ending.kind != JobEnding::Kind::Exited) announce_stop(job, output);
+  if (ending.kind == JobEnding::Kind::TimedOut || ending.kind == JobEnding::Kind::Cancelled) ask_to_stop(leader);
   end_all_descendants();
   return ending;
 }
 
-Ending::Kind Reaper::watch(const Job& job, pid_t leader, int cancel, Ending& ending) {
+JobEnding::Kind Reaper::watch(const Job& job, pid_t leader, int cancel, JobEnding& ending) {
   const auto started = Clock::now();
   const auto deadline = started + job.timeout;
   const Descriptor alarm(::open(job.loop_alarm.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
@@ -102,19 +102,19 @@ Ending::Kind Reaper::watch(const Job& job, pid_t leader, int cancel, Ending& end
     for (pid_t ended = 0; (ended = ::wait4(-1, &raw, WNOHANG | __WALL, &usage)) > 0;) {
       // The peak catches a spike that fell between two polls.
       if (memory_limit > 0 && (static_cast<std::uint64_t>(usage.ru_maxrss) << 10) > memory_limit) {
-        return Ending::Kind::OutOfMemory;
+        return JobEnding::Kind::OutOfMemory;
       }
       reaped_cpu += cpu_of(usage);
       if (ended != leader) continue;
       ending.status = ExitStatus::from_wait(raw);
       ending.cpu = std::chrono::ceil<Milliseconds>(cpu_so_far());
-      return Ending::Kind::Exited;
+      return JobEnding::Kind::Exited;
     }
-    if (watched[1].revents != 0) return Ending::Kind::Cancelled;
+    if (watched[1].revents != 0) return JobEnding::Kind::Cancelled;
     ending.spun = is_raised(alarm) || is_over_cpu();
-    if (ending.spun || Clock::now() >= deadline) return Ending::Kind::TimedOut;
+    if (ending.spun || Clock::now() >= deadline) return JobEnding::Kind::TimedOut;
     if (memory_limit > 0 && resident_memory_exceeds(descendants_of(::getpid()), memory_limit)) {
-      return Ending::Kind::OutOfMemory;
+      return JobEnding::Kind::OutOfMemory;
     }
   }
 }

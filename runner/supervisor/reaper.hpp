@@ -12,10 +12,10 @@ class Reaper {
   Reaper();
 
   /// Both streams go to `output`. The job is cancelled as soon as `cancel` is readable; -1 never is.
-  Ending run(const Job& job, int output, int cancel);
+  JobEnding run(const Job& job, int output, int cancel);
 
  private:
-  Ending::Kind watch(const Job& job, pid_t leader, int cancel, Ending& ending);
+  JobEnding::Kind watch(const Job& job, pid_t leader, int cancel, JobEnding& ending);
   void ask_to_stop(pid_t leader);
   void clear_notices();
 

@@ -72,9 +72,9 @@ FieldReader Supervisor::call(const FieldWriter& request, int attached) {
   return reply();
 }
 
-Ending Supervisor::run(const Job& job, const OutputSink& sink, const StopTime& deadline,
+JobEnding Supervisor::run(const Job& job, const OutputSink& sink, const StopTime& deadline,
                        const std::function<bool()>& has_failed) {
-  if (should_stop(deadline)) return {.kind = Ending::Kind::Cancelled};
+  if (should_stop(deadline)) return {.kind = JobEnding::Kind::Cancelled};
   Pipe output = make_pipe();
   FieldWriter fields = request(Request::Run);
   write_job(fields, job);
@@ -103,9 +103,9 @@ Ending Supervisor::run(const Job& job, const OutputSink& sink, const StopTime& d
   }
   FieldReader answer = reply();
   // A signal sent to every process ends the suite too, and that ending is not the suite's own.
-  if (stop_signal() != 0) return {.kind = Ending::Kind::Cancelled};
-  Ending ending = read_ending(answer);
-  if (failed && ending.kind == Ending::Kind::Cancelled) ending.kind = Ending::Kind::StoppedAtFailure;
+  if (stop_signal() != 0) return {.kind = JobEnding::Kind::Cancelled};
+  JobEnding ending = read_ending(answer);
+  if (failed && ending.kind == JobEnding::Kind::Cancelled) ending.kind = JobEnding::Kind::StoppedAtFailure;
   return ending;
 }
 
@@ -143,9 +143,9 @@ void Supervisor::guard(const std::filesystem::path& journal_file, const std::fil
   call(request(Request::Guard).text(journal_file.string()).text(top.string()).text(journal));
 }
 
-bool Supervisor::hand_over(Milliseconds patience) {
+bool Supervisor::hand_over(Milliseconds longest_wait) {
   channel_.close();
-  const bool done = helper_->wait_for(patience).has_value();
+  const bool done = helper_->wait_for(longest_wait).has_value();
   if (!done) helper_->release();
   helper_.reset();
   return done;

@@ -36,7 +36,7 @@ class Supervisor {
 
   /// A stop signal or the deadline cancels the job. No process of it is alive on return. `has_failed` is
   /// asked as output arrives, and stops the job by saying yes.
-  Ending run(const Job& job, const OutputSink& sink, const StopTime& deadline,
+  JobEnding run(const Job& job, const OutputSink& sink, const StopTime& deadline,
              const std::function<bool()>& has_failed = {});
 
   void enter(const View& view);
@@ -53,8 +53,8 @@ class Supervisor {
   /// The journal to act on if the runner dies. Empty: none.
   void guard(const std::filesystem::path& journal_file, const std::filesystem::path& top,
              std::string_view journal);
-  /// Has the helper act as if the runner had died. False if it is still at work after `patience`.
-  bool hand_over(Milliseconds patience);
+  /// Has the helper act as if the runner had died. False if it is still at work after `longest_wait`.
+  bool hand_over(Milliseconds longest_wait);
 
  private:
   FieldReader call(const FieldWriter& request, int attached = -1);

@@ -18,7 +18,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// How long a signalled run stays for the rebuild before it leaves that to the guardian.
-constexpr Milliseconds patience_after_signal = 3s;
+constexpr Milliseconds wait_after_signal = 3s;
 
 class InPlaceWorkspace final : public Workspace {
  public:
@@ -45,16 +45,16 @@ class InPlaceWorkspace final : public Workspace {
 
   ~InPlaceWorkspace() override {
     // After an exception the guardian settles whatever is still owed.
-    if (journaled_ && !handed_over_) guardian_.hand_over(patience_after_signal);
+    if (journaled_ && !handed_over_) guardian_.hand_over(wait_after_signal);
   }
 
   [[nodiscard]] std::string_view name() const override { return "in-place"; }
   [[nodiscard]] bool isolates() const override { return false; }
 
-  std::optional<std::string> visit(unsigned, const Scene& scene, CellLog& log,
+  std::optional<std::string> run_trial(unsigned, const TrialSetup& setup, CellLog& log,
                                    const TrialBody& body) override {
     try {
-      return stage_and_restore(scene, log, body);
+      return run_and_restore(setup, log, body);
     } catch (const SupervisorLost&) {
       end_processes_of_run(journal_.run_token);
       restore_everything();
@@ -99,83 +99,83 @@ class InPlaceWorkspace final : public Workspace {
       }
     }
     handed_over_ = true;
-    if (!guardian_.hand_over(patience_after_signal)) {
+    if (!guardian_.hand_over(wait_after_signal)) {
       notify_(
           "the sources are restored; the rebuild goes on in the background, and the next run waits for it");
     }
   }
 
  private:
-  std::optional<std::string> stage_and_restore(const Scene& scene, CellLog& log, const TrialBody& body) {
-    if (scene.warm_up && keeps_mutant_) restore_files();
-    if (scene.warm_up) keeps_mutant_ = scene.mutant != nullptr;
-    settle_other_rebuilds(scene.suite);
-    if (!substitutes_.empty()) owe_for_substitutes(scene);
-    if (scene.mutant != nullptr) apply(scene);
-    if (scene.warm_up && scene.suite.build.empty() && scene.suite.has_compiled_target) touch_targets(scene);
+  std::optional<std::string> run_and_restore(const TrialSetup& setup, CellLog& log, const TrialBody& body) {
+    if (setup.warm_up && keeps_mutant_) restore_files();
+    if (setup.warm_up) keeps_mutant_ = setup.mutant != nullptr;
+    settle_other_rebuilds(setup.suite);
+    if (!substitutes_.empty()) add_rebuilds_for_substitutes(setup);
+    if (setup.mutant != nullptr) apply(setup);
+    if (setup.warm_up && setup.suite.build.empty() && setup.suite.has_compiled_target) touch_targets(setup);
 
     const TempDir wire("wire", scratch_.path());
-    const Ending ending = body({guardian_, run_environment(journal_.run_token), wire.path()});
-    if (scene.mutant == nullptr && !scene.switched_on) unmutated_names_ = digest_of_names();
+    const JobEnding ending = body({guardian_, run_environment(journal_.run_token), wire.path()});
+    if (setup.mutant == nullptr && !setup.switched_on) unmutated_names_ = digest_of_names();
     if (keeps_mutant_) {
-      if (!scene.warm_up && ending.success() && !owed_.owes(scene.suite.command)) {
-        owed_.owe(command_rebuild(scene, file_clock_now() - ending.duration - 1s));
+      if (!setup.warm_up && ending.success() && !pending_rebuilds_.contains(setup.suite.command)) {
+        pending_rebuilds_.add(command_rebuild(setup, file_clock_now() - ending.duration - 1s));
         save_journal();
       }
       return std::nullopt;
     }
     restore_files();
     require_substitutes();
-    if (ending.kind != Ending::Kind::Exited) refresh_touched_files();
-    if (scene.mutant != nullptr)
-      return scene.after_restore.empty() ? std::nullopt : run_after_restore(scene, log);
+    if (ending.kind != JobEnding::Kind::Exited) refresh_touched_files();
+    if (setup.mutant != nullptr)
+      return setup.after_restore.empty() ? std::nullopt : run_after_restore(setup, log);
     if (ending.success()) {
-      owed_.forget(scene.suite.build);
-      if (!scene.warm_up || scene.suite.build.empty()) owed_.forget(scene.suite.command);
+      pending_rebuilds_.forget(setup.suite.build);
+      if (!setup.warm_up || setup.suite.build.empty()) pending_rebuilds_.forget(setup.suite.command);
     }
     return std::nullopt;
   }
 
-  void owe_rebuilds(const Scene& scene) {
-    if (!scene.suite.build.empty()) owed_.owe({scene.suite.build, scene.rebuild_timeout, true});
+  void add_rebuilds(const TrialSetup& setup) {
+    if (!setup.suite.build.empty()) pending_rebuilds_.add({setup.suite.build, setup.rebuild_timeout, true});
     // Schemata come before any baseline, so nothing shows yet that the command ever ends.
-    if (!keeps_mutant_ || scene.suite.build.empty()) owed_.owe(command_rebuild(scene, file_clock_now()));
+    if (!keeps_mutant_ || setup.suite.build.empty()) pending_rebuilds_.add(command_rebuild(setup, file_clock_now()));
   }
 
   /// Whatever runs beside the substitutes may build from them, so no green trial settles these. The first
   /// trial's terms stay, since a cell's timeout is measured on the substitutes.
-  void owe_for_substitutes(const Scene& scene) {
-    const std::size_t known = owed_at_end_.lines().size();
-    for (const Journal::Rebuild& rebuild : {Journal::Rebuild{scene.suite.build, scene.rebuild_timeout},
-                                            Journal::Rebuild{scene.after_restore, scene.rebuild_timeout},
-                                            command_rebuild(scene, file_clock_now())}) {
-      if (!rebuild.line.empty() && !owed_at_end_.owes(rebuild.line)) owed_at_end_.owe(rebuild);
+  void add_rebuilds_for_substitutes(const TrialSetup& setup) {
+    const std::size_t known = final_rebuilds_.lines().size();
+    for (const Journal::Rebuild& rebuild : {Journal::Rebuild{setup.suite.build, setup.rebuild_timeout},
+                                            Journal::Rebuild{setup.after_restore, setup.rebuild_timeout},
+                                            command_rebuild(setup, file_clock_now())}) {
+      if (!rebuild.line.empty() && !final_rebuilds_.contains(rebuild.line)) final_rebuilds_.add(rebuild);
     }
-    if (owed_at_end_.lines().size() > known) save_journal();
+    if (final_rebuilds_.lines().size() > known) save_journal();
   }
 
   /// The command may build too, as `make check` does, even where there is a `build`.
-  [[nodiscard]] Journal::Rebuild command_rebuild(const Scene& scene, FileTime since) const {
-    const bool compiles = scene.suite.has_compiled_target || has_compiled_substitute_;
-    const bool may_build_unseen = !plan_.outputs.empty() || (!is_vouched_for(scene) && compiles);
-    return {scene.suite.command, scene.rebuild_timeout, false,
+  [[nodiscard]] Journal::Rebuild command_rebuild(const TrialSetup& setup, FileTime since) const {
+    const bool compiles = setup.suite.has_compiled_target || has_compiled_substitute_;
+    const bool may_build_unseen = !plan_.outputs.empty() || (!is_vouched_for(setup) && compiles);
+    return {setup.suite.command, setup.rebuild_timeout, false,
             may_build_unseen ? std::nullopt : std::optional(since)};
   }
 
-  static bool is_vouched_for(const Scene& scene) {
-    return !scene.suite.build.empty() || !scene.after_restore.empty();
+  static bool is_vouched_for(const TrialSetup& setup) {
+    return !setup.suite.build.empty() || !setup.after_restore.empty();
   }
 
-  void apply(const Scene& scene) {
-    for (const FileChange& change : scene.mutant->changes) {
-      journal_.edits.push_back(edit_for(change, is_vouched_for(scene)));
-      if (!is_vouched_for(scene) && !scene.suite.has_compiled_target) {
+  void apply(const TrialSetup& setup) {
+    for (const FileChange& change : setup.mutant->changes) {
+      journal_.edits.push_back(edit_for(change, is_vouched_for(setup)));
+      if (!is_vouched_for(setup) && !setup.suite.has_compiled_target) {
         stamps_.follow_last_run(project_, change.source->file, change.source->bytes.size());
       }
     }
-    builds_by_age_ = builds_by_age_ || is_vouched_for(scene) || scene.suite.has_compiled_target;
-    if (!scene.after_restore.empty()) owed_.owe({scene.after_restore, scene.rebuild_timeout, true});
-    owe_rebuilds(scene);
+    builds_by_age_ = builds_by_age_ || is_vouched_for(setup) || setup.suite.has_compiled_target;
+    if (!setup.after_restore.empty()) pending_rebuilds_.add({setup.after_restore, setup.rebuild_timeout, true});
+    add_rebuilds(setup);
     save_journal();
     for (const Journal::Edit& edit : journal_.edits) write(edit.file, edit.mutant, Durability::Cached);
   }
@@ -186,9 +186,9 @@ class InPlaceWorkspace final : public Workspace {
   }
 
   /// Makes the baseline rebuild, so that its time is a fair base for the cells' timeouts.
-  void touch_targets(const Scene& scene) {
-    for (const auto& source : scene.suite.targets) note_touched(*source, true);
-    owe_rebuilds(scene);
+  void touch_targets(const TrialSetup& setup) {
+    for (const auto& source : setup.suite.targets) note_touched(*source, true);
+    add_rebuilds(setup);
     save_journal();
     refresh_touched_files();
   }
@@ -265,12 +265,12 @@ class InPlaceWorkspace final : public Workspace {
     }
   }
 
-  std::optional<std::string> run_after_restore(const Scene& scene, CellLog& log) {
-    const Job job{scene.after_restore, project_.root, run_environment(journal_.run_token),
-                  scene.rebuild_timeout};
-    const Ending ending = log.run(guardian_, job, restore_deadline_);
-    if (ending.kind == Ending::Kind::Cancelled) return std::nullopt;
-    owed_.forget(job.line);
+  std::optional<std::string> run_after_restore(const TrialSetup& setup, CellLog& log) {
+    const Job job{setup.after_restore, project_.root, run_environment(journal_.run_token),
+                  setup.rebuild_timeout};
+    const JobEnding ending = log.run(guardian_, job, restore_deadline_);
+    if (ending.kind == JobEnding::Kind::Cancelled) return std::nullopt;
+    pending_rebuilds_.forget(job.line);
     if (ending.success()) return std::nullopt;
     for (Journal::Touched& touched : journal_.touched) touched.old_mtime.reset();
     return "`afterRestore` failed (" + ending.describe() + "), so files built from the mutant may remain";
@@ -279,26 +279,26 @@ class InPlaceWorkspace final : public Workspace {
   /// A trial's own build replaces the last mutant's objects. Another build's must be replaced before it
   /// starts.
   void settle_other_rebuilds(const Suite& suite) {
-    const auto is_own = [&](const Journal::Rebuild& owed) {
-      return owed.line == suite.build || owed.line == suite.command;
+    const auto is_own = [&](const Journal::Rebuild& pending) {
+      return pending.line == suite.build || pending.line == suite.command;
     };
-    if (std::ranges::all_of(owed_.lines(), is_own)) return;
+    if (std::ranges::all_of(pending_rebuilds_.lines(), is_own)) return;
     Journal due = journal_;
-    due.rebuilds = owed_.lines();
-    for (const auto& [owed, ending] :
+    due.rebuilds = pending_rebuilds_.lines();
+    for (const auto& [pending, ending] :
          run_rebuilds(due, project_.root, [&](const Job& job) { return run_rebuild(job); })) {
-      if (ending.kind == Ending::Kind::Cancelled) return;
-      if (!ending.success() && owed.must_pass) {
-        throw Error("the rebuild `" + owed.line + "` failed (" + ending.describe() + ")",
+      if (ending.kind == JobEnding::Kind::Cancelled) return;
+      if (!ending.success() && pending.must_pass) {
+        throw Error("the rebuild `" + pending.line + "` failed (" + ending.describe() + ")",
                     ExitCode::TreeUnsafe);
       }
     }
-    owed_ = {};
+    pending_rebuilds_ = {};
   }
 
-  Ending run_rebuild(const Job& job) {
+  JobEnding run_rebuild(const Job& job) {
     CellLog log;
-    const Ending ending = log.run(guardian_, job, restore_deadline_);
+    const JobEnding ending = log.run(guardian_, job, restore_deadline_);
     if (!ending.success() && stop_signal() == 0)
       notify_("the output of the rebuild is in " + log.save(project_, "rebuild"));
     return ending;
@@ -307,8 +307,8 @@ class InPlaceWorkspace final : public Workspace {
   [[nodiscard]] Journal whole_journal() const {
     Journal whole = journal_;
     whole.edits.insert(whole.edits.end(), substitutes_.begin(), substitutes_.end());
-    OwedRebuilds all = owed_;
-    all.owe_all(owed_at_end_);
+    PendingRebuilds all = pending_rebuilds_;
+    all.add_all(final_rebuilds_);
     whole.rebuilds = all.lines();
     return whole;
   }
@@ -348,8 +348,8 @@ class InPlaceWorkspace final : public Workspace {
   /// Its edits are the mutant's. The next three hold the rest of what is saved.
   Journal journal_;
   std::vector<Journal::Edit> substitutes_;
-  OwedRebuilds owed_;
-  OwedRebuilds owed_at_end_;
+  PendingRebuilds pending_rebuilds_;
+  PendingRebuilds final_rebuilds_;
   Stamps stamps_;
   std::map<std::string, FileTime> first_mtimes_;
   std::size_t unmutated_names_ = 0;

@@ -35,8 +35,8 @@ class OverlayWorkspace final : public Workspace {
     for (size_t i = 0; i < covered_.size(); ++i) make_upper(shared_layer(i), covered_[i]);
     probe();
     if (const auto dates = present_dates(covered_, plan.target_paths(root_)); !dates.empty()) {
-      in_layer(0, Use::Shared, false, [&](const Stage& stage) {
-        for (const auto& [file, date] : dates) stage.supervisor.set_mtime(file, date);
+      in_layer(0, Use::Shared, false, [&](const TrialEnvironment& environment) {
+        for (const auto& [file, date] : dates) environment.supervisor.set_mtime(file, date);
       });
     }
   }
@@ -47,34 +47,34 @@ class OverlayWorkspace final : public Workspace {
   /// It takes Linux 5.12.
   bool can_seal() override {
     try {
-      in_layer(0, Use::Sealed, false, [](const Stage&) {});
+      in_layer(0, Use::ReadOnlyOutside, false, [](const TrialEnvironment&) {});
       return true;
     } catch (const Error&) {
       return false;
     }
   }
 
-  std::optional<std::string> visit(unsigned worker, const Scene& scene, CellLog&,
+  std::optional<std::string> run_trial(unsigned worker, const TrialSetup& setup, CellLog&,
                                    const TrialBody& body) override {
-    const Use use = scene.warm_up       ? Use::Shared
-                    : scene.sealed      ? Use::Sealed
-                    : scene.switched_on ? Use::UntilTouched
+    const Use use = setup.warm_up       ? Use::Shared
+                    : setup.read_only_outside      ? Use::ReadOnlyOutside
+                    : setup.switched_on ? Use::UntilTouched
                                         : Use::Once;
-    in_layer(worker, use, scene.host_network, [&](const Stage& stage) {
-      if (scene.warm_up) return warm_up(scene, stage, body);
-      write_mutant(scene, stage);
-      body(stage);
-      if (unchecked_command_) require_nothing_outside(scene.suite);
+    in_layer(worker, use, setup.host_network, [&](const TrialEnvironment& environment) {
+      if (setup.warm_up) return warm_up(setup, environment, body);
+      write_mutant(setup, environment);
+      body(environment);
+      if (unchecked_command_) require_nothing_outside(setup.suite);
     });
     return std::nullopt;
   }
 
   void substitute(const std::vector<FileChange>& changes) override {
-    in_layer(0, Use::Shared, false, [&](const Stage& stage) {
+    in_layer(0, Use::Shared, false, [&](const TrialEnvironment& environment) {
       for (const FileChange& change : changes) {
         const Source& source = *change.source;
         stamps_.saw(source.file, source.bytes, std::min(mtime_of(root_ / source.file), WallClock::now()));
-        wait_for_stamp(write(stage, source.file, mutated_bytes(change)));
+        wait_for_stamp(write(environment, source.file, mutated_bytes(change)));
       }
     });
   }
@@ -90,9 +90,9 @@ class OverlayWorkspace final : public Workspace {
 
  private:
   /// Switched mutants are so many and so quick that new mounts for each would be a good part of their cost.
-  enum class Use { Shared, Once, Sealed, UntilTouched };
+  enum class Use { Shared, Once, ReadOnlyOutside, UntilTouched };
 
-  struct Seat {
+  struct WorkerSandbox {
     /// While they are mounted.
     std::optional<TrialLayers> layers;
     std::unique_ptr<Supervisor> supervisor;
@@ -105,9 +105,9 @@ class OverlayWorkspace final : public Workspace {
 
   /// A supervisor cannot return to the host's network or undo a seal, so a worker has one for each kind.
   struct Worker {
-    Seat on_private_network;
-    Seat on_host_network;
-    Seat sealed;
+    WorkerSandbox on_private_network;
+    WorkerSandbox on_host_network;
+    WorkerSandbox read_only_outside;
   };
 
   [[nodiscard]] fs::path shared_layers() const { return scratch_.path() / "baseline"; }
@@ -115,84 +115,84 @@ class OverlayWorkspace final : public Workspace {
 
   void probe() {
     try {
-      in_layer(0, Use::Once, false, [&](const Stage& stage) {
-        stage.supervisor.write(root_ / ".reproof-probe", "", WallClock::now());
+      in_layer(0, Use::Once, false, [&](const TrialEnvironment& environment) {
+        environment.supervisor.write(root_ / ".reproof-probe", "", WallClock::now());
       });
     } catch (const Error& error) {
       throw OverlayRefused(std::string(error.what()) + "; " + advice_on_refusal());
     }
   }
 
-  void in_layer(unsigned worker, Use use, bool host_network, const std::function<void(const Stage&)>& act) {
+  void in_layer(unsigned worker, Use use, bool host_network, const std::function<void(const TrialEnvironment&)>& act) {
     Worker& own = workers_.at(worker);
-    Seat& seat = use == Use::Sealed ? own.sealed
+    WorkerSandbox& sandbox = use == Use::ReadOnlyOutside ? own.read_only_outside
                  : host_network     ? own.on_host_network
                                     : own.on_private_network;
-    if (!seat.supervisor)
-      seat.supervisor = std::make_unique<Supervisor>(Supervisor::Kind::Sandbox, scratch_.path());
+    if (!sandbox.supervisor)
+      sandbox.supervisor = std::make_unique<Supervisor>(Supervisor::Kind::Sandbox, scratch_.path());
     try {
-      if (use == Use::Shared) clear_all_seats();
-      if (use == Use::Once) seat.clear();
+      if (use == Use::Shared) leave_all_layers();
+      if (use == Use::Once) sandbox.clear();
       View view{.host_network = host_network,
                 .may_keep_idle_network = use == Use::UntilTouched,
-                .only_writable = use == Use::Sealed ? scratch_.path() : fs::path()};
-      if (!seat.layers) {
+                .only_writable = use == Use::ReadOnlyOutside ? scratch_.path() : fs::path()};
+      if (!sandbox.layers) {
         using enum TrialLayers::Writes;
         view.layers =
-            seat.layers
+            sandbox.layers
                 .emplace(scratch_.path(), covered_, shared_layers(), use == Use::Shared ? ToShared : ToOwn)
                 .layers;
       }
-      Stage stage{*seat.supervisor, environment_, seat.layers->wire_dir};
-      stage.environment["TMPDIR"] = seat.layers->temporary_dir;
-      seat.supervisor->enter(view);
-      act(stage);
-      if (use != Use::UntilTouched || !seat.layers->are_untouched()) seat.clear();
+      TrialEnvironment environment{*sandbox.supervisor, environment_, sandbox.layers->wire_dir};
+      environment.environment["TMPDIR"] = sandbox.layers->temporary_dir;
+      sandbox.supervisor->enter(view);
+      act(environment);
+      if (use != Use::UntilTouched || !sandbox.layers->are_untouched()) sandbox.clear();
     } catch (...) {
-      seat.supervisor.reset();  // Its mounts end with it.
-      seat.layers.reset();
+      sandbox.supervisor.reset();  // Its mounts end with it.
+      sandbox.layers.reset();
       throw;
     }
   }
 
   /// A layer must not change while it is below a mount.
-  void clear_all_seats() {
+  void leave_all_layers() {
     for (Worker& worker : workers_) {
       worker.on_private_network.clear();
       worker.on_host_network.clear();
     }
   }
 
-  FileTime write(const Stage& stage, const std::string& file, std::string_view bytes) {
+  FileTime write(const TrialEnvironment& environment, const std::string& file, std::string_view bytes) {
     const FileTime stamp = [&] {
       const std::scoped_lock lock(stamps_mutex_);
       return stamps_.next(file, bytes, WallClock::now());
     }();
-    stage.supervisor.write(root_ / file, bytes, stamp);
+    environment.supervisor.write(root_ / file, bytes, stamp);
     if (is_build_description(file)) wait_for_stamp(stamp);
     return stamp;
   }
 
-  void write_mutant(const Scene& scene, const Stage& stage) {
-    if (scene.mutant == nullptr) return;
-    for (const FileChange& change : scene.mutant->changes)
-      write(stage, change.source->file, mutated_bytes(change));
+  void write_mutant(const TrialSetup& setup, const TrialEnvironment& environment) {
+    if (setup.mutant == nullptr) return;
+    for (const FileChange& change : setup.mutant->changes)
+      write(environment, change.source->file, mutated_bytes(change));
   }
 
   /// Touches the targets first, so that the build must show where it writes and how long it takes.
-  void warm_up(const Scene& scene, const Stage& stage, const TrialBody& body) {
-    const Suite& suite = scene.suite;
+  void warm_up(const TrialSetup& setup, const TrialEnvironment& environment, const TrialBody& body) {
+    const Suite& suite = setup.suite;
     for (const auto& source : suite.targets) {
       stamps_.saw(source->file, source->bytes, mtime_of(root_ / source->file));
       if (suite.build.empty() && !suite.has_compiled_target) {
         stamps_.follow_last_run(project_, source->file, source->bytes.size());
       }
-      write(stage, source->file, source->bytes);
+      write(environment, source->file, source->bytes);
     }
-    write_mutant(scene, stage);
+    write_mutant(setup, environment);
     const auto before = shared_files();
     warmed_up_ = file_clock_now();
-    if (!body(stage).success()) return;
+    if (!body(environment).success()) return;
     require_nothing_outside(suite);
     unchecked_command_ = !suite.build.empty();
     const bool must_write = !suite.has_no_outputs && (!suite.build.empty() || suite.has_compiled_target);

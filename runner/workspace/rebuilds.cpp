@@ -28,7 +28,7 @@ bool is_needed(const Journal::Rebuild& rebuild, const Journal& journal, const fs
 
 }  // namespace
 
-void OwedRebuilds::owe(Journal::Rebuild rebuild) {
+void PendingRebuilds::add(Journal::Rebuild rebuild) {
   const auto known = std::ranges::find(lines_, rebuild.line, &Journal::Rebuild::line);
   if (known != lines_.end()) {
     rebuild.must_pass = rebuild.must_pass || known->must_pass;
@@ -38,15 +38,15 @@ void OwedRebuilds::owe(Journal::Rebuild rebuild) {
   lines_.push_back(std::move(rebuild));
 }
 
-void OwedRebuilds::owe_all(const OwedRebuilds& others) {
-  for (const Journal::Rebuild& rebuild : others.lines_) owe(rebuild);
+void PendingRebuilds::add_all(const PendingRebuilds& others) {
+  for (const Journal::Rebuild& rebuild : others.lines_) add(rebuild);
 }
 
-void OwedRebuilds::forget(const std::string& line) {
-  std::erase_if(lines_, [&](const Journal::Rebuild& owed) { return owed.line == line; });
+void PendingRebuilds::forget(const std::string& line) {
+  std::erase_if(lines_, [&](const Journal::Rebuild& pending) { return pending.line == line; });
 }
 
-bool OwedRebuilds::owes(const std::string& line) const {
+bool PendingRebuilds::contains(const std::string& line) const {
   return std::ranges::count(lines_, line, &Journal::Rebuild::line) > 0;
 }
 

@@ -6,17 +6,17 @@
 
 namespace reproof {
 
-using JobRunner = std::function<Ending(const Job&)>;
+using JobRunner = std::function<JobEnding(const Job&)>;
 
 /// The shell lines that must run before the tree's build outputs can be trusted again.
-class OwedRebuilds {
+class PendingRebuilds {
  public:
   /// Keeps the order of the latest trial, and the stronger terms of a line that is owed already.
-  void owe(Journal::Rebuild rebuild);
-  void owe_all(const OwedRebuilds& others);
+  void add(Journal::Rebuild rebuild);
+  void add_all(const PendingRebuilds& others);
   void forget(const std::string& line);
 
-  [[nodiscard]] bool owes(const std::string& line) const;
+  [[nodiscard]] bool contains(const std::string& line) const;
   [[nodiscard]] const std::vector<Journal::Rebuild>& lines() const { return lines_; }
 
  private:
@@ -25,10 +25,10 @@ class OwedRebuilds {
 
 struct Rebuilt {
   Journal::Rebuild rebuild;
-  Ending ending;
+  JobEnding ending;
 
   [[nodiscard]] bool is_settled() const {
-    return rebuild.must_pass ? ending.success() : ending.kind == Ending::Kind::Exited;
+    return rebuild.must_pass ? ending.success() : ending.kind == JobEnding::Kind::Exited;
   }
 };
 

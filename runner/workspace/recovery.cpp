@@ -152,7 +152,7 @@ bool recover_dead_run(const Project& project, TreeLock& lock, const Notify& noti
   supervisor.hold_lock(lock.fd());
   const auto run = [&](const Job& job) {
     CellLog log;
-    const Ending ending = log.run(supervisor, job, std::nullopt);
+    const JobEnding ending = log.run(supervisor, job, std::nullopt);
     if (!ending.success()) notify("the output of the rebuild is in " + log.save(project, "rebuild"));
     return ending;
   };

@@ -15,18 +15,18 @@
 namespace reproof {
 namespace {
 
-enum class Parting { Goodbye = 0, RunnerDied = 1, Refused = 2 };
+enum class ServerExit { Goodbye = 0, RunnerDied = 1, Refused = 2 };
 
 class Server {
  public:
   Server(Channel& channel, std::optional<Sandbox> sandbox)
       : channel_(channel), sandbox_(std::move(sandbox)) {}
 
-  Parting serve() {
+  ServerExit serve() {
     channel_.send(FieldWriter().text(""));
     while (auto message = channel_.receive()) {
       const auto kind = static_cast<Request>(message->fields.number());
-      if (kind == Request::Goodbye) return Parting::Goodbye;
+      if (kind == Request::Goodbye) return ServerExit::Goodbye;
       if (kind == Request::Cancel) continue;
       try {
         channel_.send(answer(kind, *message));
@@ -35,7 +35,7 @@ class Server {
       }
     }
     recover_guarded();
-    return Parting::RunnerDied;
+    return ServerExit::RunnerDied;
   }
 
  private:
@@ -104,7 +104,7 @@ class Server {
 };
 
 /// Serves from the init of a new pid namespace, whose end kills every process in it.
-Parting serve_in_sandbox(Channel& channel) {
+ServerExit serve_in_sandbox(Channel& channel) {
   const Privilege privilege = prepare_pid_namespace();
   const pid_t init = ::fork();
   if (init < 0) throw_errno("cannot start a pid namespace");
@@ -114,13 +114,13 @@ Parting serve_in_sandbox(Channel& channel) {
       ::_exit(static_cast<int>(Server(channel, Sandbox(privilege)).serve()));
     } catch (const std::exception& error) {
       channel.send(FieldWriter().text(error.what()));
-      ::_exit(static_cast<int>(Parting::Refused));
+      ::_exit(static_cast<int>(ServerExit::Refused));
     }
   }
   channel.close();
   int status = 0;
   ::waitpid(init, &status, 0);
-  return WIFEXITED(status) ? static_cast<Parting>(WEXITSTATUS(status)) : Parting::Refused;
+  return WIFEXITED(status) ? static_cast<ServerExit>(WEXITSTATUS(status)) : ServerExit::Refused;
 }
 
 }  // namespace
@@ -134,8 +134,8 @@ std::optional<int> run_as_supervisor(int argc, char** argv) {
   Channel channel{Descriptor(STDIN_FILENO)};
   try {
     const bool sandboxed = std::string_view(argv[2]) == "sandbox";
-    const Parting parting = sandboxed ? serve_in_sandbox(channel) : Server(channel, std::nullopt).serve();
-    if (parting == Parting::RunnerDied) remove_tree(argv[3]);
+    const ServerExit how = sandboxed ? serve_in_sandbox(channel) : Server(channel, std::nullopt).serve();
+    if (how == ServerExit::RunnerDied) remove_tree(argv[3]);
     // Exit handlers may need a new process, which a finished pid namespace cannot give.
     ::_exit(0);
   } catch (const std::exception& error) {

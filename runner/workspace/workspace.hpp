@@ -11,7 +11,7 @@
 namespace reproof {
 
 /// What one trial needs of the tree.
-struct Scene {
+struct TrialSetup {
   const Suite& suite;
   /// Null for an unmutated trial.
   const Mutant* mutant = nullptr;
@@ -26,11 +26,11 @@ struct Scene {
   /// nothing.
   bool switched_on = false;
   /// In an overlay, all that the trial's end does not throw away is read-only. Needs `can_seal`.
-  bool sealed = false;
+  bool read_only_outside = false;
 };
 
 /// The tree, set as a scene asks.
-struct Stage {
+struct TrialEnvironment {
   Supervisor& supervisor;
   Environment environment;
   /// Empty at the start, and gone at the end.
@@ -38,7 +38,7 @@ struct Stage {
 };
 
 /// Runs a trial. Returns how its last step ended.
-using TrialBody = std::function<Ending(const Stage&)>;
+using TrialBody = std::function<JobEnding(const TrialEnvironment&)>;
 
 /// A warm-up showed that a build writes to a folder that no overlay covers.
 struct NeedsInPlace : Error {
@@ -59,7 +59,7 @@ class Workspace {
 
   /// Sets the scene, runs `body`, and undoes the scene however that ends. Returns why `afterRestore` failed,
   /// if it did. A worker is used by one thread at a time.
-  virtual std::optional<std::string> visit(unsigned worker, const Scene& scene, CellLog& log,
+  virtual std::optional<std::string> run_trial(unsigned worker, const TrialSetup& setup, CellLog& log,
                                            const TrialBody& body) = 0;
 
   /// Whether a file or folder has come or gone since the last unmutated trial, where the next trial will see

@@ -45,7 +45,7 @@ std::string starter_for(const Files& files) {
 }
 
 std::string command_for(const Files& files) {
-  const auto found = authoring::detect_project(SampleProject(files).root);
+  const auto found = authoring::detect_toolchains(SampleProject(files).root);
   return found.empty() ? "" : found.front().command;
 }
 
@@ -80,7 +80,7 @@ TEST_CASE("setup repeats the choices of a configured CMake folder") {
       {"more.cmake", "OPTION (\n  TESTS \"Tests\"\n  OFF\n)\n"}});
   REQUIRE(project.sh("cmake -B out/a -G Ninja -DCMAKE_BUILD_TYPE=Debug -DDOCS=0 -DTOOLS=yes -DTESTS=ON") ==
           0);
-  CHECK(authoring::detect_project(project.root).at(0).setup ==
+  CHECK(authoring::detect_toolchains(project.root).at(0).setup ==
         "cmake -S . -B out/a -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -G Ninja -DCMAKE_BUILD_TYPE=Debug -DDOCS=0 "
         "-DTESTS=ON");
 }
@@ -116,7 +116,7 @@ TEST_CASE("a JavaScript file that does not load kills nothing, and a plain scrip
 TEST_CASE("the build of a make project never runs its tests") {
   const auto build = [](const std::string& rules) {
     const SampleProject project(Files{{"Makefile", "t: t.c\n\tcc -o t t.c\n" + rules}});
-    return authoring::detect_project(project.root).at(0).build;
+    return authoring::detect_toolchains(project.root).at(0).build;
   };
   const std::string test = "test: t\n\t./t\n";
   CHECK(build(test + "all: t testdata # not test\n") == "make all");

@@ -49,23 +49,23 @@ TEST_CASE("a twin has the same edit, label and command, under any name") {
   const std::vector base{usual};
   CellResult head{
       .name = "one", .edits = {{"src/a.c", "lock();", ""}}, .expect_red = "race", .command = "make check"};
-  CHECK(find_twin(head, base).value_or(Twin()).mutation == &base[0].mutations[1]);
+  CHECK(find_base_cell(head, base).value_or(BaseCell()).mutation == &base[0].mutations[1]);
   SECTION("another edit") { head.edits[0].replace = ";"; }
   SECTION("another label") { head.expect_red = "limit"; }
   SECTION("another command") { head.command = "true"; }
-  CHECK_FALSE(find_twin(head, base));
+  CHECK_FALSE(find_base_cell(head, base));
 }
 
 TEST_CASE("only the same finding at base is inherited") {
-  const auto blame = [](const CellResult& base) {
-    return blame_cell(result(Verdict::Survived), base).attribution;
+  const auto finding = [](const CellResult& base) {
+    return attribute_cell(result(Verdict::Survived), base).attribution;
   };
-  CHECK(blame(result(Verdict::Survived)) == Attribution::Inherited);
-  CHECK(blame(result(Verdict::Killed)) == Attribution::New);
-  CHECK(blame(result(Verdict::Ungradable)) == Attribution::New);
-  CHECK(blame({.expected = Verdict::Survived, .verdict = Verdict::Survived}) == Attribution::New);
-  CHECK(blame(result(Verdict::NotRun)) == Attribution::Unmeasured);
-  CHECK(blame(result(Verdict::NotRun, {}, Reason::RedBaseline)) == Attribution::Unmeasured);
+  CHECK(finding(result(Verdict::Survived)) == Attribution::Inherited);
+  CHECK(finding(result(Verdict::Killed)) == Attribution::New);
+  CHECK(finding(result(Verdict::Ungradable)) == Attribution::New);
+  CHECK(finding({.expected = Verdict::Survived, .verdict = Verdict::Survived}) == Attribution::New);
+  CHECK(finding(result(Verdict::NotRun)) == Attribution::Unmeasured);
+  CHECK(finding(result(Verdict::NotRun, {}, Reason::RedBaseline)) == Attribution::Unmeasured);
 }
 
 TEST_CASE("a result that base's own code has no part in needs more evidence") {
@@ -88,20 +88,20 @@ TEST_CASE("a red baseline is inherited only if base is red in the same way") {
     return BaselineRun{
         {.failure = "the suite failed (exit 1)", .red_checks = std::move(checks)}, output, folder};
   };
-  const auto blame = [](const BaselineRun& head, const BaselineRun& base) {
-    return blame_baseline(head, base).attribution;
+  const auto finding = [](const BaselineRun& head, const BaselineRun& base) {
+    return attribute_baseline(head, base).attribution;
   };
-  CHECK(blame(red({"t1: /head/x took 12 ms"}), red({"t1: /base/x took 9 ms"}, "", "/base")) ==
+  CHECK(finding(red({"t1: /head/x took 12 ms"}), red({"t1: /base/x took 9 ms"}, "", "/base")) ==
         Attribution::Inherited);
-  CHECK(blame(red({"t1"}), red({"t2"})) == Attribution::New);
-  CHECK(blame(red({"t1", "t2"}), red({"t1"})) == Attribution::New);
-  CHECK(blame(red({"t1"}), {}) == Attribution::New);
-  CHECK(blame(red({}, "no server\n[exit 1]\n"), red({}, "no server\n[exit 1]\n")) == Attribution::Inherited);
-  CHECK(blame(red({}, "bad syntax\n[exit 1]\n"), red({}, "no server\n[exit 1]\n")) == Attribution::New);
+  CHECK(finding(red({"t1"}), red({"t2"})) == Attribution::New);
+  CHECK(finding(red({"t1", "t2"}), red({"t1"})) == Attribution::New);
+  CHECK(finding(red({"t1"}), {}) == Attribution::New);
+  CHECK(finding(red({}, "no server\n[exit 1]\n"), red({}, "no server\n[exit 1]\n")) == Attribution::Inherited);
+  CHECK(finding(red({}, "bad syntax\n[exit 1]\n"), red({}, "no server\n[exit 1]\n")) == Attribution::New);
   for (const char* lack : {"python3: No module named pytest\n", "Error: Cannot find module 'jest'\n"})
-    CHECK(blame(red({}, lack), red({}, lack)) == Attribution::Unmeasured);
+    CHECK(finding(red({}, lack), red({}, lack)) == Attribution::Unmeasured);
   for (const char* failure : {"the build failed (exit 2)", "the suite failed (exit 127)"})
-    CHECK(blame({{.failure = failure}}, {{.failure = failure}}) == Attribution::Unmeasured);
+    CHECK(finding({{.failure = failure}}, {{.failure = failure}}) == Attribution::Unmeasured);
 }
 
 TEST_CASE("the pass rule holds for a whole run and for a shard") {
@@ -130,7 +130,7 @@ TEST_CASE("the pass rule holds for a whole run and for a shard") {
   CHECK(gate_outcome(report).sentence == "The gate passes: shard 1/2 is empty.");
   report.gate = GateRecord{.faults = {"malformed"}};
   CHECK(exit_code(report) == ExitCode::Finding);
-  report.cut = Cut::Deadline;
+  report.cut = EarlyEnd::Deadline;
   CHECK(exit_code(report) == ExitCode::Deadline);
   report.cells = {result(Verdict::NotRun, Attribution::New, Reason::RedBaseline)};
   CHECK(exit_code(report) == ExitCode::RedBaseline);

@@ -132,7 +132,7 @@ TEST_CASE("merge refuses all but the finished shards of one run") {
   CHECK_THROWS_WITH(merge_with([](Report& r) { r.suite_revision = "abc"; }), Has("the other that of abc"));
   CHECK_THROWS_WITH(merge_with([](Report& r) { r.gate.emplace(); }), Has("of a gate"));
   CHECK_THROWS_WITH(merge_with([](Report& r) { r.shard->assignment = "x"; }), Has("--timings"));
-  CHECK_THROWS_WITH(merge_with([](Report& r) { r.cut = Cut::TreeMoved; }), Has("incomplete"));
+  CHECK_THROWS_WITH(merge_with([](Report& r) { r.cut = EarlyEnd::TreeMoved; }), Has("incomplete"));
   CHECK_THROWS_WITH(merge_with([](Report& r) { r.cells[0].verdict = Verdict::NotRun; }), Has("incomplete"));
   CHECK_THROWS_WITH(merge_with([](Report& r) { r.cells.clear(); }), Has("only 2 of"));
   CHECK_THROWS_WITH(merge_with([](Report& r) { r.cells[0].id = "0"; }), Has("not its own"));
@@ -156,14 +156,14 @@ TEST_CASE("a cell's load is known once its neighbours and the unmutated runs hav
   CHECK(log.end(2, true) == Numbers{3, 2});
   log.begin(4);
   CHECK(log.end(4, false) == Numbers{4});
-  CHECK_FALSE(log.ran_beside_a_hog(1));
-  CHECK(log.ran_beside_a_hog(3));
-  CHECK_FALSE(log.ran_beside_a_hog(4));
+  CHECK_FALSE(log.ran_beside_a_limit(1));
+  CHECK(log.ran_beside_a_limit(3));
+  CHECK_FALSE(log.ran_beside_a_limit(4));
 }
 
 TEST_CASE("saved results survive a cut at any byte, and other damage is refused") {
   const std::string check("a\n%0A\0\xff", 7);
-  const Trial trial{.suite = {.status = {.code = 3}}, .reading = {.marks = 4, .red_checks = {check}}};
+  const Trial trial{.suite = {.status = {.code = 3}}, .checks = {.marks = 4, .red_checks = {check}}};
   const std::string head = render_saved_run({.settings = {{"a", "b"}}});
   const std::string cell = cell_line("id", {.trials = {trial}});
   const std::string text = head + cell + standing_line({"id"}, true);
@@ -174,7 +174,7 @@ TEST_CASE("saved results survive a cut at any byte, and other damage is refused"
   }
   const SavedCell saved = parse_saved_run(text).cells.at("id");
   CHECK(saved.is_settled);
-  CHECK(saved.trials.at(0).reading.red_checks == std::vector{check});
+  CHECK(saved.trials.at(0).checks.red_checks == std::vector{check});
   CHECK(saved.trials.at(0).suite.status.code == 3);
   CHECK_THROWS_WITH(parse_saved_run(replace_all(text, "cell", "bell")), Has("damaged"));
   CHECK_THROWS_WITH(parse_saved_run(replace_all(text, "results 1", "results 2")), Has("version"));

@@ -16,23 +16,23 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-Run ran(const std::string& output, int code = 0, const std::string& label = "limit") {
-  RosterReader reader(label, "/checkout");
+SuiteRun ran(const std::string& output, int code = 0, const std::string& label = "limit") {
+  TestListReader reader(label, "/checkout");
   reader.feed(output);
-  Run run{.ending = {.status = {.code = code}}, .roster = reader.finish()};
-  run.tests = tests_of(run.roster, {&run.roster});
+  SuiteRun run{.ending = {.status = {.code = code}}, .test_list = reader.finish()};
+  run.tests = tests_of(run.test_list, {&run.test_list});
   return run;
 }
 
-void name_tests(Run& one, Run& other) {
-  for (Run* run : {&one, &other}) run->tests = tests_of(run->roster, {&one.roster, &other.roster});
+void name_tests(SuiteRun& one, SuiteRun& other) {
+  for (SuiteRun* run : {&one, &other}) run->tests = tests_of(run->test_list, {&one.test_list, &other.test_list});
 }
 
 /// "added b", with a "!" if it blocks and a "~" if its reason changed.
 Words changes(const std::string& base_output, const std::string& head_output,
               const Words& explanations = {}) {
-  Run base = ran(base_output);
-  Run head = ran(head_output);
+  SuiteRun base = ran(base_output);
+  SuiteRun head = ran(head_output);
   name_tests(base, head);
   Words words;
   for (const TestChange& change : compare(base.tests, head.tests, explanations).changes) {
@@ -42,16 +42,16 @@ Words changes(const std::string& base_output, const std::string& head_output,
   return words;
 }
 
-std::string proof(Run base, Run head = ran("ok limit\n"), const Claim& claim = {"limit"}) {
+std::string proof(SuiteRun base, SuiteRun head = ran("ok limit\n"), const Claim& claim = {"limit"}) {
   name_tests(base, head);
   return std::string(name_of(judge_new_test(base, head, claim).proof));
 }
 
-std::string suite(const Run& base, const Run& head) {
+std::string suite(const SuiteRun& base, const SuiteRun& head) {
   return std::string(name_of(judge_suite(base, head, compare(base.tests, head.tests, {})).result));
 }
 
-std::string check(const Run& run) { return std::string(name_of(judge_check(run).result)); }
+std::string check(const SuiteRun& run) { return std::string(name_of(judge_check(run).result)); }
 
 std::string ctest(const std::string& status, const std::string& shown = "") {
   return "    Start 1: unit\n1/1 Test #1: unit ........" + status + "    0.01 sec\n" + shown;
@@ -126,10 +126,10 @@ TEST_CASE("tests of one name in two packages or programs are two tests") {
       changes(gtest("[  FAILED  ]") + gtest("[       OK ]"), gtest("[       OK ]") + gtest("[  FAILED  ]")) ==
       Words{"newly-failing A.b #2!", "fixed A.b"});
 
-  RosterReader reader("limit", "");
+  TestListReader reader("limit", "");
   reader.feed_junit("<testsuite><testcase name='a'/><testcase name='a'><failure/></testcase></testsuite>");
-  const Roster roster = reader.finish();
-  CHECK(totals_of(tests_of(roster, {&roster})) == Totals{.passed = 1, .failed = 1});
+  const TestList test_list = reader.finish();
+  CHECK(totals_of(tests_of(test_list, {&test_list})) == Totals{.passed = 1, .failed = 1});
 }
 
 TEST_CASE("a Rust doc test that only moves is the same test") {
@@ -183,13 +183,13 @@ TEST_CASE("real frameworks give each test once, and totals that add up") {
   CAPTURE(name);
   std::string output = read_file(testing::source_dir() / "checks/tests/samples" / (name + ".txt"));
   output.erase(0, output.find("@@ fail\n"));
-  const Run run = ran(output.substr(0, output.find("@@ ", 1)) + (name == "cargo" ? cargo_went_on : ""), 1);
+  const SuiteRun run = ran(output.substr(0, output.find("@@ ", 1)) + (name == "cargo" ? cargo_went_on : ""), 1);
   CHECK(why_not_whole(run).empty());
   CHECK(totals_of(run.tests).passed > 0);
   CHECK(totals_of(run.tests).failed > 0);
   // These two state no total that counts subtests.
   if (!name.starts_with("go") && !name.starts_with("node"))
-    CHECK(totals_of(run.tests).total() == run.roster.stated_total);
+    CHECK(totals_of(run.tests).total() == run.test_list.stated_total);
 }
 
 TEST_CASE("the new test must fail at base and pass at head") {
@@ -201,10 +201,10 @@ TEST_CASE("the new test must fail at base and pass at head") {
 }
 
 TEST_CASE("trouble at base is never evidence") {
-  Run timed_out = ran("FAIL limit\n");
-  timed_out.ending.kind = Ending::Kind::TimedOut;
+  SuiteRun timed_out = ran("FAIL limit\n");
+  timed_out.ending.kind = JobEnding::Kind::TimedOut;
   const std::string python = "t.py::limit FAILED\nFAILED t.py::limit - AttributeError: no admit\n";
-  for (const Run& base : {Run{.obstacle = "the build failed"}, timed_out, ran("FAIL limit\n", 128 + SIGSEGV),
+  for (const SuiteRun& base : {SuiteRun{.obstacle = "the build failed"}, timed_out, ran("FAIL limit\n", 128 + SIGSEGV),
                           ran("FAIL limit\n", 127), ran("FAIL limit\n", 0), ran("FAIL other\n", 1),
                           ran("SKIP limit\n"), ran("a.c:1:2: error: no\nFAIL limit\n", 1)}) {
     CHECK(proof(base) == "inconclusive");
@@ -273,10 +273,10 @@ TEST_CASE("skips, repeats and a later command's flags are no early stop") {
   for (const std::string& output :
        {repeated, std::string("FAIL a\nTest Suites: 1 failed, 1 skipped, 1 passed, 2 of 3 total\n")}) {
     CAPTURE(output);
-    CHECK(ran(output, 1).roster.course.stop.empty());
+    CHECK(ran(output, 1).test_list.completeness.stop.empty());
   }
   const auto stops = [](const std::string& command) {
-    CourseReader reader;
+    CompletenessReader reader;
     reader.read_command(command);
     return !reader.finish().stop.empty();
   };
@@ -287,10 +287,10 @@ TEST_CASE("skips, repeats and a later command's flags are no early stop") {
 
 TEST_CASE("a results file loses no failure, and gains no test") {
   const auto totals = [](const std::string& tests) {
-    RosterReader reader("limit", "");
+    TestListReader reader("limit", "");
     reader.feed_junit("<testsuite>" + tests + "</testsuite>");
-    const Roster roster = reader.finish();
-    return totals_of(tests_of(roster, {&roster}));
+    const TestList test_list = reader.finish();
+    return totals_of(tests_of(test_list, {&test_list}));
   };
   CHECK(totals("<testcase name='/p/a.js'><failure type='testCodeFailure'>exitCode: 1</failure></testcase>") ==
         Totals{.failed = 1});
@@ -301,7 +301,7 @@ TEST_CASE("a results file loses no failure, and gains no test") {
 
 TEST_CASE("a failing suite that does not show its end is said to leave tests in doubt") {
   const auto is_in_doubt = [](const std::string& output, int code = 1) {
-    const Run run = ran(output, code);
+    const SuiteRun run = ran(output, code);
     CHECK(suite(run, run) == "passed");
     return contains(join(left_untested({}, run), "\n"), "later tests may not have run");
   };
@@ -323,9 +323,9 @@ TEST_CASE("a check that could not run never passes") {
   CHECK(check(ran("dirty\n", 1)) == "failed");
   CHECK(check(ran("FAIL a\n")) == "failed");
   CHECK(check(ran("FAIL a\nConnection refused\n", 1)) == "failed");
-  for (const Run& run :
+  for (const SuiteRun& run :
        {ran("no mongod\n", 77), ran("", 127), ran("/bin/sh: 1: mongod: not found\n"), ran("SKIP a\n"),
-        ran("make: *** [lint] Error 127\n", 2), Run{.obstacle = "the build failed"}}) {
+        ran("make: *** [lint] Error 127\n", 2), SuiteRun{.obstacle = "the build failed"}}) {
     CHECK(check(run) == "not_run");
   }
 }

@@ -13,7 +13,7 @@
 namespace reproof::scan {
 namespace {
 
-Hook around(const Candidate& candidate, std::size_t slot, std::string before, std::string after) {
+Insertion around(const Candidate& candidate, std::size_t slot, std::string before, std::string after) {
   return {candidate.source,   candidate.range,    slot, std::move(before), std::move(after),
           candidate.variable, candidate.includers};
 }
@@ -45,9 +45,9 @@ Range changed_bytes(const Syntax& syntax, const Splice& splice) {
   return {first, std::max(end, first + 1)};
 }
 
-/// Hooks the innermost statement in which `change` starts, and those that start within it.
-void hook_statements(const Node& node, const Syntax& syntax, const Range& change, std::size_t slot,
-                     std::vector<Hook>& hooks) {
+/// Probes the innermost statement in which `change` starts, and those that start within it.
+void probe_statements(const Node& node, const Syntax& syntax, const Range& change, std::size_t slot,
+                     std::vector<Insertion>& insertions) {
   if (node.kind == NodeKind::Function && node.is_constant) return;
   for (const Node& child : node.children) {
     Range range = child.range;
@@ -57,53 +57,53 @@ void hook_statements(const Node& node, const Syntax& syntax, const Range& change
                           syntax.macro_at(node.range.begin) == syntax.macro_at(range.begin);
     const bool starts_inside = change.begin > range.begin;
     const bool has_body = child.kind == NodeKind::Block || child.kind == NodeKind::Label;
-    const bool can_hook = is_substatement(node, child, syntax) && !in_macro && !has_body;
-    const std::size_t found = hooks.size();
-    if (starts_inside || !can_hook) hook_statements(child, syntax, change, slot, hooks);
+    const bool can_probe = is_substatement(node, child, syntax) && !in_macro && !has_body;
+    const std::size_t found = insertions.size();
+    if (starts_inside || !can_probe) probe_statements(child, syntax, change, slot, insertions);
     const auto holds_start = [&](const Node& inner) {
       return inner.kind == NodeKind::Block && inner.range.holds(change.begin);
     };
-    const bool starts_deeper = (hooks.size() > found && hooks[found].range.holds(change.begin)) ||
+    const bool starts_deeper = (insertions.size() > found && insertions[found].range.holds(change.begin)) ||
                                (starts_inside && std::ranges::any_of(child.children, holds_start));
-    if (!can_hook || starts_deeper) continue;
+    if (!can_probe || starts_deeper) continue;
     // The second form is one statement, as the body of an `if` or a loop must be.
     const char* form = node.kind == NodeKind::Block || node.kind == NodeKind::Label
                            ? "reproof_on({}, 1); "
                            : "if (reproof_on({}, 1)) {{}} else ";
-    hooks.push_back({syntax.source, range, slot, fmt::format(fmt::runtime(form), slot)});
+    insertions.push_back({syntax.source, range, slot, fmt::format(fmt::runtime(form), slot)});
   }
 }
 
-/// A condition's variable gets one added test, which all of its hooks share.
-void merge_variable_hooks(std::vector<Hook>& hooks) {
-  std::vector<Hook> merged;
-  for (Hook& hook : hooks) {
-    if (!hook.variable.empty() && !merged.empty() && merged.back().range == hook.range) {
-      merged.back().before += hook.before;
-      merged.back().after.insert(0, hook.after);
+/// A condition's variable gets one added test, which all of its insertions share.
+void merge_variable_insertions(std::vector<Insertion>& insertions) {
+  std::vector<Insertion> merged;
+  for (Insertion& insertion : insertions) {
+    if (!insertion.variable.empty() && !merged.empty() && merged.back().range == insertion.range) {
+      merged.back().before += insertion.before;
+      merged.back().after.insert(0, insertion.after);
     } else {
-      merged.push_back(std::move(hook));
+      merged.push_back(std::move(insertion));
     }
   }
-  for (Hook& hook : merged) {
-    if (!hook.variable.empty())
-      hook.after = "; " + std::exchange(hook.before, "") + hook.variable + hook.after;
+  for (Insertion& insertion : merged) {
+    if (!insertion.variable.empty())
+      insertion.after = "; " + std::exchange(insertion.before, "") + insertion.variable + insertion.after;
   }
-  hooks = std::move(merged);
+  insertions = std::move(merged);
 }
 
-FileChange instrument_file(std::vector<Hook> hooks, const std::string& runtime) {
-  std::ranges::sort(hooks, [](const Hook& a, const Hook& b) {
+FileChange instrument_file(std::vector<Insertion> insertions, const std::string& runtime) {
+  std::ranges::sort(insertions, [](const Insertion& a, const Insertion& b) {
     return std::tie(a.range.begin, b.range.end, a.slot) < std::tie(b.range.begin, a.range.end, b.slot);
   });
-  merge_variable_hooks(hooks);
-  // At one offset, inner hooks close first and outer ones open first.
+  merge_variable_insertions(insertions);
+  // At one offset, inner insertions close first and outer ones open first.
   std::map<std::size_t, std::pair<std::string, std::string>> insertions;
-  for (const Hook& hook : hooks) {
-    insertions[hook.range.begin].second += hook.before;
-    insertions[hook.range.end].first.insert(0, hook.after);
+  for (const Insertion& insertion : insertions) {
+    insertions[insertion.range.begin].second += insertion.before;
+    insertions[insertion.range.end].first.insert(0, insertion.after);
   }
-  FileChange change{.source = hooks.front().source};
+  FileChange change{.source = insertions.front().source};
   change.splices.push_back({.offset = text_start(change.source->bytes), .text = runtime});
   for (const auto& [offset, texts] : insertions)
     change.splices.push_back({.offset = offset, .text = texts.first + texts.second});
@@ -126,28 +126,28 @@ void note_mention(std::string_view line, Mentions& mentions) {
   }
 }
 
-/// `whole_files`: a mention of any line counts for all of the file's hooks.
-std::set<std::size_t> mentioned_slots(const std::vector<Hook>& hooks, const Mentions& mentions,
+/// `whole_files`: a mention of any line counts for all of the file's insertions.
+std::set<std::size_t> mentioned_slots(const std::vector<Insertion>& insertions, const Mentions& mentions,
                                       bool whole_files) {
   std::set<std::size_t> slots;
-  for (const Hook& hook : hooks) {
-    const auto lines = mentions.find(fs::path(hook.source->file).filename().string());
+  for (const Insertion& insertion : insertions) {
+    const auto lines = mentions.find(fs::path(insertion.source->file).filename().string());
     if (lines == mentions.end()) continue;
     const auto line_at = [&](std::size_t offset) {
       return static_cast<std::size_t>(
-                 std::count(hook.source->bytes.data(), hook.source->bytes.data() + offset, '\n')) +
+                 std::count(insertion.source->bytes.data(), insertion.source->bytes.data() + offset, '\n')) +
              1;
     };
-    const auto next = lines->second.lower_bound(line_at(hook.range.begin));
-    if (whole_files || (next != lines->second.end() && *next <= line_at(hook.range.end)))
-      slots.insert(hook.slot);
+    const auto next = lines->second.lower_bound(line_at(insertion.range.begin));
+    if (whole_files || (next != lines->second.end() && *next <= line_at(insertion.range.end)))
+      slots.insert(insertion.slot);
   }
   return slots;
 }
 
 }  // namespace
 
-Hook switch_hook(const Candidate& candidate, std::size_t slot) {
+Insertion switch_insertion(const Candidate& candidate, std::size_t slot) {
   if (candidate.change == Change::Replaced) {
     return around(candidate, slot,
                   fmt::format("(REPROOF_ON({}, ({})) ? ({}) : (", slot,
@@ -165,7 +165,7 @@ Hook switch_hook(const Candidate& candidate, std::size_t slot) {
                 ") ? " + outcome(true, Change::ToTrue) + " : " + outcome(false, Change::ToFalse) + ") != 0)");
 }
 
-Hook reach_hook(const Candidate& candidate, std::size_t slot, AtCompileTime manner) {
+Insertion reach_insertion(const Candidate& candidate, std::size_t slot, AtCompileTime manner) {
   // A `constexpr` function may hold a call to the runtime only behind a condition.
   constexpr const char* at_run_time = "(void)(__builtin_is_constant_evaluated() ? 0 : reproof_on({0}, 1)), ";
   constexpr const char* at_compile_time =
@@ -176,22 +176,22 @@ Hook reach_hook(const Candidate& candidate, std::size_t slot, AtCompileTime mann
   return around(candidate, slot, "(" + fmt::format(fmt::runtime(form), slot), ")");
 }
 
-std::vector<Hook> reach_hooks(const Syntax& syntax, const Splice& splice, std::size_t slot) {
+std::vector<Insertion> reach_insertions(const Syntax& syntax, const Splice& splice, std::size_t slot) {
   const Range change = changed_bytes(syntax, splice);
   const auto holds_change = [&](const Range& range) { return range.holds(change); };
-  std::vector<Hook> hooks;
+  std::vector<Insertion> insertions;
   if (std::ranges::any_of(syntax.inactive, holds_change) ||
       std::ranges::any_of(syntax.comments, holds_change))
-    return hooks;
-  for (const Node& function : syntax.functions) hook_statements(function, syntax, change, slot, hooks);
-  return hooks;
+    return insertions;
+  for (const Node& function : syntax.functions) probe_statements(function, syntax, change, slot, insertions);
+  return insertions;
 }
 
-bool hooks_cover(const Syntax& syntax, const Splice& splice, const std::vector<Hook>& hooks) {
+bool insertions_cover(const Syntax& syntax, const Splice& splice, const std::vector<Insertion>& insertions) {
   const Range change = changed_bytes(syntax, splice);
-  return !hooks.empty() && std::ranges::all_of(syntax.tokens, [&](const Range& token) {
+  return !insertions.empty() && std::ranges::all_of(syntax.tokens, [&](const Range& token) {
     return !token.overlaps(change) ||
-           std::ranges::any_of(hooks, [&](const Hook& hook) { return hook.range.holds(token); });
+           std::ranges::any_of(insertions, [&](const Insertion& insertion) { return insertion.range.holds(token); });
   });
 }
 
@@ -218,9 +218,9 @@ Mutant without_build_aids(const Mutant& mutant) {
   return {{{change.source, {change.splices.back()}}}};
 }
 
-Mutant instrument(std::vector<Hook> hooks, const fs::path& table, std::size_t slots) {
-  std::map<std::string, std::vector<Hook>> by_file;
-  for (Hook& hook : hooks) by_file[hook.source->file].push_back(std::move(hook));
+Mutant instrument(std::vector<Insertion> insertions, const fs::path& table, std::size_t slots) {
+  std::map<std::string, std::vector<Insertion>> by_file;
+  for (Insertion& insertion : insertions) by_file[insertion.source->file].push_back(std::move(insertion));
   const std::string runtime = runtime_source(table, slots);
   Mutant mutant;
   Includers includers;
@@ -232,7 +232,7 @@ Mutant instrument(std::vector<Hook> hooks, const fs::path& table, std::size_t sl
   return mutant;
 }
 
-std::set<std::size_t> slots_to_blame(const std::vector<Hook>& hooks, std::string_view build_output) {
+std::set<std::size_t> slots_to_blame(const std::vector<Insertion>& insertions, std::string_view build_output) {
   Mentions in_errors;
   Mentions anywhere;
   for (const std::string_view line : split_lines(build_output)) {
@@ -241,11 +241,11 @@ std::set<std::size_t> slots_to_blame(const std::vector<Hook>& hooks, std::string
   }
   for (const bool whole_files : {false, true}) {
     for (const Mentions* mentions : {&in_errors, &anywhere}) {
-      if (auto slots = mentioned_slots(hooks, *mentions, whole_files); !slots.empty()) return slots;
+      if (auto slots = mentioned_slots(insertions, *mentions, whole_files); !slots.empty()) return slots;
     }
   }
   std::set<std::size_t> all;
-  for (const Hook& hook : hooks) all.insert(hook.slot);
+  for (const Insertion& insertion : insertions) all.insert(insertion.slot);
   return all;
 }
 

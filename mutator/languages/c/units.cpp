@@ -60,7 +60,7 @@ class IncludeGraph {
 
 }  // namespace
 
-std::vector<std::string> survey(const Project& project, const std::vector<scan::Unit>& units,
+std::vector<std::string> parse_units(const Project& project, const std::vector<scan::Unit>& units,
                                 const std::vector<std::shared_ptr<const Source>>& wanted, unsigned jobs,
                                 const std::function<void(const scan::Syntax&)>& use) {
   std::map<fs::path, std::shared_ptr<const Source>> by_path;

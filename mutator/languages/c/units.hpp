@@ -11,7 +11,7 @@ namespace reproof {
 /// Parses, in parallel, the units that are wanted files, and for each wanted header as few others as will
 /// show it. `use` gets each view of a wanted file, from several threads. Returns the files that no unit
 /// holds.
-std::vector<std::string> survey(const Project& project, const std::vector<scan::Unit>& units,
+std::vector<std::string> parse_units(const Project& project, const std::vector<scan::Unit>& units,
                                 const std::vector<std::shared_ptr<const Source>>& wanted, unsigned jobs,
                                 const std::function<void(const scan::Syntax&)>& use);
 

@@ -89,8 +89,8 @@ TEST_CASE("a checkout is the commit alone, and leaves the user's repository as i
   sample.write("app/" + odd, "new\n");
   sample.commit();
   sample.write("app/untracked", "");
-  for (const std::string hook : {"post-checkout", "post-index-change", "reference-transaction"})
-    sample.write(".git/hooks/" + hook, "#!/bin/sh\ntouch " + shell_quote((sample.root / "ran").string()));
+  for (const std::string insertion : {"post-checkout", "post-index-change", "reference-transaction"})
+    sample.write(".git/hooks/" + insertion, "#!/bin/sh\ntouch " + shell_quote((sample.root / "ran").string()));
   REQUIRE(sample.sh("chmod +x .git/hooks/*") == 0);
   const std::string before = state_of(sample.root);
 

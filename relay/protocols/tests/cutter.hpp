@@ -22,10 +22,10 @@ class Cutter {
   void drop_last_request() { framer_->expect_replies(0); }
 
  private:
-  static std::string words_for(const Cut& cut) {
-    if (cut.kind == Cut::Kind::Incomplete) return "wait";
-    if (cut.kind == Cut::Kind::Unframeable) return "!" + std::string(cut.note);
-    if (cut.kind == Cut::Kind::Body) return "+" + std::to_string(cut.size);
+  static std::string words_for(const FrameCut& cut) {
+    if (cut.kind == FrameCut::Kind::Incomplete) return "wait";
+    if (cut.kind == FrameCut::Kind::Unframeable) return "!" + std::string(cut.note);
+    if (cut.kind == FrameCut::Kind::Body) return "+" + std::to_string(cut.size);
     std::string words(cut.verb);
     if (!cut.subject.empty()) words.append(" ").append(cut.subject.substr(0, 20));
     if (cut.subject_unknown) words += " ?";
@@ -38,9 +38,9 @@ class Cutter {
     if (!pending.empty()) bytes = pending.append(bytes);
     std::vector<std::string> cuts;
     while (!bytes.empty()) {
-      const Cut cut = framer_->cut(direction, bytes);
+      const FrameCut cut = framer_->cut(direction, bytes);
       cuts.push_back(words_for(cut));
-      if (cut.kind == Cut::Kind::Incomplete || cut.kind == Cut::Kind::Unframeable) break;
+      if (cut.kind == FrameCut::Kind::Incomplete || cut.kind == FrameCut::Kind::Unframeable) break;
       if (cut.size == 0 || cut.size > bytes.size()) FAIL("a cut of " << cut.size << " in " << bytes.size());
       bytes.remove_prefix(cut.size);
     }
@@ -57,9 +57,9 @@ inline void check_waits_for_whole(Protocol protocol, Direction direction, const 
   for (size_t size = 1; size <= frame.size(); ++size) {
     for (const char beyond : {'\0', '\xff'}) {
       const std::string memory = frame.substr(0, size) + std::string(32, beyond);
-      const Cut cut = make_framer(protocol)->cut(direction, std::string_view(memory).substr(0, size));
+      const FrameCut cut = make_framer(protocol)->cut(direction, std::string_view(memory).substr(0, size));
       CAPTURE(frame, size);
-      REQUIRE(cut.kind == (size < frame.size() ? Cut::Kind::Incomplete : Cut::Kind::Frame));
+      REQUIRE(cut.kind == (size < frame.size() ? FrameCut::Kind::Incomplete : FrameCut::Kind::Frame));
     }
   }
 }

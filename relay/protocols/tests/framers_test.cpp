@@ -42,7 +42,7 @@ TEST_CASE("TLS is flagged from its first bytes in every protocol") {
                                  Protocol::Postgres, Protocol::Http);
   CAPTURE(name_of(protocol));
   const std::string hello = "\x16\x03\x01\x02\x00\x01\x00\x01\xfc\x03\x03"s + std::string(32, 'r');
-  CHECK(make_framer(protocol)->cut(Direction::Upstream, hello).kind == Cut::Kind::Unframeable);
+  CHECK(make_framer(protocol)->cut(Direction::Upstream, hello).kind == FrameCut::Kind::Unframeable);
   CHECK_THAT(unframeable(protocol, {client(hello), server(hello)}),
              Has("connection 1 cannot be framed upstream"));
 }

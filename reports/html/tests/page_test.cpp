@@ -49,7 +49,7 @@ Report gate_report() {
   const auto frame = [](std::chrono::microseconds time) {
     return TimelineFrame{time, 1, "upstream", "PUB", "a", 9, "held", time + 1ms};
   };
-  Report report{.cut = Cut::Deadline};
+  Report report{.cut = EarlyEnd::Deadline};
   report.baselines = {{.command = "green",
                        .timeline = {{"broker", {frame(0ms), frame(11ms)}, {{"stall", "hold", 10ms, 14ms}}}}},
                       {.command = "red", .failure = "the suite failed (exit 1)"}};

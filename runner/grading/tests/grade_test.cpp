@@ -8,18 +8,18 @@ using namespace reproof;
 
 namespace {
 
-using Kind = Ending::Kind;
+using Kind = JobEnding::Kind;
 
-const Ending ok{};
-const Ending failed{.status = {.code = 1}};
+const JobEnding ok{};
+const JobEnding failed{.status = {.code = 1}};
 
-Trial trial(Ending suite, NamedCheck named, size_t marks = 3) {
-  return {.suite = suite, .reading = {.named = named, .marks = marks}};
+Trial trial(JobEnding suite, NamedCheck named, size_t marks = 3) {
+  return {.suite = suite, .checks = {.named = named, .marks = marks}};
 }
 
 const Trial kill_trial = trial(failed, NamedCheck::Red, 2);
 const Trial pass_trial = trial(ok, NamedCheck::Passed);
-const Baseline green{.reading = {.named = NamedCheck::Passed, .marks = 3}};
+const Baseline green{.checks = {.named = NamedCheck::Passed, .marks = 3}};
 
 std::string graded(const Observation& observation, const Baseline& baseline = green,
                    const Expectation& expectation = {"limit"}) {
@@ -33,7 +33,7 @@ std::string graded(const Trial& only) { return graded(Observation{.trials = {onl
 
 const Expectation any_check{.any_check = true};
 
-Trial red_elsewhere(Ending suite) { return {.suite = suite, .reading = {.red_checks = {"other"}}}; }
+Trial red_elsewhere(JobEnding suite) { return {.suite = suite, .checks = {.red_checks = {"other"}}}; }
 
 std::string graded_generated(const Trial& only) { return graded({.trials = {only}}, green, any_check); }
 
@@ -60,7 +60,7 @@ TEST_CASE("a limit is never a kill, whoever enforces it") {
   CHECK(graded(trial(failed, NamedCheck::OutOfMemory)) == "INCONCLUSIVE memory");
   CHECK(graded(trial(failed, NamedCheck::NotStarted)) == "INCONCLUSIVE unfinished");
   CHECK(graded(trial({.status = {.code = 137}}, NamedCheck::Vanished)) == "INCONCLUSIVE memory");
-  CHECK(graded(Trial{.suite = failed, .reading = {.trouble = Trouble::Timeout}}) == "INCONCLUSIVE timeout");
+  CHECK(graded(Trial{.suite = failed, .checks = {.infra_failure = InfraFailure::Timeout}}) == "INCONCLUSIVE timeout");
 }
 
 TEST_CASE("a build that does not succeed decides the grade") {
@@ -76,7 +76,7 @@ TEST_CASE("exit 0 is a pass only if the whole suite passed") {
     CHECK(graded(trial(ok, named)) == "INCONCLUSIVE swallowed-exit");
   }
   Trial other_red = pass_trial;
-  other_red.reading.red_checks = {"another"};
+  other_red.checks.red_checks = {"another"};
   CHECK(graded(other_red) == "INCONCLUSIVE swallowed-exit");
   CHECK(graded(trial(ok, NamedCheck::Passed, 2)) == "INCONCLUSIVE too-few-marks");
   CHECK(graded({.trials = {pass_trial}}, green, {"limit", 4}) == "INCONCLUSIVE too-few-marks");
@@ -85,7 +85,7 @@ TEST_CASE("exit 0 is a pass only if the whole suite passed") {
 
 TEST_CASE("a run without its completion marker is no evidence") {
   Trial cut = GENERATE(kill_trial, pass_trial);
-  cut.reading.completed = false;
+  cut.checks.completed = false;
   CHECK(graded(cut) == "INCONCLUSIVE unfinished");
 }
 
@@ -109,18 +109,18 @@ TEST_CASE("what happened around a kill can void it") {
   CHECK(graded({.obstacle = Obstacle{Reason::RestoreFailed, "it failed"}, .trials = {kill_trial}}) ==
         "ERROR restore-failed");
   CHECK(graded({.trials = {kill_trial}}, {.failure = "exit 1"}) == "NOT-RUN red-baseline");
-  CHECK(graded({.trials = {kill_trial}}, {.reading = {.named = NamedCheck::Red}}) == "NOT-RUN red-baseline");
-  CHECK(graded({.trials = {kill_trial}}, {.reading = {.named = NamedCheck::Skipped}}) == "ERROR skipped");
+  CHECK(graded({.trials = {kill_trial}}, {.checks = {.named = NamedCheck::Red}}) == "NOT-RUN red-baseline");
+  CHECK(graded({.trials = {kill_trial}}, {.checks = {.named = NamedCheck::Skipped}}) == "ERROR skipped");
   CHECK(graded(Observation{}) == "NOT-RUN");
 }
 
 TEST_CASE("a named check that hit a limit at baseline cannot kill") {
   const NamedCheck named = GENERATE(NamedCheck::TimedOut, NamedCheck::OutOfMemory, NamedCheck::NotStarted);
-  CHECK(graded({.trials = {kill_trial}}, {.reading = {.named = named}}) == "NOT-RUN red-baseline");
+  CHECK(graded({.trials = {kill_trial}}, {.checks = {.named = named}}) == "NOT-RUN red-baseline");
 }
 
 TEST_CASE("SIGKILL is a lack of memory, unless the named check was red first") {
-  const Ending killed = GENERATE(Ending{.status = {.signal = SIGKILL}}, Ending{.status = {.code = 137}});
+  const JobEnding killed = GENERATE(JobEnding{.status = {.signal = SIGKILL}}, JobEnding{.status = {.code = 137}});
   CHECK(graded(trial(killed, NamedCheck::Vanished)) == "INCONCLUSIVE memory");
   CHECK(graded(trial(killed, NamedCheck::Red)) == "KILLED");
 }
@@ -149,7 +149,7 @@ TEST_CASE("a generated mutant is killed by any red check or crash") {
 TEST_CASE("a suite that could not start kills no generated mutant") {
   for (const int code : {126, 127})
     CHECK(graded_generated({.suite = {.status = {.code = code}}}) == "INCONCLUSIVE unfinished");
-  CHECK(graded_generated({.suite = failed, .reading = {.trouble = Trouble::NotStarted}}) ==
+  CHECK(graded_generated({.suite = failed, .checks = {.infra_failure = InfraFailure::NotStarted}}) ==
         "INCONCLUSIVE unfinished");
 }
 

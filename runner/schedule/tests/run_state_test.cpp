@@ -39,13 +39,13 @@ class Experiment {
   }
 
   /// After the last `add`.
-  Ledger& open() { return ledger_.emplace(plan_); }
+  RunState& open() { return ledger_.emplace(plan_); }
 
-  Ledger& open_with_baseline(const std::string& failure = "") {
-    Ledger& ledger = open();
-    ledger.note_baseline(0, {.result = {.failure = failure, .log = "baseline.log"},
+  RunState& open_with_baseline(const std::string& failure = "") {
+    RunState& state_ = open();
+    state_.note_baseline(0, {.result = {.failure = failure, .log = "baseline.log"},
                              .transcript = record_of(all_pass).transcript});
-    return ledger;
+    return state_;
   }
 
  private:
@@ -53,19 +53,19 @@ class Experiment {
   Fixture fixture_;
   std::deque<Mutation> mutations_;
   Plan plan_{.suites = {Suite()}};
-  std::optional<Ledger> ledger_;
+  std::optional<RunState> ledger_;
 };
 
-void run(Ledger& ledger, std::size_t cell, const TrialRecord& record) {
-  ledger.cells[cell].observation.trials.push_back(ledger.read(cell, record));
+void run(RunState& state_, std::size_t cell, const TrialRecord& record) {
+  state_.cells[cell].observation.trials.push_back(state_.read(cell, record));
 }
 
-void run(Ledger& ledger, std::size_t cell, std::string_view output) { run(ledger, cell, record_of(output)); }
+void run(RunState& state_, std::size_t cell, std::string_view output) { run(state_, cell, record_of(output)); }
 
 /// "id VERDICT", and " by control" if there is one.
-Words verdicts(const Ledger& ledger) {
+Words verdicts(const RunState& state_) {
   Words lines;
-  for (const CellResult& cell : ledger.results()) {
+  for (const CellResult& cell : state_.results()) {
     lines.push_back(cell.id + " " + std::string(name_of(cell.verdict)) +
                     (cell.control.empty() ? "" : " by " + cell.control));
   }
@@ -81,24 +81,24 @@ TEST_CASE("a survivor gets its closest control, and only a kill is one") {
   experiment.add("later", 3).selected = false;
   experiment.add("wrong", 2);
   experiment.add("survivor", 2);
-  Ledger& ledger = experiment.open_with_baseline();
-  run(ledger, 3, other_fails);
-  run(ledger, 4, all_pass);
-  ledger.assign_controls();
-  CHECK(verdicts(ledger) == Words{"far NOT-RUN", "wrong WRONG-RED", "survivor UNGRADABLE"});
+  RunState& state_ = experiment.open_with_baseline();
+  run(state_, 3, other_fails);
+  run(state_, 4, all_pass);
+  state_.assign_controls();
+  CHECK(verdicts(state_) == Words{"far NOT-RUN", "wrong WRONG-RED", "survivor UNGRADABLE"});
 
-  run(ledger, 0, limit_fails);
-  run(ledger, 2, limit_fails);
-  ledger.assign_controls();
-  CHECK(verdicts(ledger) == Words{"far KILLED", "wrong WRONG-RED", "survivor SURVIVED by far"});
+  run(state_, 0, limit_fails);
+  run(state_, 2, limit_fails);
+  state_.assign_controls();
+  CHECK(verdicts(state_) == Words{"far KILLED", "wrong WRONG-RED", "survivor SURVIVED by far"});
 
-  run(ledger, 1, limit_fails);
-  ledger.assign_controls();
-  CHECK(verdicts(ledger) ==
+  run(state_, 1, limit_fails);
+  state_.assign_controls();
+  CHECK(verdicts(state_) ==
         Words{"far KILLED", "near KILLED", "wrong WRONG-RED", "survivor SURVIVED by near"});
 
-  ledger.cells[4].observation.reach = Reach::Reached;
-  CHECK(verdicts(ledger).back() == "survivor SURVIVED");
+  state_.cells[4].observation.reach = Reach::Reached;
+  CHECK(verdicts(state_).back() == "survivor SURVIVED");
 }
 
 TEST_CASE("a check that fails with no mutant voids its kills, and no others") {
@@ -106,23 +106,23 @@ TEST_CASE("a check that fails with no mutant voids its kills, and no others") {
   experiment.add("written", 1);
   experiment.add_generated("at-limit", 2);
   experiment.add_generated("at-other", 3);
-  Ledger& ledger = experiment.open_with_baseline();
-  run(ledger, 0, limit_fails);
-  run(ledger, 1, limit_fails);
-  run(ledger, 2, other_fails);
+  RunState& state_ = experiment.open_with_baseline();
+  run(state_, 0, limit_fails);
+  run(state_, 1, limit_fails);
+  run(state_, 2, other_fails);
 
   TrialRecord cancelled = record_of(limit_fails);
-  cancelled.suite.kind = Ending::Kind::Cancelled;
-  ledger.note_unmutated(0, cancelled, "under load");
-  ledger.note_unmutated(0, record_of(all_pass), "under load");
-  CHECK(verdicts(ledger) == Words{"written KILLED", "at-limit KILLED", "at-other KILLED"});
-  CHECK(ledger.suites[0].unmutated_runs == 1);
-  CHECK_FALSE(ledger.suites[0].failed_unmutated);
+  cancelled.suite.kind = JobEnding::Kind::Cancelled;
+  state_.note_unmutated(0, cancelled, "under load");
+  state_.note_unmutated(0, record_of(all_pass), "under load");
+  CHECK(verdicts(state_) == Words{"written KILLED", "at-limit KILLED", "at-other KILLED"});
+  CHECK(state_.suites[0].unmutated_runs == 1);
+  CHECK_FALSE(state_.suites[0].failed_unmutated);
 
-  ledger.note_unmutated(0, record_of(other_fails), "under load");
-  CHECK(verdicts(ledger) == Words{"written KILLED", "at-limit KILLED", "at-other INCONCLUSIVE"});
-  ledger.note_unmutated(0, record_of(limit_fails), "under load");
-  CHECK(verdicts(ledger) == Words{"written INCONCLUSIVE", "at-limit INCONCLUSIVE", "at-other INCONCLUSIVE"});
+  state_.note_unmutated(0, record_of(other_fails), "under load");
+  CHECK(verdicts(state_) == Words{"written KILLED", "at-limit KILLED", "at-other INCONCLUSIVE"});
+  state_.note_unmutated(0, record_of(limit_fails), "under load");
+  CHECK(verdicts(state_) == Words{"written INCONCLUSIVE", "at-limit INCONCLUSIVE", "at-other INCONCLUSIVE"});
 }
 
 TEST_CASE("a cell waits only between a green baseline and its run") {
@@ -131,10 +131,10 @@ TEST_CASE("a cell waits only between a green baseline and its run") {
   CHECK_FALSE(experiment.open().is_waiting(0));
   CHECK_FALSE(experiment.open().results().at(0).baseline_marks);
   CHECK_FALSE(experiment.open_with_baseline("exit 1").is_waiting(0));
-  Ledger& ledger = experiment.open_with_baseline();
-  CHECK(ledger.is_waiting(0));
-  run(ledger, 0, limit_fails);
-  CHECK_FALSE(ledger.is_waiting(0));
+  RunState& state_ = experiment.open_with_baseline();
+  CHECK(state_.is_waiting(0));
+  run(state_, 0, limit_fails);
+  CHECK_FALSE(state_.is_waiting(0));
 }
 
 TEST_CASE("a result shows only what its own run gave") {
@@ -142,13 +142,13 @@ TEST_CASE("a result shows only what its own run gave") {
   experiment.add_generated("killed", 2);
   experiment.add("unbuilt", 1);
   experiment.add("dead", 1).resolved = MutantProblem{MutantProblem::Kind::Anchor, "not found"};
-  Ledger& ledger = experiment.open_with_baseline();
-  run(ledger, 0, limit_fails);
-  ledger.cells[0].log = "killed.log";
+  RunState& state_ = experiment.open_with_baseline();
+  run(state_, 0, limit_fails);
+  state_.cells[0].log = "killed.log";
   TrialRecord unbuilt = record_of(limit_fails);
   unbuilt.build.status.code = 2;
-  run(ledger, 1, unbuilt);
-  const std::vector<CellResult> results = ledger.results();
+  run(state_, 1, unbuilt);
+  const std::vector<CellResult> results = state_.results();
 
   CHECK(results[0].red_checks == Words{"limit: got 3"});
   CHECK(results[0].marks == 1);
@@ -165,10 +165,10 @@ TEST_CASE("a result shows only what its own run gave") {
 TEST_CASE("a switched mutant with no hits was missed") {
   Experiment experiment;
   experiment.add_generated("a", 1);
-  const Ledger& ledger = experiment.open_with_baseline();
+  const RunState& state_ = experiment.open_with_baseline();
   TrialRecord record = record_of(limit_fails);
-  CHECK_FALSE(ledger.read(0, record).missed);
+  CHECK_FALSE(state_.read(0, record).missed);
   record.table = scan::mutant_table(0, 9);
-  CHECK(ledger.read(0, record).missed);
-  CHECK_FALSE(ledger.read(0, record).looped);
+  CHECK(state_.read(0, record).missed);
+  CHECK_FALSE(state_.read(0, record).looped);
 }

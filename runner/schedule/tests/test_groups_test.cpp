@@ -87,11 +87,11 @@ TEST_CASE("tests are grouped until a group outweighs the program's start") {
 
 TEST_CASE("a route takes the parts that see the mutant, cheap ones first and like ones in order") {
   const auto part = [](Milliseconds duration, bool sees) {
-    return Part{.duration = duration, .sees = {sees}};
+    return TestGroup{.duration = duration, .sees = {sees}};
   };
-  const std::vector<Part> parts{part(900ms, true), part(39ms, true), part(1ms, false), part(2ms, true),
+  const std::vector<TestGroup> parts{part(900ms, true), part(39ms, true), part(1ms, false), part(2ms, true),
                                 part(40ms, true)};
-  CHECK(route_for(0, parts, 1s).parts == Sizes{1, 3, 4, 0});
-  CHECK(route_for(0, parts, 1s).worthwhile == 3);
-  CHECK(route_for(0, parts, 1ms).worthwhile == 1);
+  CHECK(order_for(0, parts, 1s).parts == Sizes{1, 3, 4, 0});
+  CHECK(order_for(0, parts, 1s).worthwhile == 3);
+  CHECK(order_for(0, parts, 1ms).worthwhile == 1);
 }

@@ -25,7 +25,7 @@ struct DeadRun {
     reproof::recover(place, journal, [this](const Job& job) {
       rebuilds.push_back(job.line + " of " + read_file(file));
       mtime_at_rebuild = mtime_of(file);
-      return Ending{.status = {.code = build_exit}};
+      return JobEnding{.status = {.code = build_exit}};
     });
   }
 

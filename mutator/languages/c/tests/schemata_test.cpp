@@ -26,8 +26,8 @@ int f(int a) {
   const Snippet code(text);
   const auto probed = [&](const std::string& find, const std::string& replace) {
     Words statements;
-    for (const Hook& hook : reach_hooks(code.syntax, {text.find(find), find.size(), replace}, 0))
-      statements.emplace_back(code.syntax.text(hook.range).substr(0, 10));
+    for (const Insertion& insertion : reach_insertions(code.syntax, {text.find(find), find.size(), replace}, 0))
+      statements.emplace_back(code.syntax.text(insertion.range).substr(0, 10));
     return statements;
   };
   CHECK(probed("  if (a > 1) return 2;", "") == Words{"if (a > 1)"});
@@ -44,12 +44,12 @@ int f(int a) {
 TEST_CASE("a failed build is blamed on as few mutants as its output allows") {
   const auto a = std::make_shared<const Source>(Source{"src/a.c", "1\n2\n3\n"});
   const auto b = std::make_shared<const Source>(Source{"src/b.c", "1\n"});
-  const std::vector<Hook> hooks{{a, {0, 1}, 0}, {a, {2, 5}, 1}, {b, {0, 1}, 2}};
+  const std::vector<Insertion> insertions{{a, {0, 1}, 0}, {a, {2, 5}, 1}, {b, {0, 1}, 2}};
   using Slots = std::set<size_t>;
-  CHECK(slots_to_blame(hooks, "../src/a.c:1:1: warning: x\n../src/a.c:3:1: error: y") == Slots{1});
-  CHECK(slots_to_blame(hooks, "t.c:9:1: error: x\n/p/src/a.c:1:5: note: because") == Slots{0});
-  CHECK(slots_to_blame(hooks, "a.c:70:1: error: x") == Slots{0, 1});
-  CHECK(slots_to_blame(hooks, "ld: undefined reference") == Slots{0, 1, 2});
+  CHECK(slots_to_blame(insertions, "../src/a.c:1:1: warning: x\n../src/a.c:3:1: error: y") == Slots{1});
+  CHECK(slots_to_blame(insertions, "t.c:9:1: error: x\n/p/src/a.c:1:5: note: because") == Slots{0});
+  CHECK(slots_to_blame(insertions, "a.c:70:1: error: x") == Slots{0, 1});
+  CHECK(slots_to_blame(insertions, "ld: undefined reference") == Slots{0, 1, 2});
 }
 
 TEST_CASE("a table of another kind or size is not read") {
@@ -65,7 +65,7 @@ TEST_CASE("hooks do not cover a change that runs on past their statements") {
   const Snippet code(text);
   const auto covered = [&](const std::string& find, const std::string& replace) {
     const Splice splice{text.find(find), find.size(), replace};
-    return hooks_cover(code.syntax, splice, reach_hooks(code.syntax, splice, 0));
+    return insertions_cover(code.syntax, splice, reach_insertions(code.syntax, splice, 0));
   };
   CHECK(covered("1; } while (n < 3)", "2; } while (n < 3)"));
   CHECK_FALSE(covered("1; } while (n < 3)", "2; } while (n < 9)"));
