@@ -1,7 +1,7 @@
 add_executable(anchors_bench anchors_bench.cpp)
-target_link_libraries(anchors_bench PRIVATE reproof::mutator)
+target_link_libraries(anchors_bench PRIVATE reproof::edit reproof::fixture)
 add_executable(output_bench output_bench.cpp)
-target_link_libraries(output_bench PRIVATE reproof::output)
+target_link_libraries(output_bench PRIVATE reproof::checks)
 
 add_executable(crash_soak crash_soak.cpp)
 target_link_libraries(crash_soak PRIVATE reproof_samples)

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <chrono>
 
-#include "mutator/fixture/fixture.hpp"
 #include "mutator/edit/mutant.hpp"
+#include "mutator/fixture/fixture.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/temp_dir.hpp"

@@ -1,9 +1,9 @@
 #include "checks/summary.hpp"
 
 #include "checks/records/evidence.hpp"
+#include "checks/records/line_steps.hpp"
 #include "checks/records/lines.hpp"
 #include "checks/records/load_errors.hpp"
-#include "checks/records/line_steps.hpp"
 
 namespace reproof {
 namespace {
@@ -82,7 +82,8 @@ std::optional<MatchQuality> best_tallied_quality(const LabelEvidence& evidence) 
 class NamedCheckMatcher {
  public:
   /// `known` supplies the names of checks. What is red in `before` is not news.
-  NamedCheckMatcher(const Transcript& known, const Transcript& before, const Transcript& run, const std::string& label)
+  NamedCheckMatcher(const Transcript& known, const Transcript& before, const Transcript& run,
+                    const std::string& label)
       : known_(known),
         before_(before),
         run_(run),
@@ -90,7 +91,7 @@ class NamedCheckMatcher {
         now_(evidence_of(run, label)),
         recorded_(best_tallied_quality(evidence_of(known, label)).has_value()),
         quality_(std::min(best_tallied_quality(then_).value_or(MatchQuality::Part),
-                      best_tallied_quality(now_).value_or(MatchQuality::Part))) {
+                          best_tallied_quality(now_).value_or(MatchQuality::Part))) {
     for (const LabelEvidence* evidence : {&then_, &now_}) {
       for (const auto& [kind, labelled_failures] : evidence->labelled_failures) {
         for (const LabelledFailure& labelled : labelled_failures) weigh(labelled, evidence == &now_);
@@ -167,7 +168,8 @@ class NamedCheckMatcher {
                      .certain = certain && owner.size() >= without_timing(text).size()};
     }
     if (label.at == 0 && opens_details(rest)) {
-      return Failure{.quality = MatchQuality::Whole, .certain = certain && label.end() >= without_timing(text).size()};
+      return Failure{.quality = MatchQuality::Whole,
+                     .certain = certain && label.end() >= without_timing(text).size()};
     }
     if (!marked) return opens_unknown_name(labelled) ? std::optional(Failure{}) : std::nullopt;
     if (!owner.empty()) return label.at < owner.size() ? std::optional(Failure{}) : std::nullopt;
@@ -205,7 +207,8 @@ class NamedCheckMatcher {
     }
     failure->cause = cause_of(run_, labelled.text, labelled.cause);
     const bool is_baseline = &known_ == &run_;
-    if (failure->cause == InfraFailure::None && is_record && !is_baseline && is_only_a_file(known_, labelled.text))
+    if (failure->cause == InfraFailure::None && is_record && !is_baseline &&
+        is_only_a_file(known_, labelled.text))
       return;
     failures_.push_back(*failure);
   }
@@ -223,7 +226,8 @@ class NamedCheckMatcher {
 };
 
 InfraFailure new_infra_failure(const Transcript& before, const Transcript& run) {
-  for (const InfraFailure infra_failure : {InfraFailure::Memory, InfraFailure::Timeout, InfraFailure::NotStarted}) {
+  for (const InfraFailure infra_failure :
+       {InfraFailure::Memory, InfraFailure::Timeout, InfraFailure::NotStarted}) {
     const auto index = static_cast<size_t>(infra_failure);
     if (run.infra_failures.at(index) > before.infra_failures.at(index)) return infra_failure;
   }
@@ -255,7 +259,7 @@ CheckSummary summary(const Transcript& before, const Transcript& run, const std:
 }  // namespace
 
 CheckSummary read_run(const Transcript& baseline, const Transcript& run, const std::string& label,
-                 const std::string& completion_marker) {
+                      const std::string& completion_marker) {
   CheckSummary reading = summary(baseline, run, completion_marker);
   const NamedCheckMatcher matcher(baseline, baseline, run, label);
   reading.named = matcher.verdict();
@@ -279,7 +283,7 @@ bool shows_failed_check(const Transcript& baseline, const Transcript& partial) {
 }
 
 CheckSummary read_baseline(const Transcript& baseline, const std::string& label,
-                      const std::string& completion_marker) {
+                           const std::string& completion_marker) {
   static const Transcript nothing;
   CheckSummary reading = summary(nothing, baseline, completion_marker);
   reading.named = NamedCheckMatcher(baseline, nothing, baseline, label).verdict();

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "checks/records/infra_failure.hpp"
 #include "checks/transcript.hpp"
 
 namespace reproof {
@@ -24,12 +25,10 @@ enum class NamedCheck {
   OutOfMemory,
 };
 
-/// Trouble that the output reports anywhere, and the baseline's did not.
-enum class InfraFailure { None, Timeout, Memory, NotStarted };
-
 /// One run's output, judged for one cell. Small, so that a run keeps one for each cell.
 struct CheckSummary {
   NamedCheck named = NamedCheck::Unseen;
+  /// One that the output reports anywhere, and the baseline's did not.
   InfraFailure infra_failure = InfraFailure::None;
   std::size_t marks = 0;
   /// The completion marker appeared, or none was asked for.
@@ -44,7 +43,7 @@ struct CheckSummary {
 /// `label` and `completion_marker` were in the watch of both transcripts. With an empty label, `named` is
 /// `Unseen`.
 CheckSummary read_run(const Transcript& baseline, const Transcript& run, const std::string& label,
-                 const std::string& completion_marker);
+                      const std::string& completion_marker);
 
 /// Whether output that was cut short shows for certain that a check failed, and did not at baseline.
 bool shows_failed_check(const Transcript& baseline, const Transcript& partial);
@@ -52,7 +51,7 @@ bool shows_failed_check(const Transcript& baseline, const Transcript& partial);
 /// The baseline by itself: `red_checks` has all of its failed checks, and `named` is `Red` if the named check
 /// already fails there.
 CheckSummary read_baseline(const Transcript& baseline, const std::string& label,
-                      const std::string& completion_marker);
+                           const std::string& completion_marker);
 
 /// The names of the earliest checks that passed, each once, in the form that `red_checks` opens with.
 std::vector<std::string> passed_checks(const Transcript& transcript);

@@ -5,23 +5,15 @@
 
 #include "checks/frameworks/parser.hpp"
 #include "checks/records/infra_failure.hpp"
-#include "checks/programs.hpp"
 #include "support/number.hpp"
 
-namespace reproof::regress {
+namespace reproof {
 namespace {
 
 using namespace output;
 
 constexpr std::size_t most_records = 1'000'000;
 constexpr std::size_t longest_text = 1024;
-
-/// 3 for "1 failed, 3 passed" and " passed".
-std::size_t number_before(std::string_view line, std::string_view word) {
-  if (!contains(line, word)) return 0;
-  const std::string_view left = before(line, word);
-  return leading_number(left.substr(left.find_last_not_of("0123456789") + 1)).value_or(0);
-}
 
 std::string non_assertion_cause_of(const Check& check) {
   switch (check.cause) {
@@ -83,16 +75,17 @@ std::optional<DocTest> doc_test_in(std::string_view name) {
 /// Folds the reports of one test into one result.
 class Tests {
  public:
-  void add_framework_record(const TestResult& test, const TestProgram& program) {
-    if (program.number != program_) {
+  void add_framework_record(const TestRecord& record) {
+    const TestResult& test = record.test;
+    if (record.program != program_) {
       index_.clear();
       failures_.clear();
-      program_ = program.number;
+      program_ = record.program;
     }
     std::optional<std::size_t> at = find(test.id);
     if (!at && test.status == Status::Failed) at = find_failure_by_another_name(test.id);
     if (!at) {
-      prefixes_[list_.size()] = program.prefix;
+      prefixes_[list_.size()] = record.prefix;
       return append(test);
     }
     TestResult& known = list_[*at];
@@ -186,13 +179,13 @@ class TestListReader::State {
     builder_.listen([this](const Check& check) { add(check); });
   }
 
-  void feed_command(std::string_view line) { completeness_.read_command(line); }
+  void feed_command(std::string_view line) { outline_command(line, outline_); }
   void feed(std::string_view chunk) { splitter_.feed(chunk); }
 
   void feed_junit(std::string_view xml) {
     end_console();
     list_.records.clear();
-    list_.stated_total = 0;
+    outline_.stated_total = 0;
     has_results_file_ = true;
     read_junit(xml, builder_);
   }
@@ -201,7 +194,13 @@ class TestListReader::State {
     end_console();
     auto transcript = std::make_shared<const Transcript>(builder_.take());
     if (!has_results_file_) list_.unnamed_skips = transcript->skipped - named_skips_;
-    list_.completeness = completeness_.finish();
+    parser_.finish_outline(outline_);
+    list_.completeness = outline_.finish();
+    list_.stated_total = outline_.stated_total;
+    for (TestRecord& record : list_.records) {
+      if (outline_.prefixes.contains(record.program))
+        record.prefix = portable(outline_.prefixes.at(record.program));
+    }
     list_.build_errors = transcript->build_errors;
     list_.transcript = std::move(transcript);
     return std::move(list_);
@@ -217,15 +216,9 @@ class TestListReader::State {
     const LineUse use = parser_.read(piece);
     const std::string_view line = trim(piece.text).substr(0, longest_text);
     if (!piece.opens_line || line.empty()) return;
-    completeness_.read(piece.text.substr(0, longest_text));
-    if (use == LineUse::Source) return;
-    if (!completeness_.is_within_ctest()) programs_.read(portable(piece.text));
-    list_.last_line = line;
-    // GoogleTest's format takes its own totals, and CTest's takes all that it shows of a failed test.
-    const bool is_inner = !list_.records.empty() && list_.records.back().test.is_inner;
-    if (use != LineUse::None && (is_inner || !line.starts_with("[===="))) return;
-    list_.stated_total += stated_total_in(piece.text);
-    note_lack(line);
+    parser_.outline(piece.text.substr(0, longest_text), outline_);
+    if (use != LineUse::Source) list_.last_line = line;
+    if (use == LineUse::None) note_lack(line);
   }
 
   void note_lack(std::string_view line) {
@@ -262,7 +255,7 @@ class TestListReader::State {
     const bool follows_own_failure = check.crashed && !list_.records.empty() &&
                                      list_.records.back().test.id == portable(check.name) &&
                                      list_.records.back().test.status == Status::Failed;
-    if (has_results_file_ && !follows_own_failure) programs_.next();
+    if (has_results_file_ && !follows_own_failure) outline_.next_program();
     list_.records.push_back(
         {{.id = portable(form == TestRecord::Form::Id ? check.name : without_timing(check.name)),
           .status = status_of(check.outcome),
@@ -271,7 +264,7 @@ class TestListReader::State {
           .is_expected = !check.messages.empty() || builder_.finder().occur_in(check.name),
           .is_inner = check.replayed},
          form,
-         programs_.current()});
+         outline_.program});
   }
 
   [[nodiscard]] std::string portable(std::string_view text) const {
@@ -280,8 +273,7 @@ class TestListReader::State {
 
   std::string folder_;
   TestList list_;
-  CompletenessReader completeness_;
-  TestPrograms programs_{list_.records};
+  Outline outline_;
   std::size_t named_skips_ = 0;
   bool has_results_file_ = false;
   TranscriptBuilder builder_;
@@ -302,27 +294,6 @@ void TestListReader::feed_junit(std::string_view xml) { state_->feed_junit(xml);
 
 TestList TestListReader::finish() { return state_->finish(); }
 
-std::size_t stated_total_in(std::string_view line) {
-  std::string_view rest = line;
-  if (eat_any(rest, {"1..", "test cases: ", "[doctest] test cases: "}))
-    return leading_number(trim(rest)).value_or(0);
-  if (line.starts_with("Ran ") && contains(line, " in ")) return number_before(line, " test");
-  if (line.starts_with("All tests passed (")) return number_before(line, " test case");
-  if (line.starts_with("[==========] ") && contains(line, " ran")) return number_before(line, " test");
-  if (line.starts_with("Tests: ")) return number_before(line, " total");
-  if (eat_digits(rest) && rest.starts_with("% tests passed") && contains(rest, " out of "))
-    return leading_number(rest.substr(rest.find(" out of ") + 8)).value_or(0);
-
-  rest = line;
-  eat_while(rest, [](char c) { return c == '=' || c == ' '; });
-  const bool is_pytest =
-      eat_digits(rest) && starts_with_any(rest, {" passed", " failed", " skipped"}) && contains(rest, " in ");
-  if (!is_pytest && !line.starts_with("test result: ") && !contains(line, " finished: ")) return 0;
-  std::size_t total = 0;
-  for (const char* word : {" passed", " failed", " skipped", " ignored"}) total += number_before(line, word);
-  return total;
-}
-
 std::vector<TestResult> tests_of(const TestList& test_list, const std::vector<const TestList*>& all) {
   Names names;
   for (const TestList* other : all) {
@@ -333,7 +304,7 @@ std::vector<TestResult> tests_of(const TestList& test_list, const std::vector<co
   Tests tests;
   for (const TestRecord& record : test_list.records) {
     if (record.form == TestRecord::Form::Id) {
-      tests.add_framework_record(record.test, record.program);
+      tests.add_framework_record(record);
     } else {
       tests.add_line(record.test, names);
     }
@@ -341,4 +312,4 @@ std::vector<TestResult> tests_of(const TestList& test_list, const std::vector<co
   return std::move(tests).finish();
 }
 
-}  // namespace reproof::regress
+}  // namespace reproof

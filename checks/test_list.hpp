@@ -3,17 +3,28 @@
 
 #include <memory>
 
+#include "checks/records/outline.hpp"
 #include "checks/transcript.hpp"
-#include "checks/frameworks/completeness.hpp"
-#include "commands/regress/result.hpp"
 
-namespace reproof::regress {
+namespace reproof {
 
-/// One run of a test program, or of a package's tests.
-struct TestProgram {
-  std::size_t number = 0;
-  /// What goes before the names of its tests, if the output names it.
-  std::string prefix;
+enum class Status { Passed, Failed, Skipped };
+
+struct TestResult {
+  std::string id;
+  /// As its framework gives it: the id without a package, a program or a number.
+  std::string name;
+  Status status = Status::Passed;
+  /// What a failure said.
+  std::string reason;
+  /// Why a failure is no assertion's, such as "timed out". Empty if it is one.
+  std::string non_assertion_cause;
+  /// The expected assertion is in its name or among its failures.
+  bool is_expected = false;
+  /// Another test of this name, or a part of this one, passed.
+  bool also_passed = false;
+  /// It is shown only while the test that holds it fails, so its absence means nothing.
+  bool is_inner = false;
 };
 
 /// One report of a test. A framework may report a test several times.
@@ -28,7 +39,9 @@ struct TestRecord {
   };
   TestResult test;
   Form form = Form::Id;
-  TestProgram program;
+  /// Which run of a test program it is from, and what goes before the names of that program's tests.
+  std::size_t program = 0;
+  std::string prefix;
 };
 
 struct TestList {
@@ -44,7 +57,7 @@ struct TestList {
   std::string lack;
   bool shell_found_no_program = false;
   std::string last_line;
-  Completeness completeness;
+  output::Completeness completeness;
   std::shared_ptr<const Transcript> transcript;
 };
 
@@ -54,7 +67,7 @@ class TestListReader {
   TestListReader(const std::string& expect_red, std::string folder);
   ~TestListReader();
 
-  /// See `CourseReader::read_command`.
+  /// The shell line, which gives the suite its flags.
   void feed_command(std::string_view line);
   void feed(std::string_view chunk);
   /// The file's tests replace those of the console. Throws an Error if it is not JUnit XML.
@@ -66,10 +79,7 @@ class TestListReader {
   std::unique_ptr<State> state_;
 };
 
-/// How many tests a framework's closing line says there were. 0 for any other line.
-std::size_t stated_total_in(std::string_view line);
-
 /// Each test once, in order. Where a hand-written failure's name ends is learned from the names in `all`.
 std::vector<TestResult> tests_of(const TestList& test_list, const std::vector<const TestList*>& all);
 
-}  // namespace reproof::regress
+}  // namespace reproof

@@ -16,22 +16,25 @@ add_executable(reproof
   regress.cpp
   relay.cpp
   report.cpp
-  output_files.cpp report_files.cpp
+  output_files.cpp
+  report_files.cpp
   run.cpp
   scan.cpp
 )
 target_link_libraries(reproof PRIVATE
   CLI11::CLI11
-  reproof::html
   reproof::authoring
-  reproof::mutator
-  reproof::output
+  reproof::gate
+  reproof::html
+  reproof::merge
   reproof::regress
   reproof::relay_control
-  reproof::runner
-  reproof::support
+  reproof::scan
 )
-set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS "REPROOF_VERSION=\"${PROJECT_VERSION}\"")
+set_target_properties(reproof PROPERTIES UNITY_BUILD ${REPROOF_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+# Reading flags takes no time, and optimising CLI11 does.
+target_compile_options(reproof PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_definitions(reproof PRIVATE "REPROOF_VERSION=\"${PROJECT_VERSION}\"")
 install(TARGETS reproof)
 
 # reproof_generated(FILE DESTINATION ARGS...) keeps the output of `reproof ARGS` as share/FILE, and installs it.

@@ -83,7 +83,7 @@ std::optional<std::string> choose(const Arguments& arguments, const Names& red) 
 /// A live progress line would draw over the prompt, so each run has its own.
 Report run_alone(const Project& project, const fs::path& fixture, const RunOptions& options,
                  const NewCell& cell) {
-  Progress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
+  TerminalProgress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
   return try_candidate_cells({project, fixture, options, progress}, {cell});
 }
 
@@ -108,7 +108,7 @@ ExitCode add(const Arguments& arguments) {
   const RunOptions options = trial_options(arguments);
   const Project project = chosen_project(arguments);
   catch_stop_signals();
-  Progress notices(STDERR_FILENO, Terminal());
+  TerminalProgress notices(STDERR_FILENO, Terminal());
 
   NewCell cell;
   fs::path fixture = arguments.text("--fixture").value_or("");

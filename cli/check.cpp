@@ -5,15 +5,15 @@
 
 #include "cli/commands.hpp"
 #include "cli/project_options.hpp"
-#include "project/files/listing.hpp"
-#include "mutator/fixture/fixture.hpp"
+#include "commands/gate/change.hpp"
 #include "mutator/edit/moved_anchor.hpp"
 #include "mutator/edit/mutant.hpp"
-#include "support/quoting.hpp"
-#include "commands/gate/change.hpp"
+#include "mutator/fixture/fixture.hpp"
+#include "project/files/listing.hpp"
 #include "project/git/checkout.hpp"
 #include "runner/workspace/journal.hpp"
 #include "support/files.hpp"
+#include "support/quoting.hpp"
 #include "support/text.hpp"
 
 namespace reproof::cli {

@@ -3,11 +3,12 @@
 #include "cli/commands.hpp"
 #include "cli/project_options.hpp"
 #include "mutator/languages/c/parser.hpp"
+#include "project/git/status.hpp"
 #include "reports/terminal.hpp"
-#include "runner/schedule/tasks.hpp"
 #include "runner/workspace/journal.hpp"
 #include "runner/workspace/overlay.hpp"
 #include "runner/workspace/overlay_support.hpp"
+#include "support/parallel.hpp"
 
 namespace reproof::cli {
 namespace {

@@ -43,7 +43,7 @@ std::optional<std::string> root_option(const Arguments& arguments) {
   return arguments.text(arguments.has("--root") ? "--root" : "--cwd");
 }
 
-std::string rerun_line(const Arguments& arguments, const CellResult& cell) {
+std::string gate_rerun_line(const Arguments& arguments, const CellResult& cell) {
   std::string line = fmt::format("reproof run {} --only {}", shell_quote(cell.fixture), cell.id);
   if (const auto root = root_option(arguments)) line += " --cwd " + shell_quote(*root);
   return line + as_given(arguments, {"--isolation", "--timeout", "--repeat", "--build", "--command"}) +
@@ -51,7 +51,7 @@ std::string rerun_line(const Arguments& arguments, const CellResult& cell) {
 }
 
 ExitCode list_shards(const Project& project, const GateOptions& options, std::size_t count) {
-  Progress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
+  TerminalProgress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
   const GateShards shards = list_gate_shards(project, options, count, progress);
   progress.close();
   for (const std::string& fault : shards.faults) fmt::print(stderr, "{}\n", fault);
@@ -68,7 +68,7 @@ ExitCode gate(const Arguments& arguments) {
   }
   return grade_and_report(arguments, [&](Progress& progress) {
     Report report = run_gate(project, options, progress);
-    for (CellResult& cell : report.cells) cell.rerun = rerun_line(arguments, cell);
+    for (CellResult& cell : report.cells) cell.rerun = gate_rerun_line(arguments, cell);
     return report;
   });
 }

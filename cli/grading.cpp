@@ -5,10 +5,10 @@
 #include "cli/project_options.hpp"
 #include "cli/report_files.hpp"
 #include "reports/formats/json_report.hpp"
-#include "runner/plan/sharding.hpp"
 #include "runner/plan/shard_option.hpp"
-#include "runner/schedule/tasks.hpp"
+#include "runner/plan/sharding.hpp"
 #include "support/environment.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace reproof::cli {
@@ -113,7 +113,7 @@ ExitCode grade_and_report(const Arguments& arguments, const std::function<Report
   const ReportFiles files(arguments);
 
   catch_stop_signals();
-  Progress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
+  TerminalProgress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
   const Report report = grade(progress);
   progress.close();
 

@@ -103,23 +103,24 @@ ExitCode init(const Arguments& arguments) {
 
   std::fflush(stdout);
   catch_stop_signals();
-  Progress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
+  TerminalProgress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
   return add_first_cell({project, fixture, options, progress}, toolchain, next);
 }
 
 }  // namespace
 
 Subcommand init_command() {
-  return {"init", "Start a fixture for this project, with a first cell that is KILLED",
-          with_trial_options({
-              {"fixture", "FIXTURE", "The file to create (default: FOLDER.mutations.json)"},
-              {"--kind", "NAME", join(toolchain_names(), ", ") + " (default: the first of these that is found)",
-               false, toolchain_names()},
-              {"--command", "LINE", "The suite's command, in place of detection"},
-              {"--build", "LINE", "The build step"},
-              {"--no-run", "", "Run nothing, and leave the first cell to add"},
-          }),
-          init};
+  return {
+      "init", "Start a fixture for this project, with a first cell that is KILLED",
+      with_trial_options({
+          {"fixture", "FIXTURE", "The file to create (default: FOLDER.mutations.json)"},
+          {"--kind", "NAME", join(toolchain_names(), ", ") + " (default: the first of these that is found)",
+           false, toolchain_names()},
+          {"--command", "LINE", "The suite's command, in place of detection"},
+          {"--build", "LINE", "The build step"},
+          {"--no-run", "", "Run nothing, and leave the first cell to add"},
+      }),
+      init};
 }
 
 }  // namespace reproof::cli

@@ -16,16 +16,16 @@ namespace {
 
 using namespace regress;
 
-using Format = OutputFormat<Result>;
+using RegressFormat = OutputFormat<Result>;
 
-constexpr std::array formats{
-    Format{"--json", "Write the result as JSON", regress::render_json},
-    Format{"--markdown", "Write it as Markdown, for a pull request", regress::render_markdown},
-    Format{"--junit", "Write it as JUnit XML", regress::render_junit},
+constexpr std::array regress_formats{
+    RegressFormat{"--json", "Write the result as JSON", regress::render_json},
+    RegressFormat{"--markdown", "Write it as Markdown, for a pull request", regress::render_markdown},
+    RegressFormat{"--junit", "Write it as JUnit XML", regress::render_junit},
 };
 
 std::vector<Option> with_format_options(std::vector<Option> own) {
-  for (const Format& format : formats) own.push_back({format.flag, "FILE", format.help});
+  for (const RegressFormat& format : regress_formats) own.push_back({format.flag, "FILE", format.help});
   return own;
 }
 
@@ -80,17 +80,17 @@ regress::Request request_from(const Arguments& arguments, const Project& project
   return request;
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_regression(const Arguments& arguments) {
   const Project project = chosen_project(arguments);
   const regress::Request request = request_from(arguments, project);
-  const OutputFiles files(arguments, flags_of(formats));
+  const OutputFiles files(arguments, flags_of(regress_formats));
 
   catch_stop_signals();
-  Progress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
+  TerminalProgress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
   const Result result = run_regress(project, request, progress);
   progress.close();
   files.publish([&](const Terminal& terminal) { return render_text(result, terminal); },
-                [&](std::size_t format) { return formats.at(format).render(result); });
+                [&](std::size_t format) { return regress_formats.at(format).render(result); });
   die_of_stop_signal();
   return exit_code(result);
 }
@@ -119,7 +119,7 @@ Subcommand regress_command() {
               {"--budget", "TIME", "Stop after this long"},
               {"--deadline", "EPOCH_MS", "Stop at this moment"},
           }),
-          run};
+          run_regression};
 }
 
 }  // namespace reproof::cli

@@ -11,10 +11,10 @@
 namespace reproof::cli {
 namespace {
 
-Strategy strategy_option(const Arguments& arguments) {
+Activation strategy_option(const Arguments& arguments) {
   const std::string name = arguments.text("--strategy").value_or("schemata");
-  if (name == "schemata") return Strategy::Schemata;
-  if (name == "rebuild") return Strategy::Rebuild;
+  if (name == "schemata") return Activation::Switch;
+  if (name == "rebuild") return Activation::Rebuild;
   throw Error("--strategy takes schemata or rebuild, not \"" + name + "\"");
 }
 
@@ -40,7 +40,7 @@ ScanOptions scan_options(const Arguments& arguments) {
                       .seed = arguments.number("--seed", 0, most_count).value_or(0),
                       .only_list = arguments.has("--list"),
                       .min_score = min_score_option(arguments)};
-  options.run.strategy = strategy_option(arguments);
+  options.run.activation = strategy_option(arguments);
   options.run.whole_suite = arguments.has("--whole-suite");
   if (options.only_list && arguments.has("--emit-fixture"))
     throw Error("--emit-fixture needs killed mutants, and --list runs none; give one of the two");
@@ -48,7 +48,7 @@ ScanOptions scan_options(const Arguments& arguments) {
   return options;
 }
 
-std::string rerun_line(const Arguments& arguments, const CellResult& cell) {
+std::string scan_rerun_line(const Arguments& arguments, const CellResult& cell) {
   return "reproof scan " + shell_quote(cell.file) + " --only " + cell.id +
          as_given(arguments, {"--cwd", "--build-dir", "--build", "--command", "--operators", "--strategy",
                               "--isolation", "--timeout", "--repeat"}) +
@@ -61,7 +61,7 @@ ExitCode run_scan(const Arguments& arguments) {
   std::exception_ptr emit_failure;
   const ExitCode code = grade_and_report(arguments, [&](Progress& progress) {
     Scan result = scan_project(project, options, progress);
-    for (CellResult& cell : result.report.cells) cell.rerun = rerun_line(arguments, cell);
+    for (CellResult& cell : result.report.cells) cell.rerun = scan_rerun_line(arguments, cell);
     try {
       if (const auto file = arguments.text("--emit-fixture")) progress.notice(emit_fixture(result, *file));
     } catch (const Error&) {

@@ -1,10 +1,32 @@
 #pragma once
 
+#include <compare>
 #include <map>
+#include <memory>
+#include <string>
+#include <vector>
 
-#include "mutator/languages/c/syntax.hpp"
+namespace reproof {
+
+struct Source {
+  /// Relative to the project's root, with links resolved, so that a file has one name.
+  std::string file;
+  std::string bytes;
+};
+
+}  // namespace reproof
 
 namespace reproof::scan {
+
+struct Range {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+
+  [[nodiscard]] bool holds(const Range& other) const { return begin <= other.begin && other.end <= end; }
+  [[nodiscard]] bool holds(std::size_t offset) const { return begin <= offset && offset < end; }
+  [[nodiscard]] bool overlaps(const Range& other) const { return begin < other.end && other.begin < end; }
+  auto operator<=>(const Range&) const = default;
+};
 
 /// How a mutant's value follows from the original expression.
 enum class Change { ToFalse, ToTrue, Inverted, Replaced };
@@ -48,11 +70,7 @@ struct Candidate {
 };
 
 /// Keeps what is safe under two units' views of one mutation, whichever came first.
-inline void reconcile(Candidate& kept, const Candidate& other) {
-  kept.in_constexpr = kept.in_constexpr || other.in_constexpr;
-  kept.is_unique = kept.is_unique || other.is_unique;
-  if (kept.differs_when != other.differs_when) kept.differs_when.clear();
-}
+void reconcile(Candidate& kept, const Candidate& other);
 
 /// What one file offers.
 struct Findings {

@@ -7,8 +7,6 @@ namespace reproof::limits {
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
 inline constexpr std::size_t fixture_bytes = 16 * mebibyte;
-inline constexpr std::size_t nesting = 64;
-inline constexpr std::size_t json_values = 500'000;
 inline constexpr std::size_t cells = 20'000;
 /// Linux takes at most 128 KiB in one argument, and a line may be wrapped before it is run.
 inline constexpr std::size_t shell_line_bytes = 65'536;

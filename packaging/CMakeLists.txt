@@ -29,15 +29,14 @@ endfunction()
 # The archives fit only the versions that they were compiled against, and no public header needs those
 # libraries' headers. So the package links the very files that the program loads, and asks for no -dev package.
 set(runtime_files "")
-foreach(library fmt::fmt Boost::process Boost::filesystem OpenSSL::Crypto)
-  if(TARGET ${library})
-    reproof_runtime_file(${library} file)
-    string(APPEND runtime_files "\n    \"${file}\"")
-  endif()
+foreach(library fmt::fmt OpenSSL::Crypto)
+  reproof_runtime_file(${library} file)
+  string(APPEND runtime_files "\n    \"${file}\"")
 endforeach()
 
 set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/reproof")
-install(TARGETS reproof_relay reproof_relay_core reproof_smoke reproof_support
+install(TARGETS reproof_relay reproof_relay_core reproof_relay_protocols reproof_relay_recording
+  reproof_relay_rules reproof_relay_toxics reproof_smoke reproof_support
   EXPORT reproof INCLUDES DESTINATION "${include_dir}")
 install(EXPORT reproof NAMESPACE reproof:: FILE reproof-targets.cmake DESTINATION "${config_dir}")
 configure_file(reproof-config.cmake.in reproof-config.cmake @ONLY)

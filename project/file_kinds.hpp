@@ -5,6 +5,9 @@
 
 namespace reproof {
 
+/// `Cpp` stands for every language that writes `if (…)` and `false`, such as Java and C#.
+enum class SourceLanguage { C, Cpp, JavaScript, Python, Go, Rust, Shell };
+
 bool is_c_family(const std::filesystem::path& file);
 
 /// True for languages whose compilers leave objects that a later build trusts by their age.

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "support/stop_signal.hpp"
 #include "support/files.hpp"
+#include "support/stop_signal.hpp"
 
 namespace reproof {
 

@@ -5,8 +5,8 @@
 
 #include <cerrno>
 
-#include "support/stop_signal.hpp"
 #include "support/error.hpp"
+#include "support/stop_signal.hpp"
 
 namespace reproof {
 namespace {

@@ -6,16 +6,18 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <ctime>
 #include <deque>
 #include <memory>
 
 namespace reproof {
 
-void walk_tree(const fs::path& folder, const FileVisitor& visit, std::size_t most) {
+void walk_tree(const fs::path& folder, const FileVisitor& visit, WalkOptions options) {
   const auto close = [](DIR* listing) { ::closedir(listing); };
   for (std::deque<fs::path> waiting{folder}; !waiting.empty(); waiting.pop_front()) {
     const std::unique_ptr<DIR, decltype(close)> listing(::opendir(waiting.front().c_str()), close);
+    if (!listing && errno != ENOENT && options.on_unreadable) options.on_unreadable(waiting.front());
     while (const dirent* entry = listing ? ::readdir(listing.get()) : nullptr) {
       const std::string_view name = entry->d_name;
       struct stat status{};
@@ -23,10 +25,11 @@ void walk_tree(const fs::path& folder, const FileVisitor& visit, std::size_t mos
           ::fstatat(::dirfd(listing.get()), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
         continue;
       }
-      if (most-- == 0) return;
+      if (options.most_entries-- == 0) return;
       fs::path path = waiting.front() / name;
       visit(path, status);
-      if (S_ISDIR(status.st_mode)) waiting.push_back(std::move(path));
+      if (S_ISDIR(status.st_mode) && (!options.enters || options.enters(path)))
+        waiting.push_back(std::move(path));
     }
   }
 }

@@ -1,26 +1,19 @@
 option(REPROOF_FUZZ "Build the libFuzzer programs; see scripts/fuzz" OFF)
 
-# Framing, rules and toxics: no sockets, no threads and no clock of their own.
 reproof_library(relay_core
-  SOURCES
-  address.cpp conversation.cpp names.cpp outbox.cpp rule.cpp rulebook.cpp
-  framers/bson.cpp framers/framer.cpp framers/http.cpp framers/lines.cpp framers/mongodb.cpp framers/nats.cpp
-  framers/postgres.cpp framers/raw.cpp framers/redis.cpp framers/redis_commands.cpp
-  toxics/bandwidth.cpp toxics/chain.cpp toxics/latency.cpp toxics/limit_data.cpp toxics/reset_peer.cpp
-  toxics/slicer.cpp toxics/slow_close.cpp toxics/timeout.cpp toxics/toxic.cpp
+  SOURCES address.cpp names.cpp rule.cpp
   PUBLIC reproof::support)
 
-reproof_library(relay
-  SOURCES net/link.cpp net/listener.cpp net/loop.cpp proxy.cpp relay.cpp
-  PUBLIC reproof::relay_core
-  PRIVATE Boost::headers)
+# These have no sockets, no threads and no clock of their own.
+add_subdirectory(recording)
+add_subdirectory(protocols)
+add_subdirectory(rules)
+add_subdirectory(toxics)
 
+add_subdirectory(net)
 set(asio_users reproof_relay)
 if(REPROOF_PROGRAM)
-  reproof_library(relay_control
-    SOURCES control/api.cpp control/http_server.cpp control/messages.cpp control/serve.cpp control/target.cpp
-    PUBLIC reproof::relay
-    PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+  add_subdirectory(control)
   list(APPEND asio_users reproof_relay_control)
 endif()
 
@@ -30,7 +23,8 @@ if(REPROOF_SANITIZE MATCHES "thread" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 
 if(REPROOF_TESTS OR REPROOF_FUZZ)
-  reproof_library(relay_replay SOURCES tests/replay.cpp tests/samples.cpp PUBLIC reproof::relay_core)
+  add_library(relay_replay STATIC tests/replay.cpp tests/samples.cpp)
+  target_link_libraries(relay_replay PUBLIC reproof::relay_rules)
 endif()
 if(REPROOF_FUZZ)
   add_subdirectory(fuzz)

@@ -111,7 +111,7 @@ Standing standing_of(const CellResult& cell, ExitCode run) {
   if (cell.verdict == Verdict::Ignored) return Standing::Ignored;
   if (cell.attribution == Attribution::Inherited) return Standing::Inherited;
   if (is_finding(cell)) return run == ExitCode::Ok ? Standing::Tolerated : Standing::Failed;
-  return cell.generated && cell.verdict != Verdict::Killed ? Standing::NoEvidence : Standing::Passed;
+  return cell.origin && cell.verdict != Verdict::Killed ? Standing::NoEvidence : Standing::Passed;
 }
 
 std::optional<Level> level_of(Standing standing) {
@@ -237,7 +237,7 @@ std::string explanation(const CellResult& cell) {
   add(cell.reason == Reason::None ? "" : fmt::format("{}: ", name_of(cell.reason)), cell.why);
   add("at base: ", cell.at_base);
   add("expectRed: ", cell.expect_red);
-  if (cell.generated) add("becomes: ", cell.generated->replacement);
+  if (cell.origin) add("becomes: ", cell.origin->replacement);
   if (!cell.red_checks.empty()) add("earliest red check: ", cell.red_checks.front());
   for (std::size_t i = 0; i < std::min(cell.wire.size(), most_wire_changes); ++i)
     add("wire: ", describe(cell.wire[i]));

@@ -92,9 +92,9 @@ GateOutcome gate_outcome(const Report& report) {
   const std::vector<std::string> failures = failures_of(report, counts);
   if (failures.empty()) return {ExitCode::Ok, "The gate passes: " + grounds_for_pass(report, counts) + "."};
   const ExitCode code = report.cut == EarlyEnd::TreeUnsafe ? ExitCode::TreeUnsafe
-                        : counts.blocked > 0          ? ExitCode::RedBaseline
+                        : counts.blocked > 0               ? ExitCode::RedBaseline
                         : report.cut == EarlyEnd::Deadline ? ExitCode::Deadline
-                                                      : ExitCode::Finding;
+                                                           : ExitCode::Finding;
   return {code, "The gate fails: " + join(failures, "; ") + "."};
 }
 

@@ -31,7 +31,7 @@ std::optional<milliseconds> time_left(const Pace& pace) {
   return std::max(work, milliseconds(0)) / std::min<long>(pace.jobs, left);
 }
 
-Progress::Progress(int fd, Terminal terminal) : fd_(fd), terminal_(terminal) {
+TerminalProgress::TerminalProgress(int fd, Terminal terminal) : fd_(fd), terminal_(terminal) {
   if (!terminal_.live) return;
   ticker_ = std::thread([this] {
     std::unique_lock lock(mutex_);
@@ -39,9 +39,9 @@ Progress::Progress(int fd, Terminal terminal) : fd_(fd), terminal_(terminal) {
   });
 }
 
-Progress::~Progress() { close(); }
+TerminalProgress::~TerminalProgress() { close(); }
 
-void Progress::close() {
+void TerminalProgress::close() {
   if (!ticker_.joinable()) return;
   {
     const std::scoped_lock lock(mutex_);
@@ -52,7 +52,7 @@ void Progress::close() {
   ticker_.join();
 }
 
-void Progress::notice(const std::string& message) {
+void TerminalProgress::notice(const std::string& message) {
   const std::scoped_lock lock(mutex_);
   notices_.push_back(message);
   std::string text = "reproof: ";
@@ -60,23 +60,23 @@ void Progress::notice(const std::string& message) {
   print(text);
 }
 
-std::vector<std::string> Progress::notices() const {
+std::vector<std::string> TerminalProgress::notices() const {
   const std::scoped_lock lock(mutex_);
   return notices_;
 }
 
-void Progress::expect(std::size_t steps, unsigned jobs) {
+void TerminalProgress::expect(std::size_t steps, unsigned jobs) {
   const std::scoped_lock lock(mutex_);
   total_ += steps;
   jobs_ = jobs;
 }
 
-void Progress::started(unsigned worker, const std::string& step) {
+void TerminalProgress::started(unsigned worker, const std::string& step) {
   const std::scoped_lock lock(mutex_);
   running_[worker] = {harmless(shortened(step, 200)), Clock::now()};
 }
 
-void Progress::finished(unsigned worker, const std::string& outcome) {
+void TerminalProgress::finished(unsigned worker, const std::string& outcome) {
   const std::scoped_lock lock(mutex_);
   const Step step = std::move(running_.extract(worker).mapped());
   const auto took = Clock::now() - step.started;
@@ -87,12 +87,12 @@ void Progress::finished(unsigned worker, const std::string& outcome) {
                     format_duration(duration_cast<milliseconds>(took))));
 }
 
-void Progress::print(const std::string& text) const {
+void TerminalProgress::print(const std::string& text) const {
   // A closed stream must not stop the run.
   static_cast<void>(write_all(fd_, terminal_.live ? std::string(clear_line) + text : text));
 }
 
-void Progress::redraw() const {
+void TerminalProgress::redraw() const {
   Pace pace{done_, total_, jobs_, duration_cast<milliseconds>(spent_)};
   std::vector<std::string> names;
   for (const auto& [worker, step] : running_) {

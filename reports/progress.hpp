@@ -13,22 +13,36 @@
 
 namespace reproof {
 
-/// Shows a run as it goes: one redrawn line on a terminal, a line for each step elsewhere. Thread-safe.
+/// Hears of a run as it goes. Thread-safe.
 class Progress {
  public:
-  Progress(int fd, Terminal terminal);
-  ~Progress();
+  virtual ~Progress() = default;
 
   /// A line that stays on screen.
-  void notice(const std::string& message);
-  [[nodiscard]] std::vector<std::string> notices() const;
+  virtual void notice(const std::string& message) = 0;
+  [[nodiscard]] virtual std::vector<std::string> notices() const = 0;
 
   /// Announces `steps` more steps, of which `jobs` run at a time.
-  void expect(std::size_t steps, unsigned jobs);
-  void started(unsigned worker, const std::string& step);
-  void finished(unsigned worker, const std::string& outcome);
-  /// Clears the live line for good.
-  void close();
+  virtual void expect(std::size_t steps, unsigned jobs) = 0;
+  virtual void started(unsigned worker, const std::string& step) = 0;
+  virtual void finished(unsigned worker, const std::string& outcome) = 0;
+
+  /// Clears any live line for good.
+  virtual void close() = 0;
+};
+
+/// One redrawn line on a terminal, a line for each step elsewhere.
+class TerminalProgress final : public Progress {
+ public:
+  TerminalProgress(int fd, Terminal terminal);
+  ~TerminalProgress() override;
+
+  void notice(const std::string& message) override;
+  [[nodiscard]] std::vector<std::string> notices() const override;
+  void expect(std::size_t steps, unsigned jobs) override;
+  void started(unsigned worker, const std::string& step) override;
+  void finished(unsigned worker, const std::string& outcome) override;
+  void close() override;
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -50,7 +50,7 @@ std::string_view name_of(EarlyEnd cut) {
 }
 
 bool is_finding(const CellResult& cell) {
-  if (cell.generated) {
+  if (cell.origin) {
     return cell.verdict == Verdict::Survived || cell.verdict == Verdict::Unreached ||
            cell.verdict == Verdict::Ungradable;
   }
@@ -81,7 +81,7 @@ ExitCode exit_code(const Report& report) {
   if (report.scan && report.cut == EarlyEnd::None)
     return report.scan->only_listed || passes_scan(report) ? ExitCode::Ok : ExitCode::Finding;
   return report.cut != EarlyEnd::None || std::ranges::any_of(report.cells, is_finding) ? ExitCode::Finding
-                                                                                  : ExitCode::Ok;
+                                                                                       : ExitCode::Ok;
 }
 
 std::string describe(const WireChange& change) {

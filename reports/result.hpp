@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "relay/recording/timeline.hpp"
 #include "reports/verdict.hpp"
 #include "support/error.hpp"
-#include "relay/recording/timeline.hpp"
 
 namespace reproof {
 
@@ -33,7 +33,7 @@ struct EditRecord {
 };
 
 /// What a scan adds to a cell.
-struct GeneratedRecord {
+struct OriginRecord {
   std::string operator_name;
   std::string original;
   std::string replacement;
@@ -95,7 +95,7 @@ struct CellResult {
   std::string log;
   /// The shell line that runs this cell alone.
   std::string rerun;
-  std::optional<GeneratedRecord> generated;
+  std::optional<OriginRecord> origin;
   /// For a finding under a gate.
   std::optional<Attribution> attribution;
   /// What base showed, as a sentence.

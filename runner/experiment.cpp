@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "runner/old_suite.hpp"
-#include "runner/plan/controls.hpp"
+#include "runner/execution/baseline.hpp"
 #include "runner/execution/reach_probe.hpp"
 #include "runner/execution/switched_build.hpp"
-#include "runner/schedule/wire_sampling.hpp"
+#include "runner/old_suite.hpp"
+#include "runner/resume/results_store.hpp"
+#include "runner/schedule/scheduler.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -22,42 +23,70 @@ std::string list_some(std::vector<std::string> files) {
   return join(files, ", ");
 }
 
+class SystemClock final : public RunClock {
+ public:
+  explicit SystemClock(StopTime deadline) : deadline_(deadline) {}
+
+  [[nodiscard]] Moment now() const override { return Moment::clock::now(); }
+  [[nodiscard]] std::optional<Moment::duration> time_left() const override {
+    return deadline_ ? std::optional(*deadline_ - WallClock::now()) : std::nullopt;
+  }
+  [[nodiscard]] bool was_signalled() const override { return stop_signal() != 0; }
+
+ private:
+  StopTime deadline_;
+};
+
 class Experiment {
  public:
   Experiment(const Project& project, const Plan& plan, Workspace& workspace, const RunOptions& options,
              Progress& progress)
-      : trials_(project, plan, workspace, options, progress) {}
+      : options_(options),
+        progress_(progress),
+        clock_(options.deadline),
+        runner_{project, workspace, options.deadline},
+        state_(plan, std::min(options.jobs, workspace.abilities().workers)),
+        store_(project, plan, workspace, options, std::bind_front(&Progress::notice, &progress)),
+        resume_log_(state_, store_, options.resume, clock_, progress) {}
 
   Report run() {
-    bool is_safe = attempt([&] {
-      put_in_old_suite(trials_);
-      if (trials_.options.strategy == Strategy::Schemata) try_schemata(trials_);
-      measure_baselines();
-      trials_.try_selected_cells();
-      try_missing_controls();
-      gather_wire_evidence(trials_);
-      if (trials_.options.probe) probe_reach(trials_);
-    });
-    is_safe = is_safe && attempt([&] { trials_.runner.workspace.finish(); });
-    trials_.state_.assign_controls();
-
-    Report report{.isolation = std::string(trials_.runner.workspace.name()), .jobs = trials_.most_jobs_used};
-    const bool was_cut = withdraw_unsettled() || trials_.control_was_cut;
+    const bool is_safe = attempt([&] { make_trials(); }) && attempt([&] { runner_.workspace.finish(); });
+    state_.assign_controls();
+    Report report{.isolation = std::string(runner_.workspace.name()), .jobs = state_.most_jobs_used};
+    const bool was_cut = (clock_.stopped() && state_.withdraw_unsettled()) || state_.control_was_cut;
     const bool has_moved = void_if_tree_moved();
     report.cut = !is_safe             ? EarlyEnd::TreeUnsafe
                  : stop_signal() != 0 ? EarlyEnd::Signal
                  : has_moved          ? EarlyEnd::TreeMoved
                  : was_cut            ? EarlyEnd::Deadline
                                       : EarlyEnd::None;
-    if (report.cut == EarlyEnd::Deadline) trials_.resume_log.note_deadline();
-    for (const SuiteState& suite : trials_.state_.suites) {
+    if (report.cut == EarlyEnd::Deadline) resume_log_.note_deadline();
+    for (const SuiteState& suite : state_.suites) {
       if (suite.baseline) report.baselines.push_back(suite.baseline->result);
     }
-    report.cells = trials_.state_.results();
+    report.cells = state_.results();
     return report;
   }
 
  private:
+  void make_trials() {
+    put_in_old_suite(runner_, state_.plan, progress_);
+    const auto switched = build_switched(runner_, state_, options_, progress_);
+    options_.begin_phase("mutants");
+    if (switched) scheduler_for(*switched).try_selected_cells();
+    measure_baselines();
+    RebuildExecutor rebuilt(runner_, state_);
+    Scheduler scheduler = scheduler_for(rebuilt);
+    scheduler.try_selected_cells();
+    if (!options_.plan.only.empty()) scheduler.try_missing_controls();
+    scheduler.gather_wire_evidence();
+    if (options_.probe) probe_reach(runner_, state_, options_.jobs, progress_);
+  }
+
+  Scheduler scheduler_for(Executor& executor) {
+    return {state_, executor, resume_log_, clock_, progress_, options_.repeat};
+  }
+
   /// False if the tree turned out unsafe. What was graded until then is still reported.
   bool attempt(const std::function<void()>& step) {
     try {
@@ -65,7 +94,7 @@ class Experiment {
       return true;
     } catch (const Error& error) {
       if (error.code() != ExitCode::TreeUnsafe) throw;
-      trials_.progress.notice(error.what());
+      progress_.notice(error.what());
       return false;
     }
   }
@@ -73,72 +102,35 @@ class Experiment {
   /// A suite whose cells were all graded on schemata is not built again.
   void measure_baselines() {
     std::vector<std::size_t> wanted;
-    for (std::size_t i = 0; i < trials_.plan.suites.size(); ++i) {
-      const SuiteState& suite = trials_.state_.suites[i];
-      const auto is_waiting = [&](std::size_t cell) { return trials_.state_.is_waiting(cell); };
+    for (std::size_t i = 0; i < state_.plan.suites.size(); ++i) {
+      const SuiteState& suite = state_.suites[i];
+      const auto is_waiting = [&](std::size_t cell) { return state_.is_waiting(cell); };
       if (!suite.baseline || std::ranges::any_of(suite.cells, is_waiting)) wanted.push_back(i);
     }
-    trials_.progress.expect(wanted.size(), 1);
+    progress_.expect(wanted.size(), 1);
     for (const std::size_t suite : wanted) {
-      if (!trials_.stopped()) trials_.measure_baseline(suite);
+      if (clock_.stopped()) return;
+      if (auto baseline = measure_baseline(runner_, state_.plan.suites[suite], options_.repeat, progress_))
+        state_.note_baseline(suite, std::move(*baseline));
     }
-  }
-
-  /// With `--only`, a cell that passed gets the controls that a whole run would have given it.
-  void try_missing_controls() {
-    if (trials_.options.plan.only.empty()) return;
-    for (std::size_t survivor = 0; survivor < trials_.plan.cells.size(); ++survivor) {
-      if (!trials_.plan.cells[survivor].selected || !passed(trials_.state_.grade_of(survivor))) continue;
-      for (const Evidence wanted : {Evidence::ControlLine, Evidence::ControlFile}) {
-        for (const std::size_t control : trials_.state_.suites[trials_.plan.cells[survivor].suite].cells) {
-          if (!trials_.state_.is_waiting(control) ||
-              evidence_from(trials_.plan.cells[control], trials_.plan.cells[survivor]) != wanted)
-            continue;
-          trials_.state_.assign_controls();
-          if (trials_.state_.cells[survivor].observation.evidence >= wanted) break;
-          trials_.try_alone({control});
-        }
-      }
-    }
-  }
-
-  /// A cell that passed is not UNGRADABLE while its control or probe has not had its turn. True if any cell
-  /// is left unrun.
-  bool withdraw_unsettled() {
-    if (!trials_.stopped()) return false;
-    const auto is_unrun = [&](std::size_t cell) {
-      const Grade grade = trials_.state_.grade_of(cell);
-      return grade.verdict == Verdict::NotRun && grade.reason == Reason::None;
-    };
-    std::vector<std::size_t> unrun;
-    for (std::size_t cell = 0; cell < trials_.plan.cells.size(); ++cell) {
-      if (is_unrun(cell)) unrun.push_back(cell);
-    }
-    bool any = false;
-    for (std::size_t cell = 0; cell < trials_.plan.cells.size(); ++cell) {
-      const auto could_control = [&](std::size_t other) {
-        return evidence_from(trials_.plan.cells[other], trials_.plan.cells[cell]) != Evidence::None;
-      };
-      if (trials_.state_.grade_of(cell).verdict == Verdict::Ungradable &&
-          (trials_.plan.cells[cell].mutation->generated || std::ranges::any_of(unrun, could_control))) {
-        trials_.state_.cells[cell].observation.trials.back().suite.kind = JobEnding::Kind::Cancelled;
-      }
-      any = any || (trials_.plan.cells[cell].selected && is_unrun(cell));
-    }
-    return any;
   }
 
   bool void_if_tree_moved() {
-    const std::string moved = list_some(trials_.runner.workspace.moved_files());
+    const std::string moved = list_some(runner_.workspace.moved_files());
     if (moved.empty()) return false;
-    trials_.resume_log.discard();
-    trials_.progress.notice("the project changed during the run (" + moved +
-                            "), so no verdict stands; run again");
-    for (CellState& cell : trials_.state_.cells) cell.observation.tree_moved = moved;
+    store_.discard();
+    progress_.notice("the project changed during the run (" + moved + "), so no verdict stands; run again");
+    for (CellState& cell : state_.cells) cell.observation.tree_moved = moved;
     return true;
   }
 
-  Trials trials_;
+  const RunOptions& options_;
+  Progress& progress_;
+  SystemClock clock_;
+  TrialRunner runner_;
+  RunState state_;
+  ResultsStore store_;
+  ResumeLog resume_log_;
 };
 
 }  // namespace

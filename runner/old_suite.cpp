@@ -99,8 +99,8 @@ class OldSuiteReader {
       const std::string listed =
           repository_.git({"ls-files", "-z", "-co", "--exclude-standard", "--", path}) +
           repository_.git({"ls-tree", "-z", "-r", "--name-only", commit_, "--", path});
-      for (const std::string_view file : split(listed, '\0')) {
-        if (!file.empty() && !fs::is_directory(root() / file)) files.emplace(file);
+      for (const std::string& file : git_entries(listed)) {
+        if (!fs::is_directory(root() / file)) files.emplace(file);
       }
     }
     files.erase(fixture.path);
@@ -151,20 +151,20 @@ class OldSuiteReader {
 
 /// No overlay covers a build folder outside the project, so today's suite must show that there is none before
 /// an old file can reach a build.
-void require_builds_inside(Trials& trials, const Suite& suite) {
+void require_builds_inside(const TrialRunner& runner, const Suite& suite, Progress& progress) {
   const StepTimes limits = baseline_limits(suite.limits);
   TrialSetup setup{.suite = suite, .warm_up = true, .host_network = suite.network == Network::Host};
   CellLog log;
-  trials.progress.expect(1, 1);
-  trials.progress.started(0, "today's suite, to see where it builds");
-  TrialRecord record =
-      trials.runner.run(0, setup, limits, log, suite.build.empty() ? Steps::TestOnly : Steps::BuildOnly);
-  const std::string failure = record.failure();
-  if (failure.empty() && !suite.build.empty()) {
+  std::string failure;
+  progress.expect(1, 1);
+  const TrialRecord record = run_as_step(progress, 0, "today's suite, to see where it builds", [&] {
+    TrialRecord first =
+        runner.run(0, setup, limits, log, suite.build.empty() ? Steps::TestOnly : Steps::BuildOnly);
+    failure = first.failure();
     setup.warm_up = false;
-    record = trials.runner.run(0, setup, limits, log, Steps::TestOnly);
-  }
-  trials.progress.finished(0, outcome_of(record));
+    return failure.empty() && !suite.build.empty() ? runner.run(0, setup, limits, log, Steps::TestOnly)
+                                                   : first;
+  });
   if (failure.empty() || record.cancelled()) return;
   throw NeedsInPlace("with today's suite files " + failure + ", so nothing shows where `" + suite.command +
                      "` builds; if only in the project, set \"outputs\" to []");
@@ -179,13 +179,13 @@ OldSuite take_old_suite(const Project& project, const std::string& revision, std
   return OldSuiteReader(project, revision, notify).take(fixtures);
 }
 
-void put_in_old_suite(Trials& trials) {
-  const Plan& plan = trials.plan;
+void put_in_old_suite(const TrialRunner& runner, const Plan& plan, Progress& progress) {
   if (plan.substitutes.empty() || plan.suites.empty()) return;
   for (const Suite& suite : plan.suites) {
-    if (trials.runner.workspace.isolates() && !suite.has_no_outputs) require_builds_inside(trials, suite);
+    if (runner.workspace.abilities().discards_writes && !suite.has_no_outputs)
+      require_builds_inside(runner, suite, progress);
   }
-  if (!trials.stopped()) trials.runner.workspace.substitute(plan.substitutes);
+  if (!should_stop(runner.deadline)) runner.workspace.substitute(plan.substitutes);
 }
 
 void note_old_suite(Report& report, const std::string& commit) {

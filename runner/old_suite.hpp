@@ -1,7 +1,8 @@
 #pragma once
 // `run --suite-from`: today's cells against an earlier revision's suite files.
 
-#include "runner/schedule/scheduler.hpp"
+#include "project/tree_lock.hpp"
+#include "runner/execution/trial_runner.hpp"
 
 namespace reproof {
 
@@ -17,7 +18,7 @@ OldSuite take_old_suite(const Project& project, const std::string& revision, std
                         const Notify& notify);
 
 /// Puts the plan's substitutes into the workspace, before any baseline.
-void put_in_old_suite(Trials& trials);
+void put_in_old_suite(const TrialRunner& runner, const Plan& plan, Progress& progress);
 
 /// Has the report say whose suite ran, and which named checks that suite lacks.
 void note_old_suite(Report& report, const std::string& commit);

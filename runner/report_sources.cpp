@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "mutator/candidate.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -81,11 +80,11 @@ void attach_sources(Report& report, const Plan& plan, const Project& project) {
     const auto cell = planned.find(result.id);
     if (cell == planned.end()) continue;
     // A generated cell's anchor has context, and its mutant may touch other files to have them rebuilt.
-    if (const auto& found = cell->second->mutation->generated) {
-      keep(result.file, *found->source);
-      result.place =
-          lines_of(*found->source)
-              .place(found->range.begin, found->range.end - found->range.begin, found->replacement);
+    if (const auto& found = cell->second->mutation->origin) {
+      const Source& source = *cell->second->mutant()->changes.front().source;
+      keep(result.file, source);
+      result.place = lines_of(source).place(found->range.begin, found->range.end - found->range.begin,
+                                            found->replacement);
       continue;
     }
     const std::vector<FileChange>& changes = cell->second->mutant()->changes;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "project/project.hpp"
 #include "reports/result.hpp"
 #include "runner/plan/plan.hpp"
-#include "project/project.hpp"
 
 namespace reproof {
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "project/files/snapshot.hpp"
+#include "project/git/status.hpp"
 #include "runner/experiment.hpp"
 #include "runner/old_suite.hpp"
 #include "runner/plan/settings.hpp"
@@ -12,8 +14,8 @@
 #include "runner/workspace/in_place.hpp"
 #include "runner/workspace/overlay.hpp"
 #include "runner/workspace/overlay_support.hpp"
-#include "project/files/snapshot.hpp"
 #include "runner/workspace/recovery.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace reproof {

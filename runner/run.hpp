@@ -2,10 +2,10 @@
 
 #include <functional>
 
+#include "project/project.hpp"
 #include "reports/progress.hpp"
 #include "reports/result.hpp"
 #include "runner/plan/run_options.hpp"
-#include "project/project.hpp"
 
 namespace reproof {
 

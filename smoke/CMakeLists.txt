@@ -1,6 +1,6 @@
 reproof_library(smoke
   SOURCES barrier.cpp checks.cpp child.cpp janitor.cpp servers.cpp wait.cpp window.cpp
-  PUBLIC reproof::relay reproof::support)
+  PUBLIC reproof::relay)
 
 reproof_tests(smoke
   SOURCES tests/barrier_test.cpp tests/checks_test.cpp tests/child_test.cpp tests/servers_test.cpp

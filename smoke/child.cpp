@@ -65,8 +65,8 @@ std::filesystem::path sibling_program(std::string_view name) {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;
 }
 
-// The parent-death signal covers the moment before the clean-up shell starts. It follows the launching thread, so
-// only the main thread asks for it.
+// The parent-death signal covers the moment before the clean-up shell starts. It follows the launching
+// thread, so only the main thread asks for it.
 Child::Child(const Command& command)
     : name_(command.argv.empty() ? "" : std::filesystem::path(command.argv.front()).filename().string()),
       capture_(std::make_unique<Capture>()),

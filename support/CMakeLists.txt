@@ -1,9 +1,15 @@
 reproof_library(support
-  SOURCES descriptor.cpp error.cpp files.cpp hash.cpp janitor.cpp launch.cpp process.cpp process_tree.cpp
-          markdown.cpp temp_dir.cpp text.cpp timeline_file.cpp wire_tally.cpp
+  SOURCES cell_log.cpp descriptor.cpp environment.cpp error.cpp field_codec.cpp files.cpp hash.cpp
+    janitor.cpp job_ending.cpp launch.cpp parallel.cpp plain_command.cpp process.cpp process_tree.cpp
+    quoting.cpp shell_words.cpp stop_signal.cpp temp_dir.cpp text.cpp
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE Boost::filesystem OpenSSL::Crypto $<TARGET_NAME_IF_EXISTS:Boost::process>)
+  PRIVATE OpenSSL::Crypto)
 
 reproof_tests(support
-  SOURCES tests/files_test.cpp tests/process_test.cpp tests/text_test.cpp tests/timeline_file_test.cpp
-          tests/wire_tally_test.cpp)
+  SOURCES tests/cell_log_test.cpp tests/files_test.cpp tests/parallel_test.cpp tests/process_test.cpp
+    tests/shell_words_test.cpp tests/text_test.cpp
+  LIBRARIES reproof::support)
+
+if(REPROOF_PROGRAM)
+  add_subdirectory(json)
+endif()

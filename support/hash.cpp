@@ -44,4 +44,10 @@ std::string random_hex(size_t bytes) {
   return to_hex(random);
 }
 
+std::string digest_of(const std::map<std::string, std::string>& values) {
+  std::vector<std::string_view> fields;
+  for (const auto& [name, value] : values) fields.insert(fields.end(), {name, value});
+  return sha256_of_fields(fields);
+}
+
 }  // namespace reproof

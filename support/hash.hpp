@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,5 +15,8 @@ std::string sha256_of_fields(const std::vector<std::string_view>& fields);
 
 /// `bytes` random bytes in lower-case hex.
 std::string random_hex(size_t bytes);
+
+/// One digest for a whole map.
+std::string digest_of(const std::map<std::string, std::string>& values);
 
 }  // namespace reproof

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "mutator/fixture/fixture.hpp"
 #include "mutator/edit/mutant.hpp"
+#include "mutator/fixture/fixture.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
 #include "support/temp_dir.hpp"

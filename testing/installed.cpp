@@ -10,14 +10,24 @@
 namespace reproof::testing {
 namespace {
 
-bool report_missing(const std::string& name) {
-  const std::string message = name + " is not installed. Run scripts/setup";
-  if (environment_variable("REPROOF_REQUIRE_ALL") == "1") throw Error(message);
-  std::cout << "not run: " << message << '\n';
+bool skipped = false;
+
+bool report_missing(const std::string& name) { return skip(name + " is not installed. Run scripts/setup"); }
+
+}  // namespace
+
+bool skip(const std::string& why) {
+  if (environment_variable("REPROOF_REQUIRE_ALL") == "1") throw Error(why);
+  return skip_optional(why);
+}
+
+bool skip_optional(const std::string& why) {
+  std::cout << "not run: " << why << '\n';
+  skipped = true;
   return false;
 }
 
-}  // namespace
+bool has_skipped() { return skipped; }
 
 bool have(const std::vector<std::string>& programs) {
   for (const std::string& program : programs) {

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdio>
 #include <set>
 #include <thread>
 
@@ -14,6 +13,7 @@
 #include "support/error.hpp"
 #include "support/process_tree.hpp"
 #include "support/text.hpp"
+#include "testing/installed.hpp"
 #include "testing/locations.hpp"
 
 namespace reproof::testing {
@@ -182,10 +182,7 @@ bool overlays_work() {
     SampleProject project;
     project.use_ordinary_user();
     const std::string report = project.reproof({"doctor"}).text;
-    if (contains(report, "isolation  overlay")) return true;
-    if (std::getenv("REPROOF_REQUIRE_ALL") != nullptr) throw Error("overlays are required, but:\n" + report);
-    std::printf("NOT RUN: the tests that need overlays\n%s", report.c_str());
-    return false;
+    return contains(report, "isolation  overlay") || skip("overlays do not work here:\n" + report);
   }();
   return works;
 }

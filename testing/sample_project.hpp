@@ -101,8 +101,7 @@ class SampleProject {
   Words wrapper;
 };
 
-/// Whether the kernel gives this user namespaces and overlays. If not, says so; with REPROOF_REQUIRE_ALL=1 it
-/// throws.
+/// Whether the kernel gives this user namespaces and overlays. If not, the test is skipped.
 bool overlays_work();
 
 /// The values of `--isolation` that can be tested here.

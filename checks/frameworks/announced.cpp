@@ -1,6 +1,6 @@
 // `Testing name: OK` or `FAILED`, as JsonCpp's runner prints it. The details of all failures come at the end.
 
-#include "checks/frameworks/format.hpp"
+#include "checks/frameworks/framework.hpp"
 
 namespace reproof::output {
 namespace {
@@ -35,6 +35,6 @@ class AnnouncedFormat : public Format {
 
 }  // namespace
 
-std::unique_ptr<Format> announced_format() { return std::make_unique<AnnouncedFormat>(); }
+const Framework announced_framework{.make_format = make_format<AnnouncedFormat>};
 
 }  // namespace reproof::output

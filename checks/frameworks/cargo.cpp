@@ -3,7 +3,9 @@
 #include <string>
 #include <utility>
 
-#include "checks/frameworks/format.hpp"
+#include <fmt/format.h>
+
+#include "checks/frameworks/framework.hpp"
 
 namespace reproof::output {
 namespace {
@@ -15,19 +17,36 @@ std::optional<Outcome> outcome_of(std::string_view text) {
   return std::nullopt;
 }
 
+bool opens_program(std::string_view line) {
+  return eat(line, "running ") && eat_digits(line) && is_any(line, {" test", " tests"});
+}
+
+/// For `Running unittests src/lib.rs (target/debug/deps/m-81c9f5d7)`. The hash differs between revisions, and
+/// every crate of a workspace has a `src/lib.rs`.
+std::optional<std::string> prefix_of_program(std::string_view line) {
+  if (!eat_blanks(line) || !eat(line, "Running ") || !contains(line, ".rs (") || !line.ends_with(')'))
+    return std::nullopt;
+  const bool is_unit = eat(line, "unittests ");
+  const std::string_view source = before(line, " (");
+  if (!is_unit) return fmt::format("{}::", source);
+  const std::string_view program = line.substr(line.find_last_of("/(") + 1);
+  return fmt::format("{}/{}::", program.substr(0, program.rfind('-')), source);
+}
+
 class CargoFormat : public Format {
  public:
   [[nodiscard]] bool explains_later() const override { return true; }
 
   LineUse read(const Line& line, CheckRecorder& out) override {
     std::string_view rest = line.body;
-    if (eat(rest, "running ")) {
-      active_ = active_ || (eat_digits(rest) && is_any(rest, {" test", " tests"}));
+    if (opens(rest, "running ")) {
+      active_ = active_ || opens_program(rest);
       return LineUse::None;
     }
     if (!active_) return LineUse::None;
     if (starts_with_any(rest, {"test result: ", "error: test failed"})) {
-      *this = {};
+      active_ = in_summary_ = failures_ = after_panic_ = false;
+      running_.clear();
       return LineUse::None;
     }
     if (is_any(line.text, {"failures:", "successes:"})) {
@@ -52,6 +71,31 @@ class CargoFormat : public Format {
     }
     if (after_panic_ || in_summary_) return LineUse::Taken;
     return read_result(rest, out);
+  }
+
+  void outline(std::string_view line, LineUse use, Outline& out) override {
+    if (opens_program(line)) out.begin_program("Rust");
+    const auto prefix = prefix_of_program(line);
+    if (use != LineUse::Source && (prefix || opens(line, "test result: "))) out.next_program();
+    if (prefix) out.prefixes[out.program] = *prefix;
+    if (opens(line, "test result: ")) {
+      out.end_program(false);
+      if (use == LineUse::None) out.stated_total += sum_of_outcomes(line);
+    }
+    if (opens(line, "warning: ") && contains(line, " not run due to "))  // nextest
+      out.note_stop(fmt::format("the suite stopped early ({})", line));
+    if (!eat(line, "error: ")) return;
+    if (starts_with_any(line, {"test failed, to rerun", "doctest failed, to rerun"})) gave_up_ = true;
+    // Only --no-fail-fast gives this summary.
+    if (eat_digits(line) && is_any(line, {" target failed:", " targets failed:"})) {
+      gave_up_ = false;
+      out.shows_end = true;
+    }
+  }
+
+  void finish_outline(Outline& out) override {
+    if (gave_up_)
+      out.note_stop("cargo stopped at the first test program that failed; give it --no-fail-fast");
   }
 
  private:
@@ -79,10 +123,14 @@ class CargoFormat : public Format {
   bool failures_ = false;
   bool after_panic_ = false;
   std::string running_;
+  bool gave_up_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Format> cargo_format() { return std::make_unique<CargoFormat>(); }
+const Framework cargo_framework{.make_format = make_format<CargoFormat>,
+                                .is_stop_flag = [](std::string_view word, std::span<const std::string>) {
+                                  return is_any(before(word, "="), {"--fail-fast"});
+                                }};
 
 }  // namespace reproof::output

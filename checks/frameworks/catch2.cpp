@@ -4,7 +4,10 @@
 #include <utility>
 #include <vector>
 
-#include "checks/frameworks/format.hpp"
+#include <fmt/format.h>
+
+#include "checks/frameworks/framework.hpp"
+#include "support/number.hpp"
 
 namespace reproof::output {
 namespace {
@@ -53,6 +56,18 @@ class Catch2Format : public Format {
     if (line.indent == 0 && read_assertion(line.body, out)) return LineUse::Taken;
     if (state_ == State::Assertion) return read_details(line, out);
     return LineUse::None;
+  }
+
+  void outline(std::string_view line, LineUse use, Outline& out) override {
+    if (!starts_with_any(line, {"test cases: ", "All tests passed ("})) return;
+    // These flags mean something else to other programs.
+    for (const std::string& word : out.last_step) {
+      if (is_any(word, {"-a", "-x"})) out.note_stop_flag(word);
+    }
+    if (use != LineUse::Source) out.next_program();
+    if (use != LineUse::None) return;
+    out.stated_total += eat(line, "test cases: ") ? leading_number(trim(line)).value_or(0)
+                                                  : number_before(line, " test case");
   }
 
  private:
@@ -143,8 +158,54 @@ class Catch2Format : public Format {
   bool interrupted_ = false;
 };
 
+bool has_catch2_totals(std::string_view output) {
+  return contains(output, "All tests passed (") || contains(output, "\nassertions: ");
+}
+
+constexpr TestSelection catch2_selection{
+    .recognises = [](const PlainCommand&, std::string_view output) { return has_catch2_totals(output); },
+    .can_split =
+        [](const PlainCommand& command) { return !has_argument(command, {"--shard", "-f", "--input-file"}); },
+
+    .list =
+        [](const PlainCommand& command) {
+          // Version 2, whose exit code is the number of tests, and then version 3.
+          return if_compiled(command, fmt::format("{0} --list-test-names-only | grep . || "
+                                                  "{0} --list-tests --verbosity quiet",
+                                                  command.call));
+        },
+    .read =
+        [](const PlainCommand&, std::string_view listing) {
+          std::vector<ListedTest> tests;
+          // It ran its tests, so it is some other framework.
+          if (has_catch2_totals(listing)) return tests;
+          for (std::string_view name : split_lines(listing)) {
+            if (name.starts_with("\"#") && name.ends_with('"')) name = name.substr(1, name.size() - 2);
+            // No escape keeps a star at either end from matching other tests.
+            if (!name.empty() && !name.starts_with('*') && !name.ends_with('*'))
+              add_listed(tests, std::string(name));
+          }
+          return tests;
+        },
+    .select =
+        [](const PlainCommand& command, std::span<const ListedTest> tests) {
+          const bool aborts = has_argument(command, {"-a", "-x", "--abort"});
+          return command.lead + command.call + (aborts ? " " : " --abort ") +
+                 shell_quote(escaped_names(tests, ","));
+        },
+    // Names match whatever their case, so one may bring in a hidden twin.
+    .ran_only =
+        [](std::span<const ListedTest> tests, std::string_view output) {
+          return contains(output, " in " + counted(tests.size(), "test case") + ")") ||
+                 contains(replace_all(output, " ", ""), fmt::format("\ntestcases:{}|", tests.size()));
+        }};
+
 }  // namespace
 
-std::unique_ptr<Format> catch2_format() { return std::make_unique<Catch2Format>(); }
+const Framework catch2_framework{.make_format = make_format<Catch2Format>,
+                                 .selection = &catch2_selection,
+                                 .is_stop_flag = [](std::string_view word, std::span<const std::string>) {
+                                   return is_any(before(word, "="), {"--abort", "--abortx"});
+                                 }};
 
 }  // namespace reproof::output

@@ -1,10 +1,16 @@
 // CTest. Each test's own output, behind `N: ` under -V or after a failed result, gets its own parser.
 
 #include <map>
+#include <set>
 #include <string>
 
-#include "checks/frameworks/format.hpp"
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "checks/frameworks/framework.hpp"
 #include "checks/frameworks/parser.hpp"
+#include "support/files.hpp"
+#include "support/number.hpp"
 
 namespace reproof::output {
 namespace {
@@ -41,19 +47,22 @@ InfraFailure cause_in(std::string_view status) {
   return contains(status, "Subprocess killed") ? InfraFailure::Memory : InfraFailure::None;
 }
 
+bool is_start(std::string_view text) {
+  return eat(text, "Start") && eat_blanks(text) && eat_digits(text) && eat(text, ": ");
+}
+
 class CTestFormat : public Format {
  public:
   LineUse read(const Line& line, CheckRecorder& out) override {
     if (const auto result = parse_result(line.body)) return read_result(*result, out);
-    std::string_view rest = line.body;
-    if (eat(rest, "Start") && eat_blanks(rest) && eat_digits(rest) && eat(rest, ": ")) {
+    if (is_start(line.body)) {
       end_replay(out);
       out.reset();
       active_ = true;
       return LineUse::Taken;
     }
     if (!active_) return LineUse::None;
-    rest = line.text;
+    std::string_view rest = line.text;
     const std::string_view number = take_digits(rest);
     if (!number.empty() && rest.starts_with("% tests passed")) {
       finish(out);
@@ -72,13 +81,36 @@ class CTestFormat : public Format {
     if (replay_) return pass_on(line.text, *replay_);
     // The closing lists repeat the results: `\t  2 - name (Failed)`.
     rest = line.body;
-    return line.text.starts_with('\t') && eat_digits(rest) && eat(rest, " - ") ? LineUse::Taken : LineUse::None;
+    return line.text.starts_with('\t') && eat_digits(rest) && eat(rest, " - ") ? LineUse::Taken
+                                                                               : LineUse::None;
   }
 
   void finish(CheckRecorder& out) override {
     end_replay(out);
     for (auto& [number, parser] : running_) parser.finish();
     running_.clear();
+  }
+
+  /// Its closing total counts only the tests that ran, but each result is numbered.
+  void outline(std::string_view line, LineUse use, Outline& out) override {
+    line = trim(line);
+    if (is_start(line)) out.is_wrapped = true;
+    if (const auto result = parse_result(line); result && out.is_wrapped) {
+      finished_.emplace(result->number);
+      if (eat_digits(line) && eat(line, "/")) planned_ = leading_number(line).value_or(0);
+    } else if (eat_digits(line) && line.starts_with("% tests passed")) {
+      if (out.is_wrapped) out.shows_end = true;
+      finish_outline(out);
+      if (use == LineUse::None)
+        out.stated_total += whole_number(line.substr(line.rfind(' ') + 1)).value_or(0);
+    }
+  }
+
+  void finish_outline(Outline& out) override {
+    if (finished_.size() < std::exchange(planned_, 0))
+      out.note_stop("CTest stopped before its last test; run it without --stop-on-failure");
+    out.is_wrapped = false;
+    finished_.clear();
   }
 
  private:
@@ -123,10 +155,80 @@ class CTestFormat : public Format {
   bool active_ = false;
   std::map<std::string, Parser, std::less<>> running_;
   std::optional<Parser> replay_;
+  /// For the outline: the numbers of the tests that have a result, and how many were to.
+  std::set<std::string> finished_;
+  std::uint64_t planned_ = 0;
 };
+
+/// Leaves the line empty if a property gives the test a meaning beyond its program's exit code.
+void find_direct_line(const PlainCommand& command, const nlohmann::json& test, ListedTest& listed) {
+  // The fixtures that a scan emits name a check of the program, so the command must show those.
+  if (command.sets_variables || !has_argument(command, {"--output-on-failure", "-V", "--verbose"})) return;
+  if (has_argument(command, {"--timeout", "--preset"})) return;
+  std::string line = command.lead;
+  for (const auto& property : test.value("properties", nlohmann::json::array())) {
+    const std::string name = property.at("name");
+    if (name == "WORKING_DIRECTORY") {
+      line += "cd " + shell_quote(property.at("value").get<std::string>()) + " && ";
+    } else if (name == "ENVIRONMENT") {
+      for (const auto& entry : property.at("value"))
+        line += "export " + shell_quote(entry.get<std::string>()) + " && ";
+    } else if (name == "TIMEOUT") {
+      const std::chrono::duration<double> timeout(property.at("value").get<double>());
+      if (timeout.count() > 0) listed.timeout = std::chrono::floor<std::chrono::milliseconds>(timeout);
+    } else if (name != "LABELS" && name != "COST" && name != "PROCESSORS" && name != "RUN_SERIAL") {
+      return;
+    }
+  }
+  if (!test.contains("command")) return;
+  for (const auto& word : test.at("command")) line += shell_quote(word.get<std::string>()) + " ";
+  listed.direct_line = line;
+}
+
+constexpr TestSelection ctest_selection{
+    .recognises = [](const PlainCommand& command,
+                     std::string_view) { return fs::path(command.words.front()).filename() == "ctest"; },
+    .can_split =
+        [](const PlainCommand& command) {
+          return !has_argument(command, {"-I", "-U", "-S", "-D", "-T", "-M", "--union", "--tests-information",
+                                         "--rerun-failed", "--script", "--dashboard", "--test-action",
+                                         "--test-model", "--build-and-test", "--repeat"});
+        },
+
+    .list =
+        [](const PlainCommand& command) {
+          return command.lead + command.call + " --show-only=json-v1 2>/dev/null";
+        },
+    .read =
+        [](const PlainCommand& command, std::string_view listing) {
+          std::vector<ListedTest> tests;
+          try {
+            // `--test-dir` is announced before the document.
+            const auto document =
+                nlohmann::json::parse(listing.substr(std::min(listing.find("{\n"), listing.size())));
+            for (const auto& test : document.at("tests")) {
+              add_listed(tests, test.at("name"));
+              find_direct_line(command, test, tests.back());
+            }
+          } catch (const nlohmann::json::exception&) {
+            tests.clear();
+          }
+          return tests;
+        },
+    .select =
+        [](const PlainCommand& command, std::span<const ListedTest> tests) {
+          // Only the program's own output says whether it can be split further.
+          const bool may_split = tests.size() == 1 && !tests.front().direct_line.empty();
+          return fmt::format("{}{} --stop-on-failure{} -R {}", command.lead, command.call,
+                             may_split ? " -V" : "", shell_quote("^(" + escaped_names(tests, "|") + ")$"));
+        }};
 
 }  // namespace
 
-std::unique_ptr<Format> ctest_format() { return std::make_unique<CTestFormat>(); }
+const Framework ctest_framework{.make_format = make_format<CTestFormat>,
+                                .selection = &ctest_selection,
+                                .is_stop_flag = [](std::string_view word, std::span<const std::string>) {
+                                  return is_any(before(word, "="), {"--stop-on-failure"});
+                                }};
 
 }  // namespace reproof::output

@@ -1,6 +1,9 @@
 // GoogleTest. Details come before the result, and a summary repeats the failures.
 
-#include "checks/frameworks/format.hpp"
+#include <fmt/format.h>
+
+#include "checks/frameworks/framework.hpp"
+#include "support/environment.hpp"
 
 namespace reproof::output {
 namespace {
@@ -37,6 +40,17 @@ class GoogleTestFormat : public Format {
     running_.clear();
   }
 
+  void outline(std::string_view line, LineUse use, Outline& out) override {
+    if (!eat(line, "[==========] ")) return;
+    if (line.starts_with("Running ")) {
+      out.begin_program("GoogleTest");
+      if (use != LineUse::Source) out.next_program();
+    } else if (contains(line, " ran")) {
+      out.end_program(true);
+      if (use != LineUse::Source) out.stated_total += number_before(line, " test");
+    }
+  }
+
  private:
   bool read_tag(std::string_view tag, std::string_view text, CheckRecorder& out) {
     if (tag == "RUN") {
@@ -69,8 +83,50 @@ class GoogleTestFormat : public Format {
   size_t unowned_lines_ = 0;
 };
 
+constexpr TestSelection googletest_selection{
+    .recognises = [](const PlainCommand&,
+                     std::string_view output) { return contains(output, "[==========]"); },
+    .can_split =
+        [](const PlainCommand& command) {
+          return !contains(command.lead + command.call, "GTEST_TOTAL_SHARDS") &&
+                 environment_variable("GTEST_TOTAL_SHARDS").empty();
+        },
+    .list =
+        [](const PlainCommand& command) {
+          return if_compiled(command, command.call + " --gtest_list_tests");
+        },
+    .read =
+        [](const PlainCommand&, std::string_view listing) {
+          std::vector<ListedTest> tests;
+          std::string suite;
+          for (const std::string_view line : split_lines(listing)) {
+            const std::string name(trim(line.substr(0, line.find("  #"))));
+            if (!line.starts_with("  ")) {
+              suite = name.ends_with('.') && !contains(name, " ") ? name : "";
+            } else if (!suite.empty()) {
+              add_listed(tests, suite + name);
+            }
+          }
+          return tests;
+        },
+    .select =
+        [](const PlainCommand& command, std::span<const ListedTest> tests) {
+          std::vector<std::string> names;
+          for (const ListedTest& test : tests) names.push_back(test.name);
+          // Before release 1.11, the flag of the same name is an error.
+          return fmt::format("{}GTEST_FAIL_FAST=1 {} {}", command.lead, command.call,
+                             shell_quote("--gtest_filter=" + join(names, ":")));
+        }};
+
 }  // namespace
 
-std::unique_ptr<Format> googletest_format() { return std::make_unique<GoogleTestFormat>(); }
+const Framework googletest_framework{.make_format = make_format<GoogleTestFormat>,
+                                     .selection = &googletest_selection,
+                                     .is_stop_flag =
+                                         [](std::string_view word, std::span<const std::string>) {
+                                           return is_any(before(word, "="), {"--gtest_fail_fast"}) ||
+                                                  (eat(word, "GTEST_FAIL_FAST=") && !word.empty());
+                                         },
+                                     .flag_variable = "GTEST_FAIL_FAST"};
 
 }  // namespace reproof::output

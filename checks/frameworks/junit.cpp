@@ -4,10 +4,10 @@
 
 #include <pugixml.hpp>
 
-#include "checks/frameworks/format.hpp"
+#include "checks/frameworks/framework.hpp"
+#include "checks/records/infra_failure.hpp"
 #include "checks/records/lines.hpp"
 #include "checks/records/load_errors.hpp"
-#include "checks/records/infra_failure.hpp"
 #include "support/error.hpp"
 
 namespace reproof::output {
@@ -21,7 +21,7 @@ std::string name_of(const pugi::xml_node& test) {
   return group + "." + name;
 }
 
-InfraFailure cause_in(std::string_view line) {
+InfraFailure cause_in_failure(std::string_view line) {
   return is_load_error(line) ? InfraFailure::NotStarted : infra_failure_in(line);
 }
 
@@ -30,13 +30,13 @@ void read_failure(const pugi::xml_node& failure, CheckRecorder& out) {
   const std::string message = clean_text(failure.attribute("message").value());
   out.blame(message == "Timeout" ? InfraFailure::Timeout : infra_failure_in(type));
   for (const std::string_view line : split_lines(message)) {
-    out.blame(cause_in(trim(line)));
+    out.blame(cause_in_failure(trim(line)));
     out.detail(trim(line));
     out.message(trim(line));
   }
   // The text may quote source, so it can only give a cause.
   const std::string text = clean_text(failure.text().get());
-  for (const std::string_view line : split_lines(text)) out.blame(cause_in(trim(line)));
+  for (const std::string_view line : split_lines(text)) out.blame(cause_in_failure(trim(line)));
 }
 
 /// node writes the same for a script that failed an assertion as for one that did not load.

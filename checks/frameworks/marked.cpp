@@ -3,67 +3,25 @@
 #include <utility>
 #include <vector>
 
-#include "checks/frameworks/format.hpp"
+#include <fmt/format.h>
+
+#include "checks/frameworks/framework.hpp"
 #include "checks/records/load_errors.hpp"
+#include "support/number.hpp"
 
 namespace reproof::output {
 namespace {
 
-std::optional<Outcome> eat_glyph(std::string_view& text) {
-  if (!text.starts_with('\xe2') && !text.starts_with('\xef') && !text.starts_with('\xc3'))
-    return std::nullopt;
-  if (eat_any(text, {"✓", "✔", "√", "✅"})) return Outcome::Passed;
-  if (eat_any(text, {"✗", "✘", "✖", "✕", "×", "❌"})) return Outcome::Failed;
-  if (eat_any(text, {"﹣", "↓", "○ skipped", "⊘"})) return Outcome::Skipped;
-  return std::nullopt;
-}
-
-std::optional<Outcome> eat_result_word(std::string_view& text) {
-  std::string_view rest = text;
-  const bool bracketed = eat(rest, "[");
-  eat_blanks(rest);
-  Outcome outcome = Outcome::Passed;
-  if (eat_any(rest, {"not ok", "NOT OK", "FAILED", "FAILURE", "FAIL"}) ||
-      (bracketed && eat_any(rest, {"failed", "fail"}))) {
-    outcome = Outcome::Failed;
-  } else if (eat_any(rest, {"SKIPPED", "SKIP", "skip:", "skip  ", "TODO", "XFAIL"})) {
-    if (text.starts_with("skip")) rest = text.substr(4);
-    outcome = Outcome::Skipped;
-  } else if (!eat_any(rest, {"ok", "OK", "PASSED", "PASS"}) &&
-             !(bracketed && eat_any(rest, {"passed", "pass"}))) {
-    return std::nullopt;
+/// For Jest's `Test Suites: 1 failed, 1 skipped, 1 of 5 total`, whose first figure before `total` omits
+/// skips.
+bool leaves_suites_out(std::string_view line) {
+  const std::size_t of = line.rfind(" of ");
+  if (of == npos) return false;
+  std::uint64_t known = 0;
+  for (const std::string_view part : split(line.substr(line.find(':') + 1), ',')) {
+    if (contains(part, " of ") || part.ends_with(" skipped")) known += leading_number(trim(part)).value_or(0);
   }
-  if (bracketed) {
-    eat_blanks(rest);
-    if (!eat(rest, "]")) return std::nullopt;
-  }
-  if (!eat(rest, ":") && !rest.empty() && !is_blank(rest.front())) return std::nullopt;
-  text = rest;
-  return outcome;
-}
-
-/// TAP's ` 12 - `. A number without the dash may as well open a name, unless TAP's single space precedes it.
-void eat_numbering(std::string_view& text, bool tap) {
-  std::string_view rest = text;
-  if (eat(rest, " ") && eat_digits(rest) &&
-      (rest.starts_with(" - ") || (tap && (rest.empty() || is_blank(rest.front()))))) {
-    text = rest;
-  }
-  eat_blanks(text);
-  eat_any(text, {"- ", "— "});
-  eat_blanks(text);
-}
-
-void apply_directive(Marked& marked) {
-  for (size_t at = marked.text.find('#'); at != npos; at = marked.text.find('#', at + 1)) {
-    std::string_view rest = marked.text.substr(at + 1);
-    eat_blanks(rest);
-    if ((at == 0 || is_blank(marked.text[at - 1])) &&
-        starts_with_any(rest, {"SKIP", "skip", "Skip", "TODO", "todo", "Todo"})) {
-      marked = {.outcome = Outcome::Skipped, .text = trim(marked.text.substr(0, at))};
-      return;
-    }
-  }
+  return known < leading_number(line.substr(of + 4));
 }
 
 class MarkedFormat : public Format {
@@ -90,6 +48,18 @@ class MarkedFormat : public Format {
     }
     last_.reset();
     return LineUse::None;
+  }
+
+  void outline(std::string_view line, LineUse use, Outline& out) override {
+    if (opens(line, "Bail out!") || (opens(line, "Test Suites: ") && leaves_suites_out(line)))
+      out.note_stop(fmt::format("the suite stopped early ({})", line));
+    // A TAP plan that is not met shows in the totals.
+    if (opens(line, "1..")) out.shows_end = true;
+    if (use != LineUse::None) return;
+    out.stated_total += eat(line, "1..")                ? leading_number(trim(line)).value_or(0)
+                        : opens(line, "Tests: ")        ? number_before(line, " total")
+                        : contains(line, " finished: ") ? sum_of_outcomes(line)
+                                                        : 0;
   }
 
  private:
@@ -189,36 +159,12 @@ class MarkedFormat : public Format {
 
 }  // namespace
 
-std::optional<Marked> parse_marked(std::string_view body) {
-  if (!may_open_result(body)) return std::nullopt;
-  const bool tap = starts_with_any(body, {"ok ", "not ok "});
-  // Newer releases of node put a warning sign before a TODO test that failed.
-  if (eat(body, "⚠ ")) {
-    Marked marked{.text = body};
-    apply_directive(marked);
-    return marked.outcome == Outcome::Skipped ? std::optional(marked) : std::nullopt;
-  }
-  const bool node = body.starts_with("✖");
-  std::optional<Outcome> outcome = eat_glyph(body);
-  if (outcome) {
-    eat_blanks(body);
-    // `✗ FAIL: name` says one thing twice, while in `✓ FAIL CLOSED` the word is part of the name.
-    std::string_view rest = body;
-    const std::optional<Outcome> word = eat_result_word(rest);
-    if (word == outcome || (word == Outcome::Skipped && body.starts_with("SKIP"))) {
-      body = rest;
-      outcome = word;
-    }
-  } else {
-    outcome = eat_result_word(body);
-  }
-  if (!outcome) return std::nullopt;
-  eat_numbering(body, tap);
-  Marked marked{.outcome = *outcome, .text = body};
-  if (tap || node || outcome != Outcome::Failed) apply_directive(marked);
-  return marked;
-}
-
-std::unique_ptr<Format> marked_format() { return std::make_unique<MarkedFormat>(); }
+const Framework marked_framework{
+    .make_format = make_format<MarkedFormat>,
+    .is_stop_flag = [](std::string_view word, std::span<const std::string> earlier) {
+      const auto is_runner = [](std::string_view other) { return ends_with_any(other, {"mocha", "jest"}); };
+      return is_any(before(word, "="), {"--bail"}) ||
+             (has_short_flag(word, 'b') && std::ranges::any_of(earlier, is_runner));
+    }};
 
 }  // namespace reproof::output

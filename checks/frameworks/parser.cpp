@@ -7,21 +7,14 @@
 namespace reproof::output {
 namespace {
 
-/// The first format to claim a line has it. CTest comes before these, since it wraps them.
-constexpr std::array kFormats = {
-    toolchain_format, googletest_format, catch2_format, doctest_format,   pytest_format, go_format,
-    cargo_format,     unittest_format,   marked_format, announced_format, unity_format,  thrown_format,
-};
-
 constexpr size_t kOverlap = 1024;
 
 }  // namespace
 
 Parser::Parser(TranscriptBuilder& builder, Stream stream)
     : recorder_(builder, stream == Stream::Replayed), stream_(stream) {
-  formats_.reserve(kFormats.size() + 1);
-  if (stream == Stream::Whole) formats_.push_back(ctest_format());
-  for (const auto make : kFormats) formats_.push_back(make());
+  for (const Framework* framework : all_frameworks().subspan(stream == Stream::Whole ? 0 : 1))
+    formats_.push_back(framework->make_format());
 }
 
 LineUse Parser::read(const LinePiece& piece) {
@@ -68,6 +61,17 @@ LineUse Parser::offer(std::string_view text, bool continued) {
 void Parser::finish() {
   for (const auto& format : formats_) format->finish(recorder_);
   recorder_.close();
+}
+
+void Parser::outline(std::string_view line, Outline& out) {
+  for (const auto& format : formats_) {
+    format->outline(line, use_, out);
+    if (out.is_wrapped) return;
+  }
+}
+
+void Parser::finish_outline(Outline& out) {
+  for (const auto& format : formats_) format->finish_outline(out);
 }
 
 }  // namespace reproof::output

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "checks/frameworks/format.hpp"
+#include "checks/frameworks/framework.hpp"
 #include "checks/records/lines.hpp"
 
 namespace reproof::output {
@@ -24,6 +24,10 @@ class Parser {
 
   LineUse read(const LinePiece& piece);
   void finish();
+
+  /// Adds the line that was just read to an outline.
+  void outline(std::string_view line, Outline& out);
+  void finish_outline(Outline& out);
   [[nodiscard]] InfraFailure any_cause() const { return recorder_.any_cause(); }
 
  private:

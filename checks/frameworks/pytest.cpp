@@ -1,6 +1,8 @@
 // pytest. A failure may appear three times: as a result under -v, as a section, and in the short summary.
 
-#include "checks/frameworks/format.hpp"
+#include <fmt/format.h>
+
+#include "checks/frameworks/framework.hpp"
 #include "support/number.hpp"
 
 namespace reproof::output {
@@ -60,6 +62,22 @@ class PytestFormat : public Format {
         break;
     }
     return read_result(line, out);
+  }
+
+  void outline(std::string_view line, LineUse use, Outline& out) override {
+    const auto title = title_of(line, '=');
+    if (title == "test session starts") {
+      out.begin_program("pytest");
+      if (use != LineUse::Source) out.next_program();
+    }
+    if (title && contains(*title, " in ") && ends_with_any(*title, {"s", ")"}) && out.running == "pytest")
+      out.end_program(true);
+    if (use == LineUse::None && is_totals(title.value_or(line))) out.stated_total += sum_of_outcomes(line);
+    if (opens(line, "!") && line.ends_with('!') &&
+        contains_any(line, {" stopping after ", "Interrupt", "outcomes.Exit"})) {
+      out.note_stop(fmt::format("pytest stopped early ({}); run it without -x, --maxfail or --stepwise",
+                                trim(replace_all(line, "!", ""))));
+    }
   }
 
  private:
@@ -161,6 +179,6 @@ class PytestFormat : public Format {
 
 }  // namespace
 
-std::unique_ptr<Format> pytest_format() { return std::make_unique<PytestFormat>(); }
+const Framework pytest_framework{.make_format = make_format<PytestFormat>};
 
 }  // namespace reproof::output

@@ -18,7 +18,11 @@ struct ListedTest {
   std::chrono::milliseconds timeout = std::chrono::milliseconds::max();
 };
 
-struct Framework {
+struct TestSelection {
+  /// Whether it ran this command, going by the command and by what that printed in a green run.
+  bool (*recognises)(const PlainCommand&, std::string_view output);
+  /// False if a selection could run a test that the command leaves out.
+  bool (*can_split)(const PlainCommand&);
   /// The line that lists the tests which the command runs.
   std::string (*list)(const PlainCommand&);
   std::vector<ListedTest> (*read)(const PlainCommand&, std::string_view listing);
@@ -28,8 +32,19 @@ struct Framework {
   bool (*ran_only)(std::span<const ListedTest>, std::string_view output) = [](auto, auto) { return true; };
 };
 
-/// GoogleTest, Catch2, doctest or CTest, going by the command and by what it printed in a green run. Null for
-/// any other suite, and where a selection could run a test that the command leaves out.
-const Framework* framework_of(const PlainCommand& command, std::string_view output);
+/// Null for a suite of any other framework, and for one that cannot be split.
+const TestSelection* selection_for(const PlainCommand& command, std::string_view output);
+
+// For the frameworks' own use.
+
+void add_listed(std::vector<ListedTest>& tests, std::string name);
+
+bool has_argument(const PlainCommand& command, std::initializer_list<std::string_view> prefixes);
+
+/// A script may take an added argument for something else, so only a compiled program gets one.
+std::string if_compiled(const PlainCommand& command, const std::string& steps);
+
+/// With a backslash before each ASCII sign, as both Catch2's filters and CTest's patterns take it.
+std::string escaped_names(std::span<const ListedTest> tests, std::string_view separator);
 
 }  // namespace reproof

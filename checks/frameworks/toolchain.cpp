@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "checks/frameworks/format.hpp"
+#include "checks/frameworks/framework.hpp"
 
 namespace reproof::output {
 namespace {
@@ -79,6 +79,11 @@ class ToolchainFormat : public Format {
     return read_diagnostic(line, out);
   }
 
+  /// make gives up at the first recipe that fails.
+  void outline(std::string_view line, LineUse /*use*/, Outline& out) override {
+    if (starts_with_any(line, {"make", "gmake"}) && contains(line, ": *** ")) out.has_steps = true;
+  }
+
  private:
   enum class Next { Anything, Source, PerhapsSource, WarnedSource, IndentedSource, Gutter };
 
@@ -118,6 +123,6 @@ class ToolchainFormat : public Format {
 
 }  // namespace
 
-std::unique_ptr<Format> toolchain_format() { return std::make_unique<ToolchainFormat>(); }
+const Framework toolchain_framework{.make_format = make_format<ToolchainFormat>};
 
 }  // namespace reproof::output

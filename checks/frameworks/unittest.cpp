@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "checks/frameworks/format.hpp"
+#include "checks/frameworks/framework.hpp"
 
 namespace reproof::output {
 namespace {
@@ -53,6 +53,11 @@ class UnittestFormat : public Format {
     return LineUse::Taken;
   }
 
+  void outline(std::string_view line, LineUse use, Outline& out) override {
+    if (use == LineUse::None && opens(line, "Ran ") && contains(line, " in "))
+      out.stated_total += number_before(line, " test");
+  }
+
  private:
   bool after_rule_ = false;
   bool in_section_ = false;
@@ -60,6 +65,11 @@ class UnittestFormat : public Format {
 
 }  // namespace
 
-std::unique_ptr<Format> unittest_format() { return std::make_unique<UnittestFormat>(); }
+const Framework unittest_framework{
+    .make_format = make_format<UnittestFormat>,
+    .is_stop_flag = [](std::string_view word, std::span<const std::string> earlier) {
+      return is_any(before(word, "="), {"--failfast"}) ||
+             (has_short_flag(word, 'f') && std::ranges::count(earlier, "unittest") > 0);
+    }};
 
 }  // namespace reproof::output

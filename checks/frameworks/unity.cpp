@@ -1,6 +1,6 @@
 // Unity, the C test framework: `file.c:12:name:FAIL: message`.
 
-#include "checks/frameworks/format.hpp"
+#include "checks/frameworks/framework.hpp"
 
 namespace reproof::output {
 namespace {
@@ -30,6 +30,6 @@ class UnityFormat : public Format {
 
 }  // namespace
 
-std::unique_ptr<Format> unity_format() { return std::make_unique<UnityFormat>(); }
+const Framework unity_framework{.make_format = make_format<UnityFormat>};
 
 }  // namespace reproof::output

@@ -1,6 +1,6 @@
 // Lines that hold a label in no listed format: a result behind a prefix or at the end, or just a mention.
 
-#include "checks/frameworks/format.hpp"
+#include "checks/frameworks/framework.hpp"
 
 namespace reproof::output {
 namespace {
@@ -158,7 +158,7 @@ LineUse read_unknown(const Line& line, CheckRecorder& out) {
                           .label = line.body.substr(at, size),
                           .right = line.body.substr(at + size, kReach)};
     out.builder().add_unknown(line.body.substr(start, at - start + size + kReach), word_index,
-                             may_report_failure(line, context));
+                              may_report_failure(line, context));
   });
   return LineUse::None;
 }

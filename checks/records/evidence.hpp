@@ -8,8 +8,8 @@
 #include <unordered_set>
 #include <vector>
 
+#include "checks/records/infra_failure.hpp"
 #include "checks/records/names.hpp"
-#include "checks/summary.hpp"
 
 namespace reproof {
 namespace output {
@@ -47,7 +47,7 @@ struct Tally {
 };
 
 struct LabelEvidence {
-  /// By Fit.
+  /// By MatchQuality.
   std::array<Tally, 3> tallies;
   /// Each kind has its own bound, so that a flood of one kind cannot crowd out a better one.
   std::map<int, std::vector<LabelledFailure>> labelled_failures;
@@ -92,7 +92,7 @@ struct Transcript {
   std::unordered_multimap<output::Hash, output::FailedCheck> infra_failed;
   /// The failed subtests of each failed suite, all by their `check_key`.
   std::unordered_map<output::Hash, std::vector<output::Hash>> suites;
-  /// Reports, by Trouble.
+  /// Reports, by InfraFailure.
   std::array<size_t, 4> infra_failures{};
   /// Until its end, the output does not say whether a failure was a timeout or a lack of memory.
   bool causes_come_last = false;

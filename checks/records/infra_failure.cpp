@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "checks/records/multi_string_finder.hpp"
 #include "checks/records/line_steps.hpp"
+#include "checks/records/multi_string_finder.hpp"
 
 namespace reproof::output {
 namespace {
@@ -31,7 +31,7 @@ constexpr auto kPhrases = std::to_array<Phrase>({
     {"+++ Timeout +++", InfraFailure::Timeout, Place::Anywhere},
     {"Test case exceeded time limit", InfraFailure::Timeout, Place::Opening},  // doctest
     {"SIGTERM - Termination request", InfraFailure::Timeout,
-     Place::Opening},                                            // Catch2 or doctest under timeout(1)
+     Place::Opening},                                                 // Catch2 or doctest under timeout(1)
     {"Test timed out in ", InfraFailure::Timeout, Place::Opening},    // Vitest
     {"Exceeded timeout of ", InfraFailure::Timeout, Place::Opening},  // Jest
     {"std::bad_alloc", InfraFailure::Memory, Place::ThrownType},

@@ -2,11 +2,16 @@
 
 #include <string_view>
 
-#include "checks/summary.hpp"
+namespace reproof {
+
+/// What made a check fail, if it was the machine or the framework and no assertion.
+enum class InfraFailure { None, Timeout, Memory, NotStarted };
+
+}  // namespace reproof
 
 namespace reproof::output {
 
-/// The trouble that a framework or a runtime reports in this line. A check's own words, such as "timed out
+/// The failure that a framework or a runtime reports in this line. A check's own words, such as "timed out
 /// waiting for a reply" or "expected std::bad_alloc", are none.
 InfraFailure infra_failure_in(std::string_view line);
 

@@ -1,7 +1,7 @@
 #include "checks/records/load_errors.hpp"
 
-#include "checks/records/names.hpp"
 #include "checks/records/line_steps.hpp"
+#include "checks/records/names.hpp"
 
 namespace reproof::output {
 

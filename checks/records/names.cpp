@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "checks/records/load_errors.hpp"
 #include "checks/records/line_steps.hpp"
+#include "checks/records/load_errors.hpp"
 
 namespace reproof::output {
 namespace {

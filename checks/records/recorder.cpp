@@ -1,6 +1,6 @@
 #include "checks/records/recorder.hpp"
 
-#include "checks/frameworks/format.hpp"
+#include "checks/records/result_lines.hpp"
 
 namespace reproof::output {
 namespace {

@@ -11,7 +11,8 @@ namespace reproof::output {
 /// Gathers the lines about one check, whether they come before or after its result.
 class CheckRecorder {
  public:
-  explicit CheckRecorder(TranscriptBuilder& builder, bool replayed = false) : builder_(builder), check_{.replayed = replayed} {}
+  explicit CheckRecorder(TranscriptBuilder& builder, bool replayed = false)
+      : builder_(builder), check_{.replayed = replayed} {}
 
   [[nodiscard]] TranscriptBuilder& builder() const { return builder_; }
 
@@ -39,7 +40,9 @@ class CheckRecorder {
   [[nodiscard]] InfraFailure cause() const { return check_.cause; }
 
   /// The cause of the latest failure that had one, or of the stream's end.
-  [[nodiscard]] InfraFailure any_cause() const { return cause() != InfraFailure::None ? cause() : earlier_cause_; }
+  [[nodiscard]] InfraFailure any_cause() const {
+    return cause() != InfraFailure::None ? cause() : earlier_cause_;
+  }
 
  private:
   TranscriptBuilder& builder_;

@@ -1,8 +1,8 @@
 #include "checks/records/transcript_builder.hpp"
 
-#include "checks/frameworks/format.hpp"
-#include "checks/records/lines.hpp"
 #include "checks/records/line_steps.hpp"
+#include "checks/records/lines.hpp"
+#include "checks/records/result_lines.hpp"
 
 namespace reproof::output {
 namespace {
@@ -30,9 +30,9 @@ std::string_view without_failure_prefix(std::string_view label) {
 int kind_of(std::string_view text, const LabelledFailure& labelled) {
   const std::string_view rest = text.substr(labelled.label.end());
   const int ending = without_timing(text).size() <= labelled.label.end() ? 0 : opens_details(rest) ? 1 : 2;
-  const int place = labelled.label.at == 0                                                      ? 0
+  const int place = labelled.label.at == 0                                                       ? 0
                     : labelled.label.at < name_part(text.substr(0, labelled.label.end())).size() ? 1
-                                                                                               : 2;
+                                                                                                 : 2;
   return (static_cast<int>(labelled.origin) * 3 + place) * 3 + ending;
 }
 
@@ -51,7 +51,8 @@ TranscriptBuilder::TranscriptBuilder(const std::vector<std::string>& labels)
       finder_(finder_of(labels_)),
       failures_per_kind_(std::clamp<size_t>(4096 / (labels_.size() + 1), 2, 64)) {}
 
-std::vector<TranscriptBuilder::Label> TranscriptBuilder::parse_labels(const std::vector<std::string>& labels) {
+std::vector<TranscriptBuilder::Label> TranscriptBuilder::parse_labels(
+    const std::vector<std::string>& labels) {
   std::vector<Label> parsed;
   for (const std::string& given : labels) {
     const std::string cleaned = clean_text(given);
@@ -124,7 +125,7 @@ void TranscriptBuilder::add_settled(const Check& check) {
     transcript_.passed.push_back(shortened(without_timing(check.name), kLongestName));
   for_labels_in(check.name, [&](LabelEvidence& evidence, Span label) {
     const MatchQuality quality = check.origin == Origin::Framework ? quality_in_qualified(check.name, label)
-                                                      : quality_in_prose(check.name, label);
+                                                                   : quality_in_prose(check.name, label);
     Tally& tally = evidence.tallies.at(static_cast<size_t>(quality));
     ++(passed ? tally.passed : tally.skipped);
     if (quality == MatchQuality::Whole) transcript_.names.insert(hash_of(check.name.substr(0, label.size)));
@@ -152,10 +153,11 @@ void TranscriptBuilder::add_failure(const Check& check) {
     ++transcript_.failures[hash_of(name)];
     ++transcript_.failures[shape_of(name)];
   }
-  if (check.cause != InfraFailure::None && (has_label || transcript_.infra_failed.size() < kMostInfraFailed)) {
+  if (check.cause != InfraFailure::None &&
+      (has_label || transcript_.infra_failed.size() < kMostInfraFailed)) {
     const std::string_view kept = without_timing(check.name).substr(0, kLongestName);
     transcript_.infra_failed.emplace(check_key(check.name),
-                                 FailedCheck{.name = std::string(kept), .cause = check.cause});
+                                     FailedCheck{.name = std::string(kept), .cause = check.cause});
   }
   list_failure(check);
 }
@@ -186,7 +188,7 @@ void TranscriptBuilder::add_message(const Check& check, std::string_view message
     keep_shape(evidence, shape);
     if (check.outcome != Outcome::Failed) return;
     keep_labelled(evidence, message,
-                 {.label = label, .origin = Origin::Message, .cause = check.cause, .shape = shape});
+                  {.label = label, .origin = Origin::Message, .cause = check.cause, .shape = shape});
   });
 }
 
@@ -201,7 +203,8 @@ void TranscriptBuilder::add_unknown(std::string_view line, size_t word, bool may
   });
 }
 
-bool TranscriptBuilder::keep_labelled(LabelEvidence& evidence, std::string_view text, LabelledFailure labelled) const {
+bool TranscriptBuilder::keep_labelled(LabelEvidence& evidence, std::string_view text,
+                                      LabelledFailure labelled) const {
   std::vector<LabelledFailure>& kept = evidence.labelled_failures[kind_of(text, labelled)];
   if (kept.size() >= 2 * failures_per_kind_) return false;
   // The second half is for new shapes only, which a numbered series of failures cannot fill.

@@ -43,7 +43,9 @@ class TranscriptBuilder {
   void add_suite(std::string_view name, std::vector<Hash> failed_subtests);
   /// A line of no known form, which holds the word of that index in `finder`.
   void add_unknown(std::string_view line, size_t word, bool may_be_red);
-  void add_infra_failure(InfraFailure infra_failure) { ++transcript_.infra_failures.at(static_cast<size_t>(infra_failure)); }
+  void add_infra_failure(InfraFailure infra_failure) {
+    ++transcript_.infra_failures.at(static_cast<size_t>(infra_failure));
+  }
   void add_build_error() { ++transcript_.build_errors; }
   void add_unnamed_skips(size_t count) { transcript_.skipped += count; }
 

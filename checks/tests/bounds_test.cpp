@@ -16,7 +16,10 @@ std::string series(const std::string& lead, size_t count) {
 }
 
 size_t suspects_in(const std::string& output) {
-  return transcript_of(output, {.labels = {"limit"}})->labels.at("limit").labelled_failures.begin()->second.size();
+  return transcript_of(output, {.labels = {"limit"}})
+      ->labels.at("limit")
+      .labelled_failures.begin()
+      ->second.size();
 }
 
 }  // namespace

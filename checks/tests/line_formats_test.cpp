@@ -1,8 +1,8 @@
 // The edges of the formats that any suite may print: marked lines, thrown errors, tools, and unknown lines.
 
+#include "checks/records/infra_failure.hpp"
 #include "checks/tests/reader.hpp"
 #include "checks/tests/records.hpp"
-#include "checks/records/infra_failure.hpp"
 
 using namespace reproof;
 using namespace reproof::testing;

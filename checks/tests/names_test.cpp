@@ -1,8 +1,8 @@
 #include "checks/records/names.hpp"
 
+#include "checks/records/line_steps.hpp"
 #include "checks/records/lines.hpp"
 #include "checks/records/multi_string_finder.hpp"
-#include "checks/records/line_steps.hpp"
 #include "testing/catch.hpp"
 
 using namespace reproof::output;

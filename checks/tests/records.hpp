@@ -39,8 +39,9 @@ inline Parsed parsed(std::string_view text, const std::vector<std::string>& labe
     result.records.append(result.records.empty() ? "" : "; ").append(words_for(check));
   });
   output::Parser parser(builder, output::Parser::Stream::Whole);
-  output::LineSplitter splitter(
-      [&](const output::LinePiece& piece) { result.claims += ".TRS"[static_cast<size_t>(parser.read(piece))]; });
+  output::LineSplitter splitter([&](const output::LinePiece& piece) {
+    result.claims += ".TRS"[static_cast<size_t>(parser.read(piece))];
+  });
   splitter.feed(text);
   splitter.finish();
   parser.finish();

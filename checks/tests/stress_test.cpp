@@ -49,7 +49,8 @@ TEST_CASE("damaged and spliced output reads the same however it is cut") {
                            "unittest", "node-tap", "node-spec", "go-verbose", "cargo"}) {
     all += sample(name, "fail") + sample(name, "other");
   }
-  const OutputQuery query{.labels = {"limit", "t", "FAIL", "eleven is refused"}, .progress_pattern = "^.|\\d+$"};
+  const OutputQuery query{.labels = {"limit", "t", "FAIL", "eleven is refused"},
+                          .progress_pattern = "^.|\\d+$"};
   const auto baseline = transcript_of("ok limit\n", query);
   std::mt19937 random(GENERATE(1U, 2U));
   for (int round = 0; round < 300; ++round) {

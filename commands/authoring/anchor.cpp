@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "support/quoting.hpp"
 #include "support/ascii.hpp"
 #include "support/error.hpp"
 #include "support/number.hpp"
+#include "support/quoting.hpp"
 #include "support/text.hpp"
 
 namespace reproof::authoring {
@@ -122,7 +122,7 @@ Guard guard_at(const SourceText& source, const Location& location) {
   const std::string_view line = line_of(source, location);
   const size_t start = offset_in(source, line);
   constexpr std::string_view way_out = "give the line's new text with --replace";
-  const auto language = language_of(source.source()->file, source.text());
+  const auto language = source_language_of(source.source()->file, source.text());
   if (!language)
     throw Error(
         fmt::format("guards are not recognised in files like {}; {}", printable(location.file), way_out));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "mutator/edit/source_text.hpp"
 #include "commands/authoring/guards.hpp"
+#include "mutator/edit/source_text.hpp"
 
 namespace reproof::authoring {
 

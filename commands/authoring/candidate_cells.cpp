@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "commands/authoring/fixture_file.hpp"
 #include "checks/records/load_errors.hpp"
 #include "checks/records/names.hpp"
+#include "commands/authoring/fixture_file.hpp"
 #include "support/ascii.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"

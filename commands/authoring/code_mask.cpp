@@ -11,12 +11,10 @@
 namespace reproof::authoring {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 /// Each `…_end` gives the offset after what starts at `at`, or `at` if no such thing starts there.
 class Masker {
  public:
-  Masker(std::string_view text, Language language) : text_(text), language_(language), mask_(text) {}
+  Masker(std::string_view text, SourceLanguage language) : text_(text), language_(language), mask_(text) {}
 
   std::string mask() && {
     for (size_t at = 0; at < text_.size();) {
@@ -55,8 +53,8 @@ class Masker {
 
   [[nodiscard]] size_t comment_end(size_t at) const {
     if (has(at, "\\\n")) return at + 2;
-    if (language_ == Language::Python) return has(at, "#") ? line_end(at) : at;
-    if (language_ == Language::Shell)
+    if (language_ == SourceLanguage::Python) return has(at, "#") ? line_end(at) : at;
+    if (language_ == SourceLanguage::Shell)
       return has(at, "#") && (at == 0 || contains(" \t\n;", text_.substr(at - 1, 1))) ? line_end(at) : at;
     if (has(at, "//")) return line_end(at);
     return has(at, "/*") ? after("*/", at + 2) : at;
@@ -78,22 +76,22 @@ class Masker {
     const std::string_view first = text_.substr(at, 1);
     if (!contains("\"'`/\\#", first)) return at;
     switch (language_) {
-      case Language::Shell:
+      case SourceLanguage::Shell:
         return shell_literal_end(at);
-      case Language::Rust:
+      case SourceLanguage::Rust:
         return rust_literal_end(at);
-      case Language::Go:
+      case SourceLanguage::Go:
         if (first == "`") return after("`", at + 1);
         break;
-      case Language::JavaScript:
+      case SourceLanguage::JavaScript:
         if (first == "`") return quoted_end(at, first, Span::Lines);
         if (first == "/") return regex_end(at);
         break;
-      case Language::Python:
+      case SourceLanguage::Python:
         if (has(at, "'''")) return quoted_end(at, "'''", Span::Lines);
         break;
-      case Language::C:
-      case Language::Cpp:
+      case SourceLanguage::C:
+      case SourceLanguage::Cpp:
         if (const std::string_view prefix = word_before(at); !prefix.empty()) {
           if (first == "\"" && prefix.ends_with('R')) return raw_string_end(at);
           if (first == "'" && std::isdigit(static_cast<unsigned char>(prefix.front())) != 0) return at + 1;
@@ -142,7 +140,7 @@ class Masker {
   }
 
   void note_here_marker(size_t at) {
-    if (language_ != Language::Shell || !has(at, "<<") || (at > 0 && has(at - 1, "<"))) return;
+    if (language_ != SourceLanguage::Shell || !has(at, "<<") || (at > 0 && has(at - 1, "<"))) return;
     const size_t begin = std::min(text_.find_first_not_of("- '\"\\", at + 2), text_.size());
     size_t end = begin;
     while (end < text_.size() && is_word_byte(text_[end])) ++end;
@@ -159,33 +157,35 @@ class Masker {
   }
 
   std::string_view text_;
-  Language language_;
+  SourceLanguage language_;
   std::string mask_;
   std::string_view here_marker_;
 };
 
 }  // namespace
 
-std::optional<Language> language_of(const std::string& file, std::string_view text) {
-  constexpr std::pair<std::string_view, Language> extensions[] = {
-      {" .c .h .m ", Language::C},
-      {" .cc .cpp .cxx .hh .hpp .hxx .inl .ipp .mm .cu .java .cs .kt ", Language::Cpp},
-      {" .js .cjs .mjs .jsx .ts .cts .mts .tsx ", Language::JavaScript},
-      {" .py ", Language::Python},
-      {" .go ", Language::Go},
-      {" .rs ", Language::Rust},
-      {" .sh .bash .zsh ", Language::Shell}};
+std::optional<SourceLanguage> source_language_of(const std::string& file, std::string_view text) {
+  constexpr std::pair<std::string_view, SourceLanguage> extensions[] = {
+      {" .c .h .m ", SourceLanguage::C},
+      {" .cc .cpp .cxx .hh .hpp .hxx .inl .ipp .mm .cu .java .cs .kt ", SourceLanguage::Cpp},
+      {" .js .cjs .mjs .jsx .ts .cts .mts .tsx ", SourceLanguage::JavaScript},
+      {" .py ", SourceLanguage::Python},
+      {" .go ", SourceLanguage::Go},
+      {" .rs ", SourceLanguage::Rust},
+      {" .sh .bash .zsh ", SourceLanguage::Shell}};
   const std::string extension = " " + fs::path(file).extension().string() + " ";
   for (const auto& [names, language] : extensions) {
     if (contains(names, extension)) return language;
   }
   if (!text.starts_with("#!")) return std::nullopt;
   const std::string_view interpreter = text.substr(0, text.find('\n'));
-  if (contains(interpreter, "python")) return Language::Python;
-  if (contains(interpreter, "node")) return Language::JavaScript;
-  return contains(interpreter, "sh") ? std::optional(Language::Shell) : std::nullopt;
+  if (contains(interpreter, "python")) return SourceLanguage::Python;
+  if (contains(interpreter, "node")) return SourceLanguage::JavaScript;
+  return contains(interpreter, "sh") ? std::optional(SourceLanguage::Shell) : std::nullopt;
 }
 
-std::string mask_code(std::string_view text, Language language) { return Masker(text, language).mask(); }
+std::string mask_code(std::string_view text, SourceLanguage language) {
+  return Masker(text, language).mask();
+}
 
 }  // namespace reproof::authoring

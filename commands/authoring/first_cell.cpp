@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
-#include "project/files/listing.hpp"
+#include <fmt/format.h>
+
 #include "project/file_kinds.hpp"
+#include "project/files/listing.hpp"
 #include "support/ascii.hpp"
 #include "support/error.hpp"
+#include "support/json/json.hpp"
 #include "support/text.hpp"
 
 namespace reproof::authoring {
@@ -15,7 +18,7 @@ constexpr size_t most_cells = 4;
 constexpr size_t most_files_read = 200;
 
 /// Comments do not count, since a licence speaks of a "binary form ". Strings do: they may be commands.
-bool may_do_harm(std::string_view text, Language language) {
+bool may_do_harm(std::string_view text, SourceLanguage language) {
   const std::string mask = mask_code(text, language);
   std::string lower = lower_case(std::string(text));
   for (size_t at = 0; at < mask.size(); ++at) {
@@ -27,7 +30,7 @@ bool may_do_harm(std::string_view text, Language language) {
   return std::ranges::any_of(signs, [&](std::string_view sign) { return contains(lower, sign); });
 }
 
-std::vector<NewCell> cells_in(Sources& sources, const fs::path& file, Language language) {
+std::vector<NewCell> cells_in(Sources& sources, const fs::path& file, SourceLanguage language) {
   std::vector<NewCell> cells;
   try {
     SourceText& source = sources.text(file);
@@ -58,9 +61,9 @@ bool may_be_test(const fs::path& file) {
   return is_test_file(file) || lower_case(file.stem()).starts_with("test");
 }
 
-std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<Language>& languages) {
+std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<SourceLanguage>& languages) {
   std::vector<fs::path> files = discover_files(root, [&](const fs::path& file) {
-    const auto language = language_of(file, "");
+    const auto language = source_language_of(file, "");
     return language && std::ranges::count(languages, *language) != 0 && is_own_source(file);
   });
   std::string test_names;
@@ -81,7 +84,7 @@ std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<Langua
   std::vector<std::vector<NewCell>> by_file;
   for (const fs::path& file : files) {
     if (by_file.size() == most_cells) break;
-    if (auto cells = cells_in(sources, file, *language_of(file, "")); !cells.empty())
+    if (auto cells = cells_in(sources, file, *source_language_of(file, "")); !cells.empty())
       by_file.push_back(std::move(cells));
   }
   std::vector<NewCell> chosen;
@@ -91,6 +94,32 @@ std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<Langua
     }
   }
   return chosen;
+}
+
+std::string render_first_fixture(const fs::path& root, const Toolchain& toolchain) {
+  std::string text = "{\n";
+  const auto add = [&](std::string_view key, const std::string& value) {
+    if (valid_utf8(value) != value)
+      throw Error(fmt::format("\"{}\" is not UTF-8, which a fixture cannot hold", key));
+    if (!value.empty()) text += fmt::format("  \"{}\": {},\n", key, json_quoted(value));
+  };
+  add("setup", toolchain.setup);
+  add("build", toolchain.build);
+  add("command", toolchain.command);
+  add("progressPattern", toolchain.progress_pattern);
+  if (toolchain.has_no_outputs) text += "  \"outputs\": [],\n";
+
+  std::vector<std::string> suite;
+  for (const fs::path& file : discover_files(root, may_be_test)) {
+    const auto language = source_language_of(file, "");
+    if (language && std::ranges::count(toolchain.languages, *language) != 0 && is_own_source(file) &&
+        valid_utf8(file.string()) == file.string())
+      suite.push_back(json_quoted(file.string()));
+  }
+  constexpr size_t most_suite_files = 50;
+  if (!suite.empty() && suite.size() <= most_suite_files)
+    text += fmt::format("  \"suite\": [\n    {}\n  ],\n", join(suite, ",\n    "));
+  return text + "  \"mutations\": []\n}\n";
 }
 
 }  // namespace reproof::authoring

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "commands/authoring/anchor.hpp"
+#include "project/toolchains/toolchain.hpp"
 #include "support/files.hpp"
 
 namespace reproof::authoring {
@@ -13,6 +14,9 @@ bool may_be_test(const fs::path& file);
 
 /// A few negated guards that the suite is likely to notice, best first. None is in a file that seems to
 /// delete, signal or start anything, since nobody chose them.
-std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<Language>& languages);
+std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<SourceLanguage>& languages);
+
+/// A fixture with no cells. Its "suite" is the project's test files, if they are few.
+std::string render_first_fixture(const fs::path& root, const Toolchain& toolchain);
 
 }  // namespace reproof::authoring

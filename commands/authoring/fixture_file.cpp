@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "project/files/listing.hpp"
-#include "mutator/limits.hpp"
-#include "support/regular_file.hpp"
 #include "commands/authoring/fixture_text.hpp"
+#include "mutator/limits.hpp"
+#include "mutator/regular_file.hpp"
+#include "project/files/listing.hpp"
 #include "runner/workspace/recovery.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "reports/progress.hpp"
 #include "commands/authoring/anchor.hpp"
 #include "project/project.hpp"
+#include "reports/progress.hpp"
 
 namespace reproof::authoring {
 

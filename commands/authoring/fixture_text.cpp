@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "support/json/json.hpp"
 #include "support/error.hpp"
+#include "support/json/json.hpp"
 #include "support/text.hpp"
 
 namespace reproof::authoring {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\n";
+constexpr std::string_view json_blanks = " \t\r\n";
 
 struct Member {
   std::string key;
@@ -37,7 +37,7 @@ std::string gap_before(const JsonValue& parent, size_t index) {
     const JsonValue& previous = parent.children[index - 1];
     from = parent.source.find(',', start_in(parent, previous) + previous.source.size()) + 1;
   }
-  return std::string(parent.source.substr(from, parent.source.find_first_not_of(blanks, from) - from));
+  return std::string(parent.source.substr(from, parent.source.find_first_not_of(json_blanks, from) - from));
 }
 
 Layout layout_of(const JsonValue& object) {
@@ -46,7 +46,7 @@ Layout layout_of(const JsonValue& object) {
   const std::string_view inside = text.substr(0, text.size() - 1);
   Layout layout{.opening = gap_before(object, 0),
                 .colon = std::string(first_key.substr(first_key.rfind('"') + 1)),
-                .closing = std::string(inside.substr(inside.find_last_not_of(blanks) + 1)),
+                .closing = std::string(inside.substr(inside.find_last_not_of(json_blanks) + 1)),
                 .usual_gap = gap_before(object, std::min<size_t>(1, object.children.size() - 1))};
   for (size_t i = 0; i < object.children.size(); ++i)
     layout.gaps.push_back({object.children[i].key, i == 0 ? layout.usual_gap : gap_before(object, i)});

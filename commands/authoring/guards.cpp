@@ -10,19 +10,18 @@
 namespace reproof::authoring {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
 /// Bounds the search for the end of a condition that has none.
 constexpr size_t longest_header = 16384;
 
 class GuardFinder {
  public:
-  GuardFinder(std::string_view text, Language language)
+  GuardFinder(std::string_view text, SourceLanguage language)
       : text_(text), language_(language), code_(mask_code(text, language)) {}
 
   [[nodiscard]] std::vector<Guard> all() const {
     std::vector<Guard> guards;
     for (size_t at = 0; at < code_.size(); ++at) {
-      if (!guards.empty() && language_ == Language::Shell && at < guards.back().end) continue;
+      if (!guards.empty() && language_ == SourceLanguage::Shell && at < guards.back().end) continue;
       if (auto guard = guard_at(at)) guards.push_back(std::move(*guard));
     }
     return guards;
@@ -74,19 +73,19 @@ class GuardFinder {
   }
 
   [[nodiscard]] std::optional<Guard> guard_at(size_t at) const {
-    if (language_ == Language::Shell) return shell_guard(at);
-    const bool is_elif = language_ == Language::Python && has_word(at, "elif");
+    if (language_ == SourceLanguage::Shell) return shell_guard(at);
+    const bool is_elif = language_ == SourceLanguage::Python && has_word(at, "elif");
     if ((!is_elif && !has_word(at, "if")) || follows(at, "#.")) return std::nullopt;
     const size_t begin = at + (is_elif ? 4 : 2);
-    if (language_ == Language::Python) {
+    if (language_ == SourceLanguage::Python) {
       const size_t end =
           find_outside(begin, [&](size_t i) { return has(i, "\n") || (has(i, ":") && !has(i, ":=")); });
       auto guard = follows(at, "\n") && has(end, ":") ? with_condition(at, begin, end) : std::nullopt;
       if (guard) guard->is_open_at_start = !is_elif;
       return guard;
     }
-    if (language_ == Language::Go) return go_guard(at, begin);
-    return language_ == Language::Rust ? rust_guard(at, begin) : parenthesised_guard(at, begin);
+    if (language_ == SourceLanguage::Go) return go_guard(at, begin);
+    return language_ == SourceLanguage::Rust ? rust_guard(at, begin) : parenthesised_guard(at, begin);
   }
 
   /// `closer` is the token that ends the condition.
@@ -95,8 +94,10 @@ class GuardFinder {
     const size_t end = back_over(closer);
     if (begin >= end) return std::nullopt;
     const std::string_view condition = text(begin, end);
-    const bool is_python = language_ == Language::Python;
-    const std::string_view never = is_python ? "and False" : language_ == Language::C ? "&& 0" : "&& false";
+    const bool is_python = language_ == SourceLanguage::Python;
+    const std::string_view never = is_python                        ? "and False"
+                                   : language_ == SourceLanguage::C ? "&& 0"
+                                                                    : "&& false";
     const std::string_view gap = is_word_byte(code_[begin - 1]) ? " " : "";
     return Guard{start, end, Rewrite{begin, end, fmt::format("({}) {}", condition, never)},
                  Rewrite{begin, end, fmt::format("{}{}({})", gap, is_python ? "not " : "!", condition)},
@@ -106,7 +107,7 @@ class GuardFinder {
   /// `found`, for the condition `auto found = find()`.
   [[nodiscard]] std::string_view declared_name(size_t begin, size_t end) const {
     const size_t equals = code_.find('=', begin);
-    if (language_ != Language::Cpp || equals >= end || has(equals, "==")) return {};
+    if (language_ != SourceLanguage::Cpp || equals >= end || has(equals, "==")) return {};
     const size_t name_end = back_over(equals);
     size_t name = name_end;
     while (name > begin && is_word_byte(code_[name - 1])) --name;
@@ -205,13 +206,13 @@ class GuardFinder {
   }
 
   std::string_view text_;
-  Language language_;
+  SourceLanguage language_;
   std::string code_;
 };
 
 }  // namespace
 
-std::vector<Guard> find_guards(std::string_view text, Language language) {
+std::vector<Guard> find_guards(std::string_view text, SourceLanguage language) {
   return GuardFinder(text, language).all();
 }
 

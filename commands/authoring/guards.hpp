@@ -32,6 +32,6 @@ struct Guard {
 };
 
 /// Each `if`, and in a shell each `&&` or `||` list, in order. `text` has LF line ends.
-std::vector<Guard> find_guards(std::string_view text, Language language);
+std::vector<Guard> find_guards(std::string_view text, SourceLanguage language);
 
 }  // namespace reproof::authoring

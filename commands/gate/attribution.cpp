@@ -84,7 +84,8 @@ std::optional<BaseCell> find_base_cell(const CellResult& cell, std::span<const F
   for (const Fixture& fixture : base) {
     for (const Mutation& mutation : fixture.mutations) {
       const BaseCell base_cell{&fixture, &mutation};
-      if (is_same_cell(cell, mutation) && (!best || closeness(base_cell) > closeness(*best))) best = base_cell;
+      if (is_same_cell(cell, mutation) && (!best || closeness(base_cell) > closeness(*best)))
+        best = base_cell;
     }
   }
   return best;

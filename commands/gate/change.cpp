@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
-#include "project/files/listing.hpp"
-#include "mutator/edit/mutant.hpp"
-#include "support/quoting.hpp"
+#include "checks/transcript.hpp"
 #include "commands/gate/proof_changes.hpp"
 #include "commands/gate/selection.hpp"
-#include "checks/transcript.hpp"
+#include "mutator/edit/mutant.hpp"
 #include "project/scratch.hpp"
 #include "support/hash.hpp"
+#include "support/quoting.hpp"
 
 namespace reproof {
 namespace {
@@ -60,7 +59,8 @@ Change read_change(const Repository& repository, const std::string& base,
   const std::string tip = head ? *head : repository.resolve("HEAD", "--head");
   Change change{.base = repository.merge_base(repository.resolve(base, "--base"), tip)};
   change.files = repository.changed_files(change.base, tip);
-  if (!head) change.files.merge(repository.uncommitted_files());
+  if (head) return change;
+  for (const auto& [file, is_tracked] : repository.uncommitted_files()) change.files.insert(file);
   return change;
 }
 

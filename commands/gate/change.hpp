@@ -1,8 +1,8 @@
 #pragma once
 
 #include "mutator/fixture/fixture.hpp"
-#include "reports/result.hpp"
 #include "project/git/repository.hpp"
+#include "reports/result.hpp"
 
 namespace reproof {
 

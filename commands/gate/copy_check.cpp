@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "commands/gate/load_watch.hpp"
-#include "support/variables.hpp"
 #include "project/tree_walk.hpp"
+#include "support/environment.hpp"
+#include "support/job_ending.hpp"
 
 namespace reproof {
 namespace {

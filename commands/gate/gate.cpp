@@ -9,9 +9,9 @@
 #include "commands/gate/copy_check.hpp"
 #include "commands/gate/revision_run.hpp"
 #include "commands/gate/selection.hpp"
+#include "project/tree_walk.hpp"
 #include "runner/plan/sharding.hpp"
 #include "runner/workspace/recovery.hpp"
-#include "project/tree_walk.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -87,7 +87,8 @@ class Gate {
   bool is_head_the_work_tree() {
     if (options_.head.value_or("HEAD") == "HEAD") return true;
     if (head_ != repository_.resolve("HEAD", "--head")) return false;
-    if (std::ranges::includes(repository_.untracked_files(), repository_.uncommitted_files())) return true;
+    const auto is_tracked = [](const auto& file) { return file.second; };
+    if (std::ranges::none_of(repository_.uncommitted_files(), is_tracked)) return true;
     progress_.notice("the work tree has uncommitted edits, so --head is graded in a clean checkout");
     return false;
   }
@@ -153,7 +154,8 @@ class Gate {
       try {
         measure_base(report, base_cells);
       } catch (const Error& error) {
-        for (const auto& [cell, base_cell] : base_cells) record(*cell, {Attribution::Unmeasured, error.what()});
+        for (const auto& [cell, base_cell] : base_cells)
+          record(*cell, {Attribution::Unmeasured, error.what()});
       }
     }
     const auto is_unmeasured = [](const auto& pair) {
@@ -190,20 +192,22 @@ class Gate {
   }
 
   void measure_base(Report& report, const BaseCells& base_cells) {
-    progress_.notice(
-        fmt::format("measuring {} at base {}", counted(base_cells.size(), "finding"), abbreviated(change_.base)));
+    progress_.notice(fmt::format("measuring {} at base {}", counted(base_cells.size(), "finding"),
+                                 abbreviated(change_.base)));
     const Checkout checkout(repository_, change_.base);
     const RevisionRequest request = base_request(base_cells);
     const RevisionResult base = run_revision(project(), checkout, request, progress_);
     CopyCheck copies(project().root, checkout, base, request.options, progress_);
     for (const auto& [cell, base_cell] : base_cells) {
       const auto result = std::ranges::find(base.report.cells, base_cell.mutation->id, &CellResult::id);
-      if (const auto obstacle = base.obstacles.find(base_cell.fixture->path); obstacle != base.obstacles.end()) {
+      if (const auto obstacle = base.obstacles.find(base_cell.fixture->path);
+          obstacle != base.obstacles.end()) {
         record(*cell, {Attribution::Unmeasured, obstacle->second});
       } else if (result != base.report.cells.end()) {
-        AttributedFinding finding = cell->reason == Reason::RedBaseline
-                          ? attribute_red_baseline(report, *cell, base.report, *result, checkout.project())
-                          : attribute_cell(*cell, *result);
+        AttributedFinding finding =
+            cell->reason == Reason::RedBaseline
+                ? attribute_red_baseline(report, *cell, base.report, *result, checkout.project())
+                : attribute_cell(*cell, *result);
         const BaselineResult* baseline =
             baseline_of(base.report.baselines, *result, result->reason == Reason::RedBaseline);
         if (finding.attribution == Attribution::Inherited && baseline != nullptr) {
@@ -221,10 +225,12 @@ class Gate {
             place.top != project().top};
   }
 
-  [[nodiscard]] AttributedFinding attribute_red_baseline(const Report& head, const CellResult& cell, const Report& base,
-                                const CellResult& base_cell, const Project& base_project) const {
+  [[nodiscard]] AttributedFinding attribute_red_baseline(const Report& head, const CellResult& cell,
+                                                         const Report& base, const CellResult& base_cell,
+                                                         const Project& base_project) const {
     const BaselineResult* at_head = baseline_of(head.baselines, cell, true);
-    const BaselineResult* at_base = baseline_of(base.baselines, base_cell, base_cell.reason == Reason::RedBaseline);
+    const BaselineResult* at_base =
+        baseline_of(base.baselines, base_cell, base_cell.reason == Reason::RedBaseline);
     if (at_head == nullptr || at_base == nullptr)
       return {Attribution::Unmeasured, "its suite did not run at base"};
     return attribute_baseline(run_of(*at_head, head_project()), run_of(*at_base, base_project));

@@ -5,11 +5,10 @@
 #include <algorithm>
 
 #include "project/git/relocation.hpp"
-#include "support/variables.hpp"
 #include "project/git/store.hpp"
-#include "runner/schedule/cell_log.hpp"
+#include "runner/checkout_shell.hpp"
+#include "runner/workspace/job_log.hpp"
 #include "runner/workspace/outside_builds.hpp"
-#include "runner/workspace/run_token.hpp"
 #include "support/environment.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -46,18 +45,19 @@ class RevisionRun {
 
   RevisionResult run() && {
     map_folders();
+    relocation_ = shell_.relocation();
     result_.variables = relocation_.changed_variables();
-    const ScopedVariables variables(result_.variables);
     for (const Fixture& written : request_.fixtures) {
       Fixture fixture = relocated(written);
       std::string obstacle = why_not_apart(written, fixture);
-      if (obstacle.empty()) obstacle = set_up(fixture);
+      if (obstacle.empty()) obstacle = set_up(written);
       if (obstacle.empty()) {
         result_.fixtures.push_back(std::move(fixture));
       } else {
         result_.obstacles[written.path] = std::move(obstacle);
       }
     }
+    const ScopedVariables variables(result_.variables);
     if (!result_.fixtures.empty()) grade(result_.fixtures);
     return std::move(result_);
   }
@@ -67,7 +67,6 @@ class RevisionRun {
   [[nodiscard]] fs::path scratch() const { return checkout_.spare_dir().parent_path(); }
 
   void map_folders() {
-    relocation_.add(user_.top, checkout_.project().top);
     foreign_.push_back(user_.top);
     std::set<std::string> outputs(request_.other_outputs.begin(), request_.other_outputs.end());
     for (const Fixture& fixture : request_.fixtures) {
@@ -83,8 +82,8 @@ class RevisionRun {
       if (!is_within(own, scratch()))
         own = checkout_.spare_dir() / "outputs" / fs::path(folder).relative_path();
       fs::create_directories(own);
-      relocation_.add(folder, own);
-      relocation_.add(written.lexically_normal(), own);
+      shell_.redirect(folder, own);
+      shell_.redirect(written.lexically_normal(), own);
     }
   }
 
@@ -147,19 +146,15 @@ class RevisionRun {
     if (trim(fixture.setup).empty()) return "";
     const auto [known, is_new] = setups_.try_emplace(fixture.setup);
     if (!is_new) return known->second;
-    const TempDir own("setup", checkout_.spare_dir());
-    Supervisor supervisor(Supervisor::Kind::Guardian, own.path());
-    const Job job{fixture.setup, root(), run_environment(new_run_token()),
-                  baseline_limits({.build = fixture.build_timeout}).build};
+    const Job job = shell_.job(fixture.setup, baseline_limits({.build = fixture.build_timeout}).build);
     progress_.expect(1, 1);
-    progress_.started(0, fmt::format("setup of {}: {}", request_.side, written_.at(fixture.setup)));
+    progress_.started(0, fmt::format("setup of {}: {}", request_.side, fixture.setup));
     CellLog log;
-    const JobEnding ending = log.run(supervisor, job, request_.options.deadline);
+    const JobEnding ending = run_logged(log, shell_.supervisor(), job, request_.options.deadline);
     progress_.finished(0, ending.describe());
     constexpr std::size_t digits = 12;
-    const std::string file = log.save(
-        user_,
-        fmt::format("{}-setup-{}", request_.side, sha256(written_.at(fixture.setup)).substr(0, digits)));
+    const std::string file = save_log(
+        log, user_, fmt::format("{}-setup-{}", request_.side, sha256(fixture.setup).substr(0, digits)));
     if (!ending.success())
       known->second =
           fmt::format("the setup of {} failed ({}; log: {})", request_.side, ending.describe(), file);
@@ -206,7 +201,9 @@ class RevisionRun {
   const Checkout& checkout_;
   RevisionRequest request_;
   Progress& progress_;
-  Relocation relocation_{whole_environment()};
+  /// A `setup` that installed into the user's tools would leave them pointing at the checkout.
+  CheckoutShell shell_{user_, checkout_, CheckoutShell::Tools::Apart};
+  Relocation relocation_ = shell_.relocation();
   /// The user's tree and build folders.
   std::vector<fs::path> foreign_;
   /// Each relocated text as the fixture has it.

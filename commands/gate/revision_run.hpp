@@ -1,9 +1,9 @@
 #pragma once
 
 #include "project/git/checkout.hpp"
-#include "runner/supervisor/job.hpp"
-#include "runner/run.hpp"
 #include "project/source_file.hpp"
+#include "runner/run.hpp"
+#include "support/environment.hpp"
 
 namespace reproof {
 

@@ -6,8 +6,8 @@
 #include <csignal>
 
 #include "checks/summary.hpp"
-#include "support/shell_status.hpp"
 #include "commands/regress/comparison.hpp"
+#include "support/shell_status.hpp"
 #include "support/text.hpp"
 
 namespace reproof::regress {
@@ -230,7 +230,8 @@ std::string why_not_whole(const SuiteRun& run) {
   const TestList& test_list = run.test_list;
   if (test_list.overflowed) return "the suite reports more results than can be compared";
   if (!run.ending.success() && !has_failure(run))
-    return fmt::format("the suite failed ({}) outside any test: {}", run.ending.describe(), test_list.last_line);
+    return fmt::format("the suite failed ({}) outside any test: {}", run.ending.describe(),
+                       test_list.last_line);
   if (!run.ending.success() && test_list.build_errors > 0) return "the command's output has a build error";
   if (const auto failure = std::ranges::find(run.tests, Status::Failed, &TestResult::status);
       failure != run.tests.end() && !test_list.completeness.stop.empty()) {
@@ -238,8 +239,8 @@ std::string why_not_whole(const SuiteRun& run) {
                        test_list.completeness.stop);
   }
   // Tests that share an id are one result, but each has a record.
-  const auto named = static_cast<std::size_t>(
-      std::ranges::count(test_list.records, false, [](const TestRecord& record) { return record.test.is_inner; }));
+  const auto named = static_cast<std::size_t>(std::ranges::count(
+      test_list.records, false, [](const TestRecord& record) { return record.test.is_inner; }));
   if (named + test_list.unnamed_skips >= test_list.stated_total) return "";
   return fmt::format("the suite counts {} but names {}; {}", counted(test_list.stated_total, "test"), named,
                      advice_on_names);
@@ -276,7 +277,8 @@ Judgement judge_check(const SuiteRun& run) {
     return run.ending.describe() + (more.empty() ? "" : ": " + more);
   };
   if (run.ending.kind != JobEnding::Kind::Exited)
-    return {run.ending.kind == JobEnding::Kind::Cancelled ? RowResult::NotRun : RowResult::Failed, evidence("")};
+    return {run.ending.kind == JobEnding::Kind::Cancelled ? RowResult::NotRun : RowResult::Failed,
+            evidence("")};
   const auto failure = std::ranges::find(run.tests, Status::Failed, &TestResult::status);
   if (failure != run.tests.end())
     return {RowResult::Failed, evidence(in_quotes(failure->id) + " fails" + with_reason(*failure))};
@@ -309,7 +311,8 @@ std::vector<std::string> left_untested(const Result& result, const SuiteRun& hea
   for (const std::string& id : result.comparison.skipped_on_both)
     untested.push_back(in_quotes(id) + " is skipped on both sides");
   if (head.test_list.unnamed_skips > 0)
-    untested.push_back("head skips " + counted(head.test_list.unnamed_skips, "test") + " that it does not name");
+    untested.push_back("head skips " + counted(head.test_list.unnamed_skips, "test") +
+                       " that it does not name");
   if (!head.ending.success() && !head.test_list.completeness.shows_end && why_not_whole(head).empty()) {
     untested.push_back(fmt::format(
         "head's suite fails ({}) and does not show that it ran to its end, so later tests may not have run",

@@ -1,8 +1,9 @@
 #pragma once
 // Pure functions from what the runs showed to what may be claimed.
 
-#include "runner/supervisor/job.hpp"
 #include "checks/test_list.hpp"
+#include "commands/regress/result.hpp"
+#include "support/job_ending.hpp"
 
 namespace reproof::regress {
 

@@ -1,61 +1,25 @@
 #include "commands/regress/regress.hpp"
 
 #include <algorithm>
-#include <set>
 
-#include "project/git/relocation.hpp"
-#include "support/variables.hpp"
-#include "project/git/checkout.hpp"
-#include "project/git/repository.hpp"
 #include "commands/regress/comparison.hpp"
-#include "runner/schedule/cell_log.hpp"
-#include "runner/workspace/run_token.hpp"
-#include "support/environment.hpp"
+#include "project/git/repository.hpp"
+#include "runner/checkout_shell.hpp"
+#include "runner/workspace/job_log.hpp"
 #include "support/text.hpp"
 
 namespace reproof::regress {
 namespace {
 
-/// The folders of installed tools in the user's repository, which no revision holds.
-std::vector<fs::path> tool_folders(const Project& project) {
-  std::set<fs::path> folders{environment_variable("VIRTUAL_ENV"), environment_variable("CONDA_PREFIX")};
-  for (const fs::path& parent : {project.root, project.top}) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(parent)) {
-      std::error_code unreadable;
-      if (entry.path().filename() == "node_modules" || fs::exists(entry.path() / "pyvenv.cfg", unreadable))
-        folders.insert(entry.path());
-    }
-  }
-  std::erase_if(folders, [&](const fs::path& path) { return !is_within(path, project.top); });
-  return {folders.begin(), folders.end()};
-}
-
-/// What variables such as PYTHONPATH list that lies in the work tree and is wholly ignored by git.
-std::vector<fs::path> ignored_search_folders(const Project& project) {
-  std::vector<fs::path> folders;
-  for (const auto& [name, value] : whole_environment()) {
-    if (!name.ends_with("PATH")) continue;
-    for (const fs::path folder : split(value, ':')) {
-      std::error_code unreadable;
-      if (is_within(folder, project.top) && fs::exists(folder, unreadable) &&
-          git_output(project, {"ls-files", "--cached", "--others", "--exclude-standard", "--", folder}) == "")
-        folders.push_back(folder);
-    }
-  }
-  return folders;
-}
-
 /// A checkout, and the commands that run in it.
 class RevisionCheckout {
  public:
-  RevisionCheckout(std::string its_name, const Repository& repository, const std::string& commit, const Request& request,
-       Environment environment)
+  RevisionCheckout(std::string its_name, const Repository& repository, const std::string& commit,
+                   const Request& request)
       : name(std::move(its_name)),
-        user_(repository.project()),
         request_(request),
-        environment_(std::move(environment)),
         checkout_(repository, commit),
-        supervisor_(Supervisor::Kind::Guardian, checkout_.spare_dir()) {}
+        shell_(repository.project(), checkout_, CheckoutShell::Tools::Borrowed) {}
 
   void take_test_files(const RevisionCheckout& other) const {
     checkout_.take_files(other.checkout_, request_.test_files);
@@ -65,7 +29,8 @@ class RevisionCheckout {
     for (const auto& [step, line] :
          {std::pair("setup", request_.setup), std::pair("build", request_.build)}) {
       if (line.empty()) continue;
-      const JobEnding ending = log.run(supervisor_, job(line, limits().build), request_.deadline);
+      const JobEnding ending =
+          run_logged(log, shell_.supervisor(), shell_.job(line, limits().build), request_.deadline);
       if (ending.success()) continue;
       obstacle_ = std::string("the ") + step + " failed (" + ending.describe() + ")";
       return {.obstacle = obstacle_, .ending = {.kind = ending.kind}};
@@ -86,40 +51,16 @@ class RevisionCheckout {
   [[nodiscard]] const fs::path& root() const { return checkout_.project().root; }
   [[nodiscard]] StepTimes limits() const { return baseline_limits(request_.limits); }
 
-  /// What leads to the user's files leads to the checkout's, but for tools that it has not installed itself.
-  [[nodiscard]] Job job(const std::string& line, Milliseconds limit) const {
-    const fs::path& top = checkout_.project().top;
-    Relocation relocation(whole_environment());
-    relocation.add(user_.top, top);
-    const auto keep_absent = [&](const std::vector<fs::path>& folders) {
-      for (const fs::path& folder : folders) {
-        if (std::error_code unreadable; !fs::exists(top / folder.lexically_relative(user_.top), unreadable))
-          relocation.add(folder, folder);
-      }
-    };
-    keep_absent(tool_folders(user_));
-    Job job{relocation.apply(line), root(), environment_, limit};
-    job.environment.merge(relocation.changed_variables());
-    // Only for searching: a line or another variable may mean to write there.
-    keep_absent(ignored_search_folders(user_));
-    for (const auto& [variable, value] : whole_environment()) {
-      if (variable.ends_with("PATH") && job.environment.contains(variable))
-        job.environment[variable] = relocation.apply(value);
-    }
-    return job;
-  }
-
   SuiteRun run(const std::string& line, const std::string& results, CellLog& log) {
-    if (!results.empty()) supervisor_.remove(root() / results);
+    if (!results.empty()) shell_.supervisor().remove(root() / results);
     TestListReader reader(request_.claim.expect_red, checkout_.project().top);
     reader.feed_command(line);
-    for (const std::string variable : {"GOFLAGS", "GTEST_FAIL_FAST"})
-      reader.feed_command(variable + "=" + environment_variable(variable));
-    SuiteRun result{.ending = log.run(supervisor_, job(line, limits().test), request_.deadline,
-                                 [&](std::string_view output) { reader.feed(output); })};
+    SuiteRun result{.ending =
+                        run_logged(log, shell_.supervisor(), shell_.job(line, limits().test),
+                                   request_.deadline, [&](std::string_view output) { reader.feed(output); })};
     if (!results.empty() && result.ending.kind == JobEnding::Kind::Exited) {
       try {
-        const auto xml = supervisor_.read(root() / results);
+        const auto xml = shell_.supervisor().read(root() / results);
         if (!xml) throw Error("the command did not write it");
         reader.feed_junit(*xml);
       } catch (const Error& error) {
@@ -131,11 +72,9 @@ class RevisionCheckout {
     return result;
   }
 
-  const Project& user_;
   const Request& request_;
-  Environment environment_;
   Checkout checkout_;
-  Supervisor supervisor_;
+  CheckoutShell shell_;
   std::string obstacle_;
 };
 
@@ -190,7 +129,7 @@ class Regress {
   }
 
   RevisionCheckout side(std::string name, const std::string& commit) const {
-    return {std::move(name), repository_, commit, request_, environment_};
+    return {std::move(name), repository_, commit, request_};
   }
 
   /// At head, and at base.
@@ -208,7 +147,7 @@ class Regress {
     progress_.finished(0, run.obstacle.empty() ? run.ending.describe() : run.obstacle);
     note_ending(run);
     result_.runs.push_back(
-        {.name = side.name, .log = log.save(repository_.project(), "regress-" + side.name)});
+        {.name = side.name, .log = save_log(log, repository_.project(), "regress-" + side.name)});
     return run;
   }
 
@@ -256,13 +195,12 @@ class Regress {
     progress_.finished(0, std::string(name_of(judgement.result)));
     const std::string log_name = "regress-check-" + std::to_string(result_.rows.size() - 1);
     result_.rows.push_back({check.kind, check.command, result_.head, check.required, judgement,
-                            log.save(repository_.project(), log_name)});
+                            save_log(log, repository_.project(), log_name)});
   }
 
   Repository repository_;
   const Request& request_;
   Progress& progress_;
-  Environment environment_ = run_environment(new_run_token());
   Result result_;
   bool has_uncommitted_work_ = false;
 };

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "commands/regress/decision.hpp"
+#include "project/project.hpp"
 #include "reports/progress.hpp"
 #include "runner/grading/timeouts.hpp"
 #include "support/stop_signal.hpp"
-#include "commands/regress/decision.hpp"
-#include "project/project.hpp"
 
 namespace reproof::regress {
 

@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <pugixml.hpp>
-#include <sstream>
 
-#include "reports/formats/junit.hpp"
-#include "project/git/repository.hpp"
-#include "support/markdown.hpp"
+#include "reports/formats/junit_writer.hpp"
+#include "reports/formats/markdown_text.hpp"
+#include "support/commit_id.hpp"
 #include "support/text.hpp"
 
 namespace reproof::regress {
@@ -50,21 +48,12 @@ std::string title_of(const Row& row) { return row.kind + (row.required ? "" : " 
 /// A list of at most `room` bytes.
 std::string markdown_section(std::string_view heading, const std::vector<std::string>& items,
                              std::size_t room) {
-  if (items.empty()) return "";
-  std::string text = fmt::format("\n### {} ({})\n\n", heading, items.size());
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (text.size() + items[i].size() > room)
-      return text + fmt::format("- … and {} more, in the JSON report\n", items.size() - i);
-    text += "- " + items[i] + "\n";
-  }
-  return text;
+  MarkdownList list(room);
+  for (const std::string& item : items) list.add([&] { return item; }, [] { return ""; });
+  return list.section(heading);
 }
 
 std::string code(std::string_view untrusted) { return markdown_code(one_line(untrusted)); }
-
-void set(pugi::xml_node node, const char* attribute, std::string_view untrusted) {
-  node.append_attribute(attribute) = without_attachments(one_line(untrusted)).c_str();
-}
 
 }  // namespace
 
@@ -134,20 +123,14 @@ std::string render_markdown(const Result& result) {
 }
 
 std::string render_junit(const Result& result) {
-  pugi::xml_document document;
-  pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
-  set(suite, "name", "reproof regress");
-  std::size_t tests = 0;
-  std::size_t failures = 0;
-  std::size_t skipped = 0;
+  JunitSuite suite{"reproof regress"};
   const auto add = [&](const std::string& name, bool passed, bool blocks, const std::string& message) {
-    pugi::xml_node test = suite.append_child("testcase");
-    // The number keeps a viewer from merging two cases of one name.
-    set(test, "name", fmt::format("{}. {}", ++tests, name));
-    set(test, "classname", "reproof regress");
-    if (passed) return;
-    ++(blocks ? failures : skipped);
-    set(test.append_child(blocks ? "failure" : "skipped"), "message", message);
+    using enum JunitCase::Result;
+    suite.cases.push_back({.name = fmt::format("{}. {}", suite.cases.size() + 1, name),
+                           .result = passed   ? Passed
+                                     : blocks ? Failure
+                                              : Skipped,
+                           .message = one_line(message)});
   };
   if (!result.complete) add("the run is complete", false, true, headline(result));
   for (const Row& row : result.rows) {
@@ -158,12 +141,7 @@ std::string render_junit(const Result& result) {
     if (change.blocks())
       add(fmt::format("{}: {}", name_of(change.kind), change.id), false, true, remark_on(change));
   }
-  suite.append_attribute("tests") = tests;
-  suite.append_attribute("failures") = failures;
-  suite.append_attribute("skipped") = skipped;
-  std::ostringstream text;
-  document.save(text, "  ");
-  return text.str();
+  return write_junit({suite}, {});
 }
 
 }  // namespace reproof::regress

@@ -1,8 +1,8 @@
 #pragma once
 // Names, reasons and commands are untrusted text in each of these.
 
-#include "reports/terminal.hpp"
 #include "commands/regress/result.hpp"
+#include "reports/terminal.hpp"
 
 namespace reproof::regress {
 

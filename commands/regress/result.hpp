@@ -7,28 +7,10 @@
 #include <string_view>
 #include <vector>
 
+#include "checks/test_list.hpp"
 #include "support/error.hpp"
 
 namespace reproof::regress {
-
-enum class Status { Passed, Failed, Skipped };
-
-struct TestResult {
-  std::string id;
-  /// As its framework gives it: the id without a package, a program or a number.
-  std::string name;
-  Status status = Status::Passed;
-  /// What a failure said.
-  std::string reason;
-  /// Why a failure is no assertion's, such as "timed out". Empty if it is one.
-  std::string non_assertion_cause;
-  /// The expected assertion is in its name or among its failures.
-  bool is_expected = false;
-  /// Another test of this name, or a part of this one, passed.
-  bool also_passed = false;
-  /// It is shown only while the test that holds it fails, so its absence means nothing.
-  bool is_inner = false;
-};
 
 struct Totals {
   std::size_t passed = 0;
@@ -121,5 +103,4 @@ std::string_view name_of(RowResult result);
 
 ExitCode exit_code(const Result& result);
 
-/// The start of a commit id.
 }  // namespace reproof::regress

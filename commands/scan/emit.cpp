@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "mutator/languages/c/schemata.hpp"
 #include "mutator/edit/source_text.hpp"
+#include "mutator/languages/c/schemata.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -67,18 +67,18 @@ std::string emit_fixture(const Scan& scan, const fs::path& file) {
   Json fixture = {{"why", ""}};
   Json cells = Json::array();
   for (const CellResult& cell : scan.report.cells) {
-    if (cell.verdict != Verdict::Killed || cell.generated->killing_check.empty()) continue;
+    if (cell.verdict != Verdict::Killed || cell.origin->killing_check.empty()) continue;
     const EditRecord& edit = cell.edits.front();
     // JSON cannot hold other bytes, so the anchor would be dead.
     if (valid_utf8(edit.find) != edit.find) continue;
     if (!cell.build.empty()) fixture["build"] = cell.build;
     fixture["command"] = cell.command;
-    Json entry = {{"name", fmt::format("{} {} {}",
-                                       cell.generated->function.empty() ? "lambda" : cell.generated->function,
-                                       cell.generated->operator_name, cell.id)}};
+    Json entry = {
+        {"name", fmt::format("{} {} {}", cell.origin->function.empty() ? "lambda" : cell.origin->function,
+                             cell.origin->operator_name, cell.id)}};
     entry.update(scan.has_fatal_warnings ? quiet_edits(edit, with_lf(read_file(scan.root / edit.file)))
                                          : to_json(edit.file, edit.find, edit.replace));
-    entry["expectRed"] = cell.generated->killing_check;
+    entry["expectRed"] = cell.origin->killing_check;
     cells.push_back(std::move(entry));
   }
   const std::size_t left_out = count(scan.report, Verdict::Killed) - cells.size();

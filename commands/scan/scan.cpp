@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "mutator/languages/c/finder.hpp"
-#include "mutator/generate/mutations.hpp"
-#include "project/git/changed_lines.hpp"
 #include "commands/scan/scope.hpp"
-#include "mutator/languages/c/units.hpp"
+#include "mutator/generate/mutations.hpp"
+#include "mutator/languages/c/compile_database.hpp"
+#include "mutator/languages/languages.hpp"
+#include "project/git/changed_lines.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -35,7 +35,8 @@ struct SuiteCommands {
   std::string command;
 };
 
-SuiteCommands suite_commands_for(const Project& project, const fs::path& build_dir, const ScanOptions& options) {
+SuiteCommands suite_commands_for(const Project& project, const fs::path& build_dir,
+                                 const ScanOptions& options) {
   const bool is_inside = is_within(build_dir, project.root);
   const bool is_cmake = fs::exists(build_dir / "CMakeCache.txt");
   if (!is_cmake && !options.only_list && (!options.build || !options.command)) {
@@ -54,47 +55,8 @@ SuiteCommands suite_commands_for(const Project& project, const fs::path& build_d
   return commands;
 }
 
-/// What each file offers, over all the units that hold it.
-class CandidateSet {
- public:
-  CandidateSet(const scan::OperatorChoice& operators, const std::optional<ChangedLines>& changed)
-      : operators_(operators), changed_(changed) {}
-
-  void add(const scan::Syntax& syntax) {
-    scan::Findings findings = scan::find_candidates(syntax, operators_);
-    const auto is_wanted = [&](const scan::Range& range) {
-      return !changed_ ||
-             changed_->touches(syntax.source->file, syntax.line_at(range.begin), syntax.line_at(range.end));
-    };
-    const std::scoped_lock lock(mutex_);
-    for (scan::Candidate& candidate : findings.candidates) {
-      candidate.is_wanted = is_wanted(candidate.range);
-      const auto [known, is_new] = places_.try_emplace(
-          {candidate.source.get(), candidate.range, candidate.operator_name}, candidates.size());
-      if (is_new) {
-        candidates.push_back(std::move(candidate));
-      } else {
-        scan::reconcile(candidates[known->second], candidate);
-      }
-    }
-    for (const auto& [offset, reason] : findings.skipped) {
-      if (is_wanted({offset, offset})) skipped.try_emplace({syntax.source.get(), offset}, reason);
-    }
-  }
-
-  std::vector<scan::Candidate> candidates;
-  std::map<std::pair<const Source*, std::size_t>, std::string_view> skipped;
-
- private:
-  const scan::OperatorChoice& operators_;
-  const std::optional<ChangedLines>& changed_;
-  std::mutex mutex_;
-  std::map<std::tuple<const Source*, scan::Range, std::string_view>, std::size_t> places_;
-};
-
 std::vector<Mutation> generate(const Project& project, const fs::path& database, const ScanOptions& options,
                                Progress& progress, ScanRecord& record) {
-  const std::vector<scan::Unit> units = scan::load_compile_database(database);
   std::vector<std::string> files = files_in_scope(project, options.paths, database.parent_path());
   std::optional<ChangedLines> changed;
   if (options.since) {
@@ -103,15 +65,23 @@ std::vector<Mutation> generate(const Project& project, const fs::path& database,
     std::erase_if(files, [&](const std::string& file) { return !changed->has(file); });
   }
   Sources sources(project.root);
-  std::vector<std::shared_ptr<const Source>> wanted;
-  wanted.reserve(files.size());
-  for (const std::string& file : files) wanted.push_back(sources.get(file));
-
-  CandidateSet found(options.operators, changed);
+  scan::CandidateSet found([&](const std::string& file, std::size_t first_line, std::size_t last_line) {
+    return !changed || changed->touches(file, first_line, last_line);
+  });
   progress.expect(1, 1);
   progress.started(0, "parsing " + counted(files.size(), "file"));
-  const std::vector<std::string> unseen = parse_units(project, units, wanted, options.run.jobs,
-                                                 [&](const scan::Syntax& syntax) { found.add(syntax); });
+  std::vector<std::string> unseen;
+  for (const std::string& file : files) {
+    if (scan::language_of(file) == nullptr) unseen.push_back(file);
+  }
+  for (const scan::Language* language : scan::all_languages()) {
+    scan::ParseRequest request{.project = project, .builds = {database}, .jobs = options.run.jobs};
+    for (const std::string& file : files) {
+      if (language->owns(file)) request.files.push_back(sources.get(file));
+    }
+    std::ranges::move(language->find_candidates(request, options.operators, sources, found),
+                      std::back_inserter(unseen));
+  }
   progress.finished(0, "done");
   if (!unseen.empty()) {
     progress.notice(fmt::format("no unit of the compile database holds {}, so there is no mutant in: {}",
@@ -119,26 +89,18 @@ std::vector<Mutation> generate(const Project& project, const fs::path& database,
     record.skipped["a file that is not compiled"] = unseen.size();
   }
   for (const auto& [place, reason] : found.skipped) ++record.skipped[std::string(reason)];
-  find_includers(project, units, sources, found.candidates);
-  std::vector<Mutation> mutations = scan::to_mutations(std::move(found.candidates), sources);
-  std::erase_if(mutations, [](const Mutation& mutation) { return !mutation.generated->is_wanted; });
-  return mutations;
+  return scan::to_mutations(std::move(found.candidates), sources, options.run.activation);
 }
 
 /// A generated cell needs no control, so the selection is made here and not in the plan.
 void select(std::vector<Mutation>& mutations, const ScanOptions& options) {
   const std::vector<std::string>& only = options.run.plan.only;
-  const auto is_called = [](const Mutation& mutation, const std::string& word) {
-    return mutation.id == word || mutation.name == word;
-  };
-  for (const std::string& word : only) {
-    if (std::ranges::none_of(mutations, [&](const Mutation& m) { return is_called(m, word); }))
-      throw Error("--only: no mutant has the name or id \"" + word + "\"; --list shows them");
-  }
-  std::erase_if(mutations, [&](const Mutation& mutation) {
-    return !only.empty() &&
-           std::ranges::none_of(only, [&](const std::string& word) { return is_called(mutation, word); });
-  });
+  std::vector<const Mutation*> all;
+  all.reserve(mutations.size());
+  for (const Mutation& mutation : mutations) all.push_back(&mutation);
+  require_names(only, all);
+  std::erase_if(mutations,
+                [&](const Mutation& mutation) { return !only.empty() && !is_named(mutation, only); });
   if (options.sample) scan::sample(mutations, static_cast<std::size_t>(*options.sample), options.seed);
 }
 
@@ -170,7 +132,7 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
   PhaseClock clock;
   const fs::path database = locate_database(project, options);
   const SuiteCommands commands = suite_commands_for(project, database.parent_path(), options);
-  ScanRecord record{.strategy = options.run.strategy == Strategy::Schemata ? "schemata" : "rebuild",
+  ScanRecord record{.strategy = options.run.activation == Activation::Switch ? "schemata" : "rebuild",
                     .only_listed = options.only_list,
                     .only_changes = options.since.has_value(),
                     .min_score = options.min_score};
@@ -183,7 +145,7 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
       mutation.build = commands.build;
       mutation.command = commands.command;
     }
-    clock.begin(options.run.strategy == Strategy::Schemata ? "build" : "mutants");
+    clock.begin(options.run.activation == Activation::Switch ? "build" : "mutants");
     return fixtures;
   };
   RunOptions run = options.run;

@@ -5,9 +5,6 @@
 
 namespace reproof {
 
-/// The C and C++ files that git does not ignore, sorted.
-std::vector<std::string> c_family_files(const Project& project);
-
 /// Each named file, and below each named folder the project's own code. Throws for a path that does not
 /// exist.
 std::vector<std::string> files_in_scope(const Project& project, const std::vector<std::string>& paths,

@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "mutator/edit/dead_anchor.hpp"
-#include "project/files/listing.hpp"
-#include "support/json/json.hpp"
-#include "support/quoting.hpp"
 #include "mutator/edit/source_text.hpp"
+#include "mutator/fixture/fixture.hpp"
 #include "support/ascii.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/json/json.hpp"
+#include "support/quoting.hpp"
 #include "support/text.hpp"
 
 namespace reproof {

@@ -6,10 +6,10 @@
 #include <optional>
 
 #include "mutator/edit/dead_anchor.hpp"
-#include "mutator/limits.hpp"
-#include "support/quoting.hpp"
 #include "mutator/edit/source_text.hpp"
+#include "mutator/limits.hpp"
 #include "support/error.hpp"
+#include "support/quoting.hpp"
 #include "support/text.hpp"
 
 namespace reproof {

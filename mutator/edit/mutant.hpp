@@ -3,19 +3,14 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "mutator/fixture/fixture.hpp"
+#include "mutator/mutation.hpp"
 
 namespace reproof {
-
-struct Source {
-  /// Relative to the project's root, with links resolved, so that a file has one name.
-  std::string file;
-  std::string bytes;
-};
 
 class SourceText;
 

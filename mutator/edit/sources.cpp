@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "mutator/limits.hpp"
 #include "mutator/edit/mutant.hpp"
-#include "support/quoting.hpp"
-#include "support/regular_file.hpp"
 #include "mutator/edit/source_text.hpp"
+#include "mutator/limits.hpp"
+#include "mutator/regular_file.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/quoting.hpp"
 #include "support/text.hpp"
 
 namespace reproof {

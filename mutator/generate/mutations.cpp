@@ -45,7 +45,8 @@ auto place_of(const Candidate& candidate) {
 
 }  // namespace
 
-std::vector<Mutation> to_mutations(std::vector<Candidate> candidates, Sources& sources) {
+std::vector<Mutation> to_mutations(std::vector<Candidate> candidates, Sources& sources,
+                                   Activation activation) {
   constexpr std::size_t id_length = 12;
   constexpr std::size_t longest_quote = 60;
   std::ranges::sort(candidates, {}, place_of);
@@ -62,8 +63,14 @@ std::vector<Mutation> to_mutations(std::vector<Candidate> candidates, Sources& s
     mutation.name = fmt::format("{}:{} {} `{}`", file, candidate.line, candidate.operator_name,
                                 shortened(valid_utf8(candidate.flat_original), longest_quote));
     mutation.edits = {anchored_edit(candidate, sources.text(file))};
-    mutation.generated = std::make_shared<const Candidate>(std::move(candidate));
+    mutation.killed_by = KilledBy::AnyCheck;
+    mutation.activation = candidate.can_switch() ? activation : Activation::Rebuild;
+    mutation.ignored = candidate.ignored;
+    mutation.origin = {std::string(candidate.operator_name), candidate.function, candidate.line,
+                       candidate.range, candidate.replacement};
+    mutation.expression = std::make_shared<const Candidate>(std::move(candidate));
   }
+  std::erase_if(mutations, [](const Mutation& mutation) { return !mutation.expression->is_wanted; });
   return mutations;
 }
 

@@ -1,25 +1,11 @@
 #include "mutator/generate/switch_table.hpp"
 
-#include <fcntl.h>
-#include <fmt/format.h>
-#include <sys/mman.h>
-
 #include <cstring>
-
-#include "support/text.hpp"
 
 namespace reproof::scan {
 namespace {
 
-using Word = std::uint64_t;
-
-/// The table's first words. Two for each slot follow: its hits, and how many of them differed.
-enum Header : std::size_t { LoopAlarm, Mode, HitLimit, Hits, HeaderWords };
-
-// Any other mode is `first_slot` plus the slot that is on.
-constexpr Word idle = 0;
-constexpr Word probing = 1;
-constexpr Word first_slot = 2;
+using namespace switch_layout;
 
 std::string to_bytes(const std::vector<Word>& words) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(Word)};
@@ -30,74 +16,6 @@ Word word_at(std::string_view bytes, std::size_t index) {
   std::memcpy(&word, bytes.data() + index * sizeof word, sizeof word);
   return word;
 }
-
-std::size_t words_for(std::size_t slots) { return HeaderWords + 2 * slots; }
-
-/// The switch hides from the compiler what a condition implies, and repeats operands.
-constexpr std::string_view silenced_warnings =
-    "pragmas unknown-warning-option unknown-pragmas pedantic uninitialized maybe-uninitialized "
-    "return-type float-equal sign-compare type-limits unused-value unused-macros nonnull null-dereference "
-    "array-bounds stringop-overflow stringop-overread format-overflow format-truncation "
-    "implicit-fallthrough declaration-after-statement dangling-else parentheses misleading-indentation "
-    "duplicated-branches div-by-zero conversion sign-conversion old-style-cast "
-    "zero-as-null-pointer-constant long-long missing-prototypes missing-declarations "
-    "missing-variable-declarations tautological-compare comma switch-unreachable strict-overflow "
-    "unsafe-buffer-usage unreachable-code int-in-bool-context invalid-constexpr infinite-recursion";
-
-// Weak and hidden: one copy for each program or library, which a C `inline` function may also call. A process
-// that cannot map the table traps, because going on would make reached code look unreached.
-// A slot's first hit learns whether the slot has work to do. If not, each later hit costs one load and no
-// call, which matters since suites are built without optimisation.
-constexpr const char* runtime = R"(#ifdef __cplusplus
-extern "C" {{
-#endif
-#define REPROOF_SHARED __attribute__((weak, visibility("hidden")))
-typedef __UINT64_TYPE__ reproof_word;
-extern int reproof_open(const char*, int, ...) __asm__("open");
-extern int reproof_close(int) __asm__("close");
-extern int reproof_pause(void) __asm__("pause");
-extern void* reproof_mmap(void*, __SIZE_TYPE__, int, int, int, long) __asm__("mmap");
-REPROOF_SHARED reproof_word* reproof_table = 0;
-REPROOF_SHARED unsigned char reproof_off[{slots}] = {{0}};
-REPROOF_SHARED reproof_word* reproof_map(void) {{
-  reproof_word* reproof_t = __atomic_load_n(&reproof_table, __ATOMIC_RELAXED);
-  if (!reproof_t) {{
-    int reproof_fd = reproof_open("{path}", {open_flags});
-    reproof_t = (reproof_word*)reproof_mmap(0, {size}, {protection}, {sharing}, reproof_fd, 0);
-    if (reproof_t == (reproof_word*)-1) __builtin_trap();
-    reproof_close(reproof_fd);
-    __atomic_store_n(&reproof_table, reproof_t, __ATOMIC_RELAXED);
-  }}
-  return reproof_t;
-}}
-__attribute__((constructor)) static void reproof_start(void) {{ reproof_map(); }}
-REPROOF_SHARED int reproof_on(unsigned reproof_slot, int reproof_differs) {{
-  reproof_word* reproof_t = __atomic_load_n(&reproof_table, __ATOMIC_RELAXED);
-  if (!reproof_t) reproof_t = reproof_map();
-  if (reproof_t[{mode}] == {first_slot} + reproof_slot) {{
-    if (__atomic_add_fetch(reproof_t + {hits}, 1, __ATOMIC_RELAXED) <= reproof_t[{limit}]) return 1;
-    __atomic_store_n(reproof_t + {alarm}, ~(reproof_word)0, __ATOMIC_RELAXED);
-    for (;;) reproof_pause();
-  }}
-  if (reproof_t[{mode}] == {probing}) {{
-    reproof_t += {header} + 2 * reproof_slot;
-    
-    if (__atomic_load_n(reproof_t, __ATOMIC_RELAXED) < {most_hits}) {{
-      __atomic_fetch_add(reproof_t, 1, __ATOMIC_RELAXED);
-      if (reproof_differs) __atomic_fetch_add(reproof_t + 1, 1, __ATOMIC_RELAXED);
-      return 0;
-    }}
-    if (!reproof_differs) return 0;
-    if (!__atomic_load_n(reproof_t + 1, __ATOMIC_RELAXED)) __atomic_store_n(reproof_t + 1, 1, __ATOMIC_RELAXED);
-  }}
-  __atomic_store_n(reproof_off + reproof_slot, 1, __ATOMIC_RELAXED);
-  return 0;
-}}
-#define REPROOF_ON(slot, differs) (!__atomic_load_n(reproof_off + slot, __ATOMIC_RELAXED) && reproof_on(slot, differs))
-#ifdef __cplusplus
-}}
-#endif
-)";
 
 }  // namespace
 
@@ -124,28 +42,6 @@ std::optional<std::vector<SlotReading>> read_probing_table(std::string_view byte
 std::optional<MutantReading> read_mutant_table(std::string_view bytes) {
   if (bytes.size() != HeaderWords * sizeof(Word) || word_at(bytes, Mode) < first_slot) return std::nullopt;
   return MutantReading{word_at(bytes, Hits), word_at(bytes, LoopAlarm) != 0};
-}
-
-std::string warning_pragmas() {
-  std::string source;
-  for (const std::string_view warning : split(silenced_warnings, ' '))
-    source += fmt::format("#pragma GCC diagnostic ignored \"-W{}\"\n", warning);
-  return source;
-}
-
-std::string runtime_source(const fs::path& table, std::size_t slots) {
-  std::string source = warning_pragmas();
-  std::string path;
-  for (const char c : table.string()) path += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
-  using fmt::arg;
-  source += "#ifndef REPROOF_SHARED\n";
-  source += fmt::format(
-      fmt::runtime(runtime), arg("path", path), arg("open_flags", O_RDWR | O_CLOEXEC),
-      arg("size", words_for(slots) * sizeof(Word)), arg("protection", PROT_READ | PROT_WRITE),
-      arg("sharing", MAP_SHARED), arg("mode", +Mode), arg("limit", +HitLimit), arg("hits", +Hits),
-      arg("header", +HeaderWords), arg("alarm", +LoopAlarm), arg("slots", slots),
-      arg("most_hits", most_counted_hits), arg("probing", probing), arg("first_slot", first_slot));
-  return source + "#endif\n#line 1\n";
 }
 
 }  // namespace reproof::scan

@@ -7,8 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "support/files.hpp"
-
 namespace reproof::scan {
 
 /// With no mutant on, and nothing recorded.
@@ -38,11 +36,21 @@ struct MutantReading {
 std::optional<std::vector<SlotReading>> read_probing_table(std::string_view bytes, std::size_t slots);
 std::optional<MutantReading> read_mutant_table(std::string_view bytes);
 
-/// The code that opens each instrumented file, and gives it REPROOF_ON(slot, differs) . It is valid from C89
-/// and C++98 on, includes nothing, and leaves line numbers as they were.
-std::string runtime_source(const fs::path& table, std::size_t slots);
+/// The layout, for the runtimes.
+namespace switch_layout {
 
-/// Lines that turn off the warnings which a mutant or its switch may raise.
-std::string warning_pragmas();
+using Word = std::uint64_t;
+
+/// The table's first words. Two for each slot follow: its hits, and how many of them differed.
+enum Header : std::size_t { LoopAlarm, Mode, HitLimit, Hits, HeaderWords };
+
+// Any other mode is `first_slot` plus the slot that is on.
+constexpr Word idle = 0;
+constexpr Word probing = 1;
+constexpr Word first_slot = 2;
+
+inline std::size_t words_for(std::size_t slots) { return HeaderWords + 2 * slots; }
+
+}  // namespace switch_layout
 
 }  // namespace reproof::scan

@@ -3,84 +3,65 @@
 #include <algorithm>
 #include <set>
 
-#include "mutator/fixture/fixture.hpp"
-#include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
-#include "support/text.hpp"
+#include "project/git/status.hpp"
+#include "project/tree_walk.hpp"
 
 namespace reproof {
 namespace {
 
-/// Relative to `root`. None where git is missing or `root` is not in a checkout.
-std::set<fs::path> ignored_folders(const fs::path& root) {
-  std::set<fs::path> folders;
-  if (!find_program("git")) return folders;
-  const Captured listing = capture(
-      {.argv = {"git", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"},
-       .directory = root});
-  for (const std::string_view entry : split(listing.output, '\0')) {
-    if (entry.ends_with('/')) folders.emplace(entry.substr(0, entry.size() - 1));
-  }
-  return folders;
-}
-
-bool is_fixture_name(const fs::path& folder, const std::string& name) {
-  // Emacs locks and macOS resource forks take the name of the file that they belong to.
-  if (name.starts_with(".#") || name.starts_with("._")) return false;
-  return name.ends_with(".mutations.json") || (name.ends_with(".json") && folder.filename() == "mutations");
-}
-
-bool is_foreign_name(const fs::path& name) {
-  return name == ".git" || name == ".reproof" || name == "node_modules";
-}
-
-bool is_foreign_folder(const fs::path& path) {
-  std::error_code unreadable;
-  return is_foreign_name(path.filename()) || fs::exists(path / ".git", unreadable);
+std::vector<fs::path> files_below(const fs::path& root, const WalkOptions& options) {
+  std::vector<fs::path> files;
+  const FileVisitor add = [&](const fs::path& path, const struct stat& status) {
+    if (!S_ISDIR(status.st_mode)) files.push_back(path.lexically_relative(root));
+  };
+  walk_tree(root, add, options);
+  return files;
 }
 
 }  // namespace
 
-bool is_fixture_path(const std::string& file) {
-  const fs::path path = file;
-  return !file.starts_with("../") && is_fixture_name(path.parent_path(), path.filename()) &&
-         std::none_of(path.begin(), path.end(), is_foreign_name);
-}
-
-std::vector<fs::path> discover_files(const fs::path& root, const std::function<bool(const fs::path&)>& wanted,
-                                     OnUnreadable on_unreadable) {
-  const std::set<fs::path> ignored = ignored_folders(root);
-  std::vector<fs::path> found;
-  std::vector<fs::path> pending(1);
-  while (!pending.empty()) {
-    const fs::path folder = std::move(pending.back());
-    pending.pop_back();
-    std::error_code failure;
-    for (fs::directory_iterator entry(root / folder, failure), end; entry != end; entry.increment(failure)) {
-      const fs::path name = entry->path().filename();
-      std::error_code vanished;
-      if (entry->is_symlink(vanished) || !entry->is_directory(vanished)) {
-        if (!wanted || wanted(folder / name)) found.push_back(folder / name);
-      } else if (!ignored.contains(folder / name) && !is_foreign_folder(entry->path())) {
-        pending.push_back(folder / name);
-      }
-    }
-    // Passing over it could turn the fixtures inside into a silent pass.
-    if (on_unreadable == OnUnreadable::Refuse && failure && failure != std::errc::no_such_file_or_directory) {
-      throw Error("cannot look for fixtures in " + printable((root / folder).string()) + ": " +
-                  failure.message() + "; have git ignore that folder, or name the fixtures");
+std::vector<std::string> list_files(const Project& project, NestedCheckouts nested) {
+  const auto listed = git_output(project, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"});
+  std::vector<std::string> files;
+  for (std::string& file : git_entries(listed.value_or(""))) {
+    std::error_code absent;
+    // A submodule or a nested repository is listed as its folder.
+    if (!fs::is_directory(fs::symlink_status(project.root / file, absent))) {
+      files.push_back(std::move(file));
+    } else if (const Project inner = open_project(project.root / file);
+               nested == NestedCheckouts::Entered && inner.top != project.top) {
+      for (const std::string& name : list_files(inner, nested)) files.push_back(fs::path(file) / name);
     }
   }
-  std::ranges::sort(found);
-  return found;
+  if (listed.value_or("").empty())
+    std::ranges::copy(files_below(project.root, {}), std::back_inserter(files));
+  std::ranges::sort(files);
+  return files;
 }
 
-std::vector<fs::path> discover_fixtures(const fs::path& root) {
-  const auto is_fixture = [](const fs::path& file) {
-    return is_fixture_name(file.parent_path(), file.filename());
+std::vector<std::string> list_regular_files(const Project& project,
+                                            const std::function<bool(const fs::path&)>& is_wanted) {
+  std::vector<std::string> files = list_files(project, NestedCheckouts::LeftOut);
+  std::erase_if(files, [&](const std::string& file) {
+    return !is_wanted(file) || !fs::is_regular_file(fs::symlink_status(project.root / file));
+  });
+  return files;
+}
+
+std::vector<fs::path> discover_files(const fs::path& root,
+                                     const std::function<bool(const fs::path&)>& is_wanted,
+                                     const std::function<void(const fs::path&)>& on_unreadable) {
+  std::set<fs::path> ignored;
+  for (const std::string& entry : ignored_entries(open_project(root))) ignored.insert(root / entry);
+  const auto is_own = [&](const fs::path& folder) {
+    std::error_code unreadable;
+    return !ignored.contains(folder / "") && folder.filename() != "node_modules" &&
+           !fs::exists(folder / ".git", unreadable);
   };
-  return discover_files(root, is_fixture, OnUnreadable::Refuse);
+  std::vector<fs::path> files = files_below(root, {is_own, on_unreadable});
+  if (is_wanted) std::erase_if(files, std::not_fn(is_wanted));
+  std::ranges::sort(files);
+  return files;
 }
 
 }  // namespace reproof

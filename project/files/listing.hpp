@@ -1,21 +1,28 @@
 #pragma once
 
+// The files of a project. Names are relative to its root, and sorted.
+
 #include <functional>
+#include <string>
 #include <vector>
 
-#include "support/files.hpp"
+#include "project/project.hpp"
 
 namespace reproof {
 
-enum class OnUnreadable { Refuse, Skip };
+enum class NestedCheckouts { Entered, LeftOut };
 
-/// The files below `root`, or the `wanted` ones, relative to it and sorted. It does not enter folders that
-/// git ignores, links, `node_modules` or other checkouts.
+/// The files and links that git does not ignore. Without git, or in a folder that it ignores, all of them.
+std::vector<std::string> list_files(const Project& project, NestedCheckouts nested);
+
+/// The wanted ones among those of the project's own checkout, without links.
+std::vector<std::string> list_regular_files(const Project& project,
+                                            const std::function<bool(const fs::path&)>& is_wanted);
+
+/// Where to look for something by its name: all files, ignored ones too, but for those in an ignored folder,
+/// `node_modules` or another checkout. `on_unreadable` is that of `WalkOptions`.
 std::vector<fs::path> discover_files(const fs::path& root,
-                                     const std::function<bool(const fs::path&)>& wanted = {},
-                                     OnUnreadable on_unreadable = OnUnreadable::Skip);
-
-/// Whether `discover_fixtures` takes a file of this name, from the project's root, for a fixture.
-bool is_fixture_path(const std::string& file);
+                                     const std::function<bool(const fs::path&)>& is_wanted = {},
+                                     const std::function<void(const fs::path&)>& on_unreadable = {});
 
 }  // namespace reproof

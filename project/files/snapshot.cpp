@@ -7,9 +7,8 @@
 #include <algorithm>
 #include <array>
 
-#include "runner/plan/settings.hpp"
+#include "project/git/status.hpp"
 #include "project/tree_walk.hpp"
-#include "project/files/tree_watch.hpp"
 #include "support/descriptor.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -47,18 +46,11 @@ bool is_build_folder(const fs::path& folder) {
 
 /// Visits the regular files and the links below `folder`. A build folder is visited and not entered.
 void walk_sources(const fs::path& folder, const FileVisitor& visit) {
-  std::error_code unreadable;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
-    const fs::path& path = entry.path();
-    struct stat status{};
-    if (path.filename() == ".git" || path.filename() == ".reproof" || ::lstat(path.c_str(), &status) != 0)
-      continue;
-    if (S_ISDIR(status.st_mode) && !is_build_folder(path)) {
-      walk_sources(path, visit);
-    } else if (S_ISDIR(status.st_mode) || S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)) {
+  const FileVisitor filtered = [&](const fs::path& path, const struct stat& status) {
+    if (S_ISDIR(status.st_mode) ? is_build_folder(path) : S_ISREG(status.st_mode) || S_ISLNK(status.st_mode))
       visit(path, status);
-    }
-  }
+  };
+  walk_tree(folder, filtered, {.enters = std::not_fn(is_build_folder)});
 }
 
 bool is_byproduct(const fs::path& file, const struct stat& status) {
@@ -138,7 +130,26 @@ std::string digest_work(const Project& project) {
   return digest_of(contents);
 }
 
-FileStamps stamp_files(const Project& project, const Plan& plan, bool in_place) {
+bool is_scratch_file(const fs::path& file) {
+  const std::string name = file.filename();
+  const std::string extension = file.extension();
+  return extension == ".log" || extension == ".out" || extension == ".swp" || extension == ".swx" ||
+         name.ends_with('~') || name.ends_with('#') || name.starts_with(".#") ||
+         contains("/" + file.string(), "/.reproof/");
+}
+
+FileStamps stamp_files(const Project& project, const std::vector<std::string>& files) {
+  FileStamps stamps;
+  for (const std::string& file : files) {
+    struct stat status{};
+    if (::stat((project.root / file).c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+        !is_own_output(status))
+      stamps[file] = stamp_of(status);
+  }
+  return stamps;
+}
+
+FileStamps stamp_inputs(const Project& project, CompiledFiles compiled) {
   FileStamps stamps;
   const std::size_t prefix = (project.root / "").native().size();
   walk_sources(project.root, [&](const fs::path& file, const struct stat& status) {
@@ -151,22 +162,12 @@ FileStamps stamp_files(const Project& project, const Plan& plan, bool in_place) 
     }
     // Reports are looked for near the top only, since that means opening each file.
     if ((is_scratch_file(name) && !name.ends_with(".out")) || is_own_output(status) ||
-        (std::ranges::count(name, '/') < 2 && is_report(file)) || (in_place && is_compiled(file, status)))
+        (std::ranges::count(name, '/') < 2 && is_report(file)) ||
+        (compiled == CompiledFiles::LeftOut && is_compiled(file, status)))
       return;
     stamps[name] = stamp_through(file, status);
   });
   stamp_tracked_exceptions(project, stamps);
-  for (const std::string& name : plan.essential_files()) {
-    if (!name.empty() && !stamps.contains(name))
-      stamps[name] = sha256(try_read_file(project.root / name).value_or(""));
-  }
-  const auto by_content = [&](const Source& source) { stamps[source.file] = sha256(source.bytes); };
-  if (!in_place) return stamps;
-  for (const Suite& suite : plan.suites) {
-    stamps.erase(fs::path(suite.junit).lexically_normal());
-    for (const auto& target : suite.targets) by_content(*target);
-  }
-  for (const FileChange& change : plan.substitutes) by_content(*change.source);
   return stamps;
 }
 
@@ -183,22 +184,18 @@ std::vector<std::string> changed_files(const FileStamps& before, const FileStamp
   std::erase_if(changed, [&](const std::string& file) {
     // A ".out" file that had no content is a job's output; one that had may be what a test expects.
     const auto old = before.find(file);
-    return (file.ends_with(".out") && (old == before.end() || old->second.starts_with("0 "))) ||
+    return (file.ends_with(".out") && (old == before.end() || is_stamp_of_empty_file(old->second))) ||
            std::ranges::any_of(written, [&](const std::string& holder) { return holds(holder, file); });
   });
   return changed;
 }
 
 std::vector<std::string> ignored_holders(const Project& project, const std::vector<std::string>& files) {
-  std::vector<std::string> holders;
-  if (files.empty()) return holders;
-  const std::string ignored =
-      git_output(project, {"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"})
-          .value_or("");
-  for (const std::string_view holder : split(ignored, '\0')) {
-    if (std::ranges::any_of(files, [&](const std::string& file) { return holds(holder, file); }))
-      holders.emplace_back(holder);
-  }
+  if (files.empty()) return {};
+  std::vector<std::string> holders = ignored_entries(project);
+  std::erase_if(holders, [&](const std::string& holder) {
+    return std::ranges::none_of(files, [&](const std::string& file) { return holds(holder, file); });
+  });
   return holders;
 }
 

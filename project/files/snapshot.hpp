@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "runner/plan/plan.hpp"
 #include "project/project.hpp"
 
 namespace reproof {
@@ -17,11 +16,20 @@ std::string digest_work(const Project& project);
 /// By path from the root, a value that changes whenever the file is written, even if the edit is undone.
 using FileStamps = std::map<std::string, std::string>;
 
-/// Leaves out logs, JSON reports and build folders, but for their configuration. `in_place`: the run itself
-/// rewrites the targets, which therefore count by their content, and compiled files, which do not count.
-FileStamps stamp_files(const Project& project, const Plan& plan, bool in_place);
+/// A log, a job's output or an editor's file, by its path from the project's root.
+bool is_scratch_file(const fs::path& file);
 
-/// The files added, changed or removed, but for those at or below one of `written`.
+/// Of those of `files` that are regular files or lead to one.
+FileStamps stamp_files(const Project& project, const std::vector<std::string>& files);
+
+inline bool is_stamp_of_empty_file(const std::string& stamp) { return stamp.starts_with("0 "); }
+
+enum class CompiledFiles { Stamped, LeftOut };
+
+/// Of the whole tree but for logs, JSON reports and build folders, of which only the configuration counts.
+FileStamps stamp_inputs(const Project& project, CompiledFiles compiled);
+
+/// The files added, changed or removed, but for a job's output and those at or below one of `written`.
 std::vector<std::string> changed_files(const FileStamps& before, const FileStamps& now,
                                        const std::vector<std::string>& written);
 

@@ -1,85 +1,36 @@
 #include "project/files/tree_watch.hpp"
 
+#include "project/files/listing.hpp"
 #include "project/tree_walk.hpp"
-#include "support/text.hpp"
 
 namespace reproof {
-namespace {
-
-std::vector<std::string> files_below(const fs::path& folder, const fs::path& root) {
-  std::vector<std::string> files;
-  walk_tree(folder, [&](const fs::path& path, const struct stat& status) {
-    if (!S_ISDIR(status.st_mode)) files.push_back(path.lexically_relative(root));
-  });
-  return files;
-}
-
-std::vector<std::string> files_not_ignored(const Project& project) {
-  std::vector<std::string> files;
-  if (const auto listed =
-          git_output(project, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"})) {
-    for (const std::string_view file : split(*listed, '\0')) {
-      // A submodule or a nested repository is listed as its folder.
-      std::error_code absent;
-      const fs::path path = project.root / file;
-      if (file.empty() || !fs::is_directory(fs::symlink_status(path, absent))) {
-        files.emplace_back(file);
-      } else if (const Project nested = open_project(path); nested.top != project.top) {
-        for (const std::string& inner : files_not_ignored(nested)) files.push_back(fs::path(file) / inner);
-      }
-    }
-  } else {
-    files = files_below(project.root, project.root);
-  }
-  std::erase_if(files, [](const std::string& file) { return file.empty() || is_scratch_file(file); });
-  return files;
-}
-
-}  // namespace
-
-bool is_scratch_file(const fs::path& file) {
-  const std::string name = file.filename();
-  const std::string extension = file.extension();
-  return extension == ".log" || extension == ".out" || extension == ".swp" || extension == ".swx" ||
-         name.ends_with('~') || name.ends_with('#') || name.starts_with(".#") ||
-         contains("/" + file.string(), "/.reproof/");
-}
 
 TreeWatch::TreeWatch(Project project, std::vector<std::string> essential)
-    : project_(std::move(project)),
-      essential_(std::move(essential)),
-      start_(snapshot()),
-      ignored_(files_below(project_.root, project_.root)) {
-  std::erase_if(ignored_, [&](const std::string& file) {
-    return start_.contains(file) || is_scratch_file(file) || contains("/" + file, "/.");
-  });
+    : project_(std::move(project)), essential_(std::move(essential)), start_(snapshot()) {
+  const auto is_shown = [](const fs::path& path) { return !path.filename().string().starts_with('.'); };
+  const FileVisitor note = [&](const fs::path& path, const struct stat& status) {
+    fs::path file = path.lexically_relative(project_.root);
+    if (!S_ISDIR(status.st_mode) && is_shown(file) && !start_.contains(file) && !is_scratch_file(file))
+      ignored_.push_back(std::move(file));
+  };
+  walk_tree(project_.root, note, {.enters = is_shown});
 }
 
-std::map<std::string, TreeWatch::State> TreeWatch::snapshot() const {
-  std::vector<std::string> files = files_not_ignored(project_);
+FileStamps TreeWatch::snapshot() const {
+  std::vector<std::string> files = list_files(project_, NestedCheckouts::Entered);
+  std::erase_if(files, is_scratch_file);
   files.insert(files.end(), essential_.begin(), essential_.end());
-  std::map<std::string, State> states;
-  for (const std::string& file : files) {
-    struct stat status{};
-    if (::stat((project_.root / file).c_str(), &status) != 0 || !S_ISREG(status.st_mode) ||
-        is_own_output(status))
-      continue;
-    // The ctime also moves when an edit is undone and the mtime set back.
-    states[file] = {static_cast<std::uintmax_t>(status.st_size), to_file_time(status.st_ctim)};
-  }
-  return states;
+  return stamp_files(project_, files);
 }
 
 std::vector<std::string> TreeWatch::moved_files() const {
-  std::map<std::string, State> now = snapshot();
-  std::vector<std::string> moved;
-  for (const auto& [file, before] : start_) {
-    const auto entry = now.extract(file);
-    // A file that starts empty is where `tee` keeps this run's own output.
-    if (entry.empty() || (entry.mapped() != before && before.size > 0)) moved.push_back(file);
-  }
-  for (const auto& added : now) moved.push_back(added.first);
-  for (const std::string& file : ignored_) {
+  const FileStamps now = snapshot();
+  std::vector<std::string> moved = changed_files(start_, now, {});
+  // A file that starts empty is where `tee` keeps this run's own output.
+  std::erase_if(moved, [&](const std::string& file) {
+    return start_.contains(file) && now.contains(file) && is_stamp_of_empty_file(start_.at(file));
+  });
+  for (const fs::path& file : ignored_) {
     std::error_code absent;
     if (!fs::exists(fs::symlink_status(project_.root / file, absent))) moved.push_back(file);
   }

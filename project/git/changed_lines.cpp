@@ -23,12 +23,11 @@ std::optional<std::pair<std::size_t, std::size_t>> new_lines_of(std::string_view
 ChangedLines::ChangedLines(const Repository& repository, const std::string& revision, const std::string& flag,
                            const std::function<bool(const std::string&)>& is_wanted) {
   const std::string base = repository.merge_base(repository.resolve(revision, flag), "HEAD");
-  const std::set<std::string> untracked = repository.untracked_files();
-  std::set<std::string> changed = repository.changed_files(base, "HEAD");
-  changed.merge(repository.uncommitted_files());
-  for (const std::string& file : changed) {
+  std::map<std::string, bool> changed = repository.uncommitted_files();
+  for (const std::string& file : repository.changed_files(base, "HEAD")) changed.emplace(file, true);
+  for (const auto& [file, is_tracked] : changed) {
     if (file.starts_with("../") || !is_wanted(file)) continue;
-    if (untracked.contains(file)) {
+    if (!is_tracked) {
       files_[file].emplace_back(1, std::numeric_limits<std::size_t>::max());
       continue;
     }

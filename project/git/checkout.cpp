@@ -71,8 +71,7 @@ void Checkout::take_files(const Checkout& other, const std::vector<std::string>&
   };
   git({"restore", "--no-recurse-submodules", "--staged", "--worktree", "--source", other.commit_});
   // Git chose filters and line ends by this commit's attributes, and the other's may differ.
-  const std::string names = git({"ls-files", "-z"});
-  for (const std::string_view name : split(names, '\0')) {
+  for (const std::string& name : git_entries(git({"ls-files", "-z"}))) {
     const fs::path source = other.project_.root / name;
     if (fs::is_regular_file(fs::symlink_status(source)))
       fs::copy_file(source, project_.root / name, fs::copy_options::overwrite_existing);

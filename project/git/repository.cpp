@@ -17,8 +17,8 @@ constexpr const char* deepen =
     "actions/checkout, `GIT_DEPTH: 0` on GitLab)";
 
 std::optional<std::string> answer(const Project& project, const std::vector<std::string>& arguments) {
-  const Captured result = capture(git_command(project.root, arguments));
-  return result.status.success() ? std::optional(std::string(trim(result.output))) : std::nullopt;
+  const auto output = git_output(project, arguments);
+  return output ? std::optional(std::string(trim(*output))) : std::nullopt;
 }
 
 std::optional<std::string> commit_of(const Project& project, const std::string& revision) {
@@ -87,35 +87,25 @@ std::string Repository::merge_base(const std::string& base, const std::string& h
                                     is_shallow(project_) ? deepen : "their histories are unrelated")));
 }
 
-/// `names` end in NUL, and are relative to the repository's top once `columns` are dropped.
-std::set<std::string> Repository::from_root(std::string_view names, std::size_t columns) const {
-  std::set<std::string> files;
-  for (std::string_view name : split(names, '\0')) {
-    if (name.size() <= columns) continue;
-    name.remove_prefix(columns);
-    if (name.ends_with('/')) name.remove_suffix(1);
-    files.insert((project_.top / name).lexically_relative(project_.root));
-  }
-  return files;
+std::string Repository::from_root(std::string_view name) const {
+  if (name.ends_with('/')) name.remove_suffix(1);
+  return (project_.top / name).lexically_relative(project_.root);
 }
 
 std::set<std::string> Repository::changed_files(const std::string& from, const std::string& to) const {
-  return from_root(
-      checked_output(git_command(project_.top, {"diff-tree", "-r", "-z", "--name-only", "--no-renames",
-                                                "--ignore-submodules=none", from, to, "--"})));
+  const Command diff = git_command(project_.top, {"diff-tree", "-r", "-z", "--name-only", "--no-renames",
+                                                  "--ignore-submodules=none", from, to, "--"});
+  std::set<std::string> files;
+  for (const std::string& name : git_entries(checked_output(diff))) files.insert(from_root(name));
+  return files;
 }
 
-std::set<std::string> Repository::uncommitted_files() const {
-  // Not `git diff`, which rewrites the index.
-  constexpr std::size_t status_columns = 3;
-  return from_root(git({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
-                        "--ignore-submodules=untracked"}),
-                   status_columns);
-}
-
-std::set<std::string> Repository::untracked_files() const {
-  return from_root(
-      checked_output(git_command(project_.top, {"ls-files", "-z", "--others", "--exclude-standard"})));
+std::map<std::string, bool> Repository::uncommitted_files() const {
+  const auto work = uncommitted_work(project_, Untracked::ListedOutsideSubmodules);
+  if (!work) throw Error("`git status` fails in " + printable(project_.root.string()));
+  std::map<std::string, bool> files;
+  for (const auto& [name, is_tracked] : *work) files[from_root(name)] = is_tracked;
+  return files;
 }
 
 std::map<std::string, std::string> Repository::read_files(const std::string& commit,

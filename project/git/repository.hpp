@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "project/project.hpp"
+#include "project/git/status.hpp"
 #include "support/commit_id.hpp"
 
 namespace reproof {
@@ -32,9 +32,8 @@ class Repository {
   /// From the merge base, this is the three-dot diff.
   [[nodiscard]] std::set<std::string> changed_files(const std::string& from, const std::string& to) const;
 
-  /// What differs from HEAD in the index or the work tree, and the untracked files.
-  [[nodiscard]] std::set<std::string> uncommitted_files() const;
-  [[nodiscard]] std::set<std::string> untracked_files() const;
+  /// What differs from HEAD in the index or the work tree, and the untracked files. True for a tracked one.
+  [[nodiscard]] std::map<std::string, bool> uncommitted_files() const;
 
   /// The bytes of those of `files` that are files in `commit`. Follows links, and enters submodules.
   [[nodiscard]] std::map<std::string, std::string> read_files(const std::string& commit,
@@ -44,7 +43,8 @@ class Repository {
   [[nodiscard]] std::string git(const std::vector<std::string>& arguments) const;
 
  private:
-  [[nodiscard]] std::set<std::string> from_root(std::string_view names, std::size_t columns = 0) const;
+  /// `name` is relative to the repository's top.
+  [[nodiscard]] std::string from_root(std::string_view name) const;
 
   Project project_;
 };

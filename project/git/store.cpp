@@ -65,13 +65,6 @@ std::optional<fs::path> clone_of(const ObjectStore& parent, const std::string& c
 
 }  // namespace
 
-std::string checked_output(const Command& git) {
-  Captured result = capture(git);
-  if (result.status.success()) return std::move(result.output);
-  throw Error(fmt::format("git failed in {} ({}): {}", printable(git.directory.string()),
-                          result.status.describe(), printable(replace_all(trim(result.errors), "\n", " "))));
-}
-
 Command ObjectStore::command(const std::vector<std::string>& arguments) const {
   Command command = git_command(git_dir, arguments);
   // A removed submodule's own setting names a work tree that is gone.

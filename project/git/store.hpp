@@ -4,13 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "support/files.hpp"
-#include "support/process.hpp"
+#include "project/git/command.hpp"
 
 namespace reproof {
-
-/// Throws what git says if it fails.
-std::string checked_output(const Command& git);
 
 struct Submodule;
 

@@ -2,15 +2,15 @@
 
 #include <vector>
 
-#include "commands/authoring/code_mask.hpp"
+#include "project/file_kinds.hpp"
 #include "support/files.hpp"
 
-namespace reproof::authoring {
+namespace reproof {
 
-/// The top-level keys of a new fixture. Its command prints a line for each check.
+/// How to set up, build and test one kind of project. Its command prints a line for each check.
 struct Toolchain {
   std::string kind;
-  std::vector<Language> languages;
+  std::vector<SourceLanguage> languages;
   std::string setup;
   std::string build;
   std::string command;
@@ -27,7 +27,4 @@ Toolchain custom_toolchain();
 
 std::vector<std::string> toolchain_names();
 
-/// A fixture with no cells. Its "suite" is the project's test files, if they are few.
-std::string render_first_fixture(const fs::path& root, const Toolchain& toolchain);
-
-}  // namespace reproof::authoring
+}  // namespace reproof

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "relay/address.hpp"
-#include "relay/rules/conversation.hpp"
 #include "relay/net/asio.hpp"
+#include "relay/rules/conversation.hpp"
 #include "relay/toxics/chain.hpp"
 
 namespace reproof::relay {

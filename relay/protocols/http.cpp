@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "relay/protocols/framer.hpp"
-#include "relay/scanning.hpp"
 #include "relay/protocols/unanswered.hpp"
+#include "relay/scanning.hpp"
 #include "support/number.hpp"
 #include "support/text.hpp"
 
@@ -19,7 +19,8 @@ constexpr std::string_view version = "HTTP/1.";
 FrameCut not_http() { return FrameCut::unframeable("the bytes are not HTTP/1 (TLS or HTTP/2?)"); }
 
 FrameCut line_not_found(std::string_view bytes) {
-  return bytes.size() < max_head_size ? FrameCut{} : FrameCut::unframeable("an HTTP head or line is longer than 1 MiB");
+  return bytes.size() < max_head_size ? FrameCut{}
+                                      : FrameCut::unframeable("an HTTP head or line is longer than 1 MiB");
 }
 
 bool is_method(std::string_view word) {
@@ -122,7 +123,8 @@ class BodyReader {
     }
     const size_t size = search_.size_of_line(bytes, max_head_size);
     if (size == 0) return line_not_found(bytes);
-    if (!read_line(without_line_end(bytes.substr(0, size)))) return FrameCut::unframeable("a chunk is malformed");
+    if (!read_line(without_line_end(bytes.substr(0, size))))
+      return FrameCut::unframeable("a chunk is malformed");
     return piece(size);
   }
 
@@ -224,8 +226,10 @@ class HttpFramer final : public Framer {
     const std::string_view path = path_of(target);
     host_ = fields.host;
     const RequestKind kind = method == "HEAD" ? Head : method == "CONNECT" ? Connect : Ordinary;
-    return {
-        .kind = FrameCut::Kind::Frame, .verb = method, .subject = path, .exchange = unanswered_.push(kind, path)};
+    return {.kind = FrameCut::Kind::Frame,
+            .verb = method,
+            .subject = path,
+            .exchange = unanswered_.push(kind, path)};
   }
 
   FrameCut response(std::string_view line, const Fields& fields) {
@@ -239,8 +243,10 @@ class HttpFramer final : public Framer {
     if (has_body && !sides_[Direction::Downstream].body.begin(Direction::Downstream, fields))
       return unsized();
 
-    FrameCut frame{
-        .kind = FrameCut::Kind::Frame, .verb = status, .subject = request.subject, .exchange = request.exchange};
+    FrameCut frame{.kind = FrameCut::Kind::Frame,
+                   .verb = status,
+                   .subject = request.subject,
+                   .exchange = request.exchange};
     const std::string_view elsewhere = authority_of(fields.location);
     if (status.front() == '3' && !equal_ignoring_case(elsewhere, host_)) frame.note = elsewhere;
     return frame;

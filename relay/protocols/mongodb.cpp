@@ -70,10 +70,12 @@ class MongodbFramer final : public Framer {
     if (bytes.size() < 4) return {};
     const size_t size = little_endian32(bytes, 0);
     if (size < header_size) return not_mongodb();
-    if (size > max_frame_size) return FrameCut::unframeable("a frame is larger than 16 MiB, or is not MongoDB's");
+    if (size > max_frame_size)
+      return FrameCut::unframeable("a frame is larger than 16 MiB, or is not MongoDB's");
     if (bytes.size() < header_size) return {};
     const std::uint32_t opcode = little_endian32(bytes, 12);
-    if (opcode == op_compressed) return FrameCut::unframeable("the stream is compressed; turn off `compressors`");
+    if (opcode == op_compressed)
+      return FrameCut::unframeable("the stream is compressed; turn off `compressors`");
     if (opcode != op_msg && opcode != (direction == Direction::Upstream ? op_query : op_reply)) {
       return not_mongodb();
     }
@@ -99,7 +101,9 @@ class MongodbFramer final : public Framer {
     size_t replies = 1;
   };
 
-  static FrameCut not_mongodb() { return FrameCut::unframeable("the bytes are not a MongoDB message (TLS?)"); }
+  static FrameCut not_mongodb() {
+    return FrameCut::unframeable("the bytes are not a MongoDB message (TLS?)");
+  }
 
   FrameCut request(std::uint32_t opcode, std::string_view message) {
     const std::uint32_t id = little_endian32(message, 4);
@@ -110,7 +114,8 @@ class MongodbFramer final : public Framer {
     }
     last_request_.reset();
     if (has_more_to_come(opcode, content)) return frame;  // An unacknowledged write.
-    if (unanswered_.size() >= max_unanswered) return FrameCut::unframeable("too many requests are unanswered");
+    if (unanswered_.size() >= max_unanswered)
+      return FrameCut::unframeable("too many requests are unanswered");
     unanswered_[id] = {std::string(frame.subject.substr(0, max_collection_size)),
                        frame.verb == "hello" || equal_ignoring_case(frame.verb, "isMaster"),
                        frame.subject_unknown};
@@ -121,7 +126,8 @@ class MongodbFramer final : public Framer {
   FrameCut reply(std::uint32_t opcode, std::string_view message) {
     const std::uint32_t answers = little_endian32(message, 8);
     const std::string_view content = message.substr(header_size);
-    FrameCut frame{.kind = FrameCut::Kind::Frame, .size = message.size(), .verb = "reply", .exchange = answers};
+    FrameCut frame{
+        .kind = FrameCut::Kind::Frame, .size = message.size(), .verb = "reply", .exchange = answers};
     const auto found = unanswered_.find(answers);
     if (found == unanswered_.end()) return frame;
     answered_ = found->second;

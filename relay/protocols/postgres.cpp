@@ -92,7 +92,9 @@ class PostgresFramer final : public Framer {
   }
 
  private:
-  static FrameCut not_postgres() { return FrameCut::unframeable("the bytes are not a PostgreSQL message (TLS?)"); }
+  static FrameCut not_postgres() {
+    return FrameCut::unframeable("the bytes are not a PostgreSQL message (TLS?)");
+  }
 
   static FrameCut typed_message(std::span<const std::string_view> types, std::string_view bytes) {
     const auto type = std::ranges::find_if(types, [&](std::string_view t) { return t[0] == bytes[0]; });
@@ -126,7 +128,8 @@ class PostgresFramer final : public Framer {
   FrameCut frontend_message(std::string_view bytes) {
     FrameCut frame = typed_message(frontend_types, bytes);
     if (frame.kind != FrameCut::Kind::Frame) return frame;
-    if (statements_.full() || portals_.full()) return FrameCut::unframeable("too many statements are prepared");
+    if (statements_.full() || portals_.full())
+      return FrameCut::unframeable("too many statements are prepared");
     std::string_view content = bytes.substr(5, frame.size - 5);
     const std::string_view first = take_c_string(content);
     switch (bytes.front()) {

@@ -5,8 +5,8 @@
 
 #include "relay/protocols/framer.hpp"
 #include "relay/protocols/redis_commands.hpp"
-#include "relay/scanning.hpp"
 #include "relay/protocols/unanswered.hpp"
+#include "relay/scanning.hpp"
 #include "support/text.hpp"
 
 namespace reproof::relay {

@@ -1,74 +1,42 @@
 #include "relay/recording/timeline_file.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
-#include <span>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/hash.hpp"
-#include "support/number.hpp"
 #include "support/text.hpp"
-#include "relay/recording/wire_fields.hpp"
 
 namespace reproof {
 namespace {
 
 using std::chrono::microseconds;
 
-constexpr std::string_view header = "reproof-timeline 1";
-constexpr std::string_view extension = ".timeline";
+constexpr RecordFormat timeline_format{"reproof-timeline 1", ".timeline", "timeline"};
 /// More than a writer's limits allow.
 constexpr std::uintmax_t max_file_size = std::uintmax_t{2} << 20;
-/// As microseconds, 17 years.
-constexpr std::uint64_t max_number = std::uint64_t{1} << 49;
 
 std::uint64_t ticks(TimelineWriter::Time time) {
   return static_cast<std::uint64_t>(
       std::chrono::duration_cast<microseconds>(time.time_since_epoch()).count());
 }
 
-/// A line of the file: its kind, then words, then numbers.
-class Record {
- public:
-  explicit Record(std::string_view line) : fields_(split(line, '\t')) {}
-
-  bool is(std::string_view kind, size_t words, size_t numbers) {
-    if (fields_.front() != kind || fields_.size() != 1 + words + numbers) return false;
-    for (const std::string_view field : std::span(fields_).last(numbers)) {
-      const auto number = whole_number(field);
-      if (!number || *number > max_number) return false;
-      numbers_.push_back(*number);
-    }
-    return true;
-  }
-
-  [[nodiscard]] std::string word(size_t n) const { return percent_decoded(fields_[1 + n]); }
-  [[nodiscard]] std::uint64_t number(size_t n) const { return numbers_[n]; }
-  [[nodiscard]] microseconds time(size_t n) const { return microseconds(numbers_[n]); }
-
- private:
-  std::vector<std::string_view> fields_;
-  std::vector<std::uint64_t> numbers_;
-};
-
-bool add_record(Record record, ProxyTimeline& to) {
+bool add_record(RecordLine& record, ProxyTimeline& to) {
+  const auto time = [&](size_t n) { return microseconds(record.number(n)); };
   if (record.is("proxy", 1, 0)) {
     to.proxy = record.word(0);
   } else if (record.is("frame", 4, 3)) {
-    to.frames.push_back({record.time(0), record.number(1), record.word(0), record.word(1), record.word(2),
+    to.frames.push_back({time(0), record.number(1), record.word(0), record.word(1), record.word(2),
                          record.number(2), record.word(3), std::nullopt});
   } else if (record.is("body", 0, 2) && record.number(0) < to.frames.size()) {
     to.frames[record.number(0)].size += record.number(1);
   } else if (record.is("released", 0, 2) && record.number(0) < to.frames.size()) {
-    to.frames[record.number(0)].released = record.time(1);
+    to.frames[record.number(0)].released = time(1);
   } else if (record.is("armed", 2, 1)) {
-    to.windows.push_back({record.word(0), record.word(1), record.time(0), std::nullopt});
+    to.windows.push_back({record.word(0), record.word(1), time(0), std::nullopt});
   } else if (record.is("disarmed", 0, 2) && record.number(0) < to.windows.size()) {
-    to.windows[record.number(0)].closed = record.time(1);
+    to.windows[record.number(0)].closed = time(1);
   } else if (record.is("gap", 0, 1)) {
-    to.gaps.push_back(record.time(0));
+    to.gaps.push_back(time(0));
   } else {
     return false;
   }
@@ -78,13 +46,11 @@ bool add_record(Record record, ProxyTimeline& to) {
 std::optional<ProxyTimeline> read_proxy(const fs::path& file) {
   std::error_code unreadable;
   if (fs::file_size(file, unreadable) > max_file_size || unreadable) return std::nullopt;
-  const std::string text = try_read_file(file).value_or("");
-  std::vector<std::string_view> lines = split(text, '\n');
-  if (lines.size() < 2 || lines.front() != header) return std::nullopt;
-  lines.pop_back();  // Empty, or torn.
   ProxyTimeline proxy;
-  for (const std::string_view line : std::span(lines).subspan(1)) {
-    if (!add_record(Record(line), proxy)) return std::nullopt;
+  try {
+    read_records(file, timeline_format, [&](RecordLine& record) { return add_record(record, proxy); });
+  } catch (const Error&) {
+    return std::nullopt;
   }
   if (proxy.frames.empty() && proxy.windows.empty()) return std::nullopt;
   return proxy;
@@ -120,10 +86,8 @@ void count_from(microseconds origin, ProxyTimeline& proxy) {
 
 Timeline read_timeline(const fs::path& dir) {
   Timeline timeline;
-  std::error_code missing;
-  for (const auto& entry : fs::directory_iterator(dir, missing)) {
-    if (entry.path().extension() != extension) continue;
-    auto proxy = read_proxy(entry.path());
+  for (const fs::path& file : record_files(dir, timeline_format)) {
+    auto proxy = read_proxy(file);
     if (!proxy) continue;
     const auto place = std::ranges::upper_bound(timeline, start_of(*proxy), {}, start_of);
     timeline.insert(place, std::move(*proxy));
@@ -142,7 +106,7 @@ Timeline read_timeline(const fs::path& dir) {
 }
 
 TimelineWriter::TimelineWriter(const fs::path& dir, std::string_view proxy)
-    : path_(fs::absolute(dir) / (random_hex(12) + std::string(extension))), proxy_(proxy) {}
+    : file_(dir, timeline_format), proxy_(proxy) {}
 
 void TimelineWriter::add(const Frame& frame) {
   if (in_gap_) return;
@@ -192,7 +156,6 @@ void TimelineWriter::begin_stretch() {
 
 void TimelineWriter::record(std::string_view kind, std::initializer_list<std::string_view> words,
                             std::initializer_list<std::uint64_t> numbers) {
-  if (failed_) return;
   append_field(unwritten_, kind);
   for (const std::string_view word : words) append_field(unwritten_, shortened(word, max_field));
   for (const std::uint64_t number : numbers) append_field(unwritten_, std::to_string(number));
@@ -201,20 +164,10 @@ void TimelineWriter::record(std::string_view kind, std::initializer_list<std::st
 
 void TimelineWriter::flush() {
   if (unwritten_.empty()) return;
-  std::error_code ignored;
-  if (!file_) {
-    const std::string records = std::exchange(unwritten_, std::string(header) + "\n");
-    record("proxy", {proxy_}, {});
-    unwritten_ += records;
-    fs::create_directories(path_.parent_path(), ignored);
-    file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644));
-  }
-  failed_ = !file_ || !write_all(file_.get(), unwritten_);
-  const std::error_code fault(errno, std::generic_category());
-  unwritten_.clear();
-  if (!failed_) return;
-  fs::remove(path_, ignored);
-  throw Error(fmt::format("no timeline is kept: cannot write {}: {}", path_.string(), fault.message()));
+  const std::string records = std::exchange(unwritten_, "");
+  if (file_.exists()) return file_.append(records);
+  record("proxy", {proxy_}, {});
+  file_.replace(std::exchange(unwritten_, "") + records);
 }
 
 }  // namespace reproof

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "support/descriptor.hpp"
+#include "relay/recording/record_file.hpp"
 #include "relay/recording/timeline.hpp"
 
 namespace reproof {
@@ -53,8 +53,7 @@ class TimelineWriter {
   void open_window(std::string_view rule, std::string_view action, Time time);
   void close_window(std::string_view rule, Time time);
 
-  /// Appends what is new, so that it outlives a SIGKILL. On failure it removes the file, throws an Error, and
-  /// writes nothing from then on.
+  /// Appends what is new. It fails as a RecordFile does.
   void flush();
 
  private:
@@ -62,10 +61,8 @@ class TimelineWriter {
               std::initializer_list<std::uint64_t> numbers);
   void begin_stretch();
 
-  std::filesystem::path path_;
+  RecordFile file_;
   std::string proxy_;
-  Descriptor file_;
-  bool failed_ = false;
   bool in_gap_ = false;
   size_t stretch_ = frames_per_stretch;
   size_t bodies_ = 0;

@@ -1,22 +1,17 @@
 #include "relay/recording/wire_tally.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
-#include "support/number.hpp"
 #include "support/text.hpp"
-#include "relay/recording/wire_fields.hpp"
 
 namespace reproof {
 namespace {
 
-constexpr std::string_view header = "reproof-wire 1";
-constexpr std::string_view extension = ".wire";
+constexpr RecordFormat tally_format{"reproof-wire 1", ".wire", "wire evidence"};
 /// Appended bytes that the file may hold beyond its summary before it is summed again.
 constexpr size_t slack = size_t{1} << 20;
 
@@ -28,38 +23,19 @@ void append_bounded_field(std::string& out, std::string_view text) {
 /// The sums of a folder's records, by their fields: the kind first.
 using Sums = std::map<std::vector<std::string>, std::uint64_t>;
 
-bool add_record(std::string_view line, Sums& sums) {
-  std::vector<std::string_view> fields = split(line, '\t');
-  const std::string_view kind = fields.front();
-  const size_t expected = kind == "window" ? 4 : kind == "unreliable" ? 5 : kind == "frames" ? 7 : 0;
-  const auto number = whole_number(fields.back());
-  if (fields.size() != expected || !number) return false;
-  fields.pop_back();
-  std::vector<std::string> key(fields.size());
-  std::ranges::transform(fields, key.begin(), percent_decoded);
-  sums[key] += *number;
-  return true;
-}
-
 Sums read_sums(const fs::path& dir) {
   Sums sums;
-  std::error_code missing;
-  for (const auto& entry : fs::directory_iterator(dir, missing)) {
-    if (entry.path().extension() != extension || !entry.is_regular_file()) continue;
-    const std::string text = read_file(entry.path());
-    std::vector<std::string_view> lines = split(text, '\n');
-    if (lines.size() < 2) continue;
-    lines.pop_back();  // Empty, or torn.
-    if (lines.front() != header) {
-      throw Error(fmt::format("{} does not open with \"{}\": a relay of another version wrote it",
-                              entry.path().string(), header));
+  const auto add = [&](RecordLine& record) {
+    for (const auto& [kind, words] : {std::pair("window", 2U), {"unreliable", 3U}, {"frames", 5U}}) {
+      if (!record.is(kind, words, 1)) continue;
+      std::vector<std::string> key{kind};
+      for (size_t n = 0; n < words; ++n) key.push_back(record.word(n));
+      sums[key] += record.number(0);
+      return true;
     }
-    for (size_t n = 1; n < lines.size(); ++n) {
-      if (!add_record(lines[n], sums)) {
-        throw Error(fmt::format("{}:{}: damaged wire record", entry.path().string(), n + 1));
-      }
-    }
-  }
+    return false;
+  };
+  for (const fs::path& file : record_files(dir, tally_format)) read_records(file, tally_format, add);
   return sums;
 }
 
@@ -87,7 +63,7 @@ std::vector<WireWindow> read_wire_windows(const fs::path& dir) {
 }
 
 WireWriter::WireWriter(const fs::path& dir, std::string_view proxy)
-    : path_(fs::absolute(dir) / (random_hex(12) + std::string(extension))), proxy_(proxy) {}
+    : file_(dir, tally_format), proxy_(proxy) {}
 
 std::optional<WireWriter::WindowId> WireWriter::open_window(std::string_view rule) {
   std::string fields;
@@ -129,7 +105,7 @@ void WireWriter::add_one(Records::iterator record) {
 }
 
 void WireWriter::flush() {
-  if (unwritten_.empty() || failed_) return;
+  if (unwritten_.empty()) return;
   scratch_.clear();
   for (const auto record : unwritten_) {
     auto& [text, count] = *record;
@@ -138,26 +114,12 @@ void WireWriter::flush() {
   }
   unwritten_.clear();
   file_size_ += scratch_.size();
-  try {
-    if (file_size_ > rewrite_at_) return rewrite();
-    if (!write_all(file_.get(), scratch_)) throw_errno("cannot append to " + path_.string());
-  } catch (const std::exception& error) {
-    failed_ = true;
-    std::error_code ignored;
-    fs::remove(path_, ignored);
-    throw Error(fmt::format("no wire evidence is kept: {}", error.what()));
-  }
-}
-
-void WireWriter::rewrite() {
-  std::string text = std::string(header) + "\n";
-  for (const auto& [record, count] : records_) text += fmt::format("{}{}\n", record, count.total);
-  fs::create_directories(path_.parent_path());
-  replace_file(path_, text);
-  file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-  if (!file_) throw_errno("cannot open " + path_.string());
-  file_size_ = text.size();
-  rewrite_at_ = 2 * text.size() + slack;
+  if (file_size_ <= rewrite_at_) return file_.append(scratch_);
+  std::string sums;
+  for (const auto& [record, count] : records_) sums += fmt::format("{}{}\n", record, count.total);
+  file_size_ = sums.size();
+  rewrite_at_ = 2 * sums.size() + slack;
+  file_.replace(sums);
 }
 
 }  // namespace reproof

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "support/descriptor.hpp"
+#include "relay/recording/record_file.hpp"
 
 namespace reproof {
 
@@ -64,8 +64,7 @@ class WireWriter {
   void count(WindowId window, std::string_view direction, std::string_view verb, std::string_view subject);
   void mark_unreliable(WindowId window, std::string_view reason);
 
-  /// Appends what is new, so that it outlives a SIGKILL. On failure it removes the file, whose tallies would
-  /// now be too low, throws an Error, and writes nothing from then on.
+  /// Appends what is new. It fails as a RecordFile does.
   void flush();
 
  private:
@@ -83,12 +82,9 @@ class WireWriter {
   };
 
   void add_one(Records::iterator record);
-  void rewrite();
 
-  std::filesystem::path path_;
+  RecordFile file_;
   std::string proxy_;
-  Descriptor file_;
-  bool failed_ = false;
   size_t file_size_ = 0;
   size_t rewrite_at_ = 0;
   size_t keys_ = 0;

@@ -84,7 +84,8 @@ void Conversation::take_frame(const Arrival& arrival, const FrameCut& cut, std::
                               const FrameDecision& decision) {
   Side& side = sides_[arrival.direction];
   if (decision.fate == Fate::Closed) return side.outbox.end(StreamEnd::Close);
-  if (decision.copies != 1 && arrival.direction == Direction::Upstream) framer_->expect_replies(decision.copies);
+  if (decision.copies != 1 && arrival.direction == Direction::Upstream)
+    framer_->expect_replies(decision.copies);
   for (const Window* window : decision.waits_for) {
     const bool timed = window->rule.action == Action::Delay;
     side.outbox.push_gate({.window = window,

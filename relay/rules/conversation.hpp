@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "relay/scanning.hpp"
 #include "relay/rules/outbox.hpp"
+#include "relay/scanning.hpp"
 
 namespace reproof::relay {
 
@@ -49,7 +49,8 @@ class Conversation {
   };
 
   size_t take_frames(const Arrival& arrival, std::string_view bytes);
-  void take_frame(const Arrival& arrival, const FrameCut& cut, std::string_view bytes, const FrameDecision& decision);
+  void take_frame(const Arrival& arrival, const FrameCut& cut, std::string_view bytes,
+                  const FrameDecision& decision);
   void take_body(const Arrival& arrival, const FrameCut& cut, std::string_view bytes);
   void take_unframed(const Arrival& arrival, std::string_view bytes);
   void lose_framing(Direction direction, std::string_view why);

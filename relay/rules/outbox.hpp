@@ -3,8 +3,8 @@
 #include <deque>
 #include <vector>
 
-#include "relay/rules/byte_queue.hpp"
 #include "relay/offer.hpp"
+#include "relay/rules/byte_queue.hpp"
 #include "relay/rules/rule_set.hpp"
 
 namespace reproof::relay {

@@ -84,7 +84,8 @@ void RuleSet::disarm(const Window& window, Time now) {
   windows_.erase(std::ranges::find_if(windows_, [&](const Window& w) { return &w == &window; }));
 }
 
-const FrameDecision& RuleSet::judge(const Arrival& arrival, const FrameCut& frame, std::string_view bytes, bool begun) {
+const FrameDecision& RuleSet::judge(const Arrival& arrival, const FrameCut& frame, std::string_view bytes,
+                                    bool begun) {
   if (frame.subject_unknown) note_unknown_subject(arrival, frame);
   matching_.clear();
   bool acts = false;

@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "relay/protocols/framer.hpp"
-#include "relay/rules/pattern.hpp"
-#include "relay/rule.hpp"
-#include "relay/timing.hpp"
 #include "relay/recording/timeline_file.hpp"
 #include "relay/recording/wire_tally.hpp"
+#include "relay/rule.hpp"
+#include "relay/rules/pattern.hpp"
+#include "relay/timing.hpp"
 
 namespace reproof::relay {
 
@@ -74,7 +74,8 @@ class RuleSet {
 
   /// Counts a frame and decides its fate. `begun` says that its first bytes have been forwarded already.
   /// The decision lasts until the next call.
-  const FrameDecision& judge(const Arrival& arrival, const FrameCut& frame, std::string_view bytes, bool begun);
+  const FrameDecision& judge(const Arrival& arrival, const FrameCut& frame, std::string_view bytes,
+                             bool begun);
 
   /// The sequence number of the last frame judged.
   [[nodiscard]] std::uint64_t frames() const { return frames_; }

@@ -1,16 +1,8 @@
-find_package(rapidcheck REQUIRED)
-
-target_compile_options(reproof_relay_replay PRIVATE -O0)
-
-# These open no socket, so scripts/self-scan may run them on mutants.
-reproof_tests(framers
-  SOURCES framers_test.cpp http_framer_test.cpp mongodb_framer_test.cpp nats_framer_test.cpp
-    postgres_framer_test.cpp properties_test.cpp redis_framer_test.cpp
-  LIBRARIES rapidcheck reproof::relay_replay)
+target_compile_options(relay_replay PRIVATE -O0)
 
 reproof_tests(relay
   SOURCES relay_test.cpp rules_test.cpp sockets.cpp toxics_test.cpp
-  LIBRARIES reproof::relay reproof::relay_replay)
+  LIBRARIES reproof::relay relay_replay)
 
 # These start `reproof relay` or real servers.
 reproof_tests(relay_system

@@ -7,11 +7,11 @@
 #include <csignal>
 #include <future>
 
+#include "relay/recording/timeline_file.hpp"
+#include "relay/recording/wire_tally.hpp"
 #include "relay/tests/programs.hpp"
 #include "relay/tests/sockets.hpp"
 #include "support/temp_dir.hpp"
-#include "relay/recording/timeline_file.hpp"
-#include "relay/recording/wire_tally.hpp"
 #include "testing/catch.hpp"
 #include "testing/locations.hpp"
 

@@ -46,7 +46,8 @@ class NatsClient {
 
   std::string next() {
     natsMsg* message = nullptr;
-    REQUIRE(natsSubscription_NextMsg(&message, subscription_.get(), smoke::partial_frame_wait.count()) == NATS_OK);
+    REQUIRE(natsSubscription_NextMsg(&message, subscription_.get(), smoke::partial_frame_wait.count()) ==
+            NATS_OK);
     const Owned<natsMsg> owned(message, natsMsg_Destroy);
     return {natsMsg_GetData(message), static_cast<size_t>(natsMsg_GetDataLength(message))};
   }

@@ -8,8 +8,9 @@ void ToxicChain::update(const std::vector<Toxic>& toxics, Direction direction, R
     if (toxic.stream != direction) continue;
     const auto old =
         std::ranges::find_if(stages_, [&](const ActiveToxic& s) { return s.toxic.name == toxic.name; });
-    ActiveToxic stage = old != stages_.end() ? std::move(*old)
-                                       : ActiveToxic{.draw = std::uniform_real_distribution<double>()(random)};
+    ActiveToxic stage = old != stages_.end()
+                            ? std::move(*old)
+                            : ActiveToxic{.draw = std::uniform_real_distribution<double>()(random)};
     stage.toxic = toxic;
     if (stage.draw >= toxic.toxicity) {
       stage.effect.reset();

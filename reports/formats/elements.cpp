@@ -85,19 +85,18 @@ class Tests {
 };
 
 Json mutant_for(const CellResult& cell, bool has_source, Tests& tests) {
-  const std::string unplaced = cell.generated       ? cell.generated->replacement
+  const std::string unplaced = cell.origin          ? cell.origin->replacement
                                : cell.edits.empty() ? ""
                                                     : cell.edits.front().replace;
   const Place place = cell.place && has_source ? *cell.place : Place{.replacement = unplaced};
-  Json mutant{
-      {"id", harmless_excerpt(cell.id, 1)},
-      {"mutatorName", cell.generated ? harmless_excerpt(cell.generated->operator_name, 1) : "written"},
-      {"description", harmless_excerpt(cell.name, 1)},
-      {"location", location_of(place)},
-      {"replacement", valid_utf8(place.replacement)},
-      {"status", status_of(cell)},
-      {"statusReason", verdict_phrase(cell) + "\n" + explanation(cell)},
-      {"duration", cell.duration.count()}};
+  Json mutant{{"id", harmless_excerpt(cell.id, 1)},
+              {"mutatorName", cell.origin ? harmless_excerpt(cell.origin->operator_name, 1) : "written"},
+              {"description", harmless_excerpt(cell.name, 1)},
+              {"location", location_of(place)},
+              {"replacement", valid_utf8(place.replacement)},
+              {"status", status_of(cell)},
+              {"statusReason", verdict_phrase(cell) + "\n" + explanation(cell)},
+              {"duration", cell.duration.count()}};
   if (cell.verdict != Verdict::Killed) return mutant;
   std::vector<std::string> killers;
   for (const std::string& check : cell.red_checks) {

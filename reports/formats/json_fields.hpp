@@ -77,13 +77,13 @@ void json_fields(auto& io, MaybeConst<Place> auto& place) {
   io.field("replacement", place.replacement);
 }
 
-void json_fields(auto& io, MaybeConst<GeneratedRecord> auto& generated) {
-  io.required("operator", generated.operator_name);
-  io.field("original", generated.original);
-  io.field("replacement", generated.replacement);
-  io.or_null("function", generated.function);
-  io.or_null("killingCheck", generated.killing_check);
-  io.field("switched", generated.switched);
+void json_fields(auto& io, MaybeConst<OriginRecord> auto& origin) {
+  io.required("operator", origin.operator_name);
+  io.field("original", origin.original);
+  io.field("replacement", origin.replacement);
+  io.or_null("function", origin.function);
+  io.or_null("killingCheck", origin.killing_check);
+  io.field("switched", origin.switched);
 }
 
 void json_fields(auto& io, MaybeConst<CellResult> auto& cell) {
@@ -117,7 +117,7 @@ void json_fields(auto& io, MaybeConst<CellResult> auto& cell) {
   io.field("rerun", cell.rerun);
   io.if_any("wire", cell.wire);
   io.if_any("timeline", cell.timeline);
-  io.inlined("operator", cell.generated);
+  io.inlined("operator", cell.origin);
 }
 
 void json_fields(auto& io, MaybeConst<BaselineResult> auto& baseline) {

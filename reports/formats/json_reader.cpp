@@ -142,7 +142,8 @@ class ObjectReader {
 EarlyEnd infer_cut(const Report& report) {
   const auto any = [&](auto fits) { return std::ranges::any_of(report.cells, fits); };
   if (report.scan && report.scan->only_listed) return EarlyEnd::None;
-  if (any([](const CellResult& cell) { return cell.reason == Reason::TreeMoved; })) return EarlyEnd::TreeMoved;
+  if (any([](const CellResult& cell) { return cell.reason == Reason::TreeMoved; }))
+    return EarlyEnd::TreeMoved;
   // A deadline cannot be told from a signal here, and "interrupted" is true of both.
   const bool has_cell_left = any([](const CellResult& cell) {
     return cell.verdict == Verdict::NotRun && cell.reason != Reason::RedBaseline;
@@ -157,7 +158,7 @@ void require_consistent(const Report& report) {
   for (std::size_t i = 0; i < report.cells.size(); ++i) {
     const CellResult& cell = report.cells[i];
     const auto path = [&](const char* key) { return fmt::format(".cells[{}].{}", i, key); };
-    if (report.scan && !cell.generated) throw Misfit("is missing", path("operator"));
+    if (report.scan && !cell.origin) throw Misfit("is missing", path("operator"));
     if (cell.line == 0U) throw Misfit("must be 1 or more", path("line"));
     if (!cell.place) continue;
     const Position start = cell.place->start;

@@ -9,7 +9,7 @@
 namespace reproof {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 /// The writing side of `json_fields`.
 class ObjectWriter {
@@ -19,7 +19,7 @@ class ObjectWriter {
   void derived(const char* key, const auto& compute) { field(key, compute()); }
 
   void or_null(const char* key, const std::string& text) {
-    members_.emplace_back(key, text.empty() ? Json() : encode(text));
+    members_.emplace_back(key, text.empty() ? OrderedJson() : encode(text));
   }
 
   void if_any(const char* key, const auto& member) {
@@ -34,38 +34,38 @@ class ObjectWriter {
     if (record) json_fields(*this, *record);
   }
 
-  static Json encode(const std::string& text) { return valid_utf8(text); }
+  static OrderedJson encode(const std::string& text) { return valid_utf8(text); }
 
   template <class Count, class Unit>
-  static Json encode(std::chrono::duration<Count, Unit> duration) {
+  static OrderedJson encode(std::chrono::duration<Count, Unit> duration) {
     return std::max<Count>(duration.count(), 0);
   }
 
   template <class T>
-  static Json encode(const std::optional<T>& value) {
-    return value ? encode(*value) : Json();
+  static OrderedJson encode(const std::optional<T>& value) {
+    return value ? encode(*value) : OrderedJson();
   }
 
   template <class T>
-  static Json encode(const std::vector<T>& items) {
-    Json list = Json::array();
+  static OrderedJson encode(const std::vector<T>& items) {
+    OrderedJson list = OrderedJson::array();
     for (const T& item : items) list.push_back(encode(item));
     return list;
   }
 
   template <class T>
-  static Json encode(const std::map<std::string, T>& items) {
+  static OrderedJson encode(const std::map<std::string, T>& items) {
     ObjectWriter writer;
     for (const auto& [key, item] : items) writer.members_.emplace_back(valid_utf8(key), encode(item));
     return writer.finish();
   }
 
   template <class T>
-  static Json encode(const T& value) {
+  static OrderedJson encode(const T& value) {
     if constexpr (std::is_arithmetic_v<T>) {
       return value;
     } else if constexpr (std::is_enum_v<T>) {
-      return name_of(value).empty() ? Json() : Json(name_of(value));
+      return name_of(value).empty() ? OrderedJson() : OrderedJson(name_of(value));
     } else {
       ObjectWriter writer;
       json_fields(writer, value);
@@ -74,12 +74,13 @@ class ObjectWriter {
   }
 
  private:
-  Json finish() {
-    return Json::object_t(std::make_move_iterator(members_.begin()), std::make_move_iterator(members_.end()));
+  OrderedJson finish() {
+    return OrderedJson::object_t(std::make_move_iterator(members_.begin()),
+                                 std::make_move_iterator(members_.end()));
   }
 
   /// Kept apart until the end, since an ordered_json object copies all of its values whenever it grows.
-  std::vector<std::pair<std::string, Json>> members_;
+  std::vector<std::pair<std::string, OrderedJson>> members_;
 };
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "reports/digest.hpp"
+#include "reports/formats/markdown_text.hpp"
 #include "support/commit_id.hpp"
-#include "support/markdown.hpp"
 #include "support/text.hpp"
 
 // Untrusted text appears only in code spans and fenced blocks, and never in a table. There no markup, link,
@@ -30,44 +30,8 @@ std::string block(std::string_view language, std::string_view harmless_lines) {
   return "  " + replace_all(fenced, "\n", "\n  ") + "\n";
 }
 
-/// A list that shows details while it has used half of its room, then single lines, then only a count.
-class List {
- public:
-  explicit List(std::size_t room) : room_(room) {}
-
-  void add(const auto& line, const auto& details) {
-    ++size_;
-    if (left_out_ == 0) {
-      std::string item = "- " + line() + "\n";
-      if (text_.size() < room_ / 2) {
-        const std::string more = details();
-        if (text_.size() + item.size() + more.size() <= room_) item += more;
-      }
-      if (text_.size() + item.size() <= room_) {
-        text_ += item;
-        return;
-      }
-    }
-    ++left_out_;
-  }
-
-  /// Empty for an empty list.
-  [[nodiscard]] std::string section(std::string_view heading) const {
-    if (size_ == 0) return "";
-    return fmt::format(
-        "\n### {} ({})\n\n{}{}", heading, size_, text_,
-        left_out_ == 0 ? "" : fmt::format("- … and {} more, in the other reports\n", left_out_));
-  }
-
- private:
-  std::size_t room_;
-  std::size_t size_ = 0;
-  std::size_t left_out_ = 0;
-  std::string text_;
-};
-
 std::string remark_section(std::string_view heading, const std::vector<Remark>& remarks, Level level) {
-  List list(level == Level::Note ? room_for_others : room_for_remarks);
+  MarkdownList list(level == Level::Note ? room_for_others : room_for_remarks);
   for (const Remark& remark : remarks) {
     if (remark.level != level) continue;
     const std::string_view text = remark.text;
@@ -102,7 +66,7 @@ std::string_view heading_for(Standing standing) {
 std::string line_for(const CellResult& cell) {
   std::string line = fmt::format("**{}** {}", verdict_phrase(cell), code(cell.name));
   // A generated mutant's name opens with its place.
-  if (!cell.generated && !cell.file.empty())
+  if (!cell.origin && !cell.file.empty())
     line += " in " + code(cell.line ? fmt::format("{}:{}", cell.file, *cell.line) : cell.file);
   return line;
 }
@@ -111,7 +75,7 @@ std::string cell_section(const Report& report, Standing standing) {
   const ExitCode run = exit_code(report);
   // Only a failed run has failed cells, and only a passed one has tolerated ones.
   const bool is_main = standing == Standing::Failed || standing == Standing::Tolerated;
-  List list(is_main ? room_for_findings : room_for_others);
+  MarkdownList list(is_main ? room_for_findings : room_for_others);
   for (const CellResult& cell : report.cells) {
     if (standing_of(cell, run) != standing) continue;
     list.add([&] { return line_for(cell); },

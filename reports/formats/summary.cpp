@@ -124,7 +124,7 @@ class Summary {
       if (!belongs(cell)) continue;
       text += fmt::format("{} {} [{}]\n", padded_verdict(cell), harmless(cell.name), harmless(cell.id));
       if (cell.verdict == Verdict::Unreached) continue;
-      add_lines("becomes: ", cell.generated->replacement);
+      add_lines("becomes: ", cell.origin->replacement);
       if (report.scan->only_listed) continue;
       add_lines(cell.reason == Reason::None ? "" : fmt::format("{}: ", name_of(cell.reason)), cell.why);
       if (!is_finding(cell)) add_lines("log: ", cell.log);

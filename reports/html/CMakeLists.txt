@@ -11,7 +11,9 @@ add_custom_command(
 
 reproof_library(html
   SOURCES html_report.cpp "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp"
-  PUBLIC reproof::reports
+  PUBLIC reproof::formats
   PRIVATE OpenSSL::Crypto)
 
-reproof_tests(html SOURCES tests/page_test.cpp LIBRARIES reproof::html reproof_samples)
+reproof_tests(html
+  SOURCES tests/page_test.cpp
+  LIBRARIES reproof::html reproof_samples)

@@ -7,8 +7,8 @@
 #include <map>
 
 #include "reports/cut_wording.hpp"
-#include "reports/html/assets.hpp"
 #include "reports/formats/json_report.hpp"
+#include "reports/html/assets.hpp"
 
 namespace reproof {
 namespace {

@@ -4,12 +4,12 @@
 
 #include "reports/formats/annotations.hpp"
 #include "reports/formats/elements.hpp"
-#include "reports/html/html_report.hpp"
 #include "reports/formats/json_report.hpp"
 #include "reports/formats/junit.hpp"
 #include "reports/formats/markdown.hpp"
 #include "reports/formats/sarif.hpp"
 #include "reports/formats/summary.hpp"
+#include "reports/html/html_report.hpp"
 #include "reports/tests/samples.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"

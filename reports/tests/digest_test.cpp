@@ -28,7 +28,7 @@ std::string remarks(const Report& report) {
 Report scan_of(const std::vector<Verdict>& verdicts, const ScanRecord& scan = {}) {
   Report report{.scan = scan};
   for (const Verdict verdict : verdicts)
-    report.cells.push_back({.verdict = verdict, .generated = GeneratedRecord()});
+    report.cells.push_back({.verdict = verdict, .origin = OriginRecord()});
   return report;
 }
 
@@ -145,7 +145,8 @@ TEST_CASE("a gate's sentence counts what it found") {
 }
 
 TEST_CASE("a gate words a cut run as any run does") {
-  const EarlyEnd cut = GENERATE(EarlyEnd::Deadline, EarlyEnd::Signal, EarlyEnd::TreeMoved, EarlyEnd::TreeUnsafe);
+  const EarlyEnd cut =
+      GENERATE(EarlyEnd::Deadline, EarlyEnd::Signal, EarlyEnd::TreeMoved, EarlyEnd::TreeUnsafe);
   const std::string plain = headline({.cut = cut});
   CHECK(gate_outcome({.cut = cut, .gate = GateRecord()}).sentence ==
         "The gate fails" + plain.substr(plain.find(": ")) + ".");

@@ -42,7 +42,7 @@ TEST_CASE("what a gate, a shard, a scan and a relay add is kept") {
   CHECK(gated.gate.value().proof_changes.at(0).detail == "it is gone");
   CHECK(gated.baselines[0].checks == std::vector<std::string>{"small", "group: limit"});
   CHECK(reread(all.at("passes as a shard")).shard.value().count == 3);
-  CHECK(reread(all.at("passes by its score")).cells[0].generated.value().killing_check == "limit");
+  CHECK(reread(all.at("passes by its score")).cells[0].origin.value().killing_check == "limit");
 
   Report traced = sample_report();
   traced.cells[0].timeline = {

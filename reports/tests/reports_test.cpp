@@ -1,6 +1,6 @@
 #include "reports/formats/json_report.hpp"
-#include "reports/progress.hpp"
 #include "reports/formats/summary.hpp"
+#include "reports/progress.hpp"
 #include "testing/catch.hpp"
 
 using namespace reproof;

@@ -73,7 +73,7 @@ inline std::map<std::string, Report> sample_endings(const std::string& text = ""
     report.scan = record;
     report.scan->skipped = {{"in a macro" + text, 2}};
     for (CellResult& cell : report.cells)
-      cell.generated = {"negate" + text, "n > 1", "n > 9" + text, "f" + text, "limit" + text, true};
+      cell.origin = {"negate" + text, "n > 1", "n > 9" + text, "f" + text, "limit" + text, true};
     return report;
   };
   const GateRecord gate{.base = "b" + text, .head = "h" + text};

@@ -1,7 +1,7 @@
 // What a run shows as it goes, and at its end.
 
-#include "reports/progress.hpp"
 #include "reports/formats/summary.hpp"
+#include "reports/progress.hpp"
 #include "reports/tests/samples.hpp"
 #include "support/descriptor.hpp"
 #include "support/text.hpp"
@@ -24,7 +24,7 @@ std::string summary_of(const std::string& name) { return summary_of(ending(name)
 std::string progress_on(Terminal terminal) {
   Pipe pipe = make_pipe();
   {
-    Progress progress(pipe.write.get(), terminal);
+    TerminalProgress progress(pipe.write.get(), terminal);
     progress.expect(2, 1);
     progress.started(0, "a cell");
     progress.finished(0, "KILLED");

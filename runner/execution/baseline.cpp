@@ -54,7 +54,7 @@ class BaselineRuns {
 
 /// Moves to the host's network if the suite is red or skips checks without it, twice, and does better with
 /// it. Returns the runs to judge.
-std::vector<TrialRecord> choose_network(BaselineRuns& runs, const TrialRecord& first, const Notify& notify,
+std::vector<TrialRecord> choose_network(BaselineRuns& runs, const TrialRecord& first, Progress& progress,
                                         const Suite& suite) {
   runs.host_network = true;
   runs.log.append("[again, on the host's network]\n");
@@ -70,9 +70,9 @@ std::vector<TrialRecord> choose_network(BaselineRuns& runs, const TrialRecord& f
   if (!is_better(hosted, second))
     return first.build.success() ? std::vector{first, hosted, second} : std::vector{second};
   runs.host_network = true;
-  notify("`" + suite.command +
-         "` needs the host's network, so it gets that and one job; set \"network\" in the "
-         "fixture to choose");
+  progress.notice("`" + suite.command +
+                  "` needs the host's network, so it gets that and one job; set \"network\" in the "
+                  "fixture to choose");
   return {hosted};
 }
 
@@ -89,24 +89,26 @@ void require_fit(const Suite& suite, const TrialRecord& record, const std::strin
   }
 }
 
-}  // namespace
-
-std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, const Suite& suite,
-                                                 unsigned repeat, const Notify& notify, BuildState warmth) {
+std::optional<MeasuredBaseline> run_baseline(const TrialRunner& runner, const Suite& suite, unsigned repeat,
+                                             Progress& progress, BuildState build) {
   BaselineRuns runs(runner, suite);
-  std::vector<TrialRecord> records{warmth == BuildState::Built ? runs.again() : runs.warm_up()};
+  std::vector<TrialRecord> records{build == BuildState::Built ? runs.again() : runs.warm_up()};
   const bool may_lack_network = !records[0].green() || overview(records[0]).skipped_checks > 0;
-  if (may_lack_network && suite.network == Network::Unspecified && runner.workspace.isolates()) {
-    records = choose_network(runs, records[0], notify, suite);
+  if (may_lack_network && suite.network == Network::Unspecified &&
+      runner.workspace.abilities().has_private_network) {
+    records = choose_network(runs, records[0], progress, suite);
   }
   while (records.size() < repeat && records[0].build.success() && !records.back().cancelled())
     records.push_back(runs.again());
   if (records.back().cancelled()) return std::nullopt;
 
-  MeasuredBaseline baseline{.result = {.build = suite.build, .command = suite.command},
-                            .host_network = runs.host_network};
-  baseline.result.log = runs.log.save(
-      runner.project, "baseline-" + sha256_of_fields({suite.build, suite.command}).substr(0, 12));
+  const fs::path& root = runner.project.root;
+  MeasuredBaseline baseline{
+      .result = {.build = suite.build, .command = suite.command},
+      .host_network = runs.host_network,
+      .runs_alone = runs.host_network || !is_within(fs::weakly_canonical(root / suite.junit), root)};
+  baseline.result.log = save_log(runs.log, runner.project,
+                                 "baseline-" + sha256_of_fields({suite.build, suite.command}).substr(0, 12));
   StepTimes took;
   for (const TrialRecord& record : records) {
     took = {.test = std::max(took.test, record.suite.duration),
@@ -114,8 +116,8 @@ std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, cons
     baseline.wire.push_back(record.wire);
   }
   baseline.result.duration = took.build + took.test;
-  baseline.limits = suite.has_generated_cells && !suite.build.empty()
-                        ? generated_cell_limits(suite.limits, took)
+  baseline.limits = suite.killed_by == KilledBy::AnyCheck && !suite.build.empty()
+                        ? any_check_limits(suite.limits, took)
                         : cell_limits(suite.limits, took, suite.build.empty() && suite.has_compiled_target);
   baseline.rebuild_timeout = std::max(baseline.limits.build, baseline.limits.test);
 
@@ -136,6 +138,16 @@ std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, cons
     baseline.result.failure += fmt::format(" in {} of {} runs{}", reds, records.size(),
                                            reds < records.size() ? ": it is flaky" : "");
   }
+  return baseline;
+}
+
+}  // namespace
+
+std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, const Suite& suite,
+                                                 unsigned repeat, Progress& progress, BuildState build) {
+  progress.started(0, "baseline of " + suite.command);
+  auto baseline = run_baseline(runner, suite, repeat, progress, build);
+  progress.finished(0, !baseline ? "stopped" : baseline->result.failure.empty() ? "green" : "red");
   return baseline;
 }
 

@@ -1,150 +1,130 @@
 #include "runner/execution/reach_probe.hpp"
 
-#include <algorithm>
-
-#include "project/file_kinds.hpp"
-#include "mutator/languages/c/schemata.hpp"
 #include "mutator/generate/switch_table.hpp"
-#include "mutator/languages/c/units.hpp"
-#include "support/text.hpp"
+#include "mutator/languages/languages.hpp"
 
 namespace reproof {
 namespace {
 
-/// A cell's slot is its index in the plan.
-struct Probes {
-  std::vector<scan::Insertion> insertions;
-  /// Cells that may matter although no hook of theirs runs.
-  std::set<std::size_t> partial;
-};
+/// Of one suite. A cell's slot is its index in the plan.
+class ReachProbe {
+ public:
+  ReachProbe(const TrialRunner& runner, RunState& state, std::size_t suite, Progress& progress)
+      : runner_(runner), state_(state), plan_(state.plan), suite_(suite), progress_(progress) {}
 
-std::vector<std::size_t> cells_in_doubt(const Trials& trials, std::size_t suite) {
-  std::vector<std::size_t> cells = trials.state_.suites[suite].cells;
-  std::erase_if(cells, [&](std::size_t cell) {
-    const Observation& seen = trials.state_.cells[cell].observation;
-    const bool has_control =
-        seen.evidence == Evidence::ControlLine && !trials.plan.cells[cell].mutation->generated;
-    return !trials.plan.cells[cell].selected || seen.reach != Reach::Unknown || has_control ||
-           !passed(trials.state_.grade_of(cell));
-  });
-  return cells;
-}
-
-std::map<const Source*, scan::Syntax> parse_targets(const Trials& trials,
-                                                    const std::vector<std::size_t>& cells) {
-  std::vector<std::shared_ptr<const Source>> files;
-  for (const std::size_t cell : cells) {
-    for (const FileChange& change : trials.plan.cells[cell].mutant()->changes) {
-      if (is_c_family(change.source->file)) files.push_back(change.source);
+  void run(unsigned jobs) {
+    place_probes(jobs);
+    const auto readings = run_probes();
+    if (!readings) return;
+    for (const scan::Insertion& insertion : probes_.insertions) {
+      state_.cells[insertion.slot].observation.reach = (*readings)[insertion.slot].hits > 0 ? Reach::Reached
+                                                       : probes_.partial.contains(insertion.slot)
+                                                           ? Reach::Unknown
+                                                           : Reach::Never;
     }
   }
-  std::map<const Source*, scan::Syntax> views;
-  std::optional<fs::path> database;
-  for (const fs::path& folder : trials.plan.written_folders(trials.runner.project.root)) {
-    if (!files.empty() && !database) database = scan::find_compile_database(folder);
-  }
-  if (!database) return views;
-  std::mutex mutex;
-  parse_units(trials.runner.project, scan::load_compile_database(*database), files, trials.options.jobs,
-         [&](const scan::Syntax& syntax) {
-           const std::scoped_lock lock(mutex);
-           views.try_emplace(syntax.source.get(), syntax);
-         });
-  return views;
-}
 
-Probes probes_for_written(const Trials& trials, const std::vector<std::size_t>& cells) {
-  std::map<const Source*, scan::Syntax> views;
-  try {
-    views = parse_targets(trials, cells);
-  } catch (const Error& error) {
-    trials.progress.notice(std::string("no probe can show whether the code runs: ") + error.what());
+ private:
+  [[nodiscard]] bool is_in_doubt(std::size_t cell) const {
+    const Observation& seen = state_.cells[cell].observation;
+    const bool has_control = seen.evidence == Evidence::ControlLine &&
+                             plan_.cells[cell].mutation->killed_by == KilledBy::NamedCheck;
+    return plan_.cells[cell].selected && seen.reach == Reach::Unknown && !has_control &&
+           passed(state_.grade_of(cell));
   }
-  Probes probes;
-  for (const std::size_t cell : cells) {
-    for (const FileChange& change : trials.plan.cells[cell].mutant()->changes) {
-      const auto view = views.find(change.source.get());
-      for (const Splice& splice : change.splices) {
-        auto insertions =
-            view != views.end() ? scan::reach_insertions(view->second, splice, cell) : std::vector<scan::Insertion>();
-        if (insertions.empty() || !scan::insertions_cover(view->second, splice, insertions)) probes.partial.insert(cell);
-        std::ranges::move(insertions, std::back_inserter(probes.insertions));
+
+  void probe_expression(std::size_t cell, scan::AtCompileTime manner) {
+    const scan::Candidate& expression = *plan_.cells[cell].mutation->expression;
+    probes_.insertions.push_back(scan::language_of(expression).probe_for(expression, cell, manner));
+  }
+
+  void place_probes(unsigned jobs) {
+    std::map<const scan::Language*, std::multimap<std::size_t, const FileChange*>> changes;
+    for (const std::size_t cell : state_.suites[suite_].cells) {
+      if (!is_in_doubt(cell)) continue;
+      if (plan_.cells[cell].mutation->expression) {
+        probe_expression(cell, scan::AtCompileTime::BreakTheBuild);
+        continue;
+      }
+      for (const FileChange& change : plan_.cells[cell].mutant()->changes)
+        changes[scan::language_of(change.source->file)].emplace(cell, &change);
+    }
+    for (const auto& [language, own] : changes) {
+      if (language != nullptr && probe_changes(*language, own, jobs)) continue;
+      for (const auto& [cell, change] : own) probes_.partial.insert(cell);
+    }
+  }
+
+  bool probe_changes(const scan::Language& language,
+                     const std::multimap<std::size_t, const FileChange*>& changes, unsigned jobs) {
+    scan::ParseRequest request{runner_.project, {}, plan_.written_folders(runner_.project.root), jobs};
+    for (const auto& [cell, change] : changes) request.files.push_back(change->source);
+    try {
+      language.probe_changes(request, changes, probes_);
+      return true;
+    } catch (const Error& error) {
+      progress_.notice(std::string("no probe can show whether the code runs: ") + error.what());
+      return false;
+    }
+  }
+
+  /// A probe that broke the build may be evaluated by the compiler, so it gets a second try for run time
+  /// alone.
+  void drop_blamed(const std::set<std::size_t>& blamed) {
+    std::erase_if(probes_.insertions,
+                  [&](const scan::Insertion& insertion) { return blamed.contains(insertion.slot); });
+    for (const std::size_t cell : blamed) {
+      if (plan_.cells[cell].mutation->expression && probes_.partial.insert(cell).second)
+        probe_expression(cell, scan::AtCompileTime::RecordNothing);
+    }
+  }
+
+  std::optional<std::vector<scan::SlotReading>> run_probes() {
+    std::vector<scan::Insertion>& insertions = probes_.insertions;
+    const std::size_t slots = plan_.cells.size();
+    while (!insertions.empty() && !should_stop(runner_.deadline)) {
+      const MeasuredBaseline& baseline = *state_.suites[suite_].baseline;
+      const Mutant probed = scan::instrument_all(insertions, switch_table_path(runner_.project), slots);
+      TrialSetup setup = setup_after(baseline, plan_.suites[suite_]);
+      setup.mutant = &probed;
+      setup.after_restore = plan_.cells[insertions.front().slot].mutation->after_restore;
+      CellLog log;
+      progress_.expect(1, 1);
+      const TrialRecord record = run_as_step(progress_, 0, "reach probe", [&] {
+        return runner_.with_table(scan::probing_table(slots)).run(0, setup, baseline.limits, log);
+      });
+      if (record.restore_failure) progress_.notice(*record.restore_failure);
+      auto readings = scan::read_probing_table(record.table, slots);
+      if (record.cancelled()) break;
+      if (record.green() && readings) return readings;
+      if (record.build.success()) {
+        insertions.clear();
+      } else {
+        drop_blamed(scan::blame_build(insertions, log.text()));
+      }
+      if (insertions.empty()) {
+        progress_.notice("with a reach probe, " +
+                         (record.green() ? "the suite removed the probe's file" : record.failure()) +
+                         " (log: " + save_log(log, runner_.project, "reach") + ")");
       }
     }
+    return std::nullopt;
   }
-  return probes;
-}
 
-Probes probes_for_generated(const Trials& trials, const std::vector<std::size_t>& cells) {
-  Probes probes;
-  for (const std::size_t cell : cells) {
-    probes.insertions.push_back(scan::reach_insertion(*trials.plan.cells[cell].mutation->generated, cell,
-                                            scan::AtCompileTime::BreakTheBuild));
-  }
-  return probes;
-}
-
-/// A hook that broke the build may be evaluated by the compiler, so it gets a second try for run time alone.
-void retreat(const Trials& trials, Probes& probes, const std::set<std::size_t>& blamed) {
-  std::erase_if(probes.insertions, [&](const scan::Insertion& insertion) { return blamed.contains(insertion.slot); });
-  for (const std::size_t cell : blamed) {
-    const auto& found = trials.plan.cells[cell].mutation->generated;
-    if (found && probes.partial.insert(cell).second)
-      probes.insertions.push_back(scan::reach_insertion(*found, cell, scan::AtCompileTime::RecordNothing));
-  }
-}
-
-std::optional<std::vector<scan::SlotReading>> run_probes(const Trials& trials, std::size_t suite,
-                                                         Probes& probes) {
-  const std::vector<scan::Insertion>& insertions = probes.insertions;
-  const std::size_t slots = trials.plan.cells.size();
-  const MeasuredBaseline& baseline = *trials.state_.suites[suite].baseline;
-  while (!insertions.empty() && !trials.stopped()) {
-    const Mutant probed = scan::instrument(insertions, switch_table_path(trials.runner.project), slots);
-    TrialSetup setup = baseline.setup(trials.plan.suites[suite]);
-    setup.mutant = &probed;
-    setup.after_restore = trials.plan.cells[insertions.front().slot].mutation->after_restore;
-    CellLog log;
-    trials.progress.expect(1, 1);
-    trials.progress.started(0, "reach probe");
-    const TrialRecord record =
-        trials.runner.with_table(scan::probing_table(slots)).run(0, setup, baseline.limits, log);
-    trials.progress.finished(0, outcome_of(record));
-    if (record.restore_failure) trials.progress.notice(*record.restore_failure);
-    auto readings = scan::read_probing_table(record.table, slots);
-    if (record.cancelled()) break;
-    if (record.green() && readings) return readings;
-
-    if (record.build.success()) {
-      probes.insertions.clear();
-    } else {
-      retreat(trials, probes, scan::slots_to_blame(insertions, log.text()));
-    }
-    if (insertions.empty()) {
-      trials.progress.notice("with a reach probe, " +
-                             (record.green() ? "the suite removed the probe's file" : record.failure()) +
-                             " (log: " + log.save(trials.runner.project, "reach") + ")");
-    }
-  }
-  return std::nullopt;
-}
+  const TrialRunner& runner_;
+  RunState& state_;
+  const Plan& plan_;
+  std::size_t suite_;
+  Progress& progress_;
+  scan::Probes probes_;
+};
 
 }  // namespace
 
-void probe_reach(Trials& trials) {
-  trials.state_.assign_controls();
-  for (std::size_t suite = 0; suite < trials.plan.suites.size() && !trials.stopped(); ++suite) {
-    const std::vector<std::size_t> cells = cells_in_doubt(trials, suite);
-    Probes probes = trials.plan.suites[suite].has_generated_cells ? probes_for_generated(trials, cells)
-                                                                  : probes_for_written(trials, cells);
-    const auto readings = run_probes(trials, suite, probes);
-    if (!readings) continue;
-    for (const scan::Insertion& insertion : probes.insertions) {
-      trials.state_.cells[insertion.slot].observation.reach = (*readings)[insertion.slot].hits > 0      ? Reach::Reached
-                                                         : probes.partial.contains(insertion.slot) ? Reach::Unknown
-                                                                                              : Reach::Never;
-    }
-  }
+void probe_reach(const TrialRunner& runner, RunState& state, unsigned jobs, Progress& progress) {
+  state.assign_controls();
+  for (std::size_t suite = 0; suite < state.suites.size() && !should_stop(runner.deadline); ++suite)
+    ReachProbe(runner, state, suite, progress).run(jobs);
 }
 
 }  // namespace reproof

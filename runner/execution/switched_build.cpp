@@ -4,10 +4,11 @@
 #include <array>
 #include <utility>
 
-#include "mutator/languages/c/schemata.hpp"
 #include "mutator/generate/switch_table.hpp"
-#include "runner/schedule/kill_search.hpp"
+#include "mutator/languages/languages.hpp"
+#include "runner/execution/baseline.hpp"
 #include "runner/schedule/group_probes.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -16,60 +17,67 @@ namespace {
 using Readings = std::vector<scan::SlotReading>;
 
 /// A cell's slot is its index in the plan.
-class Schemata {
+class SwitchedBuild {
  public:
-  Schemata(Trials& trials, std::size_t suite)
-      : trials_(trials), index_(suite), suite_(trials.plan.suites[suite]), slots_(trials.plan.cells.size()) {
-    for (const std::size_t cell : trials.state_.suites[suite].cells) {
-      const auto& found = trials.plan.cells[cell].mutation->generated;
-      if (found && found->can_switch() && !found->ignored) insertions_.push_back(scan::switch_insertion(*found, cell));
+  SwitchedBuild(const TrialRunner& runner, RunState& state, const RunOptions& options, Progress& progress)
+      : runner_(runner),
+        state_(state),
+        options_(options),
+        progress_(progress),
+        suite_(state.plan.suites.front()),
+        slots_(state.cells.size()),
+        hit_limits_(slots_) {
+    for (const std::size_t cell : state.suites.front().cells) {
+      const Mutation& mutation = *state.plan.cells[cell].mutation;
+      if (mutation.activation == Activation::Switch && !mutation.ignored)
+        insertions_.push_back(scan::language_of(*mutation.expression).switch_for(*mutation.expression, cell));
     }
   }
 
-  void run() {
-    if (suite_.build.empty() || !build()) return;
-    trials_.options.begin_phase("probe");
-    if (!measure_baseline()) return;
+  std::unique_ptr<Executor> prepare() {
+    if (suite_.build.empty() || !build()) return nullptr;
+    options_.begin_phase("probe");
+    if (!measure_baseline()) return nullptr;
     const auto probes = probe_twice();
-    if (!probes) return;
-    for (const scan::Insertion& insertion : insertions_) enter(insertion.slot, (*probes)[0][insertion.slot], (*probes)[1][insertion.slot]);
+    if (!probes) return nullptr;
+    for (const scan::Insertion& insertion : insertions_)
+      enter(insertion.slot, (*probes)[0][insertion.slot], (*probes)[1][insertion.slot]);
     look_for_shortcuts();
-
-    trials_.options.begin_phase("mutants");
-    trials_.hunt = std::bind_front(&KillSearch::run, std::make_shared<KillSearch>(trials_, index_, std::move(profile_)));
-    trials_.try_selected_cells();
+    return std::make_unique<SwitchExecutor>(runner_, state_, std::move(profile_), std::move(hit_limits_));
   }
 
  private:
   void give_up(const std::string& why, const std::string& log) const {
-    if (!trials_.stopped())
-      trials_.progress.notice(why + ", so each mutant gets its own build (log: " + log + ")");
+    if (!should_stop(runner_.deadline))
+      progress_.notice(why + ", so each mutant gets its own build (log: " + log + ")");
   }
 
   void drop(const std::set<std::size_t>& slots) {
-    std::erase_if(insertions_, [&](const scan::Insertion& insertion) { return slots.contains(insertion.slot); });
+    std::erase_if(insertions_,
+                  [&](const scan::Insertion& insertion) { return slots.contains(insertion.slot); });
   }
 
   /// Builds again without the mutants that the compiler objects to, until the rest build.
   bool build() {
     const StepTimes limits = baseline_limits(suite_.limits);
-    while (!insertions_.empty() && !trials_.stopped()) {
-      const Mutant all = scan::instrument(insertions_, switch_table_path(trials_.runner.project), slots_);
+    while (!insertions_.empty() && !should_stop(runner_.deadline)) {
+      const Mutant all = scan::instrument_all(insertions_, switch_table_path(runner_.project), slots_);
       const TrialSetup setup{.suite = suite_,
-                        .mutant = &all,
-                        .warm_up = true,
-                        .host_network = suite_.network == Network::Host,
-                        .rebuild_timeout = limits.build};
+                             .mutant = &all,
+                             .warm_up = true,
+                             .host_network = suite_.network == Network::Host,
+                             .rebuild_timeout = limits.build};
       CellLog log;
-      trials_.progress.expect(1, 1);
-      trials_.progress.started(0, "one build with " + counted(insertions_.size(), "mutant"));
+      progress_.expect(1, 1);
       const TrialRecord record =
-          trials_.runner.with_table(scan::probing_table(slots_)).run(0, setup, limits, log, Steps::BuildOnly);
-      trials_.progress.finished(0, outcome_of(record));
-      const std::string saved = log.save(trials_.runner.project, "schemata-" + std::to_string(++builds_));
+          run_as_step(progress_, 0, "one build with " + counted(insertions_.size(), "mutant"), [&] {
+            return runner_.with_table(scan::probing_table(slots_))
+                .run(0, setup, limits, log, Steps::BuildOnly);
+          });
+      const std::string saved = save_log(log, runner_.project, "schemata-" + std::to_string(++builds_));
       if (record.green()) return drop_those_that_ran(record, saved);
 
-      drop(scan::slots_to_blame(insertions_, log.text()));
+      drop(scan::blame_build(insertions_, log.text()));
       if (insertions_.empty()) give_up("the build with all mutants failed", saved);
     }
     return false;
@@ -82,22 +90,20 @@ class Schemata {
       give_up("the build removed the switch", log);
       return false;
     }
-    std::erase_if(insertions_, [&](const scan::Insertion& insertion) { return (*readings)[insertion.slot].hits > 0; });
+    std::erase_if(insertions_,
+                  [&](const scan::Insertion& insertion) { return (*readings)[insertion.slot].hits > 0; });
     return !insertions_.empty();
   }
 
   bool measure_baseline() {
-    trials_.progress.expect(1, 1);
-    trials_.progress.started(0, "baseline of " + suite_.command);
-    auto baseline = reproof::measure_baseline(
-        trials_.runner.with_table(scan::idle_table()), suite_, trials_.options.repeat,
-        [&](const std::string& message) { trials_.progress.notice(message); }, BuildState::Built);
+    progress_.expect(1, 1);
+    auto baseline = reproof::measure_baseline(runner_.with_table(scan::idle_table()), suite_, options_.repeat,
+                                              progress_, BuildState::Built);
     const bool green = baseline && baseline->result.failure.empty();
-    trials_.progress.finished(0, !baseline ? "stopped" : green ? "green" : "red");
     if (baseline && !green) give_up("the suite is red with every switch off", baseline->result.log);
     if (!green) return false;
     baseline->is_switched = true;
-    trials_.state_.note_baseline(index_, std::move(*baseline));
+    state_.note_baseline(0, std::move(*baseline));
     return true;
   }
 
@@ -107,31 +113,31 @@ class Schemata {
   };
 
   [[nodiscard]] std::array<Probe, 2> run_probes(unsigned jobs) const {
-    const TrialSetup setup = trials_.state_.suites[index_].baseline->setup(suite_);
-    const TrialRunner runner = trials_.runner.with_table(scan::probing_table(slots_));
+    const TrialSetup setup = setup_after(*state_.suites.front().baseline, suite_);
+    const TrialRunner runner = runner_.with_table(scan::probing_table(slots_));
     std::array<Probe, 2> probes;
-    trials_.progress.expect(probes.size(), jobs);
+    progress_.expect(probes.size(), jobs);
     run_in_parallel(probes.size(), jobs, [&](unsigned worker, std::size_t i) {
       Probe& probe = probes.at(i);
-      trials_.progress.started(worker, "probe");
       // Recording is slower than running, so the cells' limit does not apply.
-      probe.record = runner.run(worker, setup, baseline_limits(suite_.limits), probe.log, Steps::TestOnly);
-      trials_.progress.finished(worker, outcome_of(probe.record));
+      probe.record = run_as_step(progress_, worker, "probe", [&] {
+        return runner.run(worker, setup, baseline_limits(suite_.limits), probe.log, Steps::TestOnly);
+      });
     });
     return probes;
   }
 
   std::optional<std::array<Readings, 2>> probe_twice() {
-    const unsigned jobs = trials_.runs_alone(index_) ? 1 : trials_.jobs;
+    const unsigned jobs = state_.jobs_for(0);
     std::array<Probe, 2> probes = run_probes(jobs);
     const auto is_green = [](const Probe& probe) { return probe.record.green(); };
-    if (jobs > 1 && !std::ranges::all_of(probes, is_green) && !trials_.stopped()) {
+    if (jobs > 1 && !std::ranges::all_of(probes, is_green) && !should_stop(runner_.deadline)) {
       const std::array<Probe, 2> together = std::exchange(probes, run_probes(1));
       if (std::ranges::all_of(probes, is_green)) {
-        trials_.progress.notice("two runs of the suite at once failed, so mutants run one at a time");
-        trials_.jobs = 1;
+        progress_.notice("two runs of the suite at once failed, so mutants run one at a time");
+        state_.jobs = 1;
         for (const Probe& probe : together)
-          trials_.state_.note_unmutated(index_, probe.record, "under parallel load; run with -j1");
+          state_.note_unmutated(0, probe.record, "under parallel load; run with -j1");
       }
     }
     std::array<Readings, 2> readings;
@@ -139,7 +145,7 @@ class Schemata {
       auto table = scan::read_probing_table(probes.at(i).record.table, slots_);
       if (!table || !is_green(probes.at(i))) {
         give_up("a probe run failed or removed the switch",
-                probes.at(i).log.save(trials_.runner.project, "probe"));
+                save_log(probes.at(i).log, runner_.project, "probe"));
         return std::nullopt;
       }
       readings.at(i) = std::move(*table);
@@ -149,11 +155,11 @@ class Schemata {
     };
     if (std::ranges::none_of(insertions_, was_hit)) {
       give_up("the probes reached no mutant, as when a suite caches its result",
-              probes[0].log.save(trials_.runner.project, "probe"));
+              save_log(probes[0].log, runner_.project, "probe"));
       return std::nullopt;
     }
     for (const Probe& probe : probes) {
-      trials_.state_.note_unmutated(index_, probe.record, "");
+      state_.note_unmutated(0, probe.record, "");
       profile_.duration = std::max(profile_.duration, probe.record.suite.duration);
       profile_.cpu = std::max(profile_.cpu, probe.record.suite.cpu);
     }
@@ -165,50 +171,66 @@ class Schemata {
   /// away.
   void look_for_shortcuts() {
     constexpr long fewest_mutants = 3;
-    const SuiteState& state = trials_.state_.suites[index_];
-    const auto is_waiting = [&](const scan::Insertion& insertion) { return trials_.state_.is_waiting(insertion.slot); };
-    if (trials_.options.whole_suite || state.failed_unmutated || state.baseline->host_network ||
-        std::ranges::count_if(insertions_, is_waiting) < fewest_mutants || !trials_.runner.workspace.can_seal()) {
+    const SuiteState& state = state_.suites.front();
+    const auto is_waiting = [&](const scan::Insertion& insertion) {
+      return state_.is_waiting(insertion.slot);
+    };
+    if (options_.whole_suite || state.failed_unmutated || state.baseline->host_network ||
+        std::ranges::count_if(insertions_, is_waiting) < fewest_mutants ||
+        !runner_.workspace.can_close_outside()) {
       return;
     }
-    profile_.parts = probe_parts(trials_, index_, whole_);
-    profile_.may_stop_early =
-        state.baseline->result.red_checks.empty() && !may_forgive_failures(suite_.command) && passes_sealed();
+    const ProbeLine probe_line = [&](unsigned worker, const TestRun& how) {
+      CellLog log;
+      return run_with_outside_closed(worker, scan::probing_table(slots_), log, how);
+    };
+    profile_.groups = probe_groups(suite_.command, whole_, probe_line, state_.jobs_for(0), progress_);
+    profile_.may_stop_early = state.baseline->result.red_checks.empty() &&
+                              !may_forgive_failures(suite_.command) && passes_with_outside_closed();
   }
 
-  [[nodiscard]] bool passes_sealed() const {
-    const MeasuredBaseline& baseline = *trials_.state_.suites[index_].baseline;
-    TrialSetup setup = baseline.setup(suite_);
+  TrialRecord run_with_outside_closed(unsigned worker, std::string table, CellLog& log,
+                                      const TestRun& how) const {
+    const MeasuredBaseline& baseline = *state_.suites.front().baseline;
+    TrialSetup setup = setup_after(baseline, suite_);
     setup.read_only_outside = true;
+    return runner_.with_table(std::move(table))
+        .run(worker, setup, baseline.limits, log, Steps::TestOnly, how);
+  }
+
+  [[nodiscard]] bool passes_with_outside_closed() const {
     CellLog log;
-    const TrialRecord record =
-        trials_.runner.with_table(scan::idle_table()).run(0, setup, baseline.limits, log, Steps::TestOnly);
+    const TrialRecord record = run_with_outside_closed(0, scan::idle_table(), log, {});
     if (!record.green() && !record.cancelled()) {
-      trials_.progress.notice(
+      progress_.notice(
           "the suite needs to write outside the project and $TMPDIR, so it is not stopped at its first "
           "failed check (log: " +
-          log.save(trials_.runner.project, "sealed") + ")");
+          save_log(log, runner_.project, "read-only") + ")");
     }
     return record.green();
   }
 
   /// Only what both probes show spares a run.
   void enter(std::size_t cell, const scan::SlotReading& one, const scan::SlotReading& other) {
-    CellState& state = trials_.state_.cells[cell];
-    state.in_schemata = Switch{cell, hit_limit(std::max(one.hits, other.hits))};
+    CellState& state = state_.cells[cell];
+    state.is_switched = true;
+    hit_limits_[cell] = hit_limit(std::max(one.hits, other.hits));
     state.observation.reach = Reach::Reached;
     if (one.hits == 0 && other.hits == 0) {
       state.observation.reach = Reach::Never;
     } else if (one.hits > 0 && other.hits > 0 && one.differed + other.differed == 0) {
       state.observation.reach = Reach::NeverDiffered;
-      state.observation.missing_input = trials_.plan.cells[cell].mutation->generated->missing_input;
+      state.observation.missing_input = state_.plan.cells[cell].mutation->expression->missing_input;
     }
   }
 
-  Trials& trials_;
-  std::size_t index_;
+  const TrialRunner& runner_;
+  RunState& state_;
+  const RunOptions& options_;
+  Progress& progress_;
   const Suite& suite_;
   std::size_t slots_;
+  std::vector<std::uint64_t> hit_limits_;
   std::vector<scan::Insertion> insertions_;
   unsigned builds_ = 0;
   SuiteProfile profile_;
@@ -217,11 +239,10 @@ class Schemata {
 
 }  // namespace
 
-void try_schemata(Trials& trials) {
-  // The schemata stay in the tree until their suite's next warm-up, so no other suite may come between.
-  if (trials.plan.suites.size() == 1) Schemata(trials, 0).run();
-  trials.hunt = nullptr;
-  trials.options.begin_phase("mutants");
+std::unique_ptr<Executor> build_switched(const TrialRunner& runner, RunState& state,
+                                         const RunOptions& options, Progress& progress) {
+  // The switches stay in the tree until their suite's next warm-up, so no other suite may come between.
+  return state.suites.size() == 1 ? SwitchedBuild(runner, state, options, progress).prepare() : nullptr;
 }
 
 }  // namespace reproof

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "runner/schedule/scheduler.hpp"
+#include "runner/execution/executors.hpp"
+#include "runner/plan/run_options.hpp"
 
 namespace reproof {
 
-/// Builds once with each generated mutant behind a switch, probes, and runs those that the probes leave open.
-/// A cell that cannot be graded this way is left waiting, for a build of its own.
-void try_schemata(Trials& trials);
+/// Builds once with each switched mutant in, and probes. What the probes settle is entered in the state, and
+/// the executor runs the rest. Null if no cell can be graded this way; any that cannot is left waiting.
+std::unique_ptr<Executor> build_switched(const TrialRunner& runner, RunState& state,
+                                         const RunOptions& options, Progress& progress);
 
 }  // namespace reproof

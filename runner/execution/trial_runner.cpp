@@ -1,7 +1,7 @@
 #include "runner/execution/trial_runner.hpp"
 
-#include "runner/workspace/run_token.hpp"
 #include "relay/recording/timeline_file.hpp"
+#include "runner/workspace/run_token.hpp"
 
 namespace reproof {
 namespace {
@@ -25,11 +25,6 @@ const std::string& stop_notice() {
 
 }  // namespace
 
-std::string TrialRecord::failure() const {
-  if (!build.success()) return "the build failed (" + build.describe() + ")";
-  return suite.success() ? "" : "the suite failed (" + suite.describe() + ")";
-}
-
 TrialRecord TrialRunner::run(unsigned worker, const TrialSetup& setup, const StepTimes& limits, CellLog& log,
                              Steps steps, const TestRun& how) const {
   const Suite& suite = setup.suite;
@@ -37,15 +32,15 @@ TrialRecord TrialRunner::run(unsigned worker, const TrialSetup& setup, const Ste
   TranscriptReader reader(suite.query);
 
   const auto test = [&](const TrialEnvironment& environment) {
-    if (!suite.junit.empty()) environment.supervisor.remove(project.root / suite.junit);
+    if (!suite.junit.empty()) environment.supervisor.remove(environment.root / suite.junit);
     Job job{how.line.empty() ? suite.command : how.line,
-            project.root,
-            environment.environment,
+            environment.root,
+            environment.variables,
             limits.test,
             suite.memory_mb,
             how.cpu_limit};
     if (setup.switched_on) job.loop_alarm = switch_table_path(project);
-    if (suite.has_generated_cells) job.stop_notice = stop_notice();
+    if (suite.killed_by == KilledBy::AnyCheck) job.stop_notice = stop_notice();
     job.environment[wire_dir_variable] = environment.wire_dir;
     const auto read = [&](std::string_view output) {
       if (how.tap) how.tap(output);
@@ -58,19 +53,20 @@ TrialRecord TrialRunner::run(unsigned worker, const TrialSetup& setup, const Ste
       return how.stop_at_failure_beyond != nullptr &&
              shows_failed_check(*how.stop_at_failure_beyond, reader.so_far());
     };
-    record.suite = log.run(environment.supervisor, job, deadline, read, has_failed);
+    record.suite = run_logged(log, environment.supervisor, job, deadline, read, has_failed);
     if (!suite.junit.empty())
-      record.junit_fault = read_junit(environment.supervisor, project.root / suite.junit, reader);
+      record.junit_fault = read_junit(environment.supervisor, environment.root / suite.junit, reader);
     if (record.suite.success()) record.wire = read_wire_sample(environment.wire_dir);
     record.timeline = read_timeline(environment.wire_dir);
   };
   // A suite that is run in place may have cleaned the tree.
-  if (!table.empty() && !workspace.isolates()) make_ignored_dir(project.results_dir());
+  if (!table.empty() && !workspace.abilities().discards_writes) make_ignored_dir(project.results_dir());
   record.restore_failure = workspace.run_trial(worker, setup, log, [&](const TrialEnvironment& environment) {
     if (!table.empty()) environment.supervisor.write(switch_table_path(project), table, WallClock::now());
     if (!suite.build.empty() && steps != Steps::TestOnly) {
       record.build =
-          log.run(environment.supervisor, {suite.build, project.root, environment.environment, limits.build}, deadline);
+          run_logged(log, environment.supervisor,
+                     {suite.build, environment.root, environment.variables, limits.build}, deadline);
     }
     if (record.build.success() && steps != Steps::BuildOnly) test(environment);
     if (!table.empty()) {

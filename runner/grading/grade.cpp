@@ -11,6 +11,8 @@ namespace {
 
 Grade inconclusive(Reason reason, std::string why) { return {Verdict::Inconclusive, reason, std::move(why)}; }
 
+Grade cut_short() { return {Verdict::NotRun, Reason::None, "the run ended before this cell did"}; }
+
 std::optional<Grade> grade_limit(const JobEnding& ending, std::string_view step, std::string_view setting) {
   switch (ending.kind) {
     case JobEnding::Kind::TimedOut:
@@ -19,7 +21,7 @@ std::optional<Grade> grade_limit(const JobEnding& ending, std::string_view step,
     case JobEnding::Kind::OutOfMemory:
       return inconclusive(Reason::Memory, fmt::format("the {} went over \"memoryMb\"", step));
     case JobEnding::Kind::Cancelled:
-      return Grade{Verdict::NotRun, Reason::None, "the run ended before this cell did"};
+      return cut_short();
     case JobEnding::Kind::StoppedAtFailure:
       return inconclusive(
           Reason::Unfinished,
@@ -156,7 +158,8 @@ Grade grade_trial(const Baseline& baseline, const Trial& trial, const Observatio
     return inconclusive(Reason::Timeout,
                         "the mutant ran so often or so long that it was cut short as an endless loop");
   if (auto limit = grade_limit(trial.suite, "suite", "--timeout or \"timeoutMs\"")) return *limit;
-  if (auto infra_failure = grade_infra_failure(infra_failure_of(trial.checks.named), "\"" + expectation.label + "\""))
+  if (auto infra_failure =
+          grade_infra_failure(infra_failure_of(trial.checks.named), "\"" + expectation.label + "\""))
     return *infra_failure;
   if (trial.missed) {
     return inconclusive(Reason::Flaky, trial.suite.success()
@@ -206,7 +209,8 @@ Grade grade(const Baseline& baseline, const Observation& observation, const Expe
   }
   if (!baseline.failure.empty())
     return {Verdict::NotRun, Reason::RedBaseline, "the suite is red with no mutant"};
-  if (baseline.checks.named == NamedCheck::Red || infra_failure_of(baseline.checks.named) != InfraFailure::None) {
+  if (baseline.checks.named == NamedCheck::Red ||
+      infra_failure_of(baseline.checks.named) != InfraFailure::None) {
     return {Verdict::NotRun, Reason::RedBaseline,
             fmt::format("\"{}\" is red with no mutant, although the suite exits 0", expectation.label)};
   }
@@ -222,6 +226,7 @@ Grade grade(const Baseline& baseline, const Observation& observation, const Expe
   }
 
   Grade result = grade_repeats(baseline, observation, expectation);
+  if (result.verdict == Verdict::Ungradable && observation.awaits_evidence) return cut_short();
   if (result.verdict == Verdict::Killed && !observation.unsteady.empty()) {
     result.verdict = Verdict::Inconclusive;
     result.reason = Reason::Flaky;

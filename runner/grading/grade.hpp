@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "reports/verdict.hpp"
 #include "checks/summary.hpp"
-#include "runner/supervisor/job.hpp"
+#include "reports/verdict.hpp"
+#include "support/job_ending.hpp"
 
 namespace reproof {
 
@@ -55,6 +55,8 @@ struct Observation {
   std::string missing_input;
   /// If the named check also failed in a run with no mutant: under what conditions.
   std::string unsteady;
+  /// The run stopped before a control or a probe that could still give evidence.
+  bool awaits_evidence = false;
   /// If the project changed under the run: which files.
   std::string tree_moved;
 };

@@ -22,7 +22,7 @@ StepTimes cell_limits(const StatedLimits& stated, const StepTimes& baseline, boo
           .build = stated.build.value_or(10min + slowdown * baseline.build)};
 }
 
-StepTimes generated_cell_limits(const StatedLimits& stated, const StepTimes& baseline) {
+StepTimes any_check_limits(const StatedLimits& stated, const StepTimes& baseline) {
   constexpr int slowdown = 10;
   return {.test = stated.test.value_or(2s + slowdown * baseline.test),
           .build = cell_limits(stated, baseline, false).build};

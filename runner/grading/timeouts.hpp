@@ -26,7 +26,7 @@ StepTimes baseline_limits(const StatedLimits& stated);
 StepTimes cell_limits(const StatedLimits& stated, const StepTimes& baseline, bool test_may_compile);
 
 /// Tighter, because a scan meets many hangs.
-StepTimes generated_cell_limits(const StatedLimits& stated, const StepTimes& baseline);
+StepTimes any_check_limits(const StatedLimits& stated, const StepTimes& baseline);
 
 /// How often a switched mutant may run before it is taken for an endless loop. The floor is above the depth
 /// at which endless recursion crashes, as it does after a rebuild.

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "reports/result.hpp"
 #include "relay/recording/wire_tally.hpp"
+#include "reports/result.hpp"
 
 namespace reproof {
 

@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
+#include "mutator/languages/languages.hpp"
 #include "project/file_kinds.hpp"
-#include "mutator/languages/c/schemata.hpp"
 #include "runner/plan/controls.hpp"
 #include "runner/plan/sharding.hpp"
 #include "support/error.hpp"
@@ -17,7 +17,8 @@ namespace {
 
 auto identity_of(const Suite& suite) {
   return std::tuple(suite.build, suite.command, suite.junit, suite.limits.test, suite.limits.build,
-                    suite.memory_mb, suite.network, suite.has_no_outputs, suite.query.progress_pattern);
+                    suite.memory_mb, suite.network, suite.has_no_outputs, suite.query.progress_pattern,
+                    suite.killed_by);
 }
 
 Suite suite_of(const Cell& cell, const PlanOptions& options) {
@@ -30,7 +31,8 @@ Suite suite_of(const Cell& cell, const PlanOptions& options) {
       .memory_mb = fixture.memory_mb.value_or(0),
       .network = fixture.network,
       .has_no_outputs = fixture.outputs && fixture.outputs->empty(),
-      .query = {.progress_pattern = fixture.progress_pattern}};
+      .query = {.progress_pattern = fixture.progress_pattern},
+      .killed_by = cell.mutation->killed_by};
 }
 
 template <class T>
@@ -49,11 +51,7 @@ void group_by_suite(Plan& plan, const PlanOptions& options) {
     cell.suite = entry->second;
 
     Suite& suite = plan.suites[cell.suite];
-    if (cell.mutation->generated) {
-      suite.has_generated_cells = true;
-    } else {
-      suite.query.labels.push_back(cell.mutation->expect_red);
-    }
+    if (suite.killed_by == KilledBy::NamedCheck) suite.query.labels.push_back(cell.mutation->expect_red);
     if (!cell.mutation->completion_marker.empty())
       suite.query.completion_markers.push_back(cell.mutation->completion_marker);
     for (const FileChange& change : cell.mutant()->changes) {
@@ -70,22 +68,14 @@ void group_by_suite(Plan& plan, const PlanOptions& options) {
 
 /// Keeps the named cells, and those that could serve as their controls.
 void select(std::vector<Cell>& cells, const std::vector<std::string>& only) {
-  const auto is_called = [](const Cell& cell, const std::string& word) {
-    return cell.mutation->name == word || cell.mutation->id == word;
-  };
+  std::vector<const Mutation*> all;
   std::vector<Cell> chosen;
   for (Cell& cell : cells) {
-    cell.selected = std::ranges::any_of(only, [&](const std::string& word) { return is_called(cell, word); });
+    all.push_back(cell.mutation);
+    cell.selected = is_named(*cell.mutation, only);
     if (cell.selected) chosen.push_back(cell);
   }
-  for (const std::string& word : only) {
-    if (std::ranges::any_of(chosen, [&](const Cell& cell) { return is_called(cell, word); })) continue;
-    std::vector<std::string> names;
-    names.reserve(cells.size());
-    for (const Cell& cell : cells) names.push_back(cell.mutation->name);
-    throw Error("--only: no cell has the name or id \"" + word + "\"; the nearest name is \"" +
-                nearest(word, names).value_or("") + "\"");
-  }
+  require_names(only, all);
   std::erase_if(cells, [&](const Cell& cell) {
     return !cell.selected && std::ranges::all_of(chosen, [&](const Cell& survivor) {
       return evidence_from(cell, survivor) == Evidence::None;
@@ -179,11 +169,27 @@ Plan make_plan(const fs::path& root, const std::vector<Fixture>& fixtures, const
   if (options.shard) plan.shard = keep_shard(plan.cells, *options.shard, options.timings);
   for (Cell& cell : plan.cells) {
     auto* mutant = std::get_if<Mutant>(&cell.resolved);
-    if (mutant != nullptr && cell.mutation->generated)
-      scan::add_build_aids(*mutant, *cell.mutation->generated);
+    if (const auto& expression = cell.mutation->expression; expression && mutant != nullptr)
+      scan::language_of(*expression).ease_build(*mutant, *expression);
   }
   group_by_suite(plan, options);
   return plan;
+}
+
+bool is_named(const Mutation& mutation, std::span<const std::string> only) {
+  return std::ranges::count(only, mutation.name) + std::ranges::count(only, mutation.id) > 0;
+}
+
+void require_names(std::span<const std::string> only, const std::vector<const Mutation*>& mutations) {
+  for (const std::string& word : only) {
+    if (std::ranges::any_of(mutations, [&](const Mutation* one) { return is_named(*one, {&word, 1}); }))
+      continue;
+    std::vector<std::string> names;
+    names.reserve(mutations.size());
+    for (const Mutation* mutation : mutations) names.push_back(mutation->name);
+    throw Error("--only: no cell has the name or id \"" + word + "\"; the nearest name is \"" +
+                nearest(word, names).value_or("") + "\"");
+  }
 }
 
 }  // namespace reproof

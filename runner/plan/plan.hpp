@@ -2,14 +2,15 @@
 
 #include <optional>
 #include <set>
+#include <span>
 #include <variant>
 #include <vector>
 
-#include "mutator/fixture/fixture.hpp"
+#include "checks/transcript.hpp"
 #include "mutator/edit/mutant.hpp"
+#include "mutator/fixture/fixture.hpp"
 #include "reports/result.hpp"
 #include "runner/grading/timeouts.hpp"
-#include "checks/transcript.hpp"
 #include "runner/plan/shard.hpp"
 #include "support/files.hpp"
 
@@ -30,7 +31,7 @@ struct Suite {
   OutputQuery query;
   std::vector<std::shared_ptr<const Source>> targets;
   bool has_compiled_target = false;
-  bool has_generated_cells = false;
+  KilledBy killed_by = KilledBy::NamedCheck;
 };
 
 struct Cell {
@@ -78,5 +79,11 @@ struct PlanOptions {
 
 /// Resolves anchors and groups cells by suite. Throws on a bad pattern, output folder or selection.
 Plan make_plan(const fs::path& root, const std::vector<Fixture>& fixtures, const PlanOptions& options);
+
+/// Whether one of the words of `--only` is its name or id.
+bool is_named(const Mutation& mutation, std::span<const std::string> only);
+
+/// Throws for a word that names none of them.
+void require_names(std::span<const std::string> only, const std::vector<const Mutation*>& mutations);
 
 }  // namespace reproof

@@ -9,9 +9,6 @@ namespace reproof {
 
 enum class Isolation { Auto, Overlay, InPlace };
 
-/// How generated mutants come to run.
-enum class Strategy { Schemata, Rebuild };
-
 struct RunOptions {
   PlanOptions plan;
   Isolation isolation = Isolation::Auto;
@@ -20,7 +17,8 @@ struct RunOptions {
   StopTime deadline;
   /// When to give up rebuilding from restored files, and leave that to the next command.
   StopTime restore_deadline;
-  Strategy strategy = Strategy::Rebuild;
+  /// What a scan asks of its mutants.
+  Activation activation = Activation::Rebuild;
   /// Whether a probe may show if the suite runs the code of a cell that passed.
   bool probe = true;
   /// Reuse what an earlier run of these cells saved, if nothing has changed since.

@@ -33,7 +33,7 @@ Settings settings_of(const std::vector<const Fixture*>& fixtures, const RunOptio
     rules.text(fixture->junit);
     commands.text(fixture->setup);
     for (const Mutation& cell : fixture->mutations) {
-      commands.text(cell.generated ? without_jobs(cell.build) : cell.build);
+      commands.text(fixture->path.empty() ? without_jobs(cell.build) : cell.build);
       commands.text(cell.command).text(cell.after_restore);
       cells.text(cell.expect_red).text(cell.expect).text(cell.completion_marker);
       for (const Edit& edit : cell.edits)
@@ -46,15 +46,9 @@ Settings settings_of(const std::vector<const Fixture*>& fixtures, const RunOptio
           {"--timeout", std::to_string(or_none(options.plan.timeout))},
           {"--repeat", std::to_string(options.repeat)},
           {"--no-probe", options.probe ? "" : "given"},
-          {"--strategy", std::to_string(static_cast<int>(options.strategy))},
+          {"--strategy", options.activation == Activation::Switch ? "0" : "1"},
           {"--whole-suite", options.whole_suite ? "given" : ""},
           {"--suite-from", options.plan.suite_from.value_or("")}};
-}
-
-std::string digest_of(const std::map<std::string, std::string>& values) {
-  std::vector<std::string_view> fields;
-  for (const auto& [name, value] : values) fields.insert(fields.end(), {name, value});
-  return sha256_of_fields(fields);
 }
 
 }  // namespace reproof

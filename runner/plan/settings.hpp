@@ -14,7 +14,4 @@ using Settings = std::map<std::string, std::string>;
 
 Settings settings_of(const std::vector<const Fixture*>& fixtures, const RunOptions& options);
 
-/// One digest for the whole.
-std::string digest_of(const std::map<std::string, std::string>& values);
-
 }  // namespace reproof

@@ -37,7 +37,7 @@ struct Stretch {
   std::size_t cell = 0;
 };
 
-/// A written cell takes a control from anywhere in its file; a generated one only from its own lines.
+/// A cell with a named check takes a control from anywhere in its file; any other only from its own lines.
 Groups group_with_controls(const std::vector<Cell>& cells) {
   using Scope = std::tuple<const Fixture*, std::string_view, std::string_view, const Source*>;
   std::map<Scope, std::vector<Stretch>> scopes;
@@ -46,8 +46,9 @@ Groups group_with_controls(const std::vector<Cell>& cells) {
     const Mutation& mutation = *cells[i].mutation;
     for (const FileChange& change : cells[i].mutant()->changes) {
       scopes[{cells[i].fixture, mutation.build, mutation.command, change.source.get()}].push_back(
-          mutation.generated ? Stretch{change.splices.front().first_line, change.splices.back().last_line, i}
-                             : Stretch{.cell = i});
+          mutation.killed_by == KilledBy::AnyCheck
+              ? Stretch{change.splices.front().first_line, change.splices.back().last_line, i}
+              : Stretch{.cell = i});
     }
   }
   Groups groups(cells.size());

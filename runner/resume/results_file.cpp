@@ -53,8 +53,8 @@ void each_member(auto& trial, const auto& visit) {
   auto& [build, suite, checks, looped, missed, failed_before_stop] = trial;
   auto& [named, infra_failure, marks, completed, red_checks, skipped_checks, first_red_name] = checks;
   [&](auto&... members) { (visit(members), ...); }(build, suite, looped, missed, failed_before_stop, named,
-                                                   infra_failure, marks, completed, red_checks, skipped_checks,
-                                                   first_red_name);
+                                                   infra_failure, marks, completed, red_checks,
+                                                   skipped_checks, first_red_name);
 }
 
 struct MemberWriter {

@@ -5,22 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "runner/grading/grade.hpp"
-#include "runner/plan/settings.hpp"
 #include "project/files/snapshot.hpp"
+#include "runner/plan/settings.hpp"
+#include "runner/schedule/saved_results.hpp"
 
 namespace reproof {
-
-/// What the trials of one cell showed. The verdict is made afresh from them.
-struct SavedCell {
-  /// What the baseline showed for this cell; the trials were read against that.
-  std::string baseline;
-  std::vector<Trial> trials;
-  Milliseconds duration{0};
-  std::string log;
-  /// No run that was still to come could have put it in doubt.
-  bool is_settled = false;
-};
 
 struct SavedRun {
   Settings settings;

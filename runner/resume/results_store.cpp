@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <set>
 
+#include "project/git/status.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -26,7 +27,7 @@ std::string file_name(const Project& project, const Plan& plan, const Workspace&
                       const RunOptions& options) {
   std::set<std::string> names(options.plan.only.begin(), options.plan.only.end());
   for (const Cell& cell : plan.cells)
-    names.insert(cell.mutation->generated ? cell.mutation->id : cell.fixture->path);
+    names.insert(cell.fixture->path.empty() ? cell.mutation->id : cell.fixture->path);
   const Shard shard = options.plan.shard.value_or(Shard());
   constexpr std::size_t length = 24;
   return sha256(fmt::format("{} {} {}/{} {}", project.root.lexically_relative(project.top).string(),
@@ -45,12 +46,30 @@ std::string stamp_of_program() {
 Settings conditions_of(const Project& project, const Plan& plan, const RunOptions& options) {
   Settings settings = settings_of(fixtures_of(plan), options);
   settings["reproof itself"] = stamp_of_program();
-  settings["the commit"] = git_output(project, {"rev-parse", "--verify", "-q", "HEAD"}).value_or("");
+  settings["the commit"] = head_commit(project).value_or("");
   if (project.root != project.top) settings["the repository's uncommitted work"] = digest_work(project);
   std::map<std::string, std::string> substitutes;
   for (const FileChange& change : plan.substitutes) substitutes[change.source->file] = mutated_bytes(change);
   settings["--suite-from"] += digest_of(substitutes);
   return settings;
+}
+
+/// In place the run itself rewrites the targets, which therefore count by their content, and compiled files,
+/// which do not count.
+FileStamps stamp_plan(const Project& project, const Plan& plan, bool in_place) {
+  FileStamps stamps = stamp_inputs(project, in_place ? CompiledFiles::LeftOut : CompiledFiles::Stamped);
+  for (const std::string& name : plan.essential_files()) {
+    if (!name.empty() && !stamps.contains(name))
+      stamps[name] = sha256(try_read_file(project.root / name).value_or(""));
+  }
+  const auto by_content = [&](const Source& source) { stamps[source.file] = sha256(source.bytes); };
+  if (!in_place) return stamps;
+  for (const Suite& suite : plan.suites) {
+    stamps.erase(fs::path(suite.junit).lexically_normal());
+    for (const auto& target : suite.targets) by_content(*target);
+  }
+  for (const FileChange& change : plan.substitutes) by_content(*change.source);
+  return stamps;
 }
 
 void remove_old_files(const fs::path& folder) {
@@ -67,11 +86,10 @@ ResultsStore::ResultsStore(const Project& project, const Plan& plan, const Works
                            const RunOptions& options, Notify notify)
     : project_(project),
       plan_(plan),
-      in_place_(!workspace.isolates()),
+      in_place_(!workspace.abilities().discards_writes),
       notify_(std::move(notify)),
       file_(project.state_dir() / "results" / file_name(project, plan, workspace, options)),
-      run_{.settings = conditions_of(project, plan, options),
-           .files = stamp_files(project, plan, in_place_)} {
+      run_{.settings = conditions_of(project, plan, options), .files = stamp_plan(project, plan, in_place_)} {
   try {
     if (options.resume) inherit();
   } catch (const Error& error) {
@@ -94,7 +112,7 @@ void ResultsStore::inherit() {
 void ResultsStore::begin_file() {
   // By now a baseline and a trial have run, and shown where the suite writes.
   if (in_place_) {
-    const auto changed = changed_files(run_.files, stamp_files(project_, plan_, true), run_.written);
+    const auto changed = changed_files(run_.files, stamp_plan(project_, plan_, true), run_.written);
     std::ranges::move(ignored_holders(project_, changed), std::back_inserter(run_.written));
   }
   fs::create_directories(file_.parent_path());

@@ -2,7 +2,7 @@
 
 #include "mutator/generate/switch_table.hpp"
 #include "runner/schedule/test_groups.hpp"
-#include "runner/schedule/scheduler.hpp"
+#include "runner/schedule/trial_record.hpp"
 
 namespace reproof {
 
@@ -13,8 +13,12 @@ struct WholeProbe {
   std::vector<scan::SlotReading> readings;
 };
 
-/// Splits a suite whose schemata are built, and probes each part in a sealed scene, so that none of those
-/// that pass needs to write outside its workspace. In the suite's order; empty if it cannot be split.
-std::vector<TestGroup> probe_parts(const Trials& trials, std::size_t suite, const WholeProbe& whole);
+/// Runs a line on the switched build with every slot recorded. Several workers may call it at once.
+using ProbeLine = std::function<TrialRecord(unsigned worker, const TestRun& how)>;
+
+/// Splits a suite's command, and probes each group. The groups that pass, in the suite's order; none if it
+/// cannot be split. All times are those in the records.
+std::vector<TestGroup> probe_groups(const std::string& command, const WholeProbe& whole,
+                                    const ProbeLine& probe_line, unsigned jobs, Progress& progress);
 
 }  // namespace reproof

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "mutator/generate/switch_table.hpp"
 #include "support/shell_status.hpp"
 
 namespace reproof {
@@ -17,44 +16,42 @@ bool is_kill(const Trial& trial) {
 
 }  // namespace
 
-KillSearch::KillSearch(const Trials& trials, std::size_t suite, SuiteProfile profile)
-    : trials_(trials),
-      stated_(trials.plan.suites[suite].limits),
-      baseline_(*trials.state_.suites[suite].baseline->transcript),
+KillSearch::KillSearch(const RunState& state, std::size_t suite, SuiteProfile profile)
+    : state_(state),
+      stated_(state.plan.suites[suite].limits),
+      baseline_(*state.suites[suite].baseline->transcript),
       profile_(std::move(profile)),
       trust_(profile_.may_stop_early ? Trust::NotYet : Trust::Lost) {}
 
-TrialRecord KillSearch::run(unsigned worker, std::size_t cell, CellLog& log) {
-  auto decided = run_parts(worker, cell, log);
-  return decided ? std::move(*decided) : run_whole(worker, cell, log);
+TrialRecord KillSearch::run(std::size_t cell, const RunTests& run_tests) {
+  auto decided = run_groups(cell, run_tests);
+  return decided ? std::move(*decided) : run_whole(run_tests);
 }
 
-std::optional<TrialRecord> KillSearch::run_parts(unsigned worker, std::size_t cell, CellLog& log) const {
-  const GroupOrder route =
-      order_for(trials_.state_.cells[cell].in_schemata->slot, profile_.parts, profile_.duration);
+std::optional<TrialRecord> KillSearch::run_groups(std::size_t cell, const RunTests& run_tests) const {
+  const GroupOrder order = order_for(cell, profile_.groups, profile_.duration);
   std::optional<TrialRecord> hang;
-  std::size_t hung_part = profile_.parts.size();
-  for (std::size_t step = 0; step < route.parts.size() && (hang || step < route.worthwhile); ++step) {
+  std::size_t hung_group = profile_.groups.size();
+  for (std::size_t step = 0; step < order.groups.size() && (hang || step < order.worthwhile); ++step) {
     // The whole command would not get past a hang either, but an earlier test may fail before it.
-    if (route.parts[step] > hung_part) continue;
-    const TestGroup& part = profile_.parts[route.parts[step]];
-    TrialRecord record =
-        trials_.run_mutant(worker, cell, log, {.line = part.line, .cpu_limit = cpu_limit(stated_, part.cpu)});
-    if (record.cancelled() || !scan::read_mutant_table(record.table)) return record;
-    if (is_kill(trials_.state_.read(cell, record)) && record.suite.duration < part.patience) return record;
+    if (order.groups[step] > hung_group) continue;
+    const TestGroup& group = profile_.groups[order.groups[step]];
+    TrialRecord record = run_tests({.line = group.line, .cpu_limit = cpu_limit(stated_, group.cpu)});
+    if (record.cancelled() || record.lost_switch) return record;
+    if (is_kill(state_.read(cell, record)) && record.suite.duration < group.framework_timeout) return record;
     if (record.suite.kind == JobEnding::Kind::TimedOut) {
-      if (!part.follows_no_gap) return std::nullopt;
+      if (!group.follows_no_gap) return std::nullopt;
       hang = std::move(record);
-      hung_part = route.parts[step];
+      hung_group = order.groups[step];
     }
   }
   return hang;
 }
 
-TrialRecord KillSearch::run_whole(unsigned worker, std::size_t cell, CellLog& log) {
+TrialRecord KillSearch::run_whole(const RunTests& run_tests) {
   const TestRun test{.cpu_limit = cpu_limit(stated_, profile_.cpu),
                      .stop_at_failure_beyond = trust_ == Trust::Earned ? &baseline_ : nullptr};
-  TrialRecord record = trials_.run_mutant(worker, cell, log, test);
+  TrialRecord record = run_tests(test);
   if (record.suite.kind == JobEnding::Kind::Exited && shows_failed_check(baseline_, *record.transcript)) {
     Trust untried = Trust::NotYet;
     if (record.suite.success()) trust_ = Trust::Lost;

@@ -2,8 +2,8 @@
 
 #include <atomic>
 
+#include "runner/schedule/run_state.hpp"
 #include "runner/schedule/test_groups.hpp"
-#include "runner/schedule/scheduler.hpp"
 
 namespace reproof {
 
@@ -11,7 +11,7 @@ namespace reproof {
 struct SuiteProfile {
   Milliseconds duration{0};
   Milliseconds cpu{0};
-  std::vector<TestGroup> parts;
+  std::vector<TestGroup> groups;
   /// A run of the whole command may be stopped at its first failed check.
   bool may_stop_early = false;
 };
@@ -19,19 +19,22 @@ struct SuiteProfile {
 /// Finds a switched mutant's verdict with as little running as it can. Only the whole command can pass.
 class KillSearch {
  public:
-  KillSearch(const Trials& trials, std::size_t suite, SuiteProfile profile);
+  /// Runs tests with the mutant on.
+  using RunTests = std::function<TrialRecord(const TestRun&)>;
+
+  KillSearch(const RunState& state, std::size_t suite, SuiteProfile profile);
 
   /// The record of the run that decides. Several threads may call it at once.
-  TrialRecord run(unsigned worker, std::size_t cell, CellLog& log);
+  TrialRecord run(std::size_t cell, const RunTests& run_tests);
 
  private:
   /// Whether a failed check is known to fail the command.
   enum class Trust { NotYet, Earned, Lost };
 
-  std::optional<TrialRecord> run_parts(unsigned worker, std::size_t cell, CellLog& log) const;
-  TrialRecord run_whole(unsigned worker, std::size_t cell, CellLog& log);
+  std::optional<TrialRecord> run_groups(std::size_t cell, const RunTests& run_tests) const;
+  TrialRecord run_whole(const RunTests& run_tests);
 
-  const Trials& trials_;
+  const RunState& state_;
   const StatedLimits& stated_;
   const Transcript& baseline_;
   SuiteProfile profile_;

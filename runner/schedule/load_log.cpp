@@ -25,7 +25,8 @@ std::vector<std::size_t> LoadLog::end(std::size_t task, bool hit_a_limit) {
     for (const std::size_t other : running_) entries_[other].met_a_limit = true;
     for (const auto& ended : open_) {
       for (const std::size_t other : ended)
-        entries_[other].met_a_limit = entries_[other].met_a_limit || entries_[other].end > entries_[task].start;
+        entries_[other].met_a_limit =
+            entries_[other].met_a_limit || entries_[other].end > entries_[task].start;
     }
   }
   std::erase(running_, task);

@@ -7,8 +7,8 @@
 
 namespace reproof {
 
-/// Follows tasks that run in parallel, and tells as early as it can what load each cell has met. A hog is a
-/// mutant that spins or swells, which is a load that no unmutated run has met. Thread-safe.
+/// Follows tasks that run in parallel, and tells as early as it can what load each cell has met. A mutant
+/// that hit a limit spun or swelled, which is a load that no unmutated run has met. Thread-safe.
 class LoadLog {
  public:
   explicit LoadLog(const std::vector<Task>& tasks);

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "support/shell_status.hpp"
-#include "runner/resume/results_store.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -31,40 +30,38 @@ bool is_green(const Trial& trial) { return trial.build.success() && trial.suite.
 
 }  // namespace
 
-ResumeLog::ResumeLog(const Project& project, const Plan& plan, const Workspace& workspace,
-               const RunOptions& options, Progress& progress, RunState& state_)
-    : plan_(plan),
-      options_(options),
+ResumeLog::ResumeLog(RunState& state, SavedResults& store, bool resumes, const RunClock& clock,
+                     Progress& progress)
+    : plan_(state.plan),
+      resumes_(resumes),
+      clock_(clock),
       progress_(progress),
-      ledger_(state_),
-      store_(std::make_unique<ResultsStore>(project, plan, workspace, options,
-                                            [&](const std::string& message) { progress.notice(message); })),
-      suites_(plan.suites.size()) {}
-
-ResumeLog::~ResumeLog() = default;
+      state_(state),
+      store_(store),
+      suites_(plan_.suites.size()) {}
 
 std::string ResumeLog::baseline_of(std::size_t cell) const {
-  const CellState& state = ledger_.cells[cell];
-  const MeasuredBaseline& baseline = *ledger_.suites[plan_.cells[cell].suite].baseline;
+  const CellState& state = state_.cells[cell];
+  const MeasuredBaseline& baseline = *state_.suites[plan_.cells[cell].suite].baseline;
   return fmt::format("{} {} {} {} {}", state.baseline.checks.marks,
                      static_cast<int>(state.baseline.checks.named), baseline.host_network,
-                     baseline.is_switched, state.in_schemata.has_value());
+                     baseline.is_switched, state.is_switched);
 }
 
 void ResumeLog::restore() {
-  if (!options_.resume) return;
+  if (!resumes_) return;
   const std::scoped_lock lock(mutex_);
   std::size_t reused = 0;
   std::size_t unsettled = 0;
   std::size_t unlike = 0;
   for (std::size_t cell = 0; cell < plan_.cells.size(); ++cell) {
-    const auto entry = store_->inherited().find(plan_.cells[cell].mutation->id);
-    if (entry == store_->inherited().end() || !ledger_.is_waiting(cell)) continue;
-    CellState& state = ledger_.cells[cell];
+    const auto entry = store_.inherited().find(plan_.cells[cell].mutation->id);
+    if (entry == store_.inherited().end() || !state_.is_waiting(cell)) continue;
+    CellState& state = state_.cells[cell];
     const std::size_t suite = plan_.cells[cell].suite;
-    if (state.in_schemata.has_value() != ledger_.suites[suite].baseline->is_switched) continue;
+    if (state.is_switched != state_.suites[suite].baseline->is_switched) continue;
     const SavedCell& saved = entry->second;
-    if (!saved.is_settled || ledger_.suites[suite].failed_unmutated) {
+    if (!saved.is_settled || state_.suites[suite].failed_unmutated) {
       ++unsettled;
     } else if (saved.baseline != baseline_of(cell)) {
       ++unlike;
@@ -75,8 +72,8 @@ void ResumeLog::restore() {
       state.log = saved.log;
     }
   }
-  if (!store_->refusal().empty() && !std::exchange(has_spoken_, true))
-    progress_.notice("--resume starts afresh: " + store_->refusal());
+  if (!store_.refusal().empty() && !std::exchange(has_spoken_, true))
+    progress_.notice("--resume starts afresh: " + store_.refusal());
   if (reused + unsettled + unlike == 0) return;
   std::string message = "--resume reuses " + counted(reused, "result");
   if (unsettled > 0) message += fmt::format("; not {} that no run without a mutant had confirmed", unsettled);
@@ -97,10 +94,10 @@ void ResumeLog::clear_of_load(std::size_t cell) {
 }
 
 bool ResumeLog::is_worth_saving(std::size_t cell) const {
-  const CellState& state = ledger_.cells[cell];
+  const CellState& state = state_.cells[cell];
   // Wire evidence is gathered at the end, from tallies that are not saved.
-  const bool needs_wire = passed(ledger_.grade_of(cell)) && !state.wire.windows.empty();
-  return stop_signal() == 0 && !state.observation.obstacle && !needs_wire &&
+  const bool needs_wire = passed(state_.grade_of(cell)) && !state.wire.windows.empty();
+  return !clock_.was_signalled() && !state.observation.obstacle && !needs_wire &&
          std::ranges::none_of(state.observation.trials, [](const Trial& trial) {
            return trial.cancelled() || was_ended_from_outside(trial.build) ||
                   was_ended_from_outside(trial.suite);
@@ -108,25 +105,23 @@ bool ResumeLog::is_worth_saving(std::size_t cell) const {
 }
 
 void ResumeLog::note_cell(std::size_t cell, Moment start) {
-  const CellState& state = ledger_.cells[cell];
+  const CellState& state = state_.cells[cell];
   const bool has_passed =
-      passed(ledger_.grade_of(cell)) && std::ranges::all_of(state.observation.trials, is_green);
+      passed(state_.grade_of(cell)) && std::ranges::all_of(state.observation.trials, is_green);
   const std::size_t suite = plan_.cells[cell].suite;
   if (has_passed) note_green(suite, start);
   if (!is_worth_saving(cell)) return;
-  const std::string line =
-      cell_line(plan_.cells[cell].mutation->id,
-                {baseline_of(cell), state.observation.trials, state.duration, state.log, has_passed});
   const std::scoped_lock lock(mutex_);
-  store_->append(line);
+  store_.save(plan_.cells[cell].mutation->id,
+              {baseline_of(cell), state.observation.trials, state.duration, state.log, has_passed});
   SuiteAccount& account = suites_[suite];
   account.last_cell = state.duration;
   // The baseline's time may include a cold build.
   if (account.green_run == Milliseconds(0))
-    account.green_run = std::min(ledger_.suites[suite].baseline->result.duration, state.duration);
+    account.green_run = std::min(state_.suites[suite].baseline->result.duration, state.duration);
   has_advanced_ = has_advanced_ || has_passed;
   if (has_passed || account.is_unsteady) return;
-  account.waiting.push_back({cell, std::chrono::steady_clock::now(), account.awaits_load});
+  account.waiting.push_back({cell, clock_.now(), account.awaits_load});
   account.at_stake += state.duration;
   ++account.results_at_stake;
 }
@@ -134,7 +129,7 @@ void ResumeLog::note_cell(std::size_t cell, Moment start) {
 void ResumeLog::note_green(std::size_t suite, Moment start) {
   const std::scoped_lock lock(mutex_);
   SuiteAccount& account = suites_[suite];
-  account.green_run = std::chrono::ceil<Milliseconds>(std::chrono::steady_clock::now() - start);
+  account.green_run = std::chrono::ceil<Milliseconds>(clock_.now() - start);
   settle_waiting(account, [&](Waiting& result) {
     if (result.since <= start) result.awaits_green = false;
   });
@@ -150,8 +145,8 @@ void ResumeLog::note_unsteady(std::size_t suite) {
   account.results_at_stake = 0;
   // Other threads are writing their cells' trials, so passes are withdrawn with the rest.
   std::vector<std::string> ids;
-  for (const std::size_t cell : ledger_.suites[suite].cells) ids.push_back(plan_.cells[cell].mutation->id);
-  store_->append(standing_line(ids, false));
+  for (const std::size_t cell : state_.suites[suite].cells) ids.push_back(plan_.cells[cell].mutation->id);
+  store_.set_settled(ids, false);
 }
 
 void ResumeLog::settle(const std::vector<std::size_t>& cells) {
@@ -180,7 +175,7 @@ void ResumeLog::settle_waiting(SuiteAccount& account, const std::function<void(W
     return true;
   });
   if (ids.empty()) return;
-  store_->append(standing_line(ids, true));
+  store_.set_settled(ids, true);
   has_advanced_ = true;
 }
 
@@ -190,11 +185,10 @@ bool ResumeLog::wants_green_run(std::size_t suite) {
   if (account.results_at_stake == 0) return false;
   const bool is_due = account.at_stake >= std::max(least_at_stake, work_per_green_run * account.green_run);
   const bool is_last_chance =
-      options_.deadline &&
-      WallClock::now() + 2 * (account.last_cell + account.green_run) > *options_.deadline;
+      clock_.time_left() && 2 * (account.last_cell + account.green_run) > *clock_.time_left();
   // A run that is broken off again and again must still get on: it asks after 1, 2, 4, 8 and 16 results.
   constexpr std::size_t early_requests = 5;
-  const bool is_early = options_.resume && account.green_runs_asked < early_requests &&
+  const bool is_early = resumes_ && account.green_runs_asked < early_requests &&
                         account.results_at_stake >= std::size_t{1} << account.green_runs_asked;
   if (!is_due && !is_last_chance && !is_early) return false;
   ++account.green_runs_asked;
@@ -205,15 +199,10 @@ bool ResumeLog::wants_green_run(std::size_t suite) {
 
 void ResumeLog::note_deadline() {
   const std::scoped_lock lock(mutex_);
-  if (!options_.resume || has_advanced_) return;
+  if (!resumes_ || has_advanced_) return;
   progress_.notice(
       "this run saved no new result; to get on, it needs time for the baselines, one cell and the runs with "
       "no mutant around it");
-}
-
-void ResumeLog::discard() {
-  const std::scoped_lock lock(mutex_);
-  store_->discard();
 }
 
 }  // namespace reproof

@@ -1,16 +1,13 @@
 #pragma once
 
-#include <memory>
 #include <mutex>
 #include <vector>
 
-#include "reports/progress.hpp"
-#include "runner/plan/run_options.hpp"
+#include "runner/schedule/executor.hpp"
 #include "runner/schedule/run_state.hpp"
+#include "runner/schedule/saved_results.hpp"
 
 namespace reproof {
-
-class ResultsStore;
 
 /// Saves each result as it arrives, and decides when a later run may rely on it.
 ///
@@ -19,22 +16,18 @@ class ResultsStore;
 /// load, a call of `clear_of_load`. Every member may be called from several threads.
 class ResumeLog {
  public:
-  using Moment = std::chrono::steady_clock::time_point;
+  using Moment = RunClock::Moment;
 
-  ResumeLog(const Project& project, const Plan& plan, const Workspace& workspace, const RunOptions& options,
-         Progress& progress, RunState& state_);
-  ResumeLog(const ResumeLog&) = delete;
-  ResumeLog& operator=(const ResumeLog&) = delete;
-  ~ResumeLog();
+  ResumeLog(RunState& state, SavedResults& store, bool resumes, const RunClock& clock, Progress& progress);
 
-  /// With `--resume`, enters the settled results of waiting cells in the ledger, if their baseline agrees.
+  /// With `--resume`, enters the settled results of waiting cells in the state, if their baseline agrees.
   void restore();
 
   /// From now on, whether the suite's new results await load.
   void await_load(std::size_t suite, bool awaits);
   /// Nothing that ran beside the cell puts its result in doubt.
   void clear_of_load(std::size_t cell);
-  /// The cell's trials, which began at `start`, are in the ledger.
+  /// The cell's trials, which began at `start`, are in the state.
   void note_cell(std::size_t cell, Moment start);
   /// A run with no mutant, which began at `start`, was green.
   void note_green(std::size_t suite, Moment start);
@@ -51,9 +44,6 @@ class ResumeLog {
 
   /// The deadline cut the run. Says so if running it again would get no further.
   void note_deadline();
-
-  /// The tree moved under the run.
-  void discard();
 
  private:
   struct Waiting {
@@ -81,11 +71,12 @@ class ResumeLog {
   void settle_waiting(SuiteAccount& account, const std::function<void(Waiting&)>& update);
 
   const Plan& plan_;
-  const RunOptions& options_;
+  bool resumes_;
+  const RunClock& clock_;
   Progress& progress_;
-  RunState& ledger_;
+  RunState& state_;
   std::mutex mutex_;
-  std::unique_ptr<ResultsStore> store_;
+  SavedResults& store_;
   std::vector<SuiteAccount> suites_;
   bool has_spoken_ = false;
   bool has_advanced_ = false;

@@ -4,8 +4,6 @@
 #include <map>
 #include <set>
 
-#include "mutator/languages/c/schemata.hpp"
-#include "mutator/generate/switch_table.hpp"
 #include "runner/plan/controls.hpp"
 
 namespace reproof {
@@ -51,24 +49,28 @@ CellResult describe_cell(const Cell& cell) {
                                     : Verdict::Killed};
   for (const Edit& edit : mutation.edits)
     result.edits.push_back({edit.file, edit.find, edit.replace, edit.allow_multiple});
-  if (const Mutant* mutant = cell.mutant()) {
-    result.line = mutant->changes.front().splices.front().first_line;
-    result.diff = unified_diff(mutation.generated ? scan::without_build_aids(*mutant) : *mutant);
-  }
-  if (const auto& found = mutation.generated) {
-    result.line = found->line;
-    result.generated = {
-        std::string(found->operator_name),
-        found->source->bytes.substr(found->range.begin, found->range.end - found->range.begin),
-        found->replacement, found->function};
+  if (cell.mutant() == nullptr) return result;
+  const FileChange& first = cell.mutant()->changes.front();
+  result.line = first.splices.front().first_line;
+  // Without what only eases the build of a generated mutant.
+  result.diff =
+      unified_diff(mutation.origin ? Mutant{{{first.source, {first.splices.back()}}}} : *cell.mutant());
+  if (const auto& origin = mutation.origin) {
+    result.line = origin->line;
+    result.origin = {origin->operator_name,
+                     first.source->bytes.substr(origin->range.begin, origin->range.end - origin->range.begin),
+                     origin->replacement, origin->function};
   }
   return result;
 }
 
 }  // namespace
 
-RunState::RunState(const Plan& plan)
-    : cells(plan.cells.size()), suites(plan.suites.size()), plan_(plan), unsteady_(plan.cells.size()) {
+RunState::RunState(const Plan& its_plan, unsigned workers)
+    : plan(its_plan), cells(plan.cells.size()), suites(plan.suites.size()), unsteady_(plan.cells.size()) {
+  const auto runnable =
+      std::ranges::count_if(plan.cells, [](const Cell& c) { return c.selected && c.mutant() != nullptr; });
+  jobs = static_cast<unsigned>(std::clamp<long>(runnable, 1, workers));
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (const auto* problem = std::get_if<MutantProblem>(&plan.cells[i].resolved)) {
       cells[i].observation.obstacle = {reason_for(problem->kind), problem->message};
@@ -80,7 +82,7 @@ RunState::RunState(const Plan& plan)
 
 void RunState::note_baseline(std::size_t suite, MeasuredBaseline baseline) {
   for (const std::size_t cell : suites[suite].cells) {
-    const Mutation& mutation = *plan_.cells[cell].mutation;
+    const Mutation& mutation = *plan.cells[cell].mutation;
     cells[cell].baseline = {baseline.result.failure, read_baseline(*baseline.transcript, mutation.expect_red,
                                                                    mutation.completion_marker)};
     cells[cell].baseline.checks.red_checks.clear();
@@ -110,20 +112,20 @@ void RunState::note_unmutated(std::size_t suite, const TrialRecord& record, cons
        read_run(*state.baseline->transcript, *record.transcript, "", "").red_checks)
     state.unsteady_checks.insert(without_details(check));
   for (const std::size_t cell : state.cells) {
-    if (plan_.cells[cell].mutation->generated || read(cell, record).checks.named == NamedCheck::Red)
+    if (plan.cells[cell].mutation->killed_by == KilledBy::AnyCheck ||
+        read(cell, record).checks.named == NamedCheck::Red)
       unsteady_[cell] = conditions;
   }
 }
 
 Trial RunState::read(std::size_t cell, const TrialRecord& record) const {
-  const Mutation& mutation = *plan_.cells[cell].mutation;
-  const Transcript& baseline = *suites[plan_.cells[cell].suite].baseline->transcript;
-  const auto switched = scan::read_mutant_table(record.table);
+  const Mutation& mutation = *plan.cells[cell].mutation;
+  const Transcript& baseline = *suites[plan.cells[cell].suite].baseline->transcript;
   return {record.build,
           record.suite,
           read_run(baseline, *record.transcript, mutation.expect_red, mutation.completion_marker),
-          record.suite.spun || (switched && switched->hit_the_limit),
-          switched && switched->hits == 0,
+          record.suite.spun || record.looped,
+          record.missed,
           record.is_cut && shows_failed_check(baseline, *record.transcript)};
 }
 
@@ -137,18 +139,18 @@ void RunState::assign_controls() {
     if (passed(grade) && cells[i].observation.reach == Reach::Unknown) survivors.push_back(i);
     if (grade.verdict != Verdict::Killed) continue;
     Spans place;
-    for (const FileChange& change : plan_.cells[i].mutant()->changes) {
+    for (const FileChange& change : plan.cells[i].mutant()->changes) {
       for (const Splice& splice : change.splices)
         place.emplace_back(change.source.get(), splice.first_line, splice.last_line);
     }
-    killed[plan_.cells[i].fixture].try_emplace({plan_.cells[i].suite, std::move(place)}, i);
+    killed[plan.cells[i].fixture].try_emplace({plan.cells[i].suite, std::move(place)}, i);
   }
   for (const std::size_t survivor : survivors) {
     CellState& state = cells[survivor];
     state.observation.evidence = Evidence::None;
     state.control.reset();
-    for (const auto& [place, control] : killed[plan_.cells[survivor].fixture]) {
-      const Evidence evidence = evidence_from(plan_.cells[control], plan_.cells[survivor]);
+    for (const auto& [place, control] : killed[plan.cells[survivor].fixture]) {
+      const Evidence evidence = evidence_from(plan.cells[control], plan.cells[survivor]);
       if (evidence <= state.observation.evidence) continue;
       state.observation.evidence = evidence;
       state.control = control;
@@ -160,17 +162,17 @@ Grade RunState::grade_of(std::size_t cell) const {
   Observation observation = cells[cell].observation;
   {
     const std::scoped_lock lock(mutex_);
-    if (!plan_.cells[cell].mutation->generated ||
-        !has_steady_red_check(observation, suites[plan_.cells[cell].suite])) {
+    if (plan.cells[cell].mutation->killed_by == KilledBy::NamedCheck ||
+        !has_steady_red_check(observation, suites[plan.cells[cell].suite])) {
       observation.unsteady = unsteady_[cell];
     }
   }
-  const Mutation& mutation = *plan_.cells[cell].mutation;
+  const Mutation& mutation = *plan.cells[cell].mutation;
   return grade(cells[cell].baseline, observation,
                {.label = mutation.expect_red,
-                .min_marks = plan_.cells[cell].fixture->min_ticks,
-                .any_check = mutation.generated != nullptr,
-                .ignored = mutation.generated && mutation.generated->ignored});
+                .min_marks = plan.cells[cell].fixture->min_ticks,
+                .any_check = mutation.killed_by == KilledBy::AnyCheck,
+                .ignored = mutation.ignored});
 }
 
 bool RunState::is_steady(std::size_t suite) const {
@@ -178,16 +180,38 @@ bool RunState::is_steady(std::size_t suite) const {
   return suites[suite].unmutated_runs > 0 && !suites[suite].failed_unmutated;
 }
 
-bool RunState::is_waiting(std::size_t cell) const {
+bool RunState::is_unrun(std::size_t cell) const {
   const Grade grade = grade_of(cell);
-  return grade.verdict == Verdict::NotRun && grade.reason == Reason::None &&
-         suites[plan_.cells[cell].suite].baseline;
+  return grade.verdict == Verdict::NotRun && grade.reason == Reason::None;
+}
+
+bool RunState::is_waiting(std::size_t cell) const {
+  return is_unrun(cell) && suites[plan.cells[cell].suite].baseline;
+}
+
+bool RunState::withdraw_unsettled() {
+  std::vector<const Cell*> unrun;
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    if (is_unrun(cell)) unrun.push_back(&plan.cells[cell]);
+  }
+  bool any = false;
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    const Cell& own = plan.cells[cell];
+    const auto could_control = [&](const Cell* other) {
+      return evidence_from(*other, own) != Evidence::None;
+    };
+    cells[cell].observation.awaits_evidence =
+        grade_of(cell).verdict == Verdict::Ungradable &&
+        (own.mutation->expression || std::ranges::any_of(unrun, could_control));
+    any = any || (own.selected && is_unrun(cell));
+  }
+  return any;
 }
 
 CellResult RunState::result_of(std::size_t cell) const {
   const CellState& state = cells[cell];
   const Grade grade = grade_of(cell);
-  CellResult result = describe_cell(plan_.cells[cell]);
+  CellResult result = describe_cell(plan.cells[cell]);
   result.verdict = grade.verdict;
   result.reason = grade.reason;
   result.why = grade.why;
@@ -196,22 +220,22 @@ CellResult RunState::result_of(std::size_t cell) const {
   result.duration = state.duration;
   result.log = state.log;
   result.timeline = state.timeline;
-  if (result.generated) result.generated->switched = state.in_schemata.has_value();
-  if (plan_.cells[cell].mutant() == nullptr || !suites[plan_.cells[cell].suite].baseline) return result;
+  if (result.origin) result.origin->switched = state.is_switched;
+  if (plan.cells[cell].mutant() == nullptr || !suites[plan.cells[cell].suite].baseline) return result;
 
   result.baseline_marks = state.baseline.checks.marks;
-  if (result.log.empty()) result.log = suites[plan_.cells[cell].suite].baseline->result.log;
+  if (result.log.empty()) result.log = suites[plan.cells[cell].suite].baseline->result.log;
   if (result.runs > 0 && grade.verdict != Verdict::NotRun &&
       state.observation.trials[grade.trial].build.success()) {
     result.marks = state.observation.trials[grade.trial].checks.marks;
     result.red_checks = state.observation.trials[grade.trial].checks.red_checks;
-    if (result.generated)
-      result.generated->killing_check = state.observation.trials[grade.trial].checks.first_red_name;
+    if (result.origin)
+      result.origin->killing_check = state.observation.trials[grade.trial].checks.first_red_name;
   }
   if (passed(grade)) {
     result.wire = state.wire_changes;
     if (state.control && state.observation.reach == Reach::Unknown)
-      result.control = plan_.cells[*state.control].mutation->id;
+      result.control = plan.cells[*state.control].mutation->id;
   }
   return result;
 }
@@ -219,7 +243,7 @@ CellResult RunState::result_of(std::size_t cell) const {
 std::vector<CellResult> RunState::results() const {
   std::set<std::size_t> shown;
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (!plan_.cells[i].selected) continue;
+    if (!plan.cells[i].selected) continue;
     shown.insert(i);
     if (cells[i].control) shown.insert(*cells[i].control);
   }

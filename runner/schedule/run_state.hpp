@@ -1,19 +1,15 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <set>
 
 #include "reports/result.hpp"
 #include "runner/grading/timeline_budget.hpp"
-#include "runner/execution/baseline.hpp"
+#include "runner/plan/plan.hpp"
+#include "runner/schedule/trial_record.hpp"
 
 namespace reproof {
-
-/// How to turn on a mutant in schemata.
-struct Switch {
-  std::size_t slot = 0;
-  std::uint64_t hit_limit = 0;
-};
 
 /// All that a run has learned of one cell.
 struct CellState {
@@ -25,7 +21,8 @@ struct CellState {
   Timeline timeline;
   /// The killed cell that gives its evidence.
   std::optional<std::size_t> control;
-  std::optional<Switch> in_schemata;
+  /// The switched build holds it.
+  bool is_switched = false;
   Milliseconds duration{0};
   std::string log;
 };
@@ -44,7 +41,7 @@ struct SuiteState {
 /// `note_unmutated` alone may be called from several at once.
 class RunState {
  public:
-  explicit RunState(const Plan& plan);
+  explicit RunState(const Plan& its_plan, unsigned workers = 1);
 
   void note_baseline(std::size_t suite, MeasuredBaseline baseline);
   /// Checks that fail in an unmutated run cannot kill. `conditions` ends "it also fails with no mutant".
@@ -56,6 +53,15 @@ class RunState {
   /// Gives each cell that passed its best control among the killed ones.
   void assign_controls();
 
+  /// The run has stopped. A cell that passed is not UNGRADABLE while its control or probe has not had its
+  /// turn. True if any selected cell is left unrun.
+  bool withdraw_unsettled();
+
+  /// How many of the suite's trials may run at a time.
+  [[nodiscard]] unsigned jobs_for(std::size_t suite) const {
+    return suites[suite].baseline->runs_alone ? 1 : jobs;
+  }
+
   [[nodiscard]] Grade grade_of(std::size_t cell) const;
   /// The suite has had a run with no mutant, and all were green.
   [[nodiscard]] bool is_steady(std::size_t suite) const;
@@ -64,13 +70,20 @@ class RunState {
   /// The selected cells and their controls, in fixture order.
   [[nodiscard]] std::vector<CellResult> results() const;
 
+  const Plan& plan;
   std::vector<CellState> cells;
   std::vector<SuiteState> suites;
+  unsigned jobs = 1;
+  unsigned most_jobs_used = 1;
+  /// The run stopped before an unmutated run that some kill was waiting for.
+  std::atomic<bool> control_was_cut = false;
+  /// An `afterRestore` failed, and no green run has shown since that the tree is sound.
+  bool is_tainted = false;
 
  private:
+  [[nodiscard]] bool is_unrun(std::size_t cell) const;
   [[nodiscard]] CellResult result_of(std::size_t cell) const;
 
-  const Plan& plan_;
   mutable std::mutex mutex_;
   std::vector<std::string> unsteady_;
   /// Apart, so that many kills leave room for the cells that need a look.

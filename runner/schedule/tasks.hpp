@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -16,13 +15,5 @@ struct Task {
 /// Mixes unmutated trials in among a suite's cells, so that they meet the load that the cells do: two at
 /// once, which collide over anything shared, and one beside a compiler.
 std::vector<Task> with_load_controls(std::size_t suite, const std::vector<std::size_t>& cells, unsigned jobs);
-
-/// Calls `work(worker, index)` for each index in order, on up to `jobs` threads. After an exception no more
-/// work starts, and the first one is rethrown.
-void run_in_parallel(std::size_t count, unsigned jobs,
-                     const std::function<void(unsigned, std::size_t)>& work);
-
-/// The cores that this process may use, by its affinity and its control group's quota.
-unsigned usable_cores();
 
 }  // namespace reproof

@@ -27,27 +27,27 @@ std::vector<std::span<const ListedTest>> group_tests(std::span<const ListedTest>
   return groups;
 }
 
-GroupOrder order_for(std::size_t slot, std::span<const TestGroup> parts, Milliseconds whole) {
-  GroupOrder route;
+GroupOrder order_for(std::size_t slot, std::span<const TestGroup> groups, Milliseconds whole) {
+  GroupOrder order;
   Milliseconds cheapest = Milliseconds::max();
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (!parts[i].sees[slot]) continue;
-    route.parts.push_back(i);
-    cheapest = std::min(cheapest, std::max(parts[i].duration, 10ms));
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    if (!groups[i].sees[slot]) continue;
+    order.groups.push_back(i);
+    cheapest = std::min(cheapest, std::max(groups[i].duration, 10ms));
   }
   // Costs within a factor of 4 are alike.
   const auto rank = [&](std::size_t i) {
-    const auto ratio = static_cast<unsigned long>(std::max(parts[i].duration, cheapest) / cheapest);
+    const auto ratio = static_cast<unsigned long>(std::max(groups[i].duration, cheapest) / cheapest);
     return std::pair((std::bit_width(ratio) - 1) / 2, i);
   };
-  std::ranges::sort(route.parts, {}, rank);
+  std::ranges::sort(order.groups, {}, rank);
   Milliseconds spent{0};
-  for (const std::size_t i : route.parts) {
-    spent += parts[i].duration;
-    if (route.worthwhile > 0 && spent > whole / 2) break;
-    ++route.worthwhile;
+  for (const std::size_t i : order.groups) {
+    spent += groups[i].duration;
+    if (order.worthwhile > 0 && spent > whole / 2) break;
+    ++order.worthwhile;
   }
-  return route;
+  return order;
 }
 
 }  // namespace reproof

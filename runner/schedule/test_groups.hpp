@@ -1,11 +1,11 @@
 #pragma once
-// A part is a command line that runs some of a suite's tests, and that passed with no mutant just as it is.
+// A group is a command line that runs some of a suite's tests, and that passed with no mutant just as it is.
 // So a test that fails without the others can never kill.
 
 #include <span>
 
-#include "runner/supervisor/job.hpp"
 #include "checks/frameworks/selection.hpp"
+#include "support/job_ending.hpp"
 
 namespace reproof {
 
@@ -13,11 +13,11 @@ struct TestGroup {
   std::string line;
   Milliseconds duration{0};
   Milliseconds cpu{0};
-  /// By slot: in this part, the mutant gives another value than the original.
+  /// By slot: in this group, the mutant gives another value than the original.
   std::vector<bool> sees;
   /// A run that takes longer might have met the test framework's own timeout, so its failure is no kill.
-  Milliseconds patience = Milliseconds::max();
-  /// Every test that the suite runs before it is in some part.
+  Milliseconds framework_timeout = Milliseconds::max();
+  /// Every test that the suite runs before it is in some group.
   bool follows_no_gap = true;
 };
 
@@ -25,15 +25,15 @@ struct TestGroup {
 std::vector<std::span<const ListedTest>> group_tests(std::span<const ListedTest> tests, Milliseconds whole,
                                                      Milliseconds start);
 
-/// The parts that can see a mutant, as indices in the order to try them.
+/// The groups that can see a mutant, as indices in the order to try them.
 struct GroupOrder {
-  std::vector<std::size_t> parts;
+  std::vector<std::size_t> groups;
   /// After this many, the whole command is the better bet.
   std::size_t worthwhile = 0;
 };
 
-/// Cheap parts come first. Those of like cost keep the suite's order, so that a mutant meets the failure or
+/// Cheap groups come first. Those of like cost keep the suite's order, so that a mutant meets the failure or
 /// the hang that it would meet in the whole command.
-GroupOrder order_for(std::size_t slot, std::span<const TestGroup> parts, Milliseconds whole);
+GroupOrder order_for(std::size_t slot, std::span<const TestGroup> groups, Milliseconds whole);
 
 }  // namespace reproof

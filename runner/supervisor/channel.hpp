@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "support/field_codec.hpp"
 #include "support/descriptor.hpp"
+#include "support/field_codec.hpp"
 
 namespace reproof {
 

@@ -123,7 +123,8 @@ void Sandbox::enter(const View& view) {
     bring_up_loopback();
     new_network_ = counters();
   }
-  if (!view.only_writable.empty() && !std::exchange(is_read_only_, true)) make_read_only_but(view.only_writable);
+  if (!view.only_writable.empty() && !std::exchange(is_read_only_, true))
+    make_read_only_but(view.only_writable);
   for (const Layer& layer : view.layers) mount_layer(layer);
 }
 

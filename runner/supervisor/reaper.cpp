@@ -73,7 +73,8 @@ JobEnding Reaper::run(const Job& job, int output, int cancel) {
   ending.kind = watch(job, leader, cancel, ending);
   ending.duration = std::chrono::duration_cast<Milliseconds>(Clock::now() - started);
   if (ending.kind != JobEnding::Kind::Exited) announce_stop(job, output);
-  if (ending.kind == JobEnding::Kind::TimedOut || ending.kind == JobEnding::Kind::Cancelled) ask_to_stop(leader);
+  if (ending.kind == JobEnding::Kind::TimedOut || ending.kind == JobEnding::Kind::Cancelled)
+    ask_to_stop(leader);
   end_all_descendants();
   return ending;
 }

@@ -73,7 +73,7 @@ FieldReader Supervisor::call(const FieldWriter& request, int attached) {
 }
 
 JobEnding Supervisor::run(const Job& job, const OutputSink& sink, const StopTime& deadline,
-                       const std::function<bool()>& has_failed) {
+                          const std::function<bool()>& has_failed) {
   if (should_stop(deadline)) return {.kind = JobEnding::Kind::Cancelled};
   Pipe output = make_pipe();
   FieldWriter fields = request(Request::Run);

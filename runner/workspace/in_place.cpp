@@ -4,11 +4,11 @@
 #include <set>
 
 #include "project/file_kinds.hpp"
+#include "project/scratch.hpp"
+#include "project/tree_walk.hpp"
 #include "runner/workspace/recovery.hpp"
 #include "runner/workspace/run_token.hpp"
-#include "project/scratch.hpp"
 #include "runner/workspace/stamps.hpp"
-#include "project/tree_walk.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -49,10 +49,10 @@ class InPlaceWorkspace final : public Workspace {
   }
 
   [[nodiscard]] std::string_view name() const override { return "in-place"; }
-  [[nodiscard]] bool isolates() const override { return false; }
+  [[nodiscard]] WorkspaceAbilities abilities() const override { return {}; }
 
   std::optional<std::string> run_trial(unsigned, const TrialSetup& setup, CellLog& log,
-                                   const TrialBody& body) override {
+                                       const TrialBody& body) override {
     try {
       return run_and_restore(setup, log, body);
     } catch (const SupervisorLost&) {
@@ -115,7 +115,8 @@ class InPlaceWorkspace final : public Workspace {
     if (setup.warm_up && setup.suite.build.empty() && setup.suite.has_compiled_target) touch_targets(setup);
 
     const TempDir wire("wire", scratch_.path());
-    const JobEnding ending = body({guardian_, run_environment(journal_.run_token), wire.path()});
+    const JobEnding ending =
+        body({guardian_, project_.root, run_environment(journal_.run_token), wire.path()});
     if (setup.mutant == nullptr && !setup.switched_on) unmutated_names_ = digest_of_names();
     if (keeps_mutant_) {
       if (!setup.warm_up && ending.success() && !pending_rebuilds_.contains(setup.suite.command)) {
@@ -139,7 +140,8 @@ class InPlaceWorkspace final : public Workspace {
   void add_rebuilds(const TrialSetup& setup) {
     if (!setup.suite.build.empty()) pending_rebuilds_.add({setup.suite.build, setup.rebuild_timeout, true});
     // Schemata come before any baseline, so nothing shows yet that the command ever ends.
-    if (!keeps_mutant_ || setup.suite.build.empty()) pending_rebuilds_.add(command_rebuild(setup, file_clock_now()));
+    if (!keeps_mutant_ || setup.suite.build.empty())
+      pending_rebuilds_.add(command_rebuild(setup, file_clock_now()));
   }
 
   /// Whatever runs beside the substitutes may build from them, so no green trial settles these. The first
@@ -174,7 +176,8 @@ class InPlaceWorkspace final : public Workspace {
       }
     }
     builds_by_age_ = builds_by_age_ || is_vouched_for(setup) || setup.suite.has_compiled_target;
-    if (!setup.after_restore.empty()) pending_rebuilds_.add({setup.after_restore, setup.rebuild_timeout, true});
+    if (!setup.after_restore.empty())
+      pending_rebuilds_.add({setup.after_restore, setup.rebuild_timeout, true});
     add_rebuilds(setup);
     save_journal();
     for (const Journal::Edit& edit : journal_.edits) write(edit.file, edit.mutant, Durability::Cached);
@@ -268,7 +271,7 @@ class InPlaceWorkspace final : public Workspace {
   std::optional<std::string> run_after_restore(const TrialSetup& setup, CellLog& log) {
     const Job job{setup.after_restore, project_.root, run_environment(journal_.run_token),
                   setup.rebuild_timeout};
-    const JobEnding ending = log.run(guardian_, job, restore_deadline_);
+    const JobEnding ending = run_logged(log, guardian_, job, restore_deadline_);
     if (ending.kind == JobEnding::Kind::Cancelled) return std::nullopt;
     pending_rebuilds_.forget(job.line);
     if (ending.success()) return std::nullopt;
@@ -298,9 +301,9 @@ class InPlaceWorkspace final : public Workspace {
 
   JobEnding run_rebuild(const Job& job) {
     CellLog log;
-    const JobEnding ending = log.run(guardian_, job, restore_deadline_);
+    const JobEnding ending = run_logged(log, guardian_, job, restore_deadline_);
     if (!ending.success() && stop_signal() == 0)
-      notify_("the output of the rebuild is in " + log.save(project_, "rebuild"));
+      notify_("the output of the rebuild is in " + save_log(log, project_, "rebuild"));
     return ending;
   }
 

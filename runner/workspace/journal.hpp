@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "runner/supervisor/job.hpp"
 #include "project/project.hpp"
 #include "project/source_file.hpp"
+#include "runner/supervisor/job.hpp"
 
 namespace reproof {
 

@@ -12,6 +12,7 @@
 #include "project/tree_walk.hpp"
 #include "support/descriptor.hpp"
 #include "support/environment.hpp"
+#include "support/shell_words.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -62,17 +63,7 @@ std::set<fs::path> places_named(const std::vector<std::string>& lines, const fs:
 }  // namespace
 
 std::vector<std::string> path_words(std::string_view line) {
-  std::vector<std::string> words(1);
-  char quote = 0;
-  for (const char c : expand_variables(line)) {
-    if (c == quote || (quote == 0 && (c == '"' || c == '\''))) {
-      quote = quote == 0 ? c : '\0';
-    } else if (quote == 0 && contains(" \t\n;&|<>()=", std::string_view(&c, 1))) {
-      words.emplace_back();
-    } else {
-      words.back() += c;
-    }
-  }
+  std::vector<std::string> words = shell_words(expand_variables(line), ";&|<>()=");
   for (std::string& word : words) {
     if (word.size() > 2 && word[0] == '-' && contains("/.~", word.substr(2, 1)))
       word.erase(0, 2);  // -B/build
@@ -102,7 +93,7 @@ std::optional<fs::path> find_outside_artefact(const std::vector<std::string>& li
     // A folder above the project, such as /tmp, holds other people's builds too.
     if (is_covered(place) || is_within(root, place) || ::stat(place.c_str(), &status) != 0) continue;
     if (is_new(place, status) && is_artefact(place)) return place;
-    if (S_ISDIR(status.st_mode)) walk_tree(place, consider, most_entries);
+    if (S_ISDIR(status.st_mode)) walk_tree(place, consider, {.most_entries = most_entries});
   }
   return found;
 }

@@ -4,13 +4,13 @@
 #include <mutex>
 
 #include "project/file_kinds.hpp"
+#include "project/files/tree_watch.hpp"
+#include "project/scratch.hpp"
+#include "project/tree_walk.hpp"
 #include "runner/workspace/outside_builds.hpp"
 #include "runner/workspace/overlay_support.hpp"
 #include "runner/workspace/run_token.hpp"
-#include "project/scratch.hpp"
 #include "runner/workspace/stamps.hpp"
-#include "project/tree_walk.hpp"
-#include "project/files/tree_watch.hpp"
 #include "runner/workspace/trial_layers.hpp"
 
 namespace reproof {
@@ -42,10 +42,14 @@ class OverlayWorkspace final : public Workspace {
   }
 
   [[nodiscard]] std::string_view name() const override { return "overlay"; }
-  [[nodiscard]] bool isolates() const override { return true; }
+  [[nodiscard]] WorkspaceAbilities abilities() const override {
+    return {.workers = static_cast<unsigned>(workers_.size()),
+            .has_private_network = true,
+            .discards_writes = true};
+  }
 
   /// It takes Linux 5.12.
-  bool can_seal() override {
+  bool can_close_outside() override {
     try {
       in_layer(0, Use::ReadOnlyOutside, false, [](const TrialEnvironment&) {});
       return true;
@@ -55,11 +59,11 @@ class OverlayWorkspace final : public Workspace {
   }
 
   std::optional<std::string> run_trial(unsigned worker, const TrialSetup& setup, CellLog&,
-                                   const TrialBody& body) override {
-    const Use use = setup.warm_up       ? Use::Shared
-                    : setup.read_only_outside      ? Use::ReadOnlyOutside
-                    : setup.switched_on ? Use::UntilTouched
-                                        : Use::Once;
+                                       const TrialBody& body) override {
+    const Use use = setup.warm_up             ? Use::Shared
+                    : setup.read_only_outside ? Use::ReadOnlyOutside
+                    : setup.switched_on       ? Use::UntilTouched
+                                              : Use::Once;
     in_layer(worker, use, setup.host_network, [&](const TrialEnvironment& environment) {
       if (setup.warm_up) return warm_up(setup, environment, body);
       write_mutant(setup, environment);
@@ -103,7 +107,8 @@ class OverlayWorkspace final : public Workspace {
     }
   };
 
-  /// A supervisor cannot return to the host's network or undo a seal, so a worker has one for each kind.
+  /// A supervisor cannot return to the host's network or make the outside writable again, so a worker has one
+  /// for each kind.
   struct Worker {
     WorkerSandbox on_private_network;
     WorkerSandbox on_host_network;
@@ -123,11 +128,12 @@ class OverlayWorkspace final : public Workspace {
     }
   }
 
-  void in_layer(unsigned worker, Use use, bool host_network, const std::function<void(const TrialEnvironment&)>& act) {
+  void in_layer(unsigned worker, Use use, bool host_network,
+                const std::function<void(const TrialEnvironment&)>& act) {
     Worker& own = workers_.at(worker);
     WorkerSandbox& sandbox = use == Use::ReadOnlyOutside ? own.read_only_outside
-                 : host_network     ? own.on_host_network
-                                    : own.on_private_network;
+                             : host_network              ? own.on_host_network
+                                                         : own.on_private_network;
     if (!sandbox.supervisor)
       sandbox.supervisor = std::make_unique<Supervisor>(Supervisor::Kind::Sandbox, scratch_.path());
     try {
@@ -143,8 +149,8 @@ class OverlayWorkspace final : public Workspace {
                 .emplace(scratch_.path(), covered_, shared_layers(), use == Use::Shared ? ToShared : ToOwn)
                 .layers;
       }
-      TrialEnvironment environment{*sandbox.supervisor, environment_, sandbox.layers->wire_dir};
-      environment.environment["TMPDIR"] = sandbox.layers->temporary_dir;
+      TrialEnvironment environment{*sandbox.supervisor, root_, environment_, sandbox.layers->wire_dir};
+      environment.variables["TMPDIR"] = sandbox.layers->temporary_dir;
       sandbox.supervisor->enter(view);
       act(environment);
       if (use != Use::UntilTouched || !sandbox.layers->are_untouched()) sandbox.clear();

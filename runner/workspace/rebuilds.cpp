@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "project/tree_walk.hpp"
 #include "runner/workspace/outside_builds.hpp"
 #include "runner/workspace/run_token.hpp"
-#include "project/tree_walk.hpp"
 
 namespace reproof {
 namespace {

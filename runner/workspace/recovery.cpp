@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "runner/supervisor/supervisor.hpp"
-#include "runner/schedule/cell_log.hpp"
-#include "runner/workspace/run_token.hpp"
 #include "project/scratch.hpp"
+#include "runner/supervisor/supervisor.hpp"
+#include "runner/workspace/job_log.hpp"
+#include "runner/workspace/run_token.hpp"
 #include "runner/workspace/stamps.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -152,8 +152,8 @@ bool recover_dead_run(const Project& project, TreeLock& lock, const Notify& noti
   supervisor.hold_lock(lock.fd());
   const auto run = [&](const Job& job) {
     CellLog log;
-    const JobEnding ending = log.run(supervisor, job, std::nullopt);
-    if (!ending.success()) notify("the output of the rebuild is in " + log.save(project, "rebuild"));
+    const JobEnding ending = run_logged(log, supervisor, job, std::nullopt);
+    if (!ending.success()) notify("the output of the rebuild is in " + save_log(log, project, "rebuild"));
     return ending;
   };
   for (const std::string& line : recover(place, journal, run, on_trouble)) notify(line);

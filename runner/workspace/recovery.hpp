@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runner/workspace/rebuilds.hpp"
 #include "project/tree_lock.hpp"
+#include "runner/workspace/rebuilds.hpp"
 
 namespace reproof {
 

@@ -6,10 +6,10 @@
 
 #include <csignal>
 
+#include "project/source_file.hpp"
 #include "runner/supervisor/reaper.hpp"
 #include "runner/supervisor/supervisor.hpp"
 #include "runner/workspace/recovery.hpp"
-#include "project/source_file.hpp"
 #include "support/files.hpp"
 
 namespace reproof {

@@ -6,7 +6,7 @@
 #include "mutator/edit/mutant.hpp"
 #include "runner/plan/plan.hpp"
 #include "runner/supervisor/supervisor.hpp"
-#include "runner/schedule/cell_log.hpp"
+#include "runner/workspace/job_log.hpp"
 
 namespace reproof {
 
@@ -25,14 +25,16 @@ struct TrialSetup {
   /// The trial turns on a mutant that a warm-up has built in, so it is not unmutated although it edits
   /// nothing.
   bool switched_on = false;
-  /// In an overlay, all that the trial's end does not throw away is read-only. Needs `can_seal`.
+  /// In an overlay, all that the trial's end does not throw away is read-only. Needs `can_close_outside`.
   bool read_only_outside = false;
 };
 
-/// The tree, set as a scene asks.
+/// The tree, as a TrialSetup asks for it.
 struct TrialEnvironment {
   Supervisor& supervisor;
-  Environment environment;
+  /// The project's root, as the trial sees it.
+  fs::path root;
+  Environment variables;
   /// Empty at the start, and gone at the end.
   fs::path wire_dir;
 };
@@ -45,6 +47,14 @@ struct NeedsInPlace : Error {
   using Error::Error;
 };
 
+struct WorkspaceAbilities {
+  /// How many trials can run at a time.
+  unsigned workers = 1;
+  bool has_private_network = false;
+  /// What a trial writes in the project is thrown away.
+  bool discards_writes = false;
+};
+
 /// A place to run trials in, from which no mutant survives.
 class Workspace {
  public:
@@ -52,15 +62,15 @@ class Workspace {
 
   /// "overlay" or "in-place".
   [[nodiscard]] virtual std::string_view name() const = 0;
-  /// Whether trials have their own network and can run at the same time.
-  [[nodiscard]] virtual bool isolates() const = 0;
+  [[nodiscard]] virtual WorkspaceAbilities abilities() const = 0;
 
-  [[nodiscard]] virtual bool can_seal() { return false; }
+  /// Whether `TrialSetup::read_only_outside` works. Finding out takes a trial.
+  [[nodiscard]] virtual bool can_close_outside() { return false; }
 
-  /// Sets the scene, runs `body`, and undoes the scene however that ends. Returns why `afterRestore` failed,
-  /// if it did. A worker is used by one thread at a time.
+  /// Prepares the tree, runs `body`, and undoes the setup however that ends. Returns why `afterRestore`
+  /// failed, if it did. A worker is used by one thread at a time.
   virtual std::optional<std::string> run_trial(unsigned worker, const TrialSetup& setup, CellLog& log,
-                                           const TrialBody& body) = 0;
+                                               const TrialBody& body) = 0;
 
   /// Whether a file or folder has come or gone since the last unmutated trial, where the next trial will see
   /// it.

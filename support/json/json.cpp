@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "mutator/limits.hpp"
-#include "support/quoting.hpp"
 #include "support/error.hpp"
+#include "support/quoting.hpp"
 #include "support/text.hpp"
 
 namespace reproof {

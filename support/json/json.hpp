@@ -8,6 +8,11 @@
 
 namespace reproof {
 
+namespace limits {
+inline constexpr std::size_t nesting = 64;
+inline constexpr std::size_t json_values = 500'000;
+}  // namespace limits
+
 /// 1-based. Columns count characters.
 struct TextPosition {
   std::uint32_t line = 1;

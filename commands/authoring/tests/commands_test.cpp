@@ -1,13 +1,13 @@
 // `init` and `add`, driven from outside with the real toolchains.
 
 #include <csignal>
-#include <iostream>
 
 #include "commands/authoring/candidate_cells.hpp"
 #include "commands/authoring/first_cell.hpp"
 #include "project/toolchains/toolchain.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
+#include "testing/installed.hpp"
 #include "testing/keyboard.hpp"
 #include "testing/sample_project.hpp"
 
@@ -33,8 +33,7 @@ bool has_optional(const std::string& program) {
   if (find_program(program) &&
       capture({{program, program == "go" ? "version" : "--version"}}).status.success())
     return true;
-  std::cout << "not run: " << program << " is not installed\n";
-  return false;
+  return skip_optional(program + " is not installed");
 }
 
 /// The fixture that `init` writes, which takes no toolchain.
@@ -45,7 +44,7 @@ std::string starter_for(const Files& files) {
 }
 
 std::string command_for(const Files& files) {
-  const auto found = authoring::detect_toolchains(SampleProject(files).root);
+  const auto found = detect_toolchains(SampleProject(files).root);
   return found.empty() ? "" : found.front().command;
 }
 
@@ -80,7 +79,7 @@ TEST_CASE("setup repeats the choices of a configured CMake folder") {
       {"more.cmake", "OPTION (\n  TESTS \"Tests\"\n  OFF\n)\n"}});
   REQUIRE(project.sh("cmake -B out/a -G Ninja -DCMAKE_BUILD_TYPE=Debug -DDOCS=0 -DTOOLS=yes -DTESTS=ON") ==
           0);
-  CHECK(authoring::detect_toolchains(project.root).at(0).setup ==
+  CHECK(detect_toolchains(project.root).at(0).setup ==
         "cmake -S . -B out/a -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -G Ninja -DCMAKE_BUILD_TYPE=Debug -DDOCS=0 "
         "-DTESTS=ON");
 }
@@ -116,7 +115,7 @@ TEST_CASE("a JavaScript file that does not load kills nothing, and a plain scrip
 TEST_CASE("the build of a make project never runs its tests") {
   const auto build = [](const std::string& rules) {
     const SampleProject project(Files{{"Makefile", "t: t.c\n\tcc -o t t.c\n" + rules}});
-    return authoring::detect_toolchains(project.root).at(0).build;
+    return detect_toolchains(project.root).at(0).build;
   };
   const std::string test = "test: t\n\t./t\n";
   CHECK(build(test + "all: t testdata # not test\n") == "make all");
@@ -272,7 +271,7 @@ TEST_CASE("a first cell may lie under a licence, and never in a fuzzer") {
   const SampleProject project(Files{{"fuzz/a.c", guard},
                                     {"src/b.c", "/* In binary form or executable. */\n" + guard},
                                     {"src/c.c", "const char* line = \"rm -r out\";\n" + guard}});
-  const auto cells = authoring::likely_cells(project.root, {authoring::Language::C});
+  const auto cells = authoring::likely_cells(project.root, {authoring::SourceLanguage::C});
   REQUIRE(cells.size() == 1);
   CHECK(cells[0].edit.file == "src/b.c");
 }

@@ -82,10 +82,11 @@ TEST_CASE("what is no guard is refused, with the way out") {
 
 TEST_CASE("any prefix of a source is searched safely, and rewrites lie in the text") {
   const std::string text = "&& if let a = R\"x(\nif (b; /[/ `'\\\n<<E { r#\" elif c: then || \"\"\" }) => /*";
-  for (int language = 0; language <= static_cast<int>(Language::Shell); ++language) {
+  for (int language = 0; language <= static_cast<int>(SourceLanguage::Shell); ++language) {
     for (size_t begin = 0; begin < text.size(); begin += 3) {
       for (size_t size = 0; begin + size <= text.size(); ++size) {
-        for (const Guard& guard : find_guards(text.substr(begin, size), static_cast<Language>(language))) {
+        for (const Guard& guard :
+             find_guards(text.substr(begin, size), static_cast<SourceLanguage>(language))) {
           for (const auto& rewrite : {guard.removed, guard.negated})
             REQUIRE((!rewrite || (guard.begin <= rewrite->begin && rewrite->begin <= rewrite->end &&
                                   rewrite->end <= size)));

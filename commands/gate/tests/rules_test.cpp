@@ -1,8 +1,8 @@
-#include "reports/gate_outcome.hpp"
 #include "commands/gate/attribution.hpp"
 #include "commands/gate/proof_changes.hpp"
-#include "project/git/relocation.hpp"
 #include "commands/gate/selection.hpp"
+#include "project/git/relocation.hpp"
+#include "reports/gate_outcome.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
 
@@ -96,7 +96,8 @@ TEST_CASE("a red baseline is inherited only if base is red in the same way") {
   CHECK(finding(red({"t1"}), red({"t2"})) == Attribution::New);
   CHECK(finding(red({"t1", "t2"}), red({"t1"})) == Attribution::New);
   CHECK(finding(red({"t1"}), {}) == Attribution::New);
-  CHECK(finding(red({}, "no server\n[exit 1]\n"), red({}, "no server\n[exit 1]\n")) == Attribution::Inherited);
+  CHECK(finding(red({}, "no server\n[exit 1]\n"), red({}, "no server\n[exit 1]\n")) ==
+        Attribution::Inherited);
   CHECK(finding(red({}, "bad syntax\n[exit 1]\n"), red({}, "no server\n[exit 1]\n")) == Attribution::New);
   for (const char* lack : {"python3: No module named pytest\n", "Error: Cannot find module 'jest'\n"})
     CHECK(finding(red({}, lack), red({}, lack)) == Attribution::Unmeasured);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "testing/scanned_project.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
 #include "testing/locations.hpp"
+#include "testing/scanned_project.hpp"
 
 using namespace reproof;
 using namespace reproof::testing;

@@ -1,10 +1,8 @@
 #include <algorithm>
 
-#include "runner/plan/sharding.hpp"
-#include "runner/resume/results_file.hpp"
 #include "commands/merge/merge.hpp"
 #include "runner/plan/shard_option.hpp"
-#include "runner/schedule/load_log.hpp"
+#include "runner/plan/sharding.hpp"
 #include "support/temp_dir.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
@@ -141,41 +139,4 @@ TEST_CASE("merge refuses all but the finished shards of one run") {
   red[1].report.cells[0].verdict = Verdict::NotRun;
   red[1].report.cells[0].reason = Reason::RedBaseline;
   CHECK(exit_code(merge_shards(red)) == ExitCode::RedBaseline);
-}
-
-TEST_CASE("a cell's load is known once its neighbours and the unmutated runs have ended") {
-  const std::vector<Task> tasks{{0}, {0, 0}, {0, 1}, {0, 2}, {0, 3}};
-  LoadLog log(tasks);
-  log.begin(0);
-  log.begin(1);
-  CHECK(log.end(1, false).empty());
-  log.begin(2);
-  CHECK(log.end(0, false) == Numbers{1});
-  log.begin(3);
-  CHECK(log.end(3, false).empty());
-  CHECK(log.end(2, true) == Numbers{3, 2});
-  log.begin(4);
-  CHECK(log.end(4, false) == Numbers{4});
-  CHECK_FALSE(log.ran_beside_a_limit(1));
-  CHECK(log.ran_beside_a_limit(3));
-  CHECK_FALSE(log.ran_beside_a_limit(4));
-}
-
-TEST_CASE("saved results survive a cut at any byte, and other damage is refused") {
-  const std::string check("a\n%0A\0\xff", 7);
-  const Trial trial{.suite = {.status = {.code = 3}}, .checks = {.marks = 4, .red_checks = {check}}};
-  const std::string head = render_saved_run({.settings = {{"a", "b"}}});
-  const std::string cell = cell_line("id", {.trials = {trial}});
-  const std::string text = head + cell + standing_line({"id"}, true);
-  for (std::size_t size = head.size(); size < text.size(); ++size) {
-    const SavedRun run = parse_saved_run(text.substr(0, size));
-    REQUIRE(run.cells.size() == (size < head.size() + cell.size() ? 0 : 1));
-    REQUIRE((run.cells.empty() || !run.cells.at("id").is_settled));
-  }
-  const SavedCell saved = parse_saved_run(text).cells.at("id");
-  CHECK(saved.is_settled);
-  CHECK(saved.trials.at(0).checks.red_checks == std::vector{check});
-  CHECK(saved.trials.at(0).suite.status.code == 3);
-  CHECK_THROWS_WITH(parse_saved_run(replace_all(text, "cell", "bell")), Has("damaged"));
-  CHECK_THROWS_WITH(parse_saved_run(replace_all(text, "results 1", "results 2")), Has("version"));
 }

@@ -25,7 +25,8 @@ SuiteRun ran(const std::string& output, int code = 0, const std::string& label =
 }
 
 void name_tests(SuiteRun& one, SuiteRun& other) {
-  for (SuiteRun* run : {&one, &other}) run->tests = tests_of(run->test_list, {&one.test_list, &other.test_list});
+  for (SuiteRun* run : {&one, &other})
+    run->tests = tests_of(run->test_list, {&one.test_list, &other.test_list});
 }
 
 /// "added b", with a "!" if it blocks and a "~" if its reason changed.
@@ -183,7 +184,8 @@ TEST_CASE("real frameworks give each test once, and totals that add up") {
   CAPTURE(name);
   std::string output = read_file(testing::source_dir() / "checks/tests/samples" / (name + ".txt"));
   output.erase(0, output.find("@@ fail\n"));
-  const SuiteRun run = ran(output.substr(0, output.find("@@ ", 1)) + (name == "cargo" ? cargo_went_on : ""), 1);
+  const SuiteRun run =
+      ran(output.substr(0, output.find("@@ ", 1)) + (name == "cargo" ? cargo_went_on : ""), 1);
   CHECK(why_not_whole(run).empty());
   CHECK(totals_of(run.tests).passed > 0);
   CHECK(totals_of(run.tests).failed > 0);
@@ -204,9 +206,10 @@ TEST_CASE("trouble at base is never evidence") {
   SuiteRun timed_out = ran("FAIL limit\n");
   timed_out.ending.kind = JobEnding::Kind::TimedOut;
   const std::string python = "t.py::limit FAILED\nFAILED t.py::limit - AttributeError: no admit\n";
-  for (const SuiteRun& base : {SuiteRun{.obstacle = "the build failed"}, timed_out, ran("FAIL limit\n", 128 + SIGSEGV),
-                          ran("FAIL limit\n", 127), ran("FAIL limit\n", 0), ran("FAIL other\n", 1),
-                          ran("SKIP limit\n"), ran("a.c:1:2: error: no\nFAIL limit\n", 1)}) {
+  for (const SuiteRun& base :
+       {SuiteRun{.obstacle = "the build failed"}, timed_out, ran("FAIL limit\n", 128 + SIGSEGV),
+        ran("FAIL limit\n", 127), ran("FAIL limit\n", 0), ran("FAIL other\n", 1), ran("SKIP limit\n"),
+        ran("a.c:1:2: error: no\nFAIL limit\n", 1)}) {
     CHECK(proof(base) == "inconclusive");
   }
   CHECK(proof(ran(python, 1), ran("t.py::limit PASSED\n")) == "inconclusive");

@@ -1,7 +1,7 @@
 #include "runner/grading/grade.hpp"
-#include "testing/scanned_project.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
+#include "testing/scanned_project.hpp"
 
 using namespace reproof;
 using namespace reproof::testing;

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "testing/scanned_project.hpp"
-#include "support/environment.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
+#include "testing/installed.hpp"
 #include "testing/locations.hpp"
+#include "testing/scanned_project.hpp"
 
 using namespace reproof;
 using namespace reproof::testing;
@@ -44,8 +44,7 @@ Words lines_run(const ScannedProject& project, const Outcome& outcome, const std
 std::string sample_command(const std::string& framework) {
   const fs::path program = bin_dir() / ("sample_" + framework);
   if (!fs::exists(program)) {
-    REQUIRE(environment_variable("REPROOF_REQUIRE_ALL").empty());
-    fmt::print("NOT RUN: the tests that need {}\n", framework);
+    skip(framework + " is not installed. Run scripts/setup");
     return "";
   }
   const std::map<std::string, std::string> filters{{"googletest", " --gtest_filter=-Sample.LeftOut"},

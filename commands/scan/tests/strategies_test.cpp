@@ -1,8 +1,8 @@
 #include <csignal>
 
-#include "testing/scanned_project.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
+#include "testing/scanned_project.hpp"
 
 using namespace reproof;
 using namespace reproof::testing;

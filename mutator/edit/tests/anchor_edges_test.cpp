@@ -1,6 +1,6 @@
 #include "mutator/limits.hpp"
-#include "testing/anchored_project.hpp"
 #include "support/text.hpp"
+#include "testing/anchored_project.hpp"
 
 using namespace reproof;
 using namespace reproof::mutator_tests;

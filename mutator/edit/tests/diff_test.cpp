@@ -1,5 +1,5 @@
-#include "testing/anchored_project.hpp"
 #include "support/text.hpp"
+#include "testing/anchored_project.hpp"
 
 using namespace reproof;
 using namespace reproof::mutator_tests;

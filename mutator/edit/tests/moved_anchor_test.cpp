@@ -1,8 +1,8 @@
 #include "mutator/edit/moved_anchor.hpp"
 
 #include "project/files/listing.hpp"
-#include "testing/anchored_project.hpp"
 #include "support/text.hpp"
+#include "testing/anchored_project.hpp"
 
 using namespace reproof;
 using mutator_tests::Project;

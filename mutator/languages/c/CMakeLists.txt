@@ -1,11 +1,11 @@
-reproof_library(analysis
-  SOURCES compile_database.cpp finder.cpp mutations.cpp operators.cpp
-          schemata.cpp statements.cpp suppressions.cpp switch_table.cpp syntax.cpp
-  PUBLIC reproof::mutator
+reproof_library(language_c
+  SOURCES compile_database.cpp finder.cpp language.cpp runtime.cpp schemata.cpp statements.cpp
+    suppressions.cpp syntax.cpp units.cpp
+  PUBLIC reproof::generate
   PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 if(NOT REPROOF_SCAN)
-  target_sources(reproof_analysis PRIVATE without_libclang.cpp)
+  target_sources(reproof_language_c PRIVATE without_libclang.cpp)
   return()
 endif()
 
@@ -19,17 +19,17 @@ if(NOT REPROOF_LIBCLANG_INCLUDE_DIR)
 endif()
 find_library(REPROOF_LIBCLANG clang HINTS "${REPROOF_LIBCLANG_INCLUDE_DIR}/../lib")
 
-target_sources(reproof_analysis PRIVATE libclang.cpp nodes.cpp parser.cpp)
-target_include_directories(reproof_analysis SYSTEM PRIVATE "${REPROOF_LIBCLANG_INCLUDE_DIR}")
+target_sources(reproof_language_c PRIVATE libclang.cpp nodes.cpp parser.cpp)
+target_include_directories(reproof_language_c SYSTEM PRIVATE "${REPROOF_LIBCLANG_INCLUDE_DIR}")
 set_source_files_properties(libclang.cpp PROPERTIES COMPILE_DEFINITIONS
   "REPROOF_BUILT_WITH_LIBCLANG=\"${REPROOF_LIBCLANG}\"")
 
-reproof_tests(analysis
+reproof_tests(language_c
   SOURCES tests/compile_database_test.cpp tests/finder_test.cpp tests/schemata_test.cpp
-  LIBRARIES reproof::analysis)
+  LIBRARIES reproof::language_c)
 
 if(REPROOF_TESTS)
   # So that it keeps compiling.
   add_library(without_libclang OBJECT without_libclang.cpp)
-  target_link_libraries(without_libclang PRIVATE reproof::mutator)
+  target_link_libraries(without_libclang PRIVATE reproof::generate)
 endif()

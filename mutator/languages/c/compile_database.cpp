@@ -7,6 +7,7 @@
 
 #include "project/file_kinds.hpp"
 #include "support/error.hpp"
+#include "support/shell_words.hpp"
 #include "support/text.hpp"
 
 namespace reproof::scan {
@@ -33,7 +34,7 @@ void expand_response_files(const Words& words, const fs::path& directory, int de
     const auto text =
         word.starts_with('@') && depth > 0 ? try_read_file(directory / word.substr(1)) : std::nullopt;
     if (text) {
-      expand_response_files(split_command(*text), directory, depth - 1, expanded);
+      expand_response_files(shell_words(*text), directory, depth - 1, expanded);
     } else if (word.starts_with("-Wp,")) {
       for (const std::string_view part : split(std::string_view(word).substr(4), ','))
         expanded.emplace_back(part);
@@ -135,7 +136,7 @@ std::optional<Unit> read_entry(const nlohmann::json& entry, const fs::path& base
   const fs::path file = fs::weakly_canonical(directory / entry.at("file").get<std::string>());
   if (!is_c_family(file)) return std::nullopt;
   const Words command = entry.contains("arguments") ? entry.at("arguments").get<Words>()
-                                                    : split_command(entry.at("command").get<std::string>());
+                                                    : shell_words(entry.at("command").get<std::string>());
   if (command.empty()) throw Error("the command for " + file.string() + " is empty");
   return Unit{file, parser_arguments(command, directory)};
 }
@@ -175,30 +176,6 @@ std::vector<Unit> load_compile_database(const fs::path& file) {
     throw Error(file.string() + " is not a compile database: " + entry + printable(shortened(cause, 300)));
   }
   return {units.begin(), units.end()};
-}
-
-std::vector<std::string> split_command(std::string_view line) {
-  Words words;
-  bool in_word = false;
-  char quote = 0;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    const char c = line[at];
-    if (quote == 0 && contains(" \t\r\n", line.substr(at, 1))) {
-      in_word = false;
-      continue;
-    }
-    if (!std::exchange(in_word, true)) words.emplace_back();
-    const bool escapes = c == '\\' && at + 1 < line.size() &&
-                         (quote == 0 || (quote == '"' && contains("\"\\$`", line.substr(at + 1, 1))));
-    if (escapes) {
-      words.back() += line[++at];
-    } else if (c == quote || (quote == 0 && (c == '"' || c == '\''))) {
-      quote = quote == 0 ? c : '\0';
-    } else {
-      words.back() += c;
-    }
-  }
-  return words;
 }
 
 std::vector<std::string> parser_arguments(const Words& command, const fs::path& directory) {

@@ -26,9 +26,6 @@ std::optional<fs::path> find_compile_database(const fs::path& root);
 /// The distinct C and C++ units, sorted. Throws an Error that names the file and its fault.
 std::vector<Unit> load_compile_database(const fs::path& file);
 
-/// The words of a shell line, with quotes and backslashes undone.
-std::vector<std::string> split_command(std::string_view line);
-
 /// What `Unit::arguments` keeps of a compile command that runs in `directory`.
 std::vector<std::string> parser_arguments(const std::vector<std::string>& command, const fs::path& directory);
 

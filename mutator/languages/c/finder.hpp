@@ -2,6 +2,7 @@
 
 #include "mutator/candidate.hpp"
 #include "mutator/generate/operators.hpp"
+#include "mutator/languages/c/syntax.hpp"
 
 namespace reproof::scan {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "mutator/languages/c/runtime.hpp"
 #include "mutator/languages/c/statements.hpp"
-#include "mutator/generate/switch_table.hpp"
 #include "support/number.hpp"
 #include "support/text.hpp"
 
@@ -47,7 +47,7 @@ Range changed_bytes(const Syntax& syntax, const Splice& splice) {
 
 /// Probes the innermost statement in which `change` starts, and those that start within it.
 void probe_statements(const Node& node, const Syntax& syntax, const Range& change, std::size_t slot,
-                     std::vector<Insertion>& insertions) {
+                      std::vector<Insertion>& insertions) {
   if (node.kind == NodeKind::Function && node.is_constant) return;
   for (const Node& child : node.children) {
     Range range = child.range;
@@ -98,14 +98,14 @@ FileChange instrument_file(std::vector<Insertion> insertions, const std::string&
   });
   merge_variable_insertions(insertions);
   // At one offset, inner insertions close first and outer ones open first.
-  std::map<std::size_t, std::pair<std::string, std::string>> insertions;
+  std::map<std::size_t, std::pair<std::string, std::string>> texts_at;
   for (const Insertion& insertion : insertions) {
-    insertions[insertion.range.begin].second += insertion.before;
-    insertions[insertion.range.end].first.insert(0, insertion.after);
+    texts_at[insertion.range.begin].second += insertion.before;
+    texts_at[insertion.range.end].first.insert(0, insertion.after);
   }
   FileChange change{.source = insertions.front().source};
   change.splices.push_back({.offset = text_start(change.source->bytes), .text = runtime});
-  for (const auto& [offset, texts] : insertions)
+  for (const auto& [offset, texts] : texts_at)
     change.splices.push_back({.offset = offset, .text = texts.first + texts.second});
   return change;
 }
@@ -190,8 +190,9 @@ std::vector<Insertion> reach_insertions(const Syntax& syntax, const Splice& spli
 bool insertions_cover(const Syntax& syntax, const Splice& splice, const std::vector<Insertion>& insertions) {
   const Range change = changed_bytes(syntax, splice);
   return !insertions.empty() && std::ranges::all_of(syntax.tokens, [&](const Range& token) {
-    return !token.overlaps(change) ||
-           std::ranges::any_of(insertions, [&](const Insertion& insertion) { return insertion.range.holds(token); });
+    return !token.overlaps(change) || std::ranges::any_of(insertions, [&](const Insertion& insertion) {
+      return insertion.range.holds(token);
+    });
   });
 }
 
@@ -213,11 +214,6 @@ void add_build_aids(Mutant& mutant, const Candidate& candidate) {
   touch(candidate.includers, mutant);
 }
 
-Mutant without_build_aids(const Mutant& mutant) {
-  const FileChange& change = mutant.changes.front();
-  return {{{change.source, {change.splices.back()}}}};
-}
-
 Mutant instrument(std::vector<Insertion> insertions, const fs::path& table, std::size_t slots) {
   std::map<std::string, std::vector<Insertion>> by_file;
   for (Insertion& insertion : insertions) by_file[insertion.source->file].push_back(std::move(insertion));
@@ -232,7 +228,8 @@ Mutant instrument(std::vector<Insertion> insertions, const fs::path& table, std:
   return mutant;
 }
 
-std::set<std::size_t> slots_to_blame(const std::vector<Insertion>& insertions, std::string_view build_output) {
+std::set<std::size_t> slots_to_blame(const std::vector<Insertion>& insertions,
+                                     std::string_view build_output) {
   Mentions in_errors;
   Mentions anywhere;
   for (const std::string_view line : split_lines(build_output)) {
@@ -244,9 +241,7 @@ std::set<std::size_t> slots_to_blame(const std::vector<Insertion>& insertions, s
       if (auto slots = mentioned_slots(insertions, *mentions, whole_files); !slots.empty()) return slots;
     }
   }
-  std::set<std::size_t> all;
-  for (const Insertion& insertion : insertions) all.insert(insertion.slot);
-  return all;
+  return {};
 }
 
 }  // namespace reproof::scan

@@ -11,16 +11,6 @@
 
 namespace reproof::scan {
 
-struct Range {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-
-  [[nodiscard]] bool holds(const Range& other) const { return begin <= other.begin && other.end <= end; }
-  [[nodiscard]] bool holds(std::size_t offset) const { return begin <= offset && offset < end; }
-  [[nodiscard]] bool overlaps(const Range& other) const { return begin < other.end && other.begin < end; }
-  auto operator<=>(const Range&) const = default;
-};
-
 enum class NodeKind {
   Function,
   Variable,

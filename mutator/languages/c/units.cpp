@@ -4,23 +4,27 @@
 #include <mutex>
 #include <set>
 
-#include "project/file_kinds.hpp"
 #include "mutator/languages/c/parser.hpp"
+#include "project/file_kinds.hpp"
+#include "project/files/listing.hpp"
+#include "support/parallel.hpp"
 #include "support/stop_signal.hpp"
-#include "commands/scan/scope.hpp"
-#include "runner/schedule/tasks.hpp"
 #include "support/text.hpp"
 
-namespace reproof {
+namespace reproof::scan {
 namespace {
+
+std::vector<std::string> c_family_files(const Project& project) {
+  return list_regular_files(project, is_c_family);
+}
 
 /// Who may include whom, going by the names in `#include` lines. It may name too many.
 class IncludeGraph {
  public:
-  IncludeGraph(const Project& project, const std::vector<scan::Unit>& units) {
+  IncludeGraph(const Project& project, const std::vector<Unit>& units) {
     std::set<fs::path> files;
     for (const std::string& file : c_family_files(project)) files.insert(project.root / file);
-    for (const scan::Unit& unit : units) {
+    for (const Unit& unit : units) {
       files.insert(unit.file);
       for (const std::string& argument : unit.arguments) {
         if (!is_c_family(argument)) continue;
@@ -60,23 +64,23 @@ class IncludeGraph {
 
 }  // namespace
 
-std::vector<std::string> parse_units(const Project& project, const std::vector<scan::Unit>& units,
-                                const std::vector<std::shared_ptr<const Source>>& wanted, unsigned jobs,
-                                const std::function<void(const scan::Syntax&)>& use) {
+std::vector<std::string> parse_units(const ParseRequest& request, const std::vector<Unit>& units,
+                                     const std::function<void(const Syntax&)>& use) {
+  const Project& project = request.project;
   std::map<fs::path, std::shared_ptr<const Source>> by_path;
-  for (const auto& source : wanted) by_path[project.root / source->file] = source;
-  const scan::WantedSource source_of = [&](const fs::path& path) {
+  for (const auto& source : request.files) by_path[project.root / source->file] = source;
+  const WantedSource source_of = [&](const fs::path& path) {
     const auto found = by_path.find(path);
     return found != by_path.end() ? found->second : nullptr;
   };
   std::mutex mutex;
   std::map<fs::path, std::shared_ptr<const Source>> unseen = by_path;
-  std::set<const scan::Unit*> parsed;
-  const auto parse_all = [&](const std::vector<const scan::Unit*>& batch) {
+  std::set<const Unit*> parsed;
+  const auto parse_all = [&](const std::vector<const Unit*>& batch) {
     parsed.insert(batch.begin(), batch.end());
-    run_in_parallel(batch.size(), jobs, [&](unsigned, std::size_t i) {
+    run_in_parallel(batch.size(), request.jobs, [&](unsigned, std::size_t i) {
       die_of_stop_signal();
-      for (const scan::Syntax& syntax : scan::parse(*batch[i], source_of)) {
+      for (const Syntax& syntax : parse(*batch[i], source_of)) {
         use(syntax);
         const std::scoped_lock lock(mutex);
         unseen.erase(project.root / syntax.source->file);
@@ -84,8 +88,8 @@ std::vector<std::string> parse_units(const Project& project, const std::vector<s
     });
   };
 
-  std::vector<const scan::Unit*> batch;
-  for (const scan::Unit& unit : units) {
+  std::vector<const Unit*> batch;
+  for (const Unit& unit : units) {
     if (by_path.contains(unit.file)) batch.push_back(&unit);
   }
   parse_all(batch);
@@ -94,9 +98,9 @@ std::vector<std::string> parse_units(const Project& project, const std::vector<s
     batch.clear();
     for (const auto& [header, source] : unseen) {
       const std::set<fs::path> reaching = graph->files_that_reach(header);
-      const auto reaches = [&](const scan::Unit* unit) { return reaching.contains(unit->file); };
+      const auto reaches = [&](const Unit* unit) { return reaching.contains(unit->file); };
       if (std::ranges::any_of(batch, reaches)) continue;
-      const auto next = std::ranges::find_if(units, [&](const scan::Unit& unit) {
+      const auto next = std::ranges::find_if(units, [&](const Unit& unit) {
         return !parsed.contains(&unit) && reaches(&unit) && fs::exists(unit.file);
       });
       if (next != units.end()) batch.push_back(&*next);
@@ -110,17 +114,17 @@ std::vector<std::string> parse_units(const Project& project, const std::vector<s
   return missing;
 }
 
-void find_includers(const Project& project, const std::vector<scan::Unit>& units, Sources& sources,
-                    std::vector<scan::Candidate>& candidates) {
+void find_includers(const Project& project, const std::vector<Unit>& units, Sources& sources,
+                    std::vector<Candidate>& candidates) {
   const IncludeGraph graph(project, units);
   const std::vector<std::string> own_files = c_family_files(project);
   std::map<fs::path, std::string> own_units;
-  for (const scan::Unit& unit : units) {
+  for (const Unit& unit : units) {
     const std::string name = unit.file.lexically_relative(project.root);
     if (std::ranges::binary_search(own_files, name)) own_units[unit.file] = name;
   }
-  std::map<std::string, scan::Includers> by_file;
-  for (scan::Candidate& candidate : candidates) {
+  std::map<std::string, Includers> by_file;
+  for (Candidate& candidate : candidates) {
     const auto [entry, is_new] = by_file.try_emplace(candidate.source->file);
     if (is_new) {
       for (const fs::path& file : graph.files_that_reach(project.root / entry->first)) {
@@ -131,4 +135,4 @@ void find_includers(const Project& project, const std::vector<scan::Unit>& units
   }
 }
 
-}  // namespace reproof
+}  // namespace reproof::scan

@@ -42,7 +42,7 @@ TEST_CASE("the changed set is the three-dot diff, seen from the project's root")
   const Repository repository(open_project(sample.root / "app"));
   const std::string fork = repository.merge_base("trunk", "HEAD");
   CHECK(repository.changed_files(fork, "HEAD") == Names{"../beside.txt", "gone.c", "new.c", "old.c", odd});
-  CHECK(repository.uncommitted_files() == Names{"fresh.c", "kept.c"});
+  CHECK(repository.uncommitted_files() == std::map<std::string, bool>{{"fresh.c", false}, {"kept.c", true}});
   CHECK(repository.read_files(repository.resolve("HEAD", "--head"),
                               {odd, "gone.c", "./kept.c", "../beside.txt", "../../out", ".", "kept.c/x"}) ==
         Files{{odd, "c\n"}, {"./kept.c", "1\n2\n3\n"}, {"../beside.txt", "d\n"}});
@@ -90,7 +90,8 @@ TEST_CASE("a checkout is the commit alone, and leaves the user's repository as i
   sample.commit();
   sample.write("app/untracked", "");
   for (const std::string insertion : {"post-checkout", "post-index-change", "reference-transaction"})
-    sample.write(".git/hooks/" + insertion, "#!/bin/sh\ntouch " + shell_quote((sample.root / "ran").string()));
+    sample.write(".git/hooks/" + insertion,
+                 "#!/bin/sh\ntouch " + shell_quote((sample.root / "ran").string()));
   REQUIRE(sample.sh("chmod +x .git/hooks/*") == 0);
   const std::string before = state_of(sample.root);
 

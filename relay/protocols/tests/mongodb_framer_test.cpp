@@ -107,7 +107,8 @@ TEST_CASE("MongoDB: 65,536 requests may be unanswered") {
   const auto framer = make_framer(Protocol::Mongodb);
   std::string request = op_msg(0, 0, bson_string("find", "c"));
   size_t framed = 0;
-  for (; framed < 70'000 && framer->cut(Direction::Upstream, request).kind == FrameCut::Kind::Frame; ++framed) {
+  for (; framed < 70'000 && framer->cut(Direction::Upstream, request).kind == FrameCut::Kind::Frame;
+       ++framed) {
     for (size_t byte = 0; byte < 4; ++byte) request[4 + byte] = static_cast<char>((framed + 1) >> (8 * byte));
   }
   CHECK(framed == 65'536);

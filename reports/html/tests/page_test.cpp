@@ -1,5 +1,5 @@
-#include "reports/html/html_report.hpp"
 #include "reports/formats/json_report.hpp"
+#include "reports/html/html_report.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
@@ -83,7 +83,7 @@ Report large_report() {
                     .command = "suite",
                     .verdict = n % 10 == 0 ? Verdict::Survived : Verdict::Killed,
                     .marks = 1,
-                    .generated = GeneratedRecord()};
+                    .origin = OriginRecord()};
     if (n % 10 != 0) cell.red_checks = {"check " + std::to_string(n % 500) + ": got 3"};
     report.cells.push_back(std::move(cell));
   }

@@ -60,7 +60,8 @@ TEST_CASE("a limit is never a kill, whoever enforces it") {
   CHECK(graded(trial(failed, NamedCheck::OutOfMemory)) == "INCONCLUSIVE memory");
   CHECK(graded(trial(failed, NamedCheck::NotStarted)) == "INCONCLUSIVE unfinished");
   CHECK(graded(trial({.status = {.code = 137}}, NamedCheck::Vanished)) == "INCONCLUSIVE memory");
-  CHECK(graded(Trial{.suite = failed, .checks = {.infra_failure = InfraFailure::Timeout}}) == "INCONCLUSIVE timeout");
+  CHECK(graded(Trial{.suite = failed, .checks = {.infra_failure = InfraFailure::Timeout}}) ==
+        "INCONCLUSIVE timeout");
 }
 
 TEST_CASE("a build that does not succeed decides the grade") {
@@ -120,7 +121,8 @@ TEST_CASE("a named check that hit a limit at baseline cannot kill") {
 }
 
 TEST_CASE("SIGKILL is a lack of memory, unless the named check was red first") {
-  const JobEnding killed = GENERATE(JobEnding{.status = {.signal = SIGKILL}}, JobEnding{.status = {.code = 137}});
+  const JobEnding killed =
+      GENERATE(JobEnding{.status = {.signal = SIGKILL}}, JobEnding{.status = {.code = 137}});
   CHECK(graded(trial(killed, NamedCheck::Vanished)) == "INCONCLUSIVE memory");
   CHECK(graded(trial(killed, NamedCheck::Red)) == "KILLED");
 }

@@ -7,11 +7,10 @@ using namespace std::chrono_literals;
 
 namespace {
 
-using Words = std::vector<std::string>;
 using Sizes = std::vector<std::size_t>;
 
-const Framework* framework(std::string_view line, std::string_view output) {
-  return framework_of(parse_plain_command(line).value(), output);
+const TestSelection* framework(std::string_view line, std::string_view output) {
+  return selection_for(parse_plain_command(line).value(), output);
 }
 
 Sizes group_sizes(std::size_t tests, std::size_t name_size, Milliseconds whole, Milliseconds start) {
@@ -23,28 +22,7 @@ Sizes group_sizes(std::size_t tests, std::size_t name_size, Milliseconds whole, 
 
 }  // namespace
 
-TEST_CASE("only a line that runs one program is plain") {
-  const auto command = parse_plain_command("cd 'a; b' && ulimit -v 9; X=1 ./t \"a|b\" \\& ");
-  REQUIRE(command);
-  CHECK(command->lead == "cd 'a; b' && ulimit -v 9; ");
-  CHECK(command->call == "X=1 ./t \"a|b\" \\&");
-  CHECK(command->words == Words{"./t", "a|b", "&"});
-  CHECK(command->sets_variables);
-  for (const char* line : {"./t | tee", "./t > f", "./a && ./b", "./t &", "./t $(x)", "./t `x`", "./t # c",
-                           "./t 'x", "./a\n./b", "cd x;", "X=1", ""}) {
-    INFO(line);
-    CHECK_FALSE(parse_plain_command(line));
-  }
-}
-
-TEST_CASE("a line that can exit 0 after a failure is known") {
-  for (const char* line : {"./a || true", "./a; ./b", "./a | tee", "./a\n./b", "ctest --repeat until-pass:2"})
-    CHECK(may_forgive_failures(line));
-  for (const char* line : {"./a && ./b", "./a 2>&1", "ulimit -v 9; ./t 'a|b'"})
-    CHECK_FALSE(may_forgive_failures(line));
-}
-
-TEST_CASE("a command is not split if a part could run a test that it leaves out") {
+TEST_CASE("a command is not split if a group could run a test that it leaves out") {
   CHECK(framework("/usr/bin/ctest -L unit", "") != nullptr);
   CHECK(framework("ctest -I 1,3", "") == nullptr);
   CHECK(framework("GTEST_TOTAL_SHARDS=2 ./t", "[==========]") == nullptr);
@@ -69,7 +47,7 @@ TEST_CASE("a CTest test runs directly only if its program's exit code is its res
   CHECK(direct_line("ctest -V --timeout 1", "").empty());
 }
 
-TEST_CASE("a Catch2 part that ran more tests than it names is known") {
+TEST_CASE("a Catch2 group that ran more tests than it names is known") {
   const std::vector<ListedTest> one{{"parse"}};
   const auto ran_only = framework("./t", "All tests passed (")->ran_only;
   CHECK(ran_only(one, "All tests passed (2 assertions in 1 test case)"));
@@ -85,13 +63,13 @@ TEST_CASE("tests are grouped until a group outweighs the program's start") {
   CHECK(group_sizes(80, 6000, 1ms, 10ms) == Sizes(40, 2));
 }
 
-TEST_CASE("a route takes the parts that see the mutant, cheap ones first and like ones in order") {
-  const auto part = [](Milliseconds duration, bool sees) {
+TEST_CASE("a mutant meets the groups that see the mutant, cheap ones first and like ones in order") {
+  const auto group = [](Milliseconds duration, bool sees) {
     return TestGroup{.duration = duration, .sees = {sees}};
   };
-  const std::vector<TestGroup> parts{part(900ms, true), part(39ms, true), part(1ms, false), part(2ms, true),
-                                part(40ms, true)};
-  CHECK(order_for(0, parts, 1s).parts == Sizes{1, 3, 4, 0});
-  CHECK(order_for(0, parts, 1s).worthwhile == 3);
-  CHECK(order_for(0, parts, 1ms).worthwhile == 1);
+  const std::vector<TestGroup> groups{group(900ms, true), group(39ms, true), group(1ms, false),
+                                      group(2ms, true), group(40ms, true)};
+  CHECK(order_for(0, groups, 1s).groups == Sizes{1, 3, 4, 0});
+  CHECK(order_for(0, groups, 1s).worthwhile == 3);
+  CHECK(order_for(0, groups, 1ms).worthwhile == 1);
 }

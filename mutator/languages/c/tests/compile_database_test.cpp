@@ -1,5 +1,6 @@
 #include "mutator/languages/c/compile_database.hpp"
 
+#include "support/shell_words.hpp"
 #include "support/temp_dir.hpp"
 #include "testing/catch.hpp"
 
@@ -9,12 +10,12 @@ using Words = std::vector<std::string>;
 
 namespace {
 
-Words kept(std::string_view line) { return parser_arguments(split_command(line), "/b"); }
+Words kept(std::string_view line) { return parser_arguments(shell_words(line), "/b"); }
 
 }  // namespace
 
 TEST_CASE("a compile command is split as a shell would") {
-  CHECK(split_command(R"(cc  -DA=\"x\" "-DB=\"y z\"" '-DC=\n' a\ b.c "" "\d")") ==
+  CHECK(shell_words(R"(cc  -DA=\"x\" "-DB=\"y z\"" '-DC=\n' a\ b.c "" "\d")") ==
         Words{"cc", R"(-DA="x")", R"(-DB="y z")", R"(-DC=\n)", "a b.c", "", R"(\d)"});
 }
 

@@ -26,7 +26,8 @@ int f(int a) {
   const Snippet code(text);
   const auto probed = [&](const std::string& find, const std::string& replace) {
     Words statements;
-    for (const Insertion& insertion : reach_insertions(code.syntax, {text.find(find), find.size(), replace}, 0))
+    for (const Insertion& insertion :
+         reach_insertions(code.syntax, {text.find(find), find.size(), replace}, 0))
       statements.emplace_back(code.syntax.text(insertion.range).substr(0, 10));
     return statements;
   };

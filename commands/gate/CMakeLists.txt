@@ -1,0 +1,8 @@
+reproof_library(gate
+  SOURCES attribution.cpp change.cpp copy_check.cpp gate.cpp load_watch.cpp proof_changes.cpp
+    revision_run.cpp selection.cpp
+  PUBLIC reproof::runner)
+
+reproof_tests(gate
+  SOURCES tests/command_test.cpp tests/rules_test.cpp
+  LIBRARIES reproof::gate reproof_samples)

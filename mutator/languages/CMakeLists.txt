@@ -1,0 +1,5 @@
+add_subdirectory(c)
+
+reproof_library(languages
+  SOURCES languages.cpp
+  PUBLIC reproof::language_c)

@@ -1,0 +1,103 @@
+#include "mutator/languages/c/language.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "mutator/languages/c/finder.hpp"
+#include "mutator/languages/c/schemata.hpp"
+#include "mutator/languages/c/units.hpp"
+#include "project/file_kinds.hpp"
+#include "support/ascii.hpp"
+#include "support/text.hpp"
+
+namespace reproof::scan {
+namespace {
+
+std::vector<Unit> units_of(const ParseRequest& request) {
+  for (const fs::path& build : request.builds) {
+    if (const auto database = fs::is_regular_file(build) ? build : find_compile_database(build))
+      return load_compile_database(*database);
+  }
+  return {};
+}
+
+bool includes_a_test_framework(std::string_view line) {
+  constexpr std::array headers{"gtest/gtest.h", "gmock/gmock.h", "catch2/", "catch.hpp",
+                               "doctest.h",     "boost/test/",   "cmocka.h"};
+  return line.starts_with("#include") &&
+         std::ranges::any_of(headers, [&](const char* header) { return contains(line, header); });
+}
+
+class CLanguage final : public Language {
+  [[nodiscard]] bool owns(const fs::path& file) const override { return is_c_family(file); }
+
+  [[nodiscard]] bool is_test(const fs::path& file, std::string_view text) const override {
+    return (contains(lower_case(file.stem()), "test") && contains(text, "int main")) ||
+           std::ranges::any_of(split_lines(text), includes_a_test_framework);
+  }
+
+  std::vector<std::string> find_candidates(const ParseRequest& request, const OperatorChoice& operators,
+                                           Sources& sources, CandidateSet& found) const override {
+    const std::vector<Unit> units = units_of(request);
+    std::vector<std::string> unseen = parse_units(request, units, [&](const Syntax& syntax) {
+      found.add(*syntax.source, scan::find_candidates(syntax, operators),
+                [&](std::size_t offset) { return syntax.line_at(offset); });
+    });
+    find_includers(request.project, units, sources, found.candidates);
+    return unseen;
+  }
+
+  [[nodiscard]] Insertion switch_for(const Candidate& candidate, std::size_t slot) const override {
+    return switch_insertion(candidate, slot);
+  }
+
+  [[nodiscard]] Insertion probe_for(const Candidate& candidate, std::size_t slot,
+                                    AtCompileTime manner) const override {
+    return reach_insertion(candidate, slot, manner);
+  }
+
+  void probe_changes(const ParseRequest& request,
+                     const std::multimap<std::size_t, const FileChange*>& changes,
+                     Probes& probes) const override {
+    std::mutex mutex;
+    std::map<const Source*, Syntax> views;
+    if (const std::vector<Unit> units = units_of(request); !units.empty()) {
+      parse_units(request, units, [&](const Syntax& syntax) {
+        const std::scoped_lock lock(mutex);
+        views.try_emplace(syntax.source.get(), syntax);
+      });
+    }
+    for (const auto& [slot, change] : changes) {
+      const auto view = views.find(change->source.get());
+      for (const Splice& splice : change->splices) {
+        auto own =
+            view != views.end() ? reach_insertions(view->second, splice, slot) : std::vector<Insertion>();
+        if (own.empty() || !insertions_cover(view->second, splice, own)) probes.partial.insert(slot);
+        std::ranges::move(own, std::back_inserter(probes.insertions));
+      }
+    }
+  }
+
+  [[nodiscard]] Mutant instrumented(std::vector<Insertion> insertions, const fs::path& table,
+                                    std::size_t slots) const override {
+    return instrument(std::move(insertions), table, slots);
+  }
+
+  [[nodiscard]] std::set<std::size_t> blamed_slots(const std::vector<Insertion>& insertions,
+                                                   std::string_view build_output) const override {
+    return slots_to_blame(insertions, build_output);
+  }
+
+  void ease_build(Mutant& mutant, const Candidate& candidate) const override {
+    add_build_aids(mutant, candidate);
+  }
+};
+
+}  // namespace
+
+const Language& c_language() {
+  static const CLanguage language;
+  return language;
+}
+
+}  // namespace reproof::scan

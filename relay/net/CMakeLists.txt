@@ -1,0 +1,4 @@
+reproof_library(relay
+  SOURCES link.cpp listener.cpp loop.cpp proxy.cpp relay.cpp
+  PUBLIC reproof::relay_rules reproof::relay_toxics
+  PRIVATE Boost::headers)

@@ -1,0 +1,14 @@
+reproof_library(relay_protocols
+  SOURCES bson.cpp framer.cpp http.cpp lines.cpp mongodb.cpp nats.cpp postgres.cpp raw.cpp redis.cpp
+    redis_commands.cpp
+  PUBLIC reproof::relay_core)
+
+if(REPROOF_TESTS)
+  find_package(rapidcheck REQUIRED)
+endif()
+# These open no socket, so scripts/self-scan may run them on mutants.
+reproof_tests(protocols
+  SOURCES tests/framers_test.cpp tests/http_framer_test.cpp tests/mongodb_framer_test.cpp
+    tests/nats_framer_test.cpp tests/postgres_framer_test.cpp tests/properties_test.cpp
+    tests/redis_framer_test.cpp
+  LIBRARIES rapidcheck relay_replay)

@@ -1,0 +1,7 @@
+reproof_library(relay_recording
+  SOURCES record_file.cpp timeline_file.cpp wire_tally.cpp
+  PUBLIC reproof::support)
+
+reproof_tests(recording
+  SOURCES tests/timeline_file_test.cpp tests/wire_tally_test.cpp
+  LIBRARIES reproof::relay_recording)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "runner/schedule/trial_record.hpp"
+#include "support/cell_log.hpp"
+
+namespace reproof {
+
+/// Makes the trials that a Scheduler asks for. Several workers may call it at once.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  virtual TrialRecord run_unmutated(unsigned worker, std::size_t suite, CellLog& log) = 0;
+  virtual TrialRecord run_mutant(unsigned worker, std::size_t cell, CellLog& log) = 0;
+
+  /// Whether the last mutant left files where the next trial will see them.
+  virtual bool has_leftovers() = 0;
+
+  /// Returns where the user finds it.
+  virtual std::string keep_log(const CellLog& log, const std::string& name) = 0;
+};
+
+/// Time and the request to stop, as the policy sees them.
+class RunClock {
+ public:
+  using Moment = std::chrono::steady_clock::time_point;
+
+  virtual ~RunClock() = default;
+
+  [[nodiscard]] virtual Moment now() const = 0;
+  /// Nothing if there is no deadline.
+  [[nodiscard]] virtual std::optional<Moment::duration> time_left() const = 0;
+  [[nodiscard]] virtual bool was_signalled() const = 0;
+
+  [[nodiscard]] bool stopped() const {
+    return was_signalled() || time_left().value_or(Moment::duration::max()).count() <= 0;
+  }
+};
+
+}  // namespace reproof

@@ -1,0 +1,90 @@
+#pragma once
+
+// A Scheduler's surroundings, with no process and no clock.
+
+#include "runner/schedule/scheduler.hpp"
+#include "runner/schedule/tests/planned_run.hpp"
+
+namespace reproof::testing {
+
+struct SilentProgress final : Progress {
+  void notice(const std::string& message) override {
+    const std::scoped_lock lock(mutex);
+    lines.push_back(message);
+  }
+  [[nodiscard]] Words notices() const override { return lines; }
+  void expect(std::size_t, unsigned) override {}
+  void started(unsigned, const std::string&) override {}
+  void finished(unsigned, const std::string&) override {}
+  void close() override {}
+
+  std::mutex mutex;
+  Words lines;
+};
+
+/// Each trial takes a second.
+struct FakeClock final : RunClock {
+  [[nodiscard]] Moment now() const override { return Moment(std::chrono::seconds(seconds)); }
+  [[nodiscard]] std::optional<Moment::duration> time_left() const override {
+    return deadline ? std::optional<Moment::duration>(std::chrono::seconds(*deadline - seconds))
+                    : std::nullopt;
+  }
+  [[nodiscard]] bool was_signalled() const override { return false; }
+
+  std::atomic<int> seconds = 0;
+  std::optional<int> deadline;
+};
+
+struct MemoryResults final : SavedResults {
+  [[nodiscard]] const std::map<std::string, SavedCell>& inherited() const override { return earlier; }
+  [[nodiscard]] const std::string& refusal() const override { return no_refusal; }
+  void save(const std::string& id, const SavedCell& cell) override { cells[id] = cell; }
+  void set_settled(const Words& ids, bool is_settled) override {
+    for (const std::string& id : ids) {
+      if (cells.contains(id)) cells[id].is_settled = is_settled;
+    }
+  }
+
+  std::map<std::string, SavedCell> earlier;
+  std::map<std::string, SavedCell> cells;
+  std::string no_refusal;
+};
+
+/// Gives each cell's trials, and those with no mutant, from a script. The last record of a script repeats.
+class FakeExecutor final : public Executor {
+ public:
+  static constexpr const char* none = "-";
+
+  FakeExecutor(const Plan& plan, FakeClock& clock) : plan_(plan), clock_(clock) {}
+
+  TrialRecord run_unmutated(unsigned, std::size_t, CellLog&) override { return next(none); }
+  TrialRecord run_mutant(unsigned, std::size_t cell, CellLog&) override {
+    return next(plan_.cells[cell].mutation->id);
+  }
+  bool has_leftovers() override { return !made.empty() && made.back() == leaves_files; }
+  std::string keep_log(const CellLog&, const std::string& name) override { return name; }
+
+  /// By id. What has no script passes.
+  std::map<std::string, std::deque<TrialRecord>> scripts;
+  std::string leaves_files;
+  /// The ids of the trials so far.
+  Words made;
+
+ private:
+  TrialRecord next(const std::string& id) {
+    const std::scoped_lock lock(mutex_);
+    made.push_back(id);
+    ++clock_.seconds;
+    std::deque<TrialRecord>& script = scripts[id];
+    TrialRecord record = script.empty() ? record_of(all_pass) : script.front();
+    if (script.size() > 1) script.pop_front();
+    record.suite.duration = std::chrono::seconds(1);
+    return record;
+  }
+
+  const Plan& plan_;
+  FakeClock& clock_;
+  std::mutex mutex_;
+};
+
+}  // namespace reproof::testing

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+
+#include "reports/progress.hpp"
+#include "runner/grading/grade.hpp"
+#include "runner/grading/timeouts.hpp"
+#include "runner/grading/wire_evidence.hpp"
+
+namespace reproof {
+
+/// What one build and run left, before it is read for any cell.
+struct TrialRecord {
+  JobEnding build;
+  JobEnding suite;
+  /// Of empty output if the suite did not run.
+  std::shared_ptr<const Transcript> transcript;
+  /// Why the fixture's `junit` file could not be read. Empty if it could, or there is none.
+  std::string junit_fault;
+  std::optional<std::string> restore_failure;
+  WireSample wire;
+  Timeline timeline;
+  /// The switch table as the trial left it. Empty if there was none.
+  std::string table;
+
+  /// The suite did not end by itself, and the transcript ends where it was stopped.
+  bool is_cut = false;
+  // Of a switched mutant; see `Trial`.
+  bool looped = false;
+  bool missed = false;
+  /// The suite removed the switch, so nothing shows that the mutant was on.
+  bool lost_switch = false;
+
+  [[nodiscard]] bool cancelled() const { return Trial{build, suite}.cancelled(); }
+  [[nodiscard]] bool green() const { return build.success() && suite.success(); }
+  /// "the build failed (exit 2)". Empty if green.
+  [[nodiscard]] std::string failure() const;
+};
+
+/// How a trial departs from a plain run of its suite's command.
+struct TestRun {
+  /// Runs in the command's place.
+  std::string line;
+  /// 0: no limit.
+  Milliseconds cpu_limit{0};
+  /// A baseline. The run is stopped at the first failed check that this lacks.
+  const Transcript* stop_at_failure_beyond = nullptr;
+  /// Also gets the output.
+  std::function<void(std::string_view)> tap;
+};
+
+/// A suite's run with no mutant, and what follows from it for the suite's cells.
+struct MeasuredBaseline {
+  BaselineResult result;
+  std::shared_ptr<const Transcript> transcript;
+  /// The wire tallies of each green unmutated run so far.
+  std::vector<WireSample> wire;
+  StepTimes limits;
+  Milliseconds rebuild_timeout{0};
+  bool host_network = false;
+  /// It was measured on schemata, so its cells need no build.
+  bool is_switched = false;
+  /// Two runs of it would share the host's ports, or a results file outside the project.
+  bool runs_alone = false;
+};
+
+/// Shows `run` as a step that ends "green", "red" or "stopped".
+TrialRecord run_as_step(Progress& progress, unsigned worker, const std::string& step,
+                        const std::function<TrialRecord()>& run);
+
+}  // namespace reproof

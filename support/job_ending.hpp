@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "support/field_codec.hpp"
+#include "support/process.hpp"
+
+namespace reproof {
+
+using Milliseconds = std::chrono::milliseconds;
+
+/// How a supervised shell line ended.
+struct JobEnding {
+  enum class Kind {
+    Exited,
+    TimedOut,
+    OutOfMemory,
+    /// By the run's deadline or a stop signal.
+    Cancelled,
+    /// Its output had already shown a failed check.
+    StoppedAtFailure,
+  };
+  Kind kind = Kind::Exited;
+  /// Meaningful when `Exited`.
+  ExitStatus status;
+  Milliseconds duration{0};
+  /// Of all its processes, if it `Exited`.
+  Milliseconds cpu{0};
+  /// It timed out by its CPU limit or its loop alarm, and not by the clock.
+  bool spun = false;
+
+  [[nodiscard]] bool success() const { return kind == Kind::Exited && status.success(); }
+  /// "exit 1", "timed out after 700 ms".
+  [[nodiscard]] std::string describe() const;
+};
+
+void write_ending(FieldWriter& fields, const JobEnding& ending);
+JobEnding read_ending(FieldReader& fields);
+
+}  // namespace reproof
