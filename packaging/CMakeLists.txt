@@ -1,6 +1,6 @@
 include(CMakePackageConfigHelpers)
 
-install(FILES ../LICENSE ../README.md TYPE DOC)
+install(FILES ../CHANGELOG.md ../LICENSE ../README.md TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
 install(DIRECTORY ../examples/cpp-smoke ../examples/node-prices ../examples/python-billing
   DESTINATION "${CMAKE_INSTALL_DOCDIR}/examples"

@@ -22,11 +22,11 @@ inline std::string fixture_with(const std::string& top, const std::string& cell 
 }
 
 /// A throwaway project, with room beside it for files that lie outside.
-struct Project {
+struct ScratchProject {
   TempDir outside;
   fs::path root = outside.path() / "project";
 
-  Project() { fs::create_directory(root); }
+  ScratchProject() { fs::create_directory(root); }
 
   void write(const std::string& file, std::string_view bytes) const { write_file(root / file, bytes); }
 

@@ -10,6 +10,7 @@
 #include "relay/tests/programs.hpp"
 #include "smoke/servers.hpp"
 #include "testing/catch.hpp"
+#include "testing/installed.hpp"
 
 using namespace reproof;
 using namespace reproof::relay;
@@ -46,8 +47,7 @@ class NatsClient {
 
   std::string next() {
     natsMsg* message = nullptr;
-    REQUIRE(natsSubscription_NextMsg(&message, subscription_.get(), smoke::partial_frame_wait.count()) ==
-            NATS_OK);
+    REQUIRE(natsSubscription_NextMsg(&message, subscription_.get(), smoke::patience.count()) == NATS_OK);
     const Owned<natsMsg> owned(message, natsMsg_Destroy);
     return {natsMsg_GetData(message), static_cast<size_t>(natsMsg_GetDataLength(message))};
   }
@@ -137,7 +137,7 @@ TEST_CASE("a clustered nats-server advertises a way round the relay") {
 }
 
 TEST_CASE("mongod with libmongoc") {
-  if (!smoke::Mongod::available()) return;
+  if (!smoke::Mongod::available() && !reproof::testing::skip("no mongod")) return;
   const smoke::Mongod mongod;
   Relay relay({.protocol = Protocol::Mongodb, .upstream = mongod.address()});
   const std::string url = smoke::Mongod::url_at(relay.port());
@@ -156,7 +156,7 @@ TEST_CASE("mongod with libmongoc") {
   auto held = std::async(std::launch::async, [&] {
     return MongoClient(url).run(R"({"delete": "tasks", "deletes": [{"q": {}, "limit": 0}]})");
   });
-  CHECK(relay.wait("cas", 1, smoke::partial_frame_wait));
+  CHECK(relay.wait("cas", 1, smoke::patience));
   CHECK_THAT(client.run(R"({"count": "tasks"})"), Has("150"));
   relay.disarm("cas");
   CHECK_THAT(held.get(), Has("150"));

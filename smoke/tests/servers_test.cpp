@@ -2,6 +2,7 @@
 
 #include "smoke/tests/client.hpp"
 #include "testing/catch.hpp"
+#include "testing/installed.hpp"
 
 using namespace reproof::smoke;
 
@@ -15,7 +16,7 @@ TEST_CASE("two NATS servers run side by side, with JetStream") {
 }
 
 TEST_CASE("mongod answers on its port") {
-  if (!Mongod::available()) return;
+  if (!Mongod::available() && !reproof::testing::skip("no mongod")) return;
   const Mongod server;
   const Client client(server.port());
   REQUIRE(client.connected());

@@ -271,7 +271,7 @@ TEST_CASE("a first cell may lie under a licence, and never in a fuzzer") {
   const SampleProject project(Files{{"fuzz/a.c", guard},
                                     {"src/b.c", "/* In binary form or executable. */\n" + guard},
                                     {"src/c.c", "const char* line = \"rm -r out\";\n" + guard}});
-  const auto cells = authoring::likely_cells(project.root, {authoring::SourceLanguage::C});
+  const auto cells = authoring::likely_cells(project.root, {SourceLanguage::C});
   REQUIRE(cells.size() == 1);
   CHECK(cells[0].edit.file == "src/b.c");
 }

@@ -45,7 +45,7 @@ TEST_CASE("a fixture is selected by itself, its suite and its targets") {
   CHECK(cell_faults(usual, [](const std::string&) { return false; }).size() == 1);
 }
 
-TEST_CASE("a twin has the same edit, label and command, under any name") {
+TEST_CASE("the cell at base has the same edit, label and command, under any name") {
   const std::vector base{usual};
   CellResult head{
       .name = "one", .edits = {{"src/a.c", "lock();", ""}}, .expect_red = "race", .command = "make check"};

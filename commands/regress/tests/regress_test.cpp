@@ -279,9 +279,9 @@ TEST_CASE("skips, repeats and a later command's flags are no early stop") {
     CHECK(ran(output, 1).test_list.completeness.stop.empty());
   }
   const auto stops = [](const std::string& command) {
-    CompletenessReader reader;
-    reader.read_command(command);
-    return !reader.finish().stop.empty();
+    TestListReader reader("a", "");
+    reader.feed_command(command);
+    return !reader.finish().completeness.stop.empty();
   };
   CHECK(stops("python3 -m unittest -f; true"));
   CHECK_FALSE(stops("python3 -m unittest; rm -f x"));

@@ -5,7 +5,7 @@ using namespace reproof;
 using namespace reproof::mutator_tests;
 
 TEST_CASE("a diff shows whole changed lines and no context") {
-  const Project project;
+  const ScratchProject project;
   project.write("a.c", "{\r\n  if (n > 10) no();\r\n  yes();\r\n}\r\n");
   CHECK(unified_diff(project.mutant({{"a.c", "10) no();\n  yes", "99) no();\n  yes"}})) ==
         "--- a/a.c\n+++ b/a.c\n@@ -2 +2 @@\n-  if (n > 10) no();\n+  if (n > 99) no();\n");
@@ -22,7 +22,7 @@ TEST_CASE("git applies a diff to the same result") {
       {{"b", "\n", ""}},
       {{"b", "x\n", "x\ny"}},
   }));
-  const Project project;
+  const ScratchProject project;
   project.write("a", "one\ntwo\nthree\nfour\nfive");
   project.write("b", "x\n");
   const Mutant mutant = project.mutant(edits);
@@ -34,7 +34,7 @@ TEST_CASE("git applies a diff to the same result") {
 }
 
 TEST_CASE("a diff is bounded and safe to print") {
-  const Project project;
+  const ScratchProject project;
   const std::string lines = replace_all(std::string(5000, '.'), ".", "x\n-\n");
   project.write("many", lines);
   project.write("wide", std::string(9000, 'a') + "\x1b\xFF guard " + std::string(9000, 'b') + "\n");

@@ -5,12 +5,12 @@
 #include "testing/anchored_project.hpp"
 
 using namespace reproof;
-using mutator_tests::Project;
+using mutator_tests::ScratchProject;
 
 namespace {
 
 std::string suggestion(const std::map<std::string, std::string>& files, const Edit& edit) {
-  const Project project;
+  const ScratchProject project;
   for (const auto& [file, bytes] : files) project.write(file, bytes);
   Sources sources(project.root);
   AnchorSearch search(sources, [&] { return discover_files(project.root); });
@@ -40,7 +40,7 @@ TEST_CASE("a reformatted guard gets a new anchor and replacement") {
 
 TEST_CASE("a sure suggestion takes the place of the guess at the nearest line") {
   const auto explained = [](const std::string& elsewhere) {
-    const Project project;
+    const ScratchProject project;
     project.write("a.c", "if (size > 0) return 1;\n");
     project.write("b.c", elsewhere);
     Sources sources(project.root);
@@ -91,7 +91,7 @@ TEST_CASE("an anchor is offered only if it is unique, with its context if need b
 }
 
 TEST_CASE("a guard is sought in the files of its language, and once in each") {
-  const Project project;
+  const ScratchProject project;
   for (const char* file : {"b.ts", "b.h", "b.py", "b.md"}) project.write(file, removal.find);
   Sources sources(project.root);
   AnchorSearch search(sources, [] { return std::vector<fs::path>{"b.ts", "./b.ts", "b.h", "b.py", "b.md"}; });

@@ -11,8 +11,8 @@ using Kind = MutantProblem::Kind;
 
 namespace {
 
-Project holding(const std::string& bytes) {
-  Project project;
+ScratchProject holding(const std::string& bytes) {
+  ScratchProject project;
   project.write("a", bytes);
   return project;
 }
@@ -91,7 +91,7 @@ TEST_CASE("the nearest line is found among thousands that are much alike") {
   };
   std::string source;
   for (int n = 1; n <= 2000; ++n) source += "  " + guard(n, ">") + "\n";
-  const Project project = holding(source);
+  const ScratchProject project = holding(source);
   Sources sources(project.root);
   for (int n = 1; n <= 2000; n += 9) {
     const auto resolved = resolve({.edits = {{"a", guard(n, ">="), ""}}}, sources);
@@ -100,7 +100,7 @@ TEST_CASE("the nearest line is found among thousands that are much alike") {
 }
 
 TEST_CASE("an edit that changes nothing is a no-op") {
-  const Project project = holding("a\r\nbc");
+  const ScratchProject project = holding("a\r\nbc");
   CHECK(project.problem({{"a", "a", "a"}}).kind == Kind::NoOp);
   CHECK(project.problem({{"a", "a\r\n", "a\n"}}).kind == Kind::NoOp);
   CHECK(project.problem({{"a", "b", ""}, {"a", "c", "bc"}}).kind == Kind::NoOp);
@@ -108,7 +108,7 @@ TEST_CASE("an edit that changes nothing is a no-op") {
 }
 
 TEST_CASE("a splice names the lines that really change") {
-  const Project project = holding("{\r\n  guard();\r\n  go();\r\n  end();\r\n}\r\n");
+  const ScratchProject project = holding("{\r\n  guard();\r\n  go();\r\n  end();\r\n}\r\n");
   const auto lines = [&](const std::string& find, const std::string& replace) {
     const Splice splice = project.mutant({{"a", find, replace}}).changes[0].splices.at(0);
     return std::to_string(splice.first_line) + "-" + std::to_string(splice.last_line);
@@ -122,7 +122,7 @@ TEST_CASE("a splice names the lines that really change") {
 }
 
 TEST_CASE("several edits all anchor on the original") {
-  const Project project = holding("one two three");
+  const ScratchProject project = holding("one two three");
   project.write("b", "four");
   fs::create_symlink("a", project.root / "alias");
   const Mutant mutant = project.mutant({{"b", "four", "4"}, {"a", "two", "one"}, {"alias", "one", "two"}});
@@ -136,7 +136,7 @@ TEST_CASE("several edits all anchor on the original") {
 }
 
 TEST_CASE("only the project's own regular files are targets") {
-  const Project project = holding("x");
+  const ScratchProject project = holding("x");
   for (const char* file : {"../out/f", "../project2/f", ".git/config", "sub/.git/HEAD", "src/guard.c"})
     project.write(file, "x");
   project.sh(
@@ -166,7 +166,7 @@ TEST_CASE("only the project's own regular files are targets") {
 }
 
 TEST_CASE("an absolute path is judged by where it leads") {
-  const Project project = holding("x");
+  const ScratchProject project = holding("x");
   project.write("../f", "x");
   Sources sources(project.root);
   CHECK(sources.get((project.root / "a").string()) == sources.get("a"));
@@ -174,7 +174,7 @@ TEST_CASE("an absolute path is judged by where it leads") {
 }
 
 TEST_CASE("a defect and a runaway edit give no mutant") {
-  const Project project = holding(std::string(limits::occurrences + 1, 'x'));
+  const ScratchProject project = holding(std::string(limits::occurrences + 1, 'x'));
   CHECK_THAT(project.problem({{"a", "x", "y", true}}).message, Has("over the limit"));
   CHECK_THAT(project.problem({{"a", "xx", std::string(2000, 'y'), true}}).message, Has("over the limit"));
   Sources sources(project.root);
@@ -189,7 +189,7 @@ TEST_CASE("random edits agree with plain replacement, in either checkout and onc
     const auto checked_out = [&](const std::string& lf) {
       return round % 2 == 0 ? lf : replace_all(lf, "\n", "\r\n");
     };
-    const Project project = holding(checked_out(text));
+    const ScratchProject project = holding(checked_out(text));
     Sources sources(project.root);
     for (int i = 0; i < 300; ++i) {
       const Edit edit{"a", random_text(random, 1, 6), random_text(random, 0, 4), i % 2 == 0};

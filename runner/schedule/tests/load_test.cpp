@@ -20,12 +20,12 @@ TEST_CASE("a cell's load is known once its neighbours and the unmutated runs hav
   log.begin(1);
   CHECK(log.end(1, false).empty());
   log.begin(2);
-  CHECK(log.end(0, false) == Numbers{1});
+  CHECK(log.end(0, false) == std::vector<std::size_t>{1});
   log.begin(3);
   CHECK(log.end(3, false).empty());
-  CHECK(log.end(2, true) == Numbers{3, 2});
+  CHECK(log.end(2, true) == std::vector<std::size_t>{3, 2});
   log.begin(4);
-  CHECK(log.end(4, false) == Numbers{4});
+  CHECK(log.end(4, false) == std::vector<std::size_t>{4});
   CHECK_FALSE(log.ran_beside_a_limit(1));
   CHECK(log.ran_beside_a_limit(3));
   CHECK_FALSE(log.ran_beside_a_limit(4));

@@ -36,7 +36,7 @@ class PlannedRun {
   }
 
   /// After the last `add`.
-  RunState& open() { return ledger_.emplace(plan_); }
+  RunState& open(unsigned workers = 1) { return state_.emplace(plan_, workers); }
 
   RunState& open_with_baseline(const std::string& failure = "", unsigned workers = 1) {
     RunState& state = open(workers);
@@ -50,7 +50,7 @@ class PlannedRun {
   Fixture fixture_;
   std::deque<Mutation> mutations_;
   Plan plan_{.suites = {Suite()}};
-  std::optional<RunState> ledger_;
+  std::optional<RunState> state_;
 };
 
 /// "id VERDICT", and " by control" if there is one.

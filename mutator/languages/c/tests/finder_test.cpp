@@ -17,7 +17,8 @@ Snippet in_function(const std::string& body, const std::string& above = "") {
 std::set<std::string> ids_of(const std::string& code) {
   Snippet snippet(code);
   std::set<std::string> ids;
-  for (const Mutation& mutation : to_mutations(snippet.find("guards").candidates, snippet.sources))
+  for (const Mutation& mutation :
+       to_mutations(snippet.find("guards").candidates, snippet.sources, Activation::Switch))
     ids.insert(mutation.id);
   return ids;
 }
@@ -142,10 +143,10 @@ TEST_CASE("comments suppress mutants") {
 TEST_CASE("each anchor resolves to its own place, whatever the line ends") {
   const std::string twin = "  if (a >\r\n      1) return 1;\r\n  /* é */ if (a) return 2;\r\n";
   Snippet code("\xEF\xBB\xBFint f(int a) {\r\n" + twin + twin + twin + "  return 0; }");
-  const auto mutations = to_mutations(code.find("guards").candidates, code.sources);
+  const auto mutations = to_mutations(code.find("guards").candidates, code.sources, Activation::Switch);
   REQUIRE(mutations.size() == 21);
   for (const Mutation& mutation : mutations) {
-    const Candidate& found = *mutation.generated;
+    const Candidate& found = *mutation.expression;
     std::string expected = found.source->bytes;
     expected.replace(found.range.begin, found.range.end - found.range.begin, found.replacement);
     CHECK(mutated_bytes(std::get<Mutant>(resolve(mutation, code.sources)).changes.at(0)) == expected);
