@@ -170,13 +170,13 @@ TEST_CASE("trouble does not kill a generated mutant") {
   };
   const JobEnding failed{.status = {.code = 1}};
   CHECK(verdict({.suite = failed}) == Verdict::Killed);
-  CHECK(verdict({.suite = failed, .checks = {.trouble = InfraFailure::Timeout, .red_checks = {"a"}}}) ==
+  CHECK(verdict({.suite = failed, .checks = {.infra_failure = InfraFailure::Timeout, .red_checks = {"a"}}}) ==
         Verdict::Killed);
   CHECK(verdict({.build = failed}) == Verdict::Error);
   CHECK(verdict({.suite = failed}, "under load") == Verdict::Inconclusive);
   for (const Trial& trial :
        {Trial{.suite = {.kind = JobEnding::Kind::TimedOut}}, Trial{.suite = {.status = {.code = 127}}},
-        Trial{.suite = failed, .checks = {.trouble = InfraFailure::Timeout}},
+        Trial{.suite = failed, .checks = {.infra_failure = InfraFailure::Timeout}},
         Trial{.suite = failed, .checks = {.red_checks = {"a"}}, .looped = true},
         Trial{.suite = failed, .missed = true}, Trial{.missed = true}}) {
     CHECK(verdict(trial) == Verdict::Inconclusive);
