@@ -1,10 +1,14 @@
-# reproof_library(NAME [SOURCES ...] PUBLIC libs... [PRIVATE libs...]) defines reproof::NAME for this folder.
+# reproof_library(NAME [SPEED_CRITICAL] [SOURCES ...] PUBLIC libs... [PRIVATE libs...]) defines reproof::NAME for this
+# folder. Only code that every byte or frame passes through is worth the time that full optimisation takes.
 # A library may use only those that came before it, so no arrow can point backwards.
 function(reproof_library name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(ARG SPEED_CRITICAL "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
   add_library(reproof_${name} STATIC ${ARG_SOURCES})
   add_library(reproof::${name} ALIAS reproof_${name})
   target_compile_features(reproof_${name} PUBLIC cxx_std_20)
+  if(NOT ARG_SPEED_CRITICAL)
+    target_compile_options(reproof_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
   target_include_directories(reproof_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
   if(NOT PROJECT_IS_TOP_LEVEL)
     target_include_directories(reproof_${name} SYSTEM INTERFACE "${PROJECT_SOURCE_DIR}")

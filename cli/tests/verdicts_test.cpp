@@ -97,7 +97,7 @@ TEST_CASE("a red baseline grades nothing of its own suite") {
   CHECK_THAT(outcome.text, Has("BASELINE RED") && Has("no database"));
 }
 
-TEST_CASE("--repeat finds a flaky kill and a flaky baseline") {
+TEST_CASE("the flag --repeat finds a flaky kill and a flaky baseline") {
   const Outcome kill =
       graded({injecting(std::string(every_other_time) + " && admit() { true; }")}, {}, {"--repeat", "4"});
   CHECK(kill.grades() == Words{"INCONCLUSIVE flaky"});

@@ -1,4 +1,4 @@
-reproof_library(relay_protocols
+reproof_library(relay_protocols SPEED_CRITICAL
   SOURCES bson.cpp framer.cpp http.cpp lines.cpp mongodb.cpp nats.cpp postgres.cpp raw.cpp redis.cpp
     redis_commands.cpp
   PUBLIC reproof::relay_core)

@@ -1,4 +1,4 @@
-reproof_library(relay_recording
+reproof_library(relay_recording SPEED_CRITICAL
   SOURCES record_file.cpp timeline_file.cpp wire_tally.cpp
   PUBLIC reproof::support)
 

@@ -42,7 +42,7 @@ add_test(NAME both COMMAND t))"},
   CHECK(outcome.grades() == Words(3, "KILLED"));
 }
 
-TEST_CASE("--list builds nothing") {
+TEST_CASE("the flag --list builds nothing") {
   const Outcome outcome = half_tested().scan({"--list", "--build", "false"});
   CHECK(outcome.code() == 0);
   CHECK(outcome.grades() == Words(9, "NOT-RUN"));
@@ -62,7 +62,7 @@ TEST_CASE("a header that only a test includes is scanned through that test") {
         Words(3, "a.h"));
 }
 
-TEST_CASE("--min-score decides the exit code") {
+TEST_CASE("the flag --min-score decides the exit code") {
   const ScannedProject project = half_tested();
   CHECK(project.scan({"--min-score", "55"}).code() == 0);
   const Outcome short_of_it = project.scan({"--min-score", "56"});
@@ -81,7 +81,7 @@ TEST_CASE("a scan that graded nothing fails") {
   }
 }
 
-TEST_CASE("--since, --only and --sample narrow a scan") {
+TEST_CASE("the flags --since, --only and --sample narrow a scan") {
   const ScannedProject project = half_tested();
   project.commit();
   CHECK(project.scan({"--since", "HEAD"}).code() == 0);
@@ -130,7 +130,7 @@ TEST_CASE("bad input to scan names its cause") {
                                           {{"--since", "nothing"}, "--since"},
                                           {{"--strategy", "x"}, "--strategy"},
                                           {{"--min-score", "101"}, "--min-score"},
-                                          {{"--only", "x"}, "no mutant has"}}));
+                                          {{"--only", "x"}, "no cell has"}}));
   const Outcome outcome = project.scan(flags);
   CHECK(outcome.code() == 2);
   CHECK_THAT(outcome.text, Has(cause));

@@ -231,7 +231,7 @@ TEST_CASE("a mutant that raises a warning builds alone and in an emitted fixture
   CHECK(bounds.run({"--timeout", "2m"}).grades() == Words{"KILLED"});
 }
 
-TEST_CASE("--since keeps the id of a twin") {
+TEST_CASE("the flag --since keeps the id of a twin") {
   const ScannedProject project("int f(int n) {\n  if (n) return 1;\n  if (n) return 2;\n  return 0;\n}", "",
                                "");
   project.commit();

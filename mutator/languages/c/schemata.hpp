@@ -34,7 +34,7 @@ void add_build_aids(Mutant& mutant, const Candidate& candidate);
 /// All the insertions as one edit of the tree.
 Mutant instrument(std::vector<Insertion> insertions, const fs::path& table, std::size_t slots);
 
-/// The slots that a failed build's output points at, as narrowly as it allows.
+/// The slots that a failed build's output points at, as narrowly as it allows. None if it points at none.
 std::set<std::size_t> slots_to_blame(const std::vector<Insertion>& insertions, std::string_view build_output);
 
 }  // namespace reproof::scan

@@ -22,17 +22,17 @@ struct SilentProgress final : Progress {
   Words lines;
 };
 
-/// Each trial takes a second.
 struct FakeClock final : RunClock {
-  [[nodiscard]] Moment now() const override { return Moment(std::chrono::seconds(seconds)); }
+  [[nodiscard]] Moment now() const override { return Moment(Milliseconds(elapsed_ms)); }
   [[nodiscard]] std::optional<Moment::duration> time_left() const override {
-    return deadline ? std::optional<Moment::duration>(std::chrono::seconds(*deadline - seconds))
-                    : std::nullopt;
+    return deadline_ms ? std::optional<Moment::duration>(Milliseconds(*deadline_ms - elapsed_ms))
+                       : std::nullopt;
   }
   [[nodiscard]] bool was_signalled() const override { return false; }
 
-  std::atomic<int> seconds = 0;
-  std::optional<int> deadline;
+  std::atomic<int> elapsed_ms = 0;
+  int ms_per_trial = 1;
+  std::optional<int> deadline_ms;
 };
 
 struct MemoryResults final : SavedResults {
@@ -74,7 +74,7 @@ class FakeExecutor final : public Executor {
   TrialRecord next(const std::string& id) {
     const std::scoped_lock lock(mutex_);
     made.push_back(id);
-    ++clock_.seconds;
+    clock_.elapsed_ms += clock_.ms_per_trial;
     std::deque<TrialRecord>& script = scripts[id];
     TrialRecord record = script.empty() ? record_of(all_pass) : script.front();
     if (script.size() > 1) script.pop_front();

@@ -76,6 +76,15 @@ TEST_CASE("only a kill calls for a closing run with no mutant") {
   }
 }
 
+TEST_CASE("a slow kill is settled at once by a run with no mutant, so that a resumed run can keep it") {
+  TwoCells cells;
+  Scheduled run(cells);
+  run.clock.ms_per_trial = 60'000;
+  run.script("a", {red()});
+  run.run();
+  CHECK(run.executor.made == Words{"a", "-", "b", "-"});
+}
+
 TEST_CASE("a cell is repeated, but not after its build failed") {
   TwoCells cells;
   Scheduled run(cells, {.repeat = 3});
@@ -148,7 +157,7 @@ TEST_CASE("after a failed afterRestore, no cell runs until the suite is green") 
 TEST_CASE("under a deadline a run with no mutant comes first, and a cut closing run is noted") {
   TwoCells cells;
   Scheduled run(cells);
-  run.clock.deadline = 2;
+  run.clock.deadline_ms = 2;
   run.script("a", {red()});
   CHECK(run.run() == Words{"a KILLED", "b NOT-RUN"});
   CHECK(run.executor.made == Words{"-", "a"});

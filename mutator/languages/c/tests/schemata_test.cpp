@@ -50,7 +50,7 @@ TEST_CASE("a failed build is blamed on as few mutants as its output allows") {
   CHECK(slots_to_blame(insertions, "../src/a.c:1:1: warning: x\n../src/a.c:3:1: error: y") == Slots{1});
   CHECK(slots_to_blame(insertions, "t.c:9:1: error: x\n/p/src/a.c:1:5: note: because") == Slots{0});
   CHECK(slots_to_blame(insertions, "a.c:70:1: error: x") == Slots{0, 1});
-  CHECK(slots_to_blame(insertions, "ld: undefined reference") == Slots{0, 1, 2});
+  CHECK(slots_to_blame(insertions, "ld: undefined reference").empty());
 }
 
 TEST_CASE("a table of another kind or size is not read") {
