@@ -78,7 +78,7 @@ class FakeExecutor final : public Executor {
     std::deque<TrialRecord>& script = scripts[id];
     TrialRecord record = script.empty() ? record_of(all_pass) : script.front();
     if (script.size() > 1) script.pop_front();
-    record.suite.duration = std::chrono::seconds(1);
+    record.suite.duration = Milliseconds(clock_.ms_per_trial);
     return record;
   }
 
