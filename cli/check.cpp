@@ -9,6 +9,7 @@
 #include "mutator/edit/moved_anchor.hpp"
 #include "mutator/edit/mutant.hpp"
 #include "mutator/fixture/fixture.hpp"
+#include "mutator/fixture/suite_files.hpp"
 #include "project/files/listing.hpp"
 #include "project/git/checkout.hpp"
 #include "runner/workspace/journal.hpp"
@@ -35,9 +36,7 @@ std::vector<std::string> faults_of(Mutation cell, Sources& sources, AnchorSearch
 
 /// Not a fault, since the cells still run.
 void warn_of_missing_suite_files(const fs::path& root, const Fixture& fixture) {
-  for (const std::string& file : fixture.suite) {
-    std::error_code unreadable;
-    if (fs::exists(root / file, unreadable)) continue;
+  for (const std::string& file : dead_suite_entries(root, fixture.suite)) {
     fmt::print(
         "{}: warning: \"suite\" names {}, which does not exist; give its path from the project's root\n",
         printable(fixture.path), excerpt(file));

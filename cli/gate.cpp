@@ -44,7 +44,8 @@ std::optional<std::string> root_option(const Arguments& arguments) {
 }
 
 std::string gate_rerun_line(const Arguments& arguments, const CellResult& cell) {
-  std::string line = fmt::format("reproof run {} --only {}", shell_quote(cell.fixture), cell.id);
+  std::string line = cell.rerun;
+  if (line.empty()) line = fmt::format("reproof run {} --only {}", shell_quote(cell.fixture), cell.id);
   if (const auto root = root_option(arguments)) line += " --cwd " + shell_quote(*root);
   return line + as_given(arguments, {"--isolation", "--timeout", "--repeat", "--build", "--command"}) +
          flag_as_given(arguments, "--no-probe");

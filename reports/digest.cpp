@@ -65,6 +65,11 @@ void add_on_score(const Report& report, std::vector<Remark>& remarks) {
   } else if (least && *reached < *least) {
     remarks.push_back(
         {Level::Failure, Topic::Score, fmt::format("the score is below --min-score {}", *least)});
+  } else if (leaves_too_many_ungraded(report) && is_complete(report)) {
+    const std::size_t wanted = report.cells.size() - count(report, Verdict::Ignored);
+    remarks.push_back({Level::Failure, Topic::Score,
+                       fmt::format("{} of {} were left ungraded, which is more than a fifth",
+                                   wanted - scored_cells(report), counted_cells(report, wanted))});
   }
 }
 
@@ -217,8 +222,10 @@ std::string totals(const Report& report) {
   }
   // Rounded down, so that only a perfect run reads 100%.
   const auto percent = score(report);
-  return fmt::format("{}{}{}; {}", cells, counts.empty() ? "" : ": ", join(counts, ", "),
-                     percent ? fmt::format("score {}%", static_cast<int>(*percent)) : "no score");
+  return fmt::format(
+      "{}{}{}; {}", cells, counts.empty() ? "" : ": ", join(counts, ", "),
+      percent ? fmt::format("score {}% of {} graded", static_cast<int>(*percent), scored_cells(report))
+              : "no score");
 }
 
 std::string verdict_phrase(const CellResult& cell) {

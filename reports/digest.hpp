@@ -52,7 +52,7 @@ std::vector<Remark> remarks_on(const Report& report);
 /// "Passed", "Failed with exit code 1: 2 cells need action". It holds no untrusted text.
 std::string headline(const Report& report);
 
-/// "3 cells: 2 KILLED, 1 SURVIVED; score 66%". It holds no untrusted text.
+/// "3 cells: 2 KILLED, 1 SURVIVED; score 66% of 3 graded". It holds no untrusted text.
 std::string totals(const Report& report);
 
 /// "SURVIVED", "SURVIVED, inherited", "KILLED, expected SURVIVED". It holds no untrusted text.

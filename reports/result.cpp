@@ -15,6 +15,7 @@ bool passes_scan(const Report& report) {
     return report.scan->min_score || std::ranges::none_of(report.cells, is_finding);
   const std::optional<double> reached = score(report);
   if (!reached) return report.scan->only_changes && count(report, Verdict::Ignored) == report.cells.size();
+  if (leaves_too_many_ungraded(report)) return false;
   return report.scan->min_score ? *reached >= *report.scan->min_score
                                 : std::ranges::none_of(report.cells, is_finding);
 }
@@ -65,11 +66,20 @@ std::size_t count(const Report& report, Verdict verdict) {
   return static_cast<std::size_t>(std::ranges::count(report.cells, verdict, &CellResult::verdict));
 }
 
+std::size_t scored_cells(const Report& report) {
+  return count(report, Verdict::Killed) + count(report, Verdict::Survived) +
+         count(report, Verdict::Unreached);
+}
+
 std::optional<double> score(const Report& report) {
-  const std::size_t killed = count(report, Verdict::Killed);
-  const std::size_t graded = killed + count(report, Verdict::Survived) + count(report, Verdict::Unreached);
-  if (graded == 0) return std::nullopt;
-  return 100.0 * static_cast<double>(killed) / static_cast<double>(graded);
+  const std::size_t scored = scored_cells(report);
+  if (scored == 0) return std::nullopt;
+  return 100.0 * static_cast<double>(count(report, Verdict::Killed)) / static_cast<double>(scored);
+}
+
+bool leaves_too_many_ungraded(const Report& report) {
+  const std::size_t wanted = report.cells.size() - count(report, Verdict::Ignored);
+  return 5 * (wanted - scored_cells(report)) > wanted;
 }
 
 ExitCode exit_code(const Report& report) {

@@ -209,8 +209,12 @@ bool is_finding(const CellResult& cell);
 bool is_complete(const Report& report);
 std::size_t count(const Report& report, Verdict verdict);
 
-/// KILLED over KILLED, SURVIVED and UNREACHED, from 0 to 100. Nothing if there is none of them.
+/// How many cells the score covers: the KILLED, SURVIVED and UNREACHED.
+std::size_t scored_cells(const Report& report);
+/// The share of those that is KILLED, from 0 to 100. Nothing if there is none.
 std::optional<double> score(const Report& report);
+/// The score leaves out more than a fifth of the cells that are not suppressed. That fails a scan.
+bool leaves_too_many_ungraded(const Report& report);
 
 ExitCode exit_code(const Report& report);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "mutator/fixture/suite_files.hpp"
 #include "project/git/repository.hpp"
 #include "support/text.hpp"
 
@@ -83,7 +84,7 @@ class OldSuiteReader {
     for (const FileChange& change : changes) changes_.try_emplace(change.source->file, change);
   }
 
-  /// Those that the fixture names today or named then. A folder stands for its files.
+  /// Those that the fixture names today or named then. A folder or a glob stands for its files.
   FileNames suite_files(const Fixture& fixture) {
     std::vector<std::string> named = fixture.suite;
     for (const auto& [path, bytes] : repository_.read_files(commit_, {fixture.path})) {
@@ -92,15 +93,17 @@ class OldSuiteReader {
     FileNames files;
     for (const std::string& name : named) {
       const std::string path = (root() / name).lexically_normal().lexically_relative(root());
-      if (!fs::is_directory(root() / path)) {
+      const bool is_glob = has_glob_sign(path) && !fs::exists(root() / path);
+      if (!is_glob && !fs::is_directory(root() / path)) {
         files.insert(path);
         continue;
       }
+      const std::string folder = is_glob ? "." : path;
       const std::string listed =
-          repository_.git({"ls-files", "-z", "-co", "--exclude-standard", "--", path}) +
-          repository_.git({"ls-tree", "-z", "-r", "--name-only", commit_, "--", path});
+          repository_.git({"ls-files", "-z", "-co", "--exclude-standard", "--", folder}) +
+          repository_.git({"ls-tree", "-z", "-r", "--name-only", commit_, "--", folder});
       for (const std::string& file : git_entries(listed)) {
-        if (!fs::is_directory(root() / file)) files.emplace(file);
+        if (!fs::is_directory(root() / file) && suite_entry_covers(path, file)) files.emplace(file);
       }
     }
     files.erase(fixture.path);

@@ -1,6 +1,7 @@
 #include "commands/authoring/first_cell.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -9,6 +10,7 @@
 #include "support/ascii.hpp"
 #include "support/error.hpp"
 #include "support/json/json.hpp"
+#include "support/shell_words.hpp"
 #include "support/text.hpp"
 
 namespace reproof::authoring {
@@ -46,6 +48,42 @@ std::vector<NewCell> cells_in(Sources& sources, const fs::path& file, SourceLang
     return cells;  // The file is unreadable, or the next guard has no anchor.
   }
   return cells;
+}
+
+/// "tests" for `tests/unit/a.py`, "**/*_test.go" for `a/b_test.go` and "**/test*.py" for `test_a.py`.
+std::string entry_for_the_like_of(const fs::path& test) {
+  fs::path folder;
+  for (const fs::path& part : test.parent_path()) {
+    folder /= part;
+    if (is_test_file(folder / ("a" + test.extension().string()))) return folder;
+  }
+  const std::string name = test.filename();
+  if (lower_case(name).starts_with("test"))
+    return "**/" + name.substr(0, 4) + "*" + test.extension().string();
+  const size_t last_word = test.stem().string().find_last_of("._-");
+  return last_word == std::string::npos ? test.string() : "**/*" + name.substr(last_word);
+}
+
+/// The tests one by one if they are few, and else folders and globs.
+std::vector<std::string> suite_entries(const fs::path& root, const Toolchain& toolchain) {
+  const std::vector<std::string> words = shell_words(toolchain.command, ";|&<>()");
+  const auto is_run = [&](const fs::path& file) {
+    return std::ranges::count(words, file.string()) + std::ranges::count(words, "./" + file.string()) > 0;
+  };
+  const std::vector<fs::path> tests = discover_files(root, [&](const fs::path& file) {
+    const auto language = source_language_of(file, "");
+    if (!language || valid_utf8(file.string()) != file.string()) return false;
+    return is_run(file) ||
+           (std::ranges::count(toolchain.languages, *language) != 0 && is_own_source(file) &&
+            (may_be_test(file) || (language == SourceLanguage::Rust &&
+                                   contains(try_read_file(root / file).value_or(""), "#[test]"))));
+  });
+  constexpr size_t most_listed = 10;
+  std::set<std::string> entries;
+  for (const fs::path& test : tests)
+    entries.insert(tests.size() > most_listed && may_be_test(test) ? entry_for_the_like_of(test)
+                                                                   : test.string());
+  return {entries.begin(), entries.end()};
 }
 
 }  // namespace
@@ -109,16 +147,10 @@ std::string render_first_fixture(const fs::path& root, const Toolchain& toolchai
   add("progressPattern", toolchain.progress_pattern);
   if (toolchain.has_no_outputs) text += "  \"outputs\": [],\n";
 
-  std::vector<std::string> suite;
-  for (const fs::path& file : discover_files(root, may_be_test)) {
-    const auto language = source_language_of(file, "");
-    if (language && std::ranges::count(toolchain.languages, *language) != 0 && is_own_source(file) &&
-        valid_utf8(file.string()) == file.string())
-      suite.push_back(json_quoted(file.string()));
-  }
-  constexpr size_t most_suite_files = 50;
-  if (!suite.empty() && suite.size() <= most_suite_files)
-    text += fmt::format("  \"suite\": [\n    {}\n  ],\n", join(suite, ",\n    "));
+  std::vector<std::string> suite = suite_entries(root, toolchain);
+  std::ranges::transform(suite, suite.begin(), [](const std::string& entry) { return json_quoted(entry); });
+  text += suite.empty() ? "  \"suite\": [],\n"
+                        : fmt::format("  \"suite\": [\n    {}\n  ],\n", join(suite, ",\n    "));
   return text + "  \"mutations\": []\n}\n";
 }
 

@@ -16,7 +16,7 @@ bool may_be_test(const fs::path& file);
 /// delete, signal or start anything, since nobody chose them.
 std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<SourceLanguage>& languages);
 
-/// A fixture with no cells. Its "suite" is the project's test files, if they are few.
+/// A fixture with no cells. Its "suite" covers the project's test files.
 std::string render_first_fixture(const fs::path& root, const Toolchain& toolchain);
 
 }  // namespace reproof::authoring

@@ -1,6 +1,6 @@
 reproof_library(gate
-  SOURCES attribution.cpp change.cpp copy_check.cpp gate.cpp load_watch.cpp proof_changes.cpp
-    revision_run.cpp selection.cpp
+  SOURCES attribution.cpp change.cpp copy_check.cpp dropped_proofs.cpp file_role.cpp gate.cpp load_watch.cpp
+    mentions.cpp proof_changes.cpp revision_run.cpp selection.cpp
   PUBLIC reproof::runner)
 
 reproof_tests(gate

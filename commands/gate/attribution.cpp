@@ -101,6 +101,10 @@ AttributedFinding attribute_cell(const CellResult& head, const CellResult& base)
     return {Attribution::Unmeasured, "the run at base did not finish"};
   if (base.verdict != head.verdict)
     return {Attribution::New, fmt::format("it is {} at base", name_of(base.verdict))};
+  if (base.reason != head.reason) {
+    return {Attribution::New,
+            fmt::format("it is {} at base for another reason: {}", name_of(base.verdict), base.why)};
+  }
   if (!is_finding(base))
     return {Attribution::New,
             fmt::format("it is {} at base too, where that is expected", name_of(base.verdict))};
@@ -130,10 +134,8 @@ AttributedFinding attribute_baseline(const BaselineRun& head, const BaselineRun&
 
 bool may_only_repeat_head(const CellResult& base, const BaselineResult& its_baseline) {
   if (base.reason == Reason::RedBaseline) return !its_baseline.failure.empty();
-  if (base.verdict == Verdict::Ungradable || base.verdict == Verdict::Unreached) return true;
-  // A survivor's control or probe vouches for one file.
-  const auto is_elsewhere = [&](const EditRecord& edit) { return edit.file != base.edits.front().file; };
-  return base.verdict == Verdict::Survived && std::ranges::any_of(base.edits, is_elsewhere);
+  // Any other verdict needs a mutant, a control or a probe that had an effect.
+  return base.verdict == Verdict::Ungradable || base.verdict == Verdict::Unreached;
 }
 
 bool ends_otherwise(const BaselineRun& first, const BaselineRun& second) {

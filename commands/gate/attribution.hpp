@@ -39,7 +39,7 @@ struct BaselineRun {
 /// For a baseline that is red at head.
 AttributedFinding attribute_baseline(const BaselineRun& head, const BaselineRun& base);
 
-/// Whether base would show the same if its suite never used its own copy of one of the cell's files.
+/// Whether base would show the same if its suite never used its own code.
 bool may_only_repeat_head(const CellResult& base, const BaselineResult& its_baseline);
 
 /// Whether the second run of a suite shows that something has changed since the first.

@@ -6,6 +6,7 @@
 #include "commands/gate/proof_changes.hpp"
 #include "commands/gate/selection.hpp"
 #include "mutator/edit/mutant.hpp"
+#include "mutator/fixture/suite_files.hpp"
 #include "project/scratch.hpp"
 #include "support/hash.hpp"
 #include "support/quoting.hpp"
@@ -98,8 +99,15 @@ FixtureSides read_fixture_sides(const Repository& repository, const fs::path& ro
     if (!unusable.contains(fixture.path)) before.push_back(std::move(fixture));
   }
   Sources sources(root);
-  sides.proof_changes = compare_proofs(
-      before, after, {[&](const Mutation& cell) { return digest_of_mutant(cell, sources); }, exists});
+  const auto files_of = [&](const std::string& entry) {
+    std::vector<std::string> files = expand_suite_globs(root, {entry});
+    std::erase_if(files, std::not_fn(exists));
+    return files;
+  };
+  ProofComparison comparison = compare_proofs(
+      before, after, {[&](const Mutation& cell) { return digest_of_mutant(cell, sources); }, files_of});
+  sides.proof_changes = std::move(comparison.changes);
+  sides.dropped = std::move(comparison.dropped);
   return sides;
 }
 

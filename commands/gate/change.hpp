@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mutator/fixture/fixture.hpp"
+#include "commands/gate/proof_changes.hpp"
 #include "project/git/repository.hpp"
 #include "reports/result.hpp"
 
@@ -24,6 +24,7 @@ struct FixtureSides {
   /// Why head's fixtures are malformed or dangling, a sentence each. Unusable ones are not in `head`.
   std::vector<std::string> faults;
   std::vector<ProofChange> proof_changes;
+  std::vector<DroppedProof> dropped;
 };
 
 /// Head's come from the files below `root`. Base's come from git, with no checkout.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "commands/gate/load_watch.hpp"
 #include "project/tree_walk.hpp"
 #include "support/environment.hpp"
 #include "support/job_ending.hpp"
@@ -38,9 +37,9 @@ class BrokenFile {
 
 }  // namespace
 
-CopyCheck::CopyCheck(fs::path work_tree, const Checkout& checkout, const RevisionResult& base,
+CopyCheck::CopyCheck(std::set<std::string> opened, const Checkout& checkout, const RevisionResult& base,
                      RunOptions options, Progress& progress)
-    : work_tree_(std::move(work_tree)),
+    : opened_(std::move(opened)),
       checkout_(checkout),
       base_(base),
       options_(std::move(options)),
@@ -52,25 +51,33 @@ CopyCheck::CopyCheck(fs::path work_tree, const Checkout& checkout, const Revisio
 }
 
 std::string CopyCheck::doubt_about(const CellResult& cell, const BaselineRun& baseline) {
-  if (!may_only_repeat_head(cell, baseline.result)) return "";
-  const Fixture& fixture = *std::ranges::find(base_.fixtures, cell.fixture, &Fixture::path);
-  const Mutation& mutation = *std::ranges::find(fixture.mutations, cell.id, &Mutation::id);
-  for (const Edit& edit : mutation.edits) {
-    const auto [entry, is_new] = known_.try_emplace({mutation.build, mutation.command, edit.file});
-    std::optional<bool>& apart = entry->second;
-    if (is_new) apart = is_apart(fixture, mutation, edit.file, baseline);
-    if (!apart) return "the run at base did not finish";
-    if (*apart) continue;
+  for (const EditRecord& edit : cell.edits) {
+    if (!opened_.contains(edit.file) || cell.reason == Reason::Anchor) continue;
     return fmt::format(
         "base's suite seems to load the work tree's {} and not its own, as through an editable install or "
         "`npm link`; give the fixture a \"setup\" that installs the checkout",
         edit.file);
   }
-  return "";
+  if (!may_only_repeat_head(cell, baseline.result)) return "";
+  const Fixture& fixture = *std::ranges::find(base_.fixtures, cell.fixture, &Fixture::path);
+  const Mutation& mutation = *std::ranges::find(fixture.mutations, cell.id, &Mutation::id);
+  // A suite may well never load the cell's own files, and then another target must show whose code it runs.
+  std::vector<Edit> edits = mutation.edits;
+  for (const Mutation& other : fixture.mutations)
+    edits.insert(edits.end(), other.edits.begin(), other.edits.end());
+  for (const Edit& edit : edits) {
+    if (!fs::is_regular_file(checkout_.project().root / edit.file)) continue;
+    const auto [entry, is_new] = known_.try_emplace({mutation.build, mutation.command, edit.file});
+    std::optional<bool>& minds = entry->second;
+    if (is_new) minds = minds_breaking(fixture, mutation, edit.file, baseline);
+    if (!minds) return "the run at base did not finish";
+    if (*minds) return "";
+  }
+  return "base's suite ends the same with its targets broken, so nothing shows that it runs its own code";
 }
 
-std::optional<bool> CopyCheck::is_apart(const Fixture& fixture, Mutation cell, const std::string& file,
-                                        const BaselineRun& baseline) {
+std::optional<bool> CopyCheck::minds_breaking(const Fixture& fixture, Mutation cell, const std::string& file,
+                                              const BaselineRun& baseline) {
   if (should_stop(options_.deadline)) return std::nullopt;
   progress_.notice(fmt::format("breaking base's copy of {}, to see that its suite uses it", file));
   // Only the baseline matters, but a run needs a cell whose anchor holds.
@@ -86,15 +93,13 @@ std::optional<bool> CopyCheck::is_apart(const Fixture& fixture, Mutation cell, c
 
   const ScopedVariables variables(base_.variables);
   const BrokenFile broken(checkout_, file);
-  const LoadWatch other_copy(work_tree_ / file);
   const Report report =
       run_fixtures(checkout_.project(), [&] { return std::vector{alone}; }, options_, progress_);
   broken.mend();
   if (report.baselines.empty()) return std::nullopt;
   const BaselineResult& result = report.baselines.front();
-  return !other_copy.may_have_been_loaded() ||
-         ends_otherwise(baseline, {result, try_read_file(checkout_.project().root / result.log).value_or(""),
-                                   baseline.folder});
+  return ends_otherwise(
+      baseline, {result, try_read_file(checkout_.project().root / result.log).value_or(""), baseline.folder});
 }
 
 }  // namespace reproof

@@ -1,29 +1,32 @@
 #pragma once
 
 #include <array>
+#include <set>
 
 #include "commands/gate/attribution.hpp"
 #include "commands/gate/revision_run.hpp"
 
 namespace reproof {
 
-/// Finds out whether base's suite loads the work tree's copy of a file, as through an editable install, and
-/// so only repeats head. It runs the suite with the checkout's copy broken, and watches the work tree's.
+/// Finds out whether base's suite runs its own code. Through an editable install it would load the work
+/// tree's, and only repeat head.
 class CopyCheck {
  public:
-  /// `base` is what `run_revision` gave for `checkout` and `options`.
-  CopyCheck(fs::path work_tree, const Checkout& checkout, const RevisionResult& base, RunOptions options,
-            Progress& progress);
+  /// `base` is what `run_revision` gave for `checkout` and `options`. Meanwhile `opened` were read in the
+  /// work tree.
+  CopyCheck(std::set<std::string> opened, const Checkout& checkout, const RevisionResult& base,
+            RunOptions options, Progress& progress);
 
   /// Why the cell's result at base may not be base's own. Empty if it is shown to be.
   std::string doubt_about(const CellResult& cell, const BaselineRun& baseline);
 
  private:
-  /// Nothing if the run was cut.
-  std::optional<bool> is_apart(const Fixture& fixture, Mutation cell, const std::string& file,
-                               const BaselineRun& baseline);
+  /// Whether the suite ends otherwise once the checkout's copy of the file is broken. Nothing if the run was
+  /// cut.
+  std::optional<bool> minds_breaking(const Fixture& fixture, Mutation cell, const std::string& file,
+                                     const BaselineRun& baseline);
 
-  fs::path work_tree_;
+  std::set<std::string> opened_;
   const Checkout& checkout_;
   const RevisionResult& base_;
   RunOptions options_;

@@ -7,8 +7,12 @@
 #include "commands/gate/attribution.hpp"
 #include "commands/gate/change.hpp"
 #include "commands/gate/copy_check.hpp"
+#include "commands/gate/dropped_proofs.hpp"
+#include "commands/gate/load_watch.hpp"
 #include "commands/gate/revision_run.hpp"
 #include "commands/gate/selection.hpp"
+#include "mutator/fixture/suite_files.hpp"
+#include "project/files/listing.hpp"
 #include "project/tree_walk.hpp"
 #include "runner/plan/sharding.hpp"
 #include "runner/workspace/recovery.hpp"
@@ -36,6 +40,15 @@ void record(CellResult& cell, AttributedFinding finding) {
   cell.at_base = std::move(finding.at_base);
 }
 
+/// Larger files are data or bundles, whose words name nothing.
+std::string small_text(const fs::path& file) {
+  constexpr std::uintmax_t largest = 1 << 20;
+  std::error_code unreadable;
+  if (!fs::is_regular_file(file, unreadable) || fs::file_size(file, unreadable) > largest) return "";
+  std::string text = try_read_file(file).value_or("");
+  return text.find('\0') == std::string::npos ? text : "";
+}
+
 class Gate {
  public:
   Gate(const Project& project, const GateOptions& options, Progress& progress)
@@ -55,6 +68,10 @@ class Gate {
       throw Error("there is no *.mutations.json or mutations/*.json below " +
                   printable(project.root.string()) + "; give the project's root with --root");
     }
+    if (!sides_.dropped.empty()) {
+      const std::string messages = repository_.git({"log", "--format=%B", change_.base + ".." + head_, "--"});
+      reinstated_ = reinstate(sides_.dropped, retired_in(messages), sides_.head, sides_.proof_changes);
+    }
     select();
   }
 
@@ -70,6 +87,12 @@ class Gate {
     Report report = grade_head();
     report.gate = GateRecord{change_.base, head_, sides_.proof_changes, sides_.faults};
     attribute(report);
+    for (CellResult& cell : report.cells) {
+      if (!reinstated_.contains(cell.id)) continue;
+      cell.rerun = fmt::format("reproof gate --base {} --only {}", abbreviated(change_.base), cell.id);
+      if (is_finding(cell) && cell.attribution != Attribution::Inherited)
+        cell.why += advice_on_dropped(cell.name);
+    }
     report.notices = progress_.notices();
     report.duration = std::chrono::duration_cast<Milliseconds>(std::chrono::steady_clock::now() - started);
     return report;
@@ -95,18 +118,17 @@ class Gate {
 
   void select() {
     const fs::path& root = head_project().root;
-    const RealName real_name = [&](const std::string& file) { return real_name_in(root, file); };
+    const HeadFiles files{.list = [&] { return list_files(head_project(), NestedCheckouts::Entered); },
+                          .text_of = [&](const std::string& file) { return small_text(root / file); },
+                          .real_name = [&](const std::string& file) { return real_name_in(root, file); }};
+    std::set<std::string> touched;
+    if (!options_.all) touched = touched_fixtures(sides_.head, change_.files, files);
     for (Fixture& fixture : sides_.head) {
       if (fixture.setup.empty()) fixture.setup = options_.setup;
-      if (!options_.all && !is_touched(fixture, change_.files, real_name)) continue;
+      if (!options_.all && !touched.contains(fixture.path)) continue;
       selected_.push_back(fixture);
-      for (const std::string& file : fixture.suite) {
-        if (std::error_code unreadable; fs::exists(root / file, unreadable)) continue;
-        progress_.notice(
-            fmt::format("{}: \"suite\" names {}, which does not exist, so no change to the suite "
-                        "will select this fixture",
-                        fixture.path, file));
-      }
+      for (const std::string& entry : dead_suite_entries(root, fixture.suite))
+        progress_.notice(fmt::format("{}: \"suite\" names {}, which does not exist", fixture.path, entry));
     }
   }
 
@@ -196,8 +218,13 @@ class Gate {
                                  abbreviated(change_.base)));
     const Checkout checkout(repository_, change_.base);
     const RevisionRequest request = base_request(base_cells);
+    std::set<std::string> targets;
+    for (const auto& [cell, base_cell] : base_cells) {
+      for (const Edit& edit : base_cell.mutation->edits) targets.insert(edit.file);
+    }
+    const LoadWatch work_tree(project().root, targets);
     const RevisionResult base = run_revision(project(), checkout, request, progress_);
-    CopyCheck copies(project().root, checkout, base, request.options, progress_);
+    CopyCheck copies(work_tree.opened(), checkout, base, request.options, progress_);
     for (const auto& [cell, base_cell] : base_cells) {
       const auto result = std::ranges::find(base.report.cells, base_cell.mutation->id, &CellResult::id);
       if (const auto obstacle = base.obstacles.find(base_cell.fixture->path);
@@ -245,6 +272,8 @@ class Gate {
   std::optional<Checkout> head_checkout_;
   FixtureSides sides_;
   std::vector<Fixture> selected_;
+  /// The ids of the cells whose kill only base demands.
+  std::set<std::string> reinstated_;
   FileTime head_started_;
 };
 

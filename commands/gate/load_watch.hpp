@@ -1,24 +1,31 @@
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "support/descriptor.hpp"
 #include "support/files.hpp"
 
 namespace reproof {
 
-/// Sees whether any process opens a source file from now on. Python may open only its compiled form, so that
-/// counts too.
+/// Sees whether any process opens some source files from now on. Python may open only a file's compiled form,
+/// so that counts too.
 class LoadWatch {
  public:
-  explicit LoadWatch(fs::path file);
+  LoadWatch(const fs::path& root, const std::set<std::string>& files);
 
-  /// Also true if the kernel cannot tell. Call it once.
-  [[nodiscard]] bool may_have_been_loaded() const;
+  /// With those of which the kernel cannot tell. Call it once.
+  [[nodiscard]] std::set<std::string> opened() const;
 
  private:
-  fs::path file_;
+  struct Watches {
+    int folder = -1;
+    int cache = -1;
+    bool is_blind = true;
+  };
+
   Descriptor events_;
-  int folder_watch_ = -1;
-  bool is_blind_ = true;
+  std::map<std::string, Watches> files_;
 };
 
 }  // namespace reproof

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "mutator/fixture/suite_files.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -166,9 +167,13 @@ std::vector<Difference> setting_differences(const Proof& before, const Proof& af
     found.push_back({"loosened", fmt::format("minTicks was {}, and is now {}", old.min_ticks.value_or(0),
                                              fresh.min_ticks.value_or(0))});
   }
-  for (const std::string& file : old.suite) {
-    if (std::ranges::count(fresh.suite, file) == 0 && head.exists(file))
-      found.push_back({"unwatched", fmt::format("suite no longer names {}", quote(file))});
+  const auto is_watched = [&](const std::string& file) {
+    return std::ranges::any_of(fresh.suite,
+                               [&](const std::string& entry) { return suite_entry_covers(entry, file); });
+  };
+  for (const std::string& entry : old.suite) {
+    if (std::ranges::count(fresh.suite, entry) == 0 && !std::ranges::all_of(head.files_of(entry), is_watched))
+      found.push_back({"unwatched", fmt::format("suite no longer names {}", quote(entry))});
   }
   return found;
 }
@@ -205,20 +210,59 @@ void describe_fixture(std::span<const Proof> proofs, bool is_gone, const HeadSou
   }
 }
 
+/// The old mutant, with the lines and the check that took the place of its own. `proofs` share its fixture.
+Mutation brought_up_to_date(const Proof& proof, std::span<const Proof> proofs) {
+  Mutation cell = *proof.cell;
+  const auto ran_alike = [&](const Proof& other) {
+    return other.partner != nullptr && other.cell->command == cell.command && other.cell->build == cell.build;
+  };
+  const auto sibling = std::ranges::find_if(proofs, ran_alike);
+  const Proof* model = proof.partner != nullptr  ? proof.partner
+                       : sibling != proofs.end() ? sibling->partner
+                                                 : nullptr;
+  // Nothing says that the suite still prints the old marker.
+  cell.completion_marker = model != nullptr ? model->cell->completion_marker : "";
+  if (model == nullptr) return cell;
+  cell.command = model->cell->command;
+  cell.build = model->cell->build;
+  if (proof.partner != nullptr) cell.expect_red = model->cell->expect_red;
+  return cell;
+}
+
+void find_dropped(std::span<const Proof> proofs, const HeadSources& head,
+                  std::vector<DroppedProof>& dropped) {
+  auto settings = std::make_shared<Fixture>(*proofs.front().fixture);
+  settings->mutations = {};
+  for (const Proof& proof : proofs) {
+    const Proof* now = proof.partner;
+    if (proof.cell->expect != "KILLED") continue;
+    const bool has_same_edits = now != nullptr && now->edits() == proof.edits();
+    const auto mutant = has_same_edits ? std::nullopt : head.mutant_of(*proof.cell);
+    if (mutant && (now == nullptr || mutant != head.mutant_of(*now->cell))) {
+      dropped.push_back(
+          {settings, brought_up_to_date(proof, proofs), (now != nullptr ? *now : proof).fixture->path});
+    } else if (now != nullptr && now->cell->expect != "KILLED") {
+      dropped.push_back({settings, *now->cell, now->fixture->path, true});
+    }
+  }
+}
+
 }  // namespace
 
-std::vector<ProofChange> compare_proofs(std::span<const Fixture> before, std::span<const Fixture> after,
-                                        const HeadSources& head) {
+ProofComparison compare_proofs(std::span<const Fixture> before, std::span<const Fixture> after,
+                               const HeadSources& head) {
   const Pairing pairing(before, after, head);
-  std::vector<ProofChange> changes;
+  ProofComparison comparison;
   std::span<const Proof> rest = pairing.old;
   for (const Fixture& fixture : before) {
     if (fixture.mutations.empty()) continue;
-    describe_fixture(rest.first(fixture.mutations.size()),
-                     std::ranges::count(after, fixture.path, &Fixture::path) == 0, head, changes);
-    rest = rest.subspan(fixture.mutations.size());
+    const std::span<const Proof> own = rest.first(fixture.mutations.size());
+    describe_fixture(own, std::ranges::count(after, fixture.path, &Fixture::path) == 0, head,
+                     comparison.changes);
+    find_dropped(own, head, comparison.dropped);
+    rest = rest.subspan(own.size());
   }
-  return changes;
+  return comparison;
 }
 
 }  // namespace reproof

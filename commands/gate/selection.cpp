@@ -4,6 +4,10 @@
 
 #include <algorithm>
 
+#include "commands/gate/file_role.hpp"
+#include "commands/gate/mentions.hpp"
+#include "mutator/fixture/suite_files.hpp"
+#include "project/file_kinds.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -29,15 +33,163 @@ std::set<std::string> targets_of(const Fixture& fixture) {
   return targets;
 }
 
-}  // namespace
+bool suite_covers(const Fixture& fixture, const std::string& file) {
+  return std::ranges::any_of(fixture.suite,
+                             [&](const std::string& entry) { return suite_entry_covers(entry, file); });
+}
 
-bool is_touched(const Fixture& fixture, const std::set<std::string>& changed, const RealName& real_name) {
+bool names_a_changed_file(const Fixture& fixture, const std::set<std::string>& changed,
+                          const HeadFiles& head) {
   std::set<std::string> watched = targets_of(fixture);
   watched.insert(fixture.path);
   watched.insert(fixture.suite.begin(), fixture.suite.end());
   return std::ranges::any_of(watched, [&](const std::string& file) {
-    return is_changed(file, changed) || is_changed(real_name(file), changed);
+    const auto is_covered = [&](const std::string& name) { return suite_entry_covers(file, name); };
+    return is_changed(file, changed) || is_changed(head.real_name(file), changed) ||
+           (has_glob_sign(file) && std::ranges::any_of(changed, is_covered));
   });
+}
+
+/// Finds what a suite may run although its fixture does not say so.
+class UnnamedUses {
+ public:
+  /// `changed` holds no target and no fixture.
+  UnnamedUses(std::span<const Fixture> fixtures, const std::set<std::string>& targets,
+              const std::set<std::string>& changed, const HeadFiles& head)
+      : head_(head), changed_(changed), files_(with_changed(head.list())), index_(files_) {
+    std::vector<std::string> roots;
+    for (const Fixture& fixture : fixtures) {
+      const std::set<std::string>& own = own_files_[&fixture] = own_files_of(fixture);
+      roots.insert(roots.end(), own.begin(), own.end());
+      for (const std::string& test : tests_named_by(fixture)) entry_points_.insert(test);
+    }
+    for (const std::string& file : files_) {
+      if (role_of(file) >= FileRole::Test && !is_fixture_path(file)) found_unasked_.push_back(file);
+    }
+    roots.insert(roots.end(), found_unasked_.begin(), found_unasked_.end());
+    note_what_leads_to_a_change(std::move(roots), targets);
+    std::erase_if(found_unasked_, [&](const std::string& file) { return !affected_.contains(file); });
+  }
+
+  [[nodiscard]] bool bear_on(const Fixture& fixture) const {
+    const auto is_code = [&](const std::string& file) { return role_by_name(file) != FileRole::Inert; };
+    if (fixture.suite.empty() && std::ranges::any_of(changed_, is_code)) return true;
+    const auto is_affected = [&](const std::string& file) { return affected_.contains(file); };
+    if (std::ranges::any_of(own_files_.at(&fixture), is_affected)) return true;
+    // Of fixtures that each name the test which they run, none runs another's.
+    const bool names_its_tests = !tests_named_by(fixture).empty();
+    return std::ranges::any_of(found_unasked_, [&](const std::string& file) {
+      return !names_its_tests || !entry_points_.contains(file);
+    });
+  }
+
+ private:
+  [[nodiscard]] std::vector<std::string> with_changed(const std::vector<std::string>& listed) const {
+    std::set<std::string> all = changed_;
+    all.insert(listed.begin(), listed.end());
+    return {all.begin(), all.end()};
+  }
+
+  [[nodiscard]] FileRole role_of(const std::string& file) const {
+    const FileRole role = role_by_name(file);
+    return role == FileRole::Code && changed_.contains(file) && holds_tests(file, head_.text_of(file))
+               ? FileRole::Test
+               : role;
+  }
+
+  [[nodiscard]] std::set<std::string> own_files_of(const Fixture& fixture) const {
+    std::set<std::string> lines{fixture.setup};
+    for (const Mutation& cell : fixture.mutations)
+      lines.insert({cell.build, cell.command, cell.after_restore});
+    std::set<std::string> files;
+    for (const std::string& line : lines) files.merge(index_.in_shell_line(line));
+    for (const std::string& entry : fixture.suite) {
+      const std::string start = entry == "." ? "" : entry.substr(0, entry.find_first_of("*?["));
+      for (auto file = std::ranges::lower_bound(files_, start);
+           file != files_.end() && file->starts_with(start); ++file) {
+        if (suite_covers(fixture, *file)) files.insert(*file);
+      }
+    }
+    return files;
+  }
+
+  /// The tests that are in its `suite` and in its commands. None if a command names no such test.
+  [[nodiscard]] std::set<std::string> tests_named_by(const Fixture& fixture) const {
+    std::set<std::string> commands;
+    for (const Mutation& cell : fixture.mutations) commands.insert(cell.command);
+    std::set<std::string> tests;
+    for (const std::string& command : commands) {
+      std::set<std::string> named = index_.in_shell_line(command);
+      std::erase_if(named, [&](const std::string& file) {
+        return std::ranges::count(fixture.suite, file) == 0 || role_by_name(file) == FileRole::Setting ||
+               !contains(command, fs::path(file).stem().string());
+      });
+      if (named.empty()) return {};
+      tests.merge(named);
+    }
+    return tests;
+  }
+
+  /// A target is the code under test, so what only it loads is no helper. Nor is all that a build compiles.
+  void note_what_leads_to_a_change(std::vector<std::string> open, const std::set<std::string>& targets) {
+    std::map<std::string, std::vector<const std::string*>> mentioned_by;
+    std::set<std::string> read;
+    while (!open.empty()) {
+      const auto [file, is_new] = read.insert(std::move(open.back()));
+      open.pop_back();
+      const FileRole role = role_by_name(*file);
+      if (!is_new || is_fixture_path(*file) || (targets.contains(*file) && role != FileRole::Test)) continue;
+      std::set<std::string> mentioned;
+      if (role != FileRole::Inert) mentioned = index_.in_text(head_.text_of(*file));
+      mentioned.insert(head_.real_name(*file));
+      for (const std::string& other : mentioned) {
+        const bool is_only_built = is_compiled_source(other) || role_by_name(other) == FileRole::Inert;
+        if (role == FileRole::Setting && is_only_built) continue;
+        mentioned_by[other].push_back(&*file);
+        if (!read.contains(other)) open.push_back(other);
+      }
+    }
+    for (open.assign(changed_.begin(), changed_.end()); !open.empty();) {
+      const auto [file, is_new] = affected_.insert(std::move(open.back()));
+      open.pop_back();
+      if (!is_new) continue;
+      for (const std::string* user : mentioned_by[*file]) open.push_back(*user);
+    }
+  }
+
+  const HeadFiles& head_;
+  const std::set<std::string>& changed_;
+  std::vector<std::string> files_;
+  MentionIndex index_;
+  /// What a fixture's lines and `suite` name.
+  std::map<const Fixture*, std::set<std::string>> own_files_;
+  std::set<std::string> entry_points_;
+  /// The changed files, and those that mention one, however indirectly.
+  std::set<std::string> affected_;
+  /// The affected tests and settings.
+  std::vector<std::string> found_unasked_;
+};
+
+}  // namespace
+
+std::set<std::string> touched_fixtures(std::span<const Fixture> fixtures,
+                                       const std::set<std::string>& changed, const HeadFiles& head) {
+  std::set<std::string> touched;
+  std::set<std::string> targets;
+  for (const Fixture& fixture : fixtures) {
+    if (names_a_changed_file(fixture, changed, head)) touched.insert(fixture.path);
+    targets.merge(targets_of(fixture));
+  }
+  std::set<std::string> others = changed;
+  std::erase_if(others, [&](const std::string& file) {
+    return is_fixture_path(file) || (targets.contains(file) && role_by_name(file) < FileRole::Test);
+  });
+  if (others.empty() || touched.size() == fixtures.size()) return touched;
+  const UnnamedUses uses(fixtures, targets, others, head);
+  for (const Fixture& fixture : fixtures) {
+    if (uses.bear_on(fixture)) touched.insert(fixture.path);
+  }
+  return touched;
 }
 
 std::vector<std::string> cell_faults(const Fixture& fixture,

@@ -194,6 +194,7 @@ void json_fields(auto& io, MaybeConst<Report> auto& report) {
   io.field("shard", report.shard);
   io.field("durationMs", report.duration);
   io.derived("score", [&] { return score(report); });
+  io.derived("scoredCells", [&] { return scored_cells(report); });
   io.derived("counts", [&] { return counts_by_name(report); });
   io.field("notices", report.notices);
   io.if_any("scan", report.scan);

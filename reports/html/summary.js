@@ -17,7 +17,7 @@ export function headlineOf({ report, noun }) {
   if (report.exitCode !== 0 && score !== null && score < (scan?.minScore ?? 0)) return `The score is below ${scan?.minScore}%`;
   if (actions > 0) return findings;
   if (cells.length === 0 || (scan && score === null && !report.shard)) return "Nothing was graded";
-  if (report.exitCode !== 0) return "The run fails";
+  if (report.exitCode !== 0) return scan ? "Too many mutants are ungraded" : "The run fails";
   return scan ? "No mutant survived" : "Every cell got its expected verdict";
 }
 
@@ -44,7 +44,7 @@ export function summaryParts(model) {
   return [
     having(el("span", `status ${tone}`, sign), { "aria-hidden": true }),
     el("div", "headline", el("h1", "", headlineOf(model)), el("p", "muted", el("b", "", "reproof"), "  ·  ", about.filter(Boolean).join("  ·  "))),
-    having(el("div", "score", el("div", "", el("span", "muted", report.score === null ? "No score" : "Score"), el("b", "", score)), el("div", "bar", ...shares)),
+    having(el("div", "score", el("div", "", el("span", "muted", report.score === null ? "No score" : `Score of ${number(report.scoredCells)} graded`), el("b", "", score)), el("div", "bar", ...shares)),
       { title: "KILLED over KILLED, SURVIVED and UNREACHED" }),
   ];
 }

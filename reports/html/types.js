@@ -93,6 +93,7 @@
  * @property {?{index: number, count: number}} shard
  * @property {number} durationMs
  * @property {?number} score
+ * @property {number} scoredCells
  * @property {Record<string, number>} counts
  * @property {string[]} notices
  * @property {{strategy: string, listed: boolean, minScore: ?number, skipped: Record<string, number>}} [scan]

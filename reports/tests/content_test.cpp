@@ -45,7 +45,7 @@ TEST_CASE("Markdown details a finding, and folds the other cells away") {
                 {.name = "b", .verdict = Verdict::Killed, .why = "red"}}};
   CHECK(render_markdown(report) ==
         "## ❌ reproof: Failed with exit code 1: 1 cell needs action\n\n"
-        "2 cells: 1 KILLED, 1 SURVIVED; score 50%\n\n"
+        "2 cells: 1 KILLED, 1 SURVIVED; score 50% of 2 graded\n\n"
         "### Needs action (1)\n\n- **SURVIVED** `a` in `a.c:2`\n  ```text\n  weak\n  ```\n\n"
         "<details><summary>The other cells</summary>\n\n"
         "### As expected (1)\n\n- **KILLED** `b`\n\n</details>\n");

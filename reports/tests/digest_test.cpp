@@ -45,7 +45,7 @@ TEST_CASE("each sample run ends as its name says") {
 
 TEST_CASE("a scan passes by its score, or with no finding") {
   using enum Verdict;
-  CHECK(passes(scan_of({Killed, Inconclusive, Error})));
+  CHECK(passes(scan_of({Killed, Killed, Killed, Killed, Error})));
   for (const Verdict finding : {Survived, Unreached, Ungradable})
     CHECK_FALSE(passes(scan_of({Killed, finding})));
   CHECK(passes(scan_of({Killed, Survived}, {.min_score = 50})));
@@ -58,6 +58,17 @@ TEST_CASE("a scan passes by its score, or with no finding") {
   Report interrupted = scan_of({Killed});
   interrupted.cut = EarlyEnd::Signal;
   CHECK_FALSE(passes(interrupted));
+}
+
+TEST_CASE("a scan that leaves more than a fifth of its mutants ungraded fails, whatever its score") {
+  using enum Verdict;
+  CHECK(passes(scan_of({Killed, Killed, Killed, Killed, Inconclusive, Ignored})));
+  for (const Verdict ungraded : {Inconclusive, Error, Ungradable}) {
+    const Report report = scan_of({Killed, Killed, Killed, ungraded, Ignored}, {.min_score = 50});
+    CHECK_FALSE(passes(report));
+    CHECK(remarks(report) == "fail: 1 of 4 mutants were left ungraded, which is more than a fifth");
+    CHECK_THAT(totals(report), Has("score 100% of 3 graded"));
+  }
 }
 
 TEST_CASE("one shard of a scan leaves the score to the merge") {
@@ -106,7 +117,7 @@ TEST_CASE("the headline gives the first cause of a failure, and what a pass over
   unsafe.cut = EarlyEnd::TreeUnsafe;
   CHECK_THAT(headline(unsafe), Has("exit code 3: the tree could not be restored"));
 
-  CHECK(totals(ending("passes by its score")) == "2 mutants: 1 KILLED, 1 SURVIVED; score 50%");
+  CHECK(totals(ending("passes by its score")) == "2 mutants: 1 KILLED, 1 SURVIVED; score 50% of 2 graded");
   CHECK(totals(ending("passes as a list")) == "2 mutants, none run");
   CHECK(totals(Report()) == "0 cells; no score");
 }

@@ -82,7 +82,9 @@ inline std::map<std::string, Report> sample_endings(const std::string& text = ""
   with("passes with an expected survivor", Verdict::Survived).cells[1].expected = Verdict::Survived;
   with("passes as a shard", Verdict::Killed).shard = {.index = 1, .count = 3};
   scan("passes by its score", Verdict::Survived, {.min_score = 50});
-  scan("passes with a timeout", Verdict::Inconclusive, {}).cells[1].reason = Reason::Timeout;
+  std::vector<CellResult>& with_timeout = scan("passes with a timeout", Verdict::Inconclusive, {}).cells;
+  with_timeout[1].reason = Reason::Timeout;
+  for (const char* id : {"k1", "k2", "k3"}) with_timeout.emplace_back(with_timeout.front()).id = id;
   scan("passes as a list", Verdict::NotRun, {.only_listed = true}).cells[0].verdict = Verdict::NotRun;
   all["passes with no cell"].gate = gate;
   Report& inherited = with("passes with an inherited finding", Verdict::Survived);

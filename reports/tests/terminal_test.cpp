@@ -47,7 +47,7 @@ TEST_CASE("the summary gives evidence for all but a kill") {
         "SURVIVED     cell x\nthe reason\n3 marks (baseline 4)\n"
         "earliest red check: group: limit: got 3\nwire: during `stall`: HPUB leases, 1 → 2\n"
         "| -n > 1\n| +n > 9\nlog: .reproof/logs/1.log\nrerun: reproof run\n\n"
-        "2 cells: 1 KILLED, 1 SURVIVED; score 50% (overlay, 2 jobs, 2.5 s)\n");
+        "2 cells: 1 KILLED, 1 SURVIVED; score 50% of 2 graded (overlay, 2 jobs, 2.5 s)\n");
 }
 
 TEST_CASE("the summary has no line for what is not known") {
@@ -57,14 +57,14 @@ TEST_CASE("the summary has no line for what is not known") {
                           {.name = "b", .verdict = Verdict::Survived}}};
   CHECK(summary_of(report) ==
         "a.json\n  why: a purpose\nKILLED       a\n\nSURVIVED     b\n\n"
-        "2 cells: 1 KILLED, 1 SURVIVED; score 50% (overlay, 1 job, 0.0 s)\n");
+        "2 cells: 1 KILLED, 1 SURVIVED; score 50% of 2 graded (overlay, 1 job, 0.0 s)\n");
 }
 
 TEST_CASE("the summary of a scan shows only what was not killed") {
   const std::string survivor =
       "Not protected by a test\nSURVIVED     cell x [x]\nbecomes: n > 9\nthe reason\n\n";
   CHECK(summary_of("passes by its score").starts_with(survivor + "not mutated: 2 places, in a macro\n"));
-  CHECK(summary_of("passes by its score").ends_with("score 50% (overlay, 2 jobs, 2.5 s)\n"));
+  CHECK(summary_of("passes by its score").ends_with("score 50% of 2 graded (overlay, 2 jobs, 2.5 s)\n"));
   CHECK(summary_of("passes with a timeout")
             .starts_with("No evidence either way\nINCONCLUSIVE cell x [x]\nbecomes: n > 9\n"
                          "timeout: the reason\nlog: .reproof/logs/1.log\n\nnot mutated"));

@@ -231,6 +231,16 @@ TEST_CASE("init makes a first cell, so that its fixture passes") {
   CHECK(project.run().grades() == Words{"KILLED"});
 }
 
+TEST_CASE("init covers many tests with folders and globs") {
+  Files files{{"tests/unit/a.sh", ""}, {"lib/b_test.sh", ""}};
+  for (char c = 'a'; c <= 'z'; ++c) files[std::string("test_") + c + ".sh"] = "";
+  const SampleProject project(files);
+  REQUIRE(project.reproof({"init", "--command", "sh suite.sh", "--no-run"}).code() == 0);
+  CHECK_THAT(project.read(started),
+             Has("[\n    \"**/*_test.sh\",\n    \"**/test*.sh\",\n    \"suite.sh\",\n    \"tests\"\n  ]"));
+  CHECK_THAT(project.reproof({"check"}).text, !Has("warning"));
+}
+
 TEST_CASE("init takes any file whose name opens with test for the suite's") {
   const SampleProject project(Files{{"suite.sh", ""}, {"testall.sh", suite_sh}});
   REQUIRE(project.reproof({"init", "--command", "sh testall.sh", "--no-run"}).code() == 0);

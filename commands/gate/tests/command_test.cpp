@@ -64,6 +64,59 @@ TEST_CASE("the gate fails on what the change caused, and on nothing else") {
   CHECK(project.sh("test -z \"$(git status --porcelain)\"") == 0);
 }
 
+TEST_CASE("a weakened helper that no fixture names fails the gate") {
+  const SampleProject project(Files{{"suite.sh", ". ./checks.sh\n"}, {"checks.sh", suite_sh}});
+  project.fixture({breaks_limit}, watched);
+  branch(project);
+  project.write("checks.sh", replace_all(suite_sh, "! admit 11", "true"));
+  const Outcome outcome = gate(project);
+  CHECK(outcome.code() == 1);
+  CHECK(outcome.at("/cells/0/attribution") == "new");
+}
+
+TEST_CASE("a dropped proof must still hold, unless a commit retires it") {
+  const SampleProject project;
+  const SampleCell proof = breaks_limit.with("name", "the limit");
+  const SampleCell other{.find = "-gt 10", .replace = "-gt 1", .expect_red = "small"};
+  project.fixture({proof, other}, watched);
+  branch(project);
+  std::string retired = "the limit";
+  SECTION("removed") { project.fixture({other}, watched); }
+  SECTION("loosened") {
+    project.fixture({proof.with("expect", "SURVIVED").with("note", "so"), other}, watched);
+  }
+  SECTION("its fixture is gone") {
+    retired = "a.mutations.json";
+    fs::remove(project.root / retired);
+  }
+  project.commit();
+  const Outcome holds = gate(project);
+  CHECK(holds.grades() == Words{"KILLED", "KILLED"});
+  CHECK(holds.code() == 0);
+
+  project.write("suite.sh", replace_all(suite_sh, "! admit 11", "true"));
+  const Outcome lost = gate(project);
+  CHECK(lost.code() == 1);
+  CHECK_THAT(lost.text, Has("Retires-Proof: the limit"));
+
+  REQUIRE(
+      project.sh("git -c user.name=t -c user.email=t@example.test commit -qam 'Drop it' -m 'Retires-Proof: " +
+                 retired + "'") == 0);
+  const Outcome accepted = gate(project);
+  CHECK(accepted.code() == 0);
+  CHECK_THAT(accepted.at("/gate/proofChanges"), Has("retired"));
+}
+
+TEST_CASE("nothing is inherited from a base that is not seen to run any code of its own") {
+  const SampleProject project(Files{{"suite.sh", "echo '  FAIL old'; exit 1\n"}});
+  project.fixture({breaks_limit}, watched);
+  branch(project);
+  touch(project, "rules.sh");
+  const Outcome outcome = gate(project);
+  CHECK(outcome.at("/cells/0/attribution") == "unmeasured");
+  CHECK(outcome.code() == 4);
+}
+
 TEST_CASE("a named head does not pass by an uncommitted edit") {
   const SampleProject project;
   project.fixture({breaks_limit}, watched);
@@ -189,8 +242,9 @@ TEST_CASE("base never runs from head's folders") {
 TEST_CASE("nothing is inherited from a base whose suite loads the work tree's code") {
   // The link stands for an editable install.
   const bool is_linked = GENERATE(true, false);
+  const std::string lint = GENERATE("", "sh -n rules.sh || exit 1\n");
   const std::string suite =
-      is_linked ? replace_all(suite_sh, "./rules.sh", "$OUTSIDE/link/rules.sh") : suite_sh;
+      lint + (is_linked ? replace_all(suite_sh, "./rules.sh", "$OUTSIDE/link/rules.sh") : suite_sh);
   const std::string toothless = replace_all(suite, "! admit 11", "true");
   const std::string broken = replace_all(rules_sh, "-gt 10", "-gt 99");
   const SampleProject project(Files{{"suite.sh", suite}});
@@ -235,10 +289,9 @@ TEST_CASE("the work tree's file counts as loaded through its cached form too") {
                                          {"ls", false},
                                          {"cat __pycache__/a.cpython-311.pyc", true},
                                          {"cat b.py __pycache__/ab.cpython-311.pyc; ls .git", false}}));
-  const LoadWatch watch(project.root / "a.py");
+  const LoadWatch watch(project.root, {"a.py", "gone/a.py"});
   REQUIRE(project.sh(line) == 0);
-  CHECK(watch.may_have_been_loaded() == is_loaded);
-  CHECK_FALSE(LoadWatch(project.root / "gone/a.py").may_have_been_loaded());
+  CHECK(watch.opened() == (is_loaded ? std::set<std::string>{"a.py"} : std::set<std::string>()));
 }
 
 TEST_CASE("a setup that fails or is interrupted leaves a failed gate and no checkout") {

@@ -34,15 +34,78 @@ CellResult result(Verdict verdict, std::optional<Attribution> attribution = {},
           .attribution = attribution};
 }
 
+using Texts = std::map<std::string, std::string>;
+
+Words selected_by(const std::string& changed, const std::vector<Fixture>& fixtures, const Texts& texts = {}) {
+  const HeadFiles head{
+      .list =
+          [&] {
+            Words names;
+            for (const auto& [name, text] : texts) names.push_back(name);
+            return names;
+          },
+      .text_of = [&](const std::string& name) { return texts.contains(name) ? texts.at(name) : ""; },
+      .real_name = [](const std::string& name) { return name == "src/a.c" ? "real.c" : name; }};
+  const std::set<std::string> paths = touched_fixtures(fixtures, {changed}, head);
+  return {paths.begin(), paths.end()};
+}
+
 TEST_CASE("a fixture is selected by itself, its suite and its targets") {
-  const auto selects = [](const std::string& file) {
-    return is_touched(usual, {file},
-                      [](const std::string& name) { return name == "src/a.c" ? "real.c" : name; });
-  };
-  for (const char* file : {"a.mutations.json", "tests/t.c", "src/a.c", "tests/data/x", "src", "real.c"})
+  Fixture fixture = usual;
+  fixture.suite = {"checks/c.c", "checks/data", "proofs/**/*_proof.c"};
+  const auto selects = [&](const std::string& file) { return !selected_by(file, {fixture}).empty(); };
+  for (const std::string file : {"a.mutations.json", "checks/c.c", "src/a.c", "checks/data/x.c", "src",
+                                 "real.c", "proofs/a_proof.c", "proofs/x/y/a_proof.c"}) {
+    INFO(file);
     CHECK(selects(file));
-  for (const char* file : {"src/a.cc", "src/b.c", "tests/database", "sr"}) CHECK_FALSE(selects(file));
+  }
+  for (const std::string file : {"src/a.cc", "src/b.c", "checks/data.c", "proofs/a.c", "b.mutations.json"}) {
+    INFO(file);
+    CHECK_FALSE(selects(file));
+  }
   CHECK(cell_faults(usual, [](const std::string&) { return false; }).size() == 1);
+}
+
+TEST_CASE("a fixture is selected by a test, helper or setting that its suite does not name") {
+  Fixture fixture = usual;
+  fixture.suite = {"all.sh"};
+  fixture.mutations[0].command = "sh start.sh";
+  const Texts texts{{"all.sh", ". ./lib/asserts.sh\nfor f in cases/*; do python3 run.py $f; done"},
+                    {"lib/asserts.sh", ". ./lib/deep.sh"},
+                    {"run.py", "from tools.compare import same\nopen('golden.txt')"},
+                    {"test_b.py", "import doubles"},
+                    {"Makefile", "t: src/b.c\n\tcat README.md"},
+                    {"src/a.c", "#include \"inner.h\""},
+                    {"src/more.rs", "#[test]"}};
+  for (const std::string file :
+       {"start.sh", "lib/deep.sh", "cases/one.txt", "tools/compare.py", "golden.txt", "doubles/__init__.py",
+        "test_new.py", "conftest.py", "pytest.ini", "package.json", "jest.config.js", ".mocharc.cjs",
+        "sub/CMakeLists.txt", "tests/data/x.txt", "src/more.rs"}) {
+    INFO(file);
+    CHECK(selected_by(file, {fixture}, texts).size() == 1);
+  }
+  for (const std::string file :
+       {"README.md", "notes.txt", "src/b.c", "src/inner.h", ".github/workflows/test.yml"}) {
+    INFO(file);
+    CHECK(selected_by(file, {fixture}, texts).empty());
+  }
+  fixture.suite.clear();
+  CHECK(selected_by("src/b.c", {fixture}, texts).size() == 1);
+  CHECK(selected_by("notes.txt", {fixture}, texts).empty());
+}
+
+TEST_CASE("a fixture that names its own test is not selected by another's") {
+  const auto running = [](const std::string& name, const std::string& command) {
+    Fixture fixture{
+        .path = name, .mutations = {cell("one", "x", "limit")}, .suite = {"tests/" + name + ".sh"}};
+    fixture.mutations[0].command = command;
+    return fixture;
+  };
+  const std::vector fixtures{running("one", "sh tests/one.sh"), running("two", "sh tests/two.sh"),
+                             running("any", "make check")};
+  const Texts texts{{"tests/one.sh", ""}, {"tests/two.sh", ""}, {"tests/any.sh", ""}};
+  CHECK(selected_by("tests/one.sh", fixtures, texts) == Words{"any", "one"});
+  CHECK(selected_by("tests/common.sh", fixtures, texts) == Words{"any", "one", "two"});
 }
 
 TEST_CASE("the cell at base has the same edit, label and command, under any name") {
@@ -63,6 +126,7 @@ TEST_CASE("only the same finding at base is inherited") {
   CHECK(finding(result(Verdict::Survived)) == Attribution::Inherited);
   CHECK(finding(result(Verdict::Killed)) == Attribution::New);
   CHECK(finding(result(Verdict::Ungradable)) == Attribution::New);
+  CHECK(finding(result(Verdict::Survived, {}, Reason::ControlFile)) == Attribution::New);
   CHECK(finding({.expected = Verdict::Survived, .verdict = Verdict::Survived}) == Attribution::New);
   CHECK(finding(result(Verdict::NotRun)) == Attribution::Unmeasured);
   CHECK(finding(result(Verdict::NotRun, {}, Reason::RedBaseline)) == Attribution::Unmeasured);
@@ -72,11 +136,7 @@ TEST_CASE("a result that base's own code has no part in needs more evidence") {
   CHECK(may_only_repeat_head(result(Verdict::Ungradable), {}));
   CHECK(may_only_repeat_head(result(Verdict::Unreached), {}));
   CHECK_FALSE(may_only_repeat_head(result(Verdict::WrongRed), {}));
-  CellResult survivor = result(Verdict::Survived);
-  survivor.edits = {{.file = "a"}, {.file = "a"}};
-  CHECK_FALSE(may_only_repeat_head(survivor, {}));
-  survivor.edits.push_back({.file = "b"});
-  CHECK(may_only_repeat_head(survivor, {}));
+  CHECK_FALSE(may_only_repeat_head(result(Verdict::Survived), {}));
   const CellResult behind = result(Verdict::NotRun, {}, Reason::RedBaseline);
   CHECK(may_only_repeat_head(behind, {.failure = "exit 1", .checks = {"small"}}));
   CHECK(may_only_repeat_head(behind, {.failure = "exit 1"}));
@@ -143,6 +203,7 @@ TEST_CASE("the reviewer hears of weakened proofs, and not of moved ones") {
   first.id = "edited";
   std::string source = "if (n > 10) return; lock(); other();";
   Words expected;
+  Words dropped;
   SECTION("moved, renamed and reordered") {
     first.name = "uno";
     std::swap(first, after[0].mutations[1]);
@@ -156,15 +217,18 @@ TEST_CASE("the reviewer hears of weakened proofs, and not of moved ones") {
   SECTION("another cell for the same check is no substitute") {
     first = cell("three", "other();", "limit");
     expected = {"removed one"};
+    dropped = {"one"};
   }
   SECTION("the same name on another edit") {
     first.edits[0].find = "other();";
     expected = {"rewritten one"};
+    dropped = {"one"};
   }
   SECTION("relabelled and loosened") {
     first.expect_red = "l";
     first.expect = "SURVIVED";
     expected = {"relabelled one", "loosened one"};
+    dropped = {"one"};
   }
   SECTION("settings") {
     first.command = "true";
@@ -173,19 +237,25 @@ TEST_CASE("the reviewer hears of weakened proofs, and not of moved ones") {
     after[0].suite.pop_back();
     expected = {"loosened ", "loosened ", "redirected one", "unwatched "};
   }
+  SECTION("a folder takes the place of its files") { after[0].suite = {"tests"}; }
   SECTION("a whole fixture") {
     after.clear();
+    source = "lock();";
     expected = {"removed "};
+    dropped = {"two"};
   }
   const HeadSources head{[&](const Mutation& each) {
                            const std::string& find = each.edits[0].find;
                            return contains(source, find) ? std::optional(find) : std::nullopt;
                          },
-                         [](const std::string&) { return true; }};
+                         [](const std::string& entry) { return Words{entry}; }};
+  const ProofComparison comparison = compare_proofs({&usual, 1}, after, head);
   Words found;
-  for (const ProofChange& change : compare_proofs({&usual, 1}, after, head))
-    found.push_back(change.kind + " " + change.name);
+  for (const ProofChange& change : comparison.changes) found.push_back(change.kind + " " + change.name);
   CHECK(found == expected);
+  found.clear();
+  for (const DroppedProof& proof : comparison.dropped) found.push_back(proof.cell.name);
+  CHECK(found == dropped);
 }
 
 TEST_CASE("relocation replaces whole paths in any spelling") {
