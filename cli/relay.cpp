@@ -12,12 +12,13 @@ namespace {
 std::optional<relay::ProxyOptions> first_proxy(const Arguments& arguments) {
   const auto upstream = arguments.text("--upstream");
   if (!upstream) {
-    const bool describes_proxy =
-        arguments.has("--protocol") || arguments.has("--listen") || arguments.has("--name");
+    const bool describes_proxy = arguments.has("--protocol") || arguments.has("--listen") ||
+                                 arguments.has("--name") || arguments.has("--direct-clients");
     if (arguments.has("--control") && !describes_proxy) return std::nullopt;
     throw Error("give --upstream HOST:PORT, or only --control HOST:PORT to make proxies through the API");
   }
   relay::ProxyOptions proxy{.upstream = *upstream};
+  proxy.direct_clients = arguments.has("--direct-clients");
   proxy.name = arguments.text("--name").value_or(proxy.name);
   proxy.listen = arguments.text("--listen").value_or(proxy.listen);
   if (const auto protocol = arguments.text("--protocol")) proxy.protocol = relay::parse_protocol(*protocol);
@@ -63,7 +64,9 @@ Subcommand relay_command() {
                    {"nats", "mongodb", "redis", "postgres", "http", "lines", "raw"}},
                   {"--listen", "HOST:PORT", "Where clients connect (default: a free loopback port)"},
                   {"--control", "HOST:PORT", "Where the HTTP API listens (default: a free loopback port)"},
-                  {"--name", "NAME", "The proxy's name in the API and in wire evidence (default: default)"}},
+                  {"--name", "NAME", "The proxy's name in the API and in wire evidence (default: default)"},
+                  {"--direct-clients", "",
+                   "Count on when the server advertises other addresses: no client follows them"}},
       .run = run_relay};
 }
 

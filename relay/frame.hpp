@@ -32,6 +32,8 @@ struct Frame {
   std::uint64_t exchange = 0;
   /// The frame as it arrived (for HTTP, its head). Only frames that a rule keeps have it.
   std::string bytes;
+  /// The verb and the subject without literals and payloads, for output that is stored. Likewise.
+  std::string redacted;
 };
 
 /// Names as the command line and the control API spell them: "nats", "upstream", "held".

@@ -21,13 +21,16 @@ struct ProxyOptions {
   std::string upstream;
   /// Port 0 takes a free one.
   std::string listen = "127.0.0.1:0";
+  /// The clients connect only where they were told to, as MongoDB's do with `directConnection=true`. Counts
+  /// then stand although the server advertises other addresses.
+  bool direct_clients = false;
 };
 
 /// One proxy, served by a thread of its own. Destruction drops its connections, and what they hold.
 ///
 /// Any thread may call any member. Each call first takes in what has already reached the relay's sockets.
 /// A call throws an Error for a rule that is not armed, and those that return a RuleStatus throw
-/// UnreliableCount when the rule's window saw bytes that could not be framed.
+/// UnreliableCount when the count may be too low.
 class Relay {
  public:
   explicit Relay(const ProxyOptions& options);

@@ -53,12 +53,13 @@ struct RuleStatus {
   /// All frames that arrived in the window, matching or not, in both directions.
   std::uint64_t seen = 0;
   /// A full buffer has stopped the relay reading, so frames may have been sent that are not counted yet.
+  /// Only a wait that was met, and the status of a rule that holds frames, say so. Other calls throw.
   bool paused = false;
   /// The first matching frames, each with its fate on arrival. Fewer than `matched` past `Rule::keep`.
   std::vector<Frame> frames;
 };
 
-/// A count was asked for, but its window saw bytes that could not be framed.
+/// A count was asked for, but frames may have been sent that it lacks.
 class UnreliableCount : public Error {
  public:
   using Error::Error;

@@ -49,17 +49,12 @@ Absence::Absence(relay::Relay& relay, const relay::Rule& forbidden, const relay:
 bool Absence::check(Checks& checks, const std::string& name, const std::string& control_name) {
   const relay::RuleStatus control = control_.close();
   const relay::RuleStatus forbidden = forbidden_.close();
-  if (forbidden.matched == 0 && forbidden.paused) {
-    throw Error("the relay had stopped reading, so it cannot tell that " + shown(name) + " holds");
-  }
   const bool saw_traffic =
       checks.check(control_name, control.matched > 0, "no match among " + counted(control.seen, "frame"));
   if (!saw_traffic && forbidden.matched == 0) return false;
 
   std::string details = counted(forbidden.matched, "frame") + " crossed";
-  if (!forbidden.frames.empty()) {
-    details += ", first " + forbidden.frames.front().verb + " " + forbidden.frames.front().subject;
-  }
+  if (!forbidden.frames.empty()) details += ", first " + forbidden.frames.front().redacted;
   return checks.check(name, forbidden.matched == 0, details);
 }
 

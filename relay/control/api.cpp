@@ -60,7 +60,8 @@ std::vector<Toxic>::iterator find_toxic(std::vector<Toxic>& toxics, const std::s
 
 bool differs(const Proxy& proxy, const ProxyFields& fields) {
   return (fields.listen && !proxy.listens_on(*fields.listen)) || fields.upstream != proxy.upstream() ||
-         (fields.protocol && fields.protocol != proxy.protocol());
+         (fields.protocol && fields.protocol != proxy.protocol()) ||
+         (fields.direct_clients && fields.direct_clients != proxy.direct_clients());
 }
 
 }  // namespace
@@ -136,7 +137,8 @@ Proxy& ControlApi::add_proxy(const ProxyFields& fields) {
   if (proxies_.contains(fields.name)) throw Conflict("proxy already exists");
   ProxyOptions options{.name = fields.name,
                        .protocol = fields.protocol.value_or(Protocol::Raw),
-                       .upstream = fields.upstream.value().text()};
+                       .upstream = fields.upstream.value().text(),
+                       .direct_clients = fields.direct_clients.value_or(false)};
   if (fields.listen) options.listen = fields.listen->text();
   auto added =
       std::make_unique<Proxy>(loop_, options, [this, name = fields.name](const std::string& warning) {
@@ -165,9 +167,7 @@ ControlApi::Answer ControlApi::populate(const Call& call) {
   }
   std::vector<const Proxy*> made;
   for (const ProxyFields& fields : wanted) {
-    Proxy& each = proxies_.contains(fields.name) ? proxy(fields.name) : add_proxy(fields);
-    if (fields.enabled) each.enable(*fields.enabled);
-    made.push_back(&each);
+    made.push_back(proxies_.contains(fields.name) ? &proxy(fields.name) : &add_proxy(fields));
   }
   return HttpReply{201, json_of(made)};
 }
@@ -189,6 +189,9 @@ ControlApi::Answer ControlApi::update_proxy(const Call& call) {
   const ProxyFields fields = read_proxy_update(call.body);
   if (fields.protocol && fields.protocol != target.protocol()) {
     throw Error("a proxy's protocol cannot change; delete the proxy and create it again");
+  }
+  if (fields.direct_clients && fields.direct_clients != target.direct_clients()) {
+    throw Error("directClients cannot change; delete the proxy and create it again");
   }
   const Address listen = target.listen();
   const Address upstream = target.upstream();
@@ -261,7 +264,7 @@ ControlApi::Answer ControlApi::show_rule(const Call& call) {
       std::min<std::uint64_t>(number_in(call.target, "timeoutMs", default_wait_ms), longest_wait.count()));
   // It looks the proxy up afresh, since that may be deleted during the wait.
   const auto answer = [this, name = call.proxy(), rule = call.item(), count, limit]() -> HttpReply {
-    const RuleStatus status = proxy(name).status(rule);
+    const RuleStatus status = proxy(name).status(rule, count);
     if (status.matched >= count) return {200, json_of(status)};
     return failure(408,
                    fmt::format("rule \"{}\" matched {} of {} frames in {} ms{}", rule, status.matched, count,

@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "support/ascii.hpp"
 #include "support/text.hpp"
 
 namespace reproof::relay {
@@ -30,11 +31,12 @@ Json parse(std::string_view body) {
 /// Subjects are any bytes, and JSON holds only UTF-8.
 std::string dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-/// An object's fields. One that is null counts as left out.
+/// An object's fields. One that is null counts as left out. As in Toxiproxy, their names ignore case.
 class Fields {
  public:
-  explicit Fields(Json object) : object_(std::move(object)) {
-    if (!object_.is_object()) throw Error(fmt::format("expected a JSON object, not {}", object_.type_name()));
+  explicit Fields(const Json& object) : object_(Json::object()) {
+    if (!object.is_object()) throw Error(fmt::format("expected a JSON object, not {}", object.type_name()));
+    for (const auto& item : object.items()) object_[lower_case(item.key())] = item.value();
   }
 
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const {
@@ -86,7 +88,7 @@ class Fields {
   template <typename Value>
   std::optional<Value> get(const std::string& name, bool (Json::*is_right)() const noexcept,
                            const char* kind) const {
-    const auto found = object_.find(name);
+    const auto found = object_.find(lower_case(name));
     if (found == object_.end() || found->is_null()) return std::nullopt;
     if (!((*found).*is_right)()) throw Error(fmt::format("{} must be {}", name, kind));
     return std::optional<Value>(std::in_place, found->get<Value>());
@@ -100,6 +102,7 @@ ProxyFields proxy_fields(const Fields& fields) {
   if (const auto listen = fields.word("listen")) proxy.listen = Address::parse(*listen, "listen");
   if (const auto upstream = fields.word("upstream")) proxy.upstream = Address::parse(*upstream, "upstream");
   if (const auto protocol = fields.word("protocol")) proxy.protocol = parse_protocol(*protocol);
+  proxy.direct_clients = fields.flag("directClients");
   return proxy;
 }
 
@@ -156,13 +159,20 @@ Json array_of(const std::vector<Item>& items) {
   return array;
 }
 
+/// In Toxiproxy's order, which has the upstream ones first.
+Json value_of(std::vector<Toxic> toxics) {
+  std::ranges::stable_sort(toxics, {}, &Toxic::stream);
+  return array_of(toxics);
+}
+
 Json value_of(const Proxy& proxy) {
   return {{"name", proxy.name()},
           {"listen", proxy.listen().text()},
           {"upstream", proxy.upstream().text()},
           {"enabled", proxy.enabled()},
           {"protocol", name_of(proxy.protocol())},
-          {"toxics", array_of(proxy.toxics())}};
+          {"directClients", proxy.direct_clients()},
+          {"toxics", value_of(proxy.toxics())}};
 }
 
 }  // namespace
@@ -188,9 +198,8 @@ ProxyFields read_proxy_update(std::string_view body) { return proxy_fields(Field
 Toxic read_new_toxic(std::string_view body) {
   const Fields fields(parse(body));
   Toxic toxic{.type = fields.required("type")};
-  std::string stream = fields.word("stream").value_or("downstream");
-  std::ranges::transform(stream, stream.begin(), [](unsigned char c) { return std::tolower(c); });
-  toxic.stream = parse_direction(stream);
+  const std::string stream = fields.word("stream").value_or("downstream");
+  toxic.stream = parse_direction(lower_case(stream));
   toxic.name = fields.word("name").value_or(toxic.type + "_" + stream);
   return with_settings(std::move(toxic), fields);
 }
@@ -236,7 +245,7 @@ std::string json_of(const std::vector<const Proxy*>& proxies) {
 }
 
 std::string json_of(const Toxic& toxic) { return dump(value_of(toxic)); }
-std::string json_of(const std::vector<Toxic>& toxics) { return dump(array_of(toxics)); }
+std::string json_of(const std::vector<Toxic>& toxics) { return dump(value_of(toxics)); }
 std::string json_of(const Rule& rule) { return dump(value_of(rule)); }
 std::string json_of(const std::vector<Rule>& rules) { return dump(array_of(rules)); }
 std::string json_of(const std::vector<Frame>& frames) { return dump(array_of(frames)); }

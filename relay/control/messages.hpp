@@ -17,6 +17,7 @@ struct ProxyFields {
   std::optional<Address> upstream;
   std::optional<bool> enabled;
   std::optional<Protocol> protocol;
+  std::optional<bool> direct_clients;
 };
 
 /// A new proxy has a name and an upstream.

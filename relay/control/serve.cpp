@@ -15,7 +15,8 @@ void serve(const ServeOptions& options) {
     const Proxy& proxy = api.add_proxy({.name = first->name,
                                         .listen = Address::parse(first->listen, "the listen address"),
                                         .upstream = Address::parse(first->upstream, "the upstream"),
-                                        .protocol = first->protocol});
+                                        .protocol = first->protocol,
+                                        .direct_clients = first->direct_clients});
     listen = fmt::format(R"("listen":"{}",)", proxy.listen().text());
   }
   options.on_ready(fmt::format(R"({{{}"control":"{}"}})", listen, api.address().text()));

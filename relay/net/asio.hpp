@@ -22,6 +22,10 @@ struct Loop::Context {
   asio::io_context io{1};
   /// Every read lands here, so that an idle connection holds no buffer.
   std::array<char, 64 * 1024> read_buffer{};
+  /// What all the loop's connections hold in their buffers.
+  size_t buffered = 0;
+  /// The one flow that may read on to the end of a large frame while the buffers are over their budget.
+  const void* finishing = nullptr;
 };
 
 }  // namespace reproof::relay

@@ -12,6 +12,11 @@ namespace {
 /// How much waits for a receiver that is merely slow. Only bytes that a rule or a toxic holds back may fill
 /// the outbox, so that a thousand slow receivers cost little.
 constexpr size_t slow_receiver_capacity = size_t{256} * 1024;
+/// For all connections together. Past it, only those that hold less than `small_buffer` are read.
+constexpr size_t buffer_budget = size_t{64} << 20;
+constexpr size_t small_buffer = size_t{16} * 1024;
+/// No event tells a connection that others have made room.
+constexpr std::chrono::milliseconds budget_poll{50};
 /// More than a socket's receive buffer can hold, so that only a sender that never pauses meets the bound.
 constexpr int max_reads_at_once = 256;
 /// No event tells that the kernel has delivered its last byte.
@@ -55,14 +60,15 @@ void Link::connect(const Address& upstream) {
   } else {
     server_.async_connect({ip, upstream.port}, connected);
   }
-  await_input(Direction::Upstream);
+  advance();
 }
 
 void Link::on_connected(ErrorCode error, const Address& upstream) {
   if (dropped_ || connected_) return;
-  if (error) {
+  // The server may have accepted, spoken and reset before the event loop has noticed.
+  flows_[Direction::Downstream].source_reset = error == asio::error::connection_reset && server_.is_open();
+  if (error && !flows_[Direction::Downstream].source_reset) {
     host_.rules().warn("cannot connect to " + upstream.text() + ": " + error.message());
-    host_.after_arrival();
     return drop();
   }
   prepare(server_);
@@ -85,6 +91,7 @@ void Link::catch_up() {
   }
   const Time now = Time::clock::now();
   for (const Direction direction : both_directions) {
+    if (flows_[direction].paused) advance(now);
     for (int n = 0; n < max_reads_at_once && read(direction, now); ++n) advance(now);
   }
 }
@@ -100,7 +107,8 @@ bool Link::read(Direction direction, Time now) {
   if (error) {
     flow.drained = true;
     if (error != asio::error::eof) flows_[opposite(direction)].sink_gone = true;
-    conversation_.receive_end(direction, now);
+    const bool reset = error == asio::error::connection_reset || flow.source_reset;
+    conversation_.receive_end(direction, now, reset ? StreamEnd::Reset : StreamEnd::HalfClose);
   } else {
     conversation_.receive(direction, {context_.read_buffer.data(), size}, now);
   }
@@ -123,7 +131,7 @@ void Link::advance(Time now) {
     if (back.finished || flow.sink_gone || !has_undelivered(sink(direction))) return drop();
     moment.wake = std::min(moment.wake, now + delivery_poll);
   }
-  for (const Direction direction : both_directions) await_input(direction);
+  for (const Direction direction : both_directions) await_input(direction, moment);
   if (moment.wake < timer_due_) wake_at(moment.wake);
 }
 
@@ -131,7 +139,6 @@ void Link::send(Direction direction, Moment& moment) {
   Flow& flow = flows_[direction];
   Outbox& bytes = outbox(direction);
   const Offer offer = flow.toxics.narrow(conversation_.offer(direction, moment), moment, host_.random());
-  if (offer.ending == StreamEnd::Reset) return drop(StreamEnd::Reset);
 
   if (const std::string_view unsent = bytes.unsent(offer.position); !unsent.empty()) {
     if (!offer.discard && !flow.sink_gone) {
@@ -139,6 +146,7 @@ void Link::send(Direction direction, Moment& moment) {
       ErrorCode error;
       const size_t written = sink(direction).write_some(asio::buffer(unsent), error);
       flow.sink_gone = error && error != asio::error::would_block && error != asio::error::interrupted;
+      if (error == asio::error::connection_reset) flows_[opposite(direction)].source_reset = true;
       if (!flow.sink_gone && written < unsent.size()) {
         bytes.consume(written);
         return await_room(direction);
@@ -148,17 +156,44 @@ void Link::send(Direction direction, Moment& moment) {
   }
 
   if (offer.ending == StreamEnd::Close) return drop();
+  if (offer.ending == StreamEnd::Reset) {
+    // A reset discards what the kernel has yet to deliver, and the peer sent those bytes before it.
+    if (offer.discard || flow.sink_gone || !has_undelivered(sink(direction))) return drop(StreamEnd::Reset);
+    moment.wake = std::min(moment.wake, moment.now + delivery_poll);
+  }
   if (offer.ending == StreamEnd::HalfClose && !std::exchange(flow.finished, true)) {
     ErrorCode error;
     if (sink(direction).shutdown(Socket::shutdown_send, error)) flow.sink_gone = true;
   }
 }
 
-void Link::await_input(Direction direction) {
+void Link::account(Flow& flow, size_t buffered) {
+  context_.buffered += buffered - std::exchange(flow.buffered, buffered);
+  if (buffered < small_buffer && context_.finishing == &flow) context_.finishing = nullptr;
+}
+
+bool Link::is_over_budget(Direction direction) {
+  Flow& flow = flows_[direction];
+  const size_t waiting = outbox(direction).memory();
+  account(flow, waiting + conversation_.partial_size(direction));
+  if (context_.buffered < buffer_budget || flow.buffered < small_buffer) return false;
+  // Only more input can complete a frame, so unfinished ones would wait for each other for ever.
+  if (waiting >= small_buffer) {
+    if (context_.finishing == &flow) context_.finishing = nullptr;
+  } else if (context_.finishing == nullptr) {
+    context_.finishing = &flow;
+  }
+  return context_.finishing != &flow;
+}
+
+void Link::await_input(Direction direction, Moment& moment) {
   Flow& flow = flows_[direction];
   const Outbox& bytes = outbox(direction);
   const bool held_back = bytes.has_gates() || !flow.toxics.empty();
-  const bool full = !flow.drained && (held_back ? bytes.full() : bytes.size() >= slow_receiver_capacity);
+  const bool over_budget = is_over_budget(direction) && !flow.drained;
+  if (over_budget) moment.wake = std::min(moment.wake, moment.now + budget_poll);
+  const bool full =
+      over_budget || (!flow.drained && (held_back ? bytes.full() : bytes.size() >= slow_receiver_capacity));
   if (full && held_back) {
     host_.rules().note_paused();
     host_.after_arrival();
@@ -193,18 +228,32 @@ void Link::wake_at(Time time) {
   });
 }
 
+/// Closing over unread input would also send a reset, which discards what the peer has not yet received.
+void Link::count_unread(Direction direction) {
+  Flow& flow = flows_[direction];
+  outbox(direction).end(StreamEnd::Close);
+  account(flow, 0);
+  if (flow.drained || !source(direction).non_blocking()) return;
+  ErrorCode error;
+  for (int n = 0; n < max_reads_at_once && !error; ++n) {
+    const size_t size = source(direction).read_some(asio::buffer(context_.read_buffer), error);
+    if (size > 0) conversation_.receive(direction, {context_.read_buffer.data(), size}, Time::clock::now());
+  }
+  if (error == asio::error::eof) return conversation_.receive_end(direction, Time::clock::now());
+  if (flow.paused || !error) {
+    host_.rules().note_uncounted("connection " + std::to_string(id_) + " closed before all of it was read",
+                                 direction);
+  }
+}
+
 void Link::drop(StreamEnd how) {
   if (std::exchange(dropped_, true)) return;
   timer_.cancel();
+  for (const Direction direction : both_directions) count_unread(direction);
+  host_.after_arrival();
   for (Socket* socket : {&client_, &server_}) {
     ErrorCode error;
-    if (how == StreamEnd::Reset) {
-      std::ignore = socket->set_option(asio::socket_base::linger(true, 0), error);
-    } else if (socket->non_blocking()) {
-      // Closing over unread input would send a reset, which discards what the peer has not yet received.
-      for (int n = 0; n < max_reads_at_once && !error; ++n)
-        socket->read_some(asio::buffer(context_.read_buffer), error);
-    }
+    if (how == StreamEnd::Reset) std::ignore = socket->set_option(asio::socket_base::linger(true, 0), error);
     std::ignore = socket->close(error);
   }
   host_.forget(id_);

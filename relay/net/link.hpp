@@ -55,6 +55,10 @@ class Link : public std::enable_shared_from_this<Link> {
     bool sink_gone = false;
     /// All is sent, and the end too.
     bool finished = false;
+    /// Another call has learnt of the source's reset, which no read will now report.
+    bool source_reset = false;
+    /// Its part of `Loop::Context::buffered`.
+    size_t buffered = 0;
   };
 
   Socket& source(Direction direction) { return direction == Direction::Upstream ? client_ : server_; }
@@ -64,7 +68,10 @@ class Link : public std::enable_shared_from_this<Link> {
   bool read(Direction direction, Time now);
   void advance(Time now);
   void send(Direction direction, Moment& moment);
-  void await_input(Direction direction);
+  void account(Flow& flow, size_t buffered);
+  bool is_over_budget(Direction direction);
+  void count_unread(Direction direction);
+  void await_input(Direction direction, Moment& moment);
   void await_room(Direction direction);
   void wake_at(Time time);
 

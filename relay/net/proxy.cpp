@@ -12,6 +12,7 @@ namespace reproof::relay {
 namespace {
 
 constexpr std::uint64_t all_frames = UINT64_MAX;
+constexpr const char* paused_fault = "a full buffer has stopped the relay reading";
 
 template <class Writer>
 std::optional<Writer> wire_file(const std::string& proxy) {
@@ -43,6 +44,7 @@ class Proxy::State final : public LinkHost {
       : loop(owner),
         name(options.name),
         protocol(options.protocol),
+        direct_clients(options.direct_clients),
         requested(Address::parse(options.listen, "the listen address")),
         listen(requested),
         upstream(Address::parse(options.upstream, "the upstream")),
@@ -156,6 +158,7 @@ class Proxy::State final : public LinkHost {
   Loop& loop;
   std::string name;
   Protocol protocol;
+  bool direct_clients;
   Address requested;
   Address listen;
   Address upstream;
@@ -180,6 +183,7 @@ Protocol Proxy::protocol() const { return state_->protocol; }
 const Address& Proxy::listen() const { return state_->listen; }
 const Address& Proxy::upstream() const { return state_->upstream; }
 bool Proxy::enabled() const { return state_->listener.has_value(); }
+bool Proxy::direct_clients() const { return state_->direct_clients; }
 const std::vector<Toxic>& Proxy::toxics() const { return state_->toxics; }
 
 bool Proxy::listens_on(const Address& address) const {
@@ -198,6 +202,8 @@ void Proxy::configure(const Address& listen, const Address& upstream, bool enabl
     state.listener.emplace(state.loop, state.listen,
                            [&state](Socket client) { state.accept(std::move(client)); });
     state.listen = state.listener->address();
+    state.rule_set.set_harmless_addresses(
+        {state.direct_clients ? "*" : state.listen.text(), Address{"localhost", state.listen.port}.text()});
   }
   if (enabled && state.listens_for(upstream)) {
     state.listener.reset();
@@ -217,11 +223,15 @@ std::vector<Rule> Proxy::rules() const {
   return rules;
 }
 
-RuleStatus Proxy::status(const std::string& rule) {
+RuleStatus Proxy::status(const std::string& rule, std::uint64_t awaited) {
   state_->catch_up();
   const Window& window = state_->rule_set.window(rule);
   require_reliable(rule, window.unreliable);
-  return state_->status_of(window);
+  RuleStatus status = state_->status_of(window);
+  // A test must be able to watch its own hold fill the buffer.
+  const bool met = awaited > 0 && status.matched >= awaited;
+  if (status.paused && status.held == 0 && !met) require_reliable(rule, paused_fault);
+  return status;
 }
 
 std::uint64_t Proxy::release(const std::string& rule, std::optional<std::uint64_t> oldest) {
@@ -236,7 +246,7 @@ RuleStatus Proxy::disarm(const std::string& rule) {
   state_->catch_up();
   const Window& window = state_->rule_set.window(rule);
   RuleStatus status = state_->status_of(window);
-  const std::string fault = window.unreliable;
+  const std::string fault = window.unreliable.empty() && status.paused ? paused_fault : window.unreliable;
   if (status.paused) state_->rule_set.note_paused();
   state_->open_gates(window, all_frames);
   state_->rule_set.disarm(window, Time::clock::now());

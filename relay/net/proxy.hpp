@@ -28,6 +28,7 @@ class Proxy {
   [[nodiscard]] const Address& listen() const;
   [[nodiscard]] const Address& upstream() const;
   [[nodiscard]] bool enabled() const;
+  [[nodiscard]] bool direct_clients() const;
 
   /// True if `address` is what it was asked to listen on, or where that turned out to be.
   [[nodiscard]] bool listens_on(const Address& address) const;
@@ -37,7 +38,8 @@ class Proxy {
 
   void arm(const Rule& rule);
   [[nodiscard]] std::vector<Rule> rules() const;
-  RuleStatus status(const std::string& rule);
+  /// A count that has reached `awaited` is given even if it may be too low.
+  RuleStatus status(const std::string& rule, std::uint64_t awaited = 0);
   std::uint64_t release(const std::string& rule, std::optional<std::uint64_t> oldest);
   RuleStatus disarm(const std::string& rule);
 

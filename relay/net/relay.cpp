@@ -64,7 +64,7 @@ std::optional<RuleStatus> Relay::wait(const std::string& rule, std::uint64_t cou
       state_->call([&] { return state_->proxy.wait(rule, count, limit, [over] { over->set_value(); }); });
   const std::stop_callback on_stop(stop, [&] { state_->loop.post(end_early); });
   ended.wait();
-  RuleStatus now = status(rule);
+  RuleStatus now = state_->call([&] { return state_->proxy.status(rule, count); });
   if (now.matched < count) return std::nullopt;
   return now;
 }

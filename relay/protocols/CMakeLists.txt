@@ -1,6 +1,6 @@
 reproof_library(relay_protocols SPEED_CRITICAL
-  SOURCES bson.cpp framer.cpp http.cpp lines.cpp mongodb.cpp nats.cpp postgres.cpp raw.cpp redis.cpp
-    redis_commands.cpp
+  SOURCES bson.cpp framer.cpp http.cpp lines.cpp mongodb.cpp nats.cpp postgres.cpp postgres_statements.cpp
+    raw.cpp redaction.cpp redis.cpp redis_commands.cpp sql.cpp
   PUBLIC reproof::relay_core)
 
 if(REPROOF_TESTS)
@@ -10,5 +10,5 @@ endif()
 reproof_tests(protocols
   SOURCES tests/framers_test.cpp tests/http_framer_test.cpp tests/mongodb_framer_test.cpp
     tests/nats_framer_test.cpp tests/postgres_framer_test.cpp tests/properties_test.cpp
-    tests/redis_framer_test.cpp
+    tests/redaction_test.cpp tests/redis_framer_test.cpp
   LIBRARIES rapidcheck relay_replay)

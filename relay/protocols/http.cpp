@@ -64,6 +64,7 @@ std::string_view path_of(std::string_view target) {
 
 struct Fields {
   bool contradictory = false;
+  bool expects_continue = false;
   std::optional<std::uint64_t> length;
   /// The last transfer coding.
   std::string_view coding;
@@ -79,6 +80,7 @@ Fields parse_fields(std::string_view lines) {
     const auto is = [&](std::string_view name) { return equal_ignoring_case(line.substr(0, colon), name); };
     const std::string_view value = trim(line.substr(colon + 1));
     if (is("Host")) fields.host = value;
+    if (is("Expect")) fields.expects_continue = equal_ignoring_case(value, "100-continue");
     if (is("Location")) fields.location = value;
     if (is("Transfer-Encoding")) fields.coding = trim(value.substr(value.rfind(',') + 1));
     if (!is("Content-Length")) continue;
@@ -159,6 +161,12 @@ class HttpFramer final : public Framer {
  public:
   FrameCut cut(Direction direction, std::string_view bytes) override {
     if (switched_) return FrameCut::unframeable("the connection left HTTP by an upgrade or a tunnel");
+    if (direction == Direction::Upstream) {
+      if (body_refused_)
+        return FrameCut::unframeable(
+            "after a refused 100-continue, a body cannot be told from the next request");
+      awaits_continue_ = 0;
+    }
     Side& side = sides_[direction];
     if (side.body.active()) return side.body.cut(bytes);
     // Garbage is known by its first bytes or its first line, without a wait for the end of a head.
@@ -226,10 +234,9 @@ class HttpFramer final : public Framer {
     const std::string_view path = path_of(target);
     host_ = fields.host;
     const RequestKind kind = method == "HEAD" ? Head : method == "CONNECT" ? Connect : Ordinary;
-    return {.kind = FrameCut::Kind::Frame,
-            .verb = method,
-            .subject = path,
-            .exchange = unanswered_.push(kind, path)};
+    const std::uint64_t exchange = unanswered_.push(kind, path);
+    if (fields.expects_continue && sides_[Direction::Upstream].body.active()) awaits_continue_ = exchange;
+    return {.kind = FrameCut::Kind::Frame, .verb = method, .subject = path, .exchange = exchange};
   }
 
   FrameCut response(std::string_view line, const Fields& fields) {
@@ -237,6 +244,10 @@ class HttpFramer final : public Framer {
     const Unanswered::Request request = unanswered_.front();
     const bool interim = status.front() == '1';
     if (request.exchange != 0 && !interim) unanswered_.pop();
+    if (awaits_continue_ != 0 && awaits_continue_ == request.exchange) {
+      body_refused_ = !interim;
+      if (status == "100") awaits_continue_ = 0;
+    }
     switched_ = status == "101" || (request.kind == Connect && status.front() == '2');
     const bool has_body =
         !interim && !switched_ && request.kind != Head && status != "204" && status != "304";
@@ -247,7 +258,8 @@ class HttpFramer final : public Framer {
                    .verb = status,
                    .subject = request.subject,
                    .exchange = request.exchange};
-    const std::string_view elsewhere = authority_of(fields.location);
+    std::string_view elsewhere = authority_of(fields.location);
+    elsewhere.remove_prefix(elsewhere.rfind('@') + 1);  // What precedes it may be a password.
     if (status.front() == '3' && !equal_ignoring_case(elsewhere, host_)) frame.note = elsewhere;
     return frame;
   }
@@ -257,6 +269,9 @@ class HttpFramer final : public Framer {
   /// What the client last called the relay.
   std::string host_;
   bool switched_ = false;
+  /// The exchange whose body has not begun and waits for leave; else 0.
+  std::uint64_t awaits_continue_ = 0;
+  bool body_refused_ = false;
 };
 
 }  // namespace

@@ -1,11 +1,10 @@
 // PostgreSQL's frontend/backend protocol, version 3.
 
-#include <map>
 #include <span>
-#include <string>
 #include <utility>
 
 #include "relay/protocols/framer.hpp"
+#include "relay/protocols/postgres_statements.hpp"
 #include "relay/scanning.hpp"
 
 namespace reproof::relay {
@@ -46,36 +45,6 @@ constexpr std::uint32_t gss_request = 80877104;
 /// The server's own limit, which leaves out the length field.
 constexpr size_t max_startup_size = 4 + 10'000;
 
-/// The SQL behind the names of prepared statements, or of portals.
-class NamedSql {
- public:
-  void set(std::string_view name, std::string_view sql) {
-    erase(name);
-    bytes_ += cost(name, sql);
-    texts_.emplace(name, sql);
-  }
-
-  void erase(std::string_view name) {
-    const auto found = texts_.find(name);
-    if (found == texts_.end()) return;
-    bytes_ -= cost(name, found->second);
-    texts_.erase(found);
-  }
-
-  [[nodiscard]] std::string_view get(std::string_view name) const {
-    const auto found = texts_.find(name);
-    return found == texts_.end() ? std::string_view() : found->second;
-  }
-
-  [[nodiscard]] bool full() const { return bytes_ > 4 * max_frame_size; }
-
- private:
-  static size_t cost(std::string_view name, std::string_view sql) { return name.size() + sql.size() + 100; }
-
-  std::map<std::string, std::string, std::less<>> texts_;
-  size_t bytes_ = 0;
-};
-
 class PostgresFramer final : public Framer {
  public:
   FrameCut cut(Direction direction, std::string_view bytes) override {
@@ -88,7 +57,13 @@ class PostgresFramer final : public Framer {
       if (!encrypted_ && bytes.front() != 'N') return not_postgres();
       return {.kind = FrameCut::Kind::Frame, .size = 1, .verb = "EncryptionResponse"};
     }
-    return typed_message(backend_types, bytes);
+    const FrameCut frame = typed_message(backend_types, bytes);
+    if (frame.kind == FrameCut::Kind::Frame) statements_.from_server(bytes.front());
+    return frame;
+  }
+
+  void expect_replies(size_t copies) override {
+    if (started_) statements_.repeat_last(copies);
   }
 
  private:
@@ -128,38 +103,17 @@ class PostgresFramer final : public Framer {
   FrameCut frontend_message(std::string_view bytes) {
     FrameCut frame = typed_message(frontend_types, bytes);
     if (frame.kind != FrameCut::Kind::Frame) return frame;
-    if (statements_.full() || portals_.full())
-      return FrameCut::unframeable("too many statements are prepared");
-    std::string_view content = bytes.substr(5, frame.size - 5);
-    const std::string_view first = take_c_string(content);
-    switch (bytes.front()) {
-      case 'Q':
-        frame.subject = first;
-        break;
-      case 'P':
-        frame.subject = take_c_string(content);
-        statements_.set(first, frame.subject);
-        break;
-      case 'B':
-        portals_.set(first, statements_.get(take_c_string(content)));
-        break;
-      case 'E':  // A prepared statement sends its SQL once, however often it runs.
-        frame.subject = portals_.get(first);
-        break;
-      case 'C':
-        if (!first.empty()) (first.front() == 'S' ? statements_ : portals_).erase(first.substr(1));
-        break;
-      default:
-        break;
-    }
+    if (statements_.full()) return FrameCut::unframeable("too many statements are prepared");
+    const auto sql = statements_.from_client(bytes.front(), bytes.substr(5, frame.size - 5));
+    frame.subject = sql.value_or("");
+    frame.subject_unknown = !sql;
     return frame;
   }
 
   bool started_ = false;
   bool negotiating_ = false;
   bool encrypted_ = false;
-  NamedSql statements_;
-  NamedSql portals_;
+  PreparedStatements statements_;
 };
 
 }  // namespace

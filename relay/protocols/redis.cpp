@@ -141,15 +141,22 @@ class Words {
   std::string_view rest_;
 };
 
-/// `words` follow the command's name. It takes none of them if the command has no key.
-std::string_view take_first_key(KeyPlace place, Words& words) {
+/// `words` follow the name of the command in `request`. It takes none of them if the command has no key.
+std::string_view take_first_key(const RedisCommand& command, Words& words, std::string_view request) {
+  const KeyPlace& place = command.places.front();
   if (place.kind == KeyPlace::Kind::None) return {};
-  if (place.kind == KeyPlace::Kind::Streams) {
-    while (!words.done() && !equal_ignoring_case(words.next(), "STREAMS")) continue;
+  if (place.kind == KeyPlace::Kind::Single || place.kind == KeyPlace::Kind::Rest) {
+    for (size_t n = 1; n < place.word; ++n) words.next();
+    return words.next();
   }
-  for (size_t n = 1; n < place.word; ++n) words.next();
-  if (place.kind == KeyPlace::Kind::Counted && words.next() == "0") return {};
-  return words.next();
+  const std::vector<std::string_view> keys = keys_of(command, redis_words(request));
+  return keys.empty() ? std::string_view() : keys.front();
+}
+
+/// The server undoes quotes in an inline command, which may move or change its key.
+bool has_quoted_key(std::string_view request, std::string_view key) {
+  return request.front() != '*' && !key.empty() &&
+         std::string_view(request.data(), key.data() + key.size()).find_first_of("\"'") != npos;
 }
 
 bool is_text(std::string_view bytes) {
@@ -177,13 +184,14 @@ class RedisFramer final : public Framer {
   [[nodiscard]] bool pairs_replies() const override { return true; }
 
  private:
-  enum ReplyKind : std::uint8_t { Ordinary, Topology };
+  enum ReplyKind : std::uint8_t { Ordinary, Topology, UnknownKey };
 
   /// What follows from a command's name. A pipeline mostly repeats one, so the last is kept.
   struct Command {
     std::string spelling;
     std::string verb;
-    KeyPlace key;
+    /// Null if the table lacks it.
+    const RedisCommand* known = nullptr;
   };
 
   static FrameCut not_redis() { return FrameCut::unframeable("the bytes are not RESP (TLS?)"); }
@@ -203,16 +211,18 @@ class RedisFramer final : public Framer {
     Words words(bytes);
     if (words.done()) return {.kind = FrameCut::Kind::Frame, .size = bytes.size()};  // The server ignores it.
     if (const std::string_view name = words.next(); name != command_.spelling) learn(name);
-    const std::string_view key = take_first_key(command_.key, words);
-    const ReplyKind kind =
-        command_.key.kind == KeyPlace::Kind::None ? note_subcommand(words.next()) : Ordinary;
+    const RedisCommand* known = command_.known;
+    const std::string_view key = known != nullptr ? take_first_key(*known, words, bytes) : words.next();
+    const bool sure = known != nullptr ? !has_quoted_key(bytes, key) : key.empty();
+    const ReplyKind kind = !sure ? UnknownKey : key.empty() ? note_subcommand(words.next()) : Ordinary;
     if (unanswered_.full()) return FrameCut::unframeable("too many requests are unanswered");
     last_is_paired_ = pairing_;
     return {.kind = FrameCut::Kind::Frame,
+            .subject_unknown = !sure,
             .size = bytes.size(),
             .verb = command_.verb,
             .subject = key,
-            .exchange = pairing_ ? unanswered_.push(kind, key) : 0};
+            .exchange = pairing_ ? unanswered_.push(kind, sure ? key : "") : 0};
   }
 
   FrameCut reply(std::string_view bytes) {
@@ -220,7 +230,8 @@ class RedisFramer final : public Framer {
     const Unanswered::Request request = bytes.front() == '>' ? Unanswered::Request{} : unanswered_.front();
     if (request.exchange != 0) unanswered_.pop();
     return {.kind = FrameCut::Kind::Frame,
-            .subject_unknown = !pairing_ && request.exchange == 0 && bytes.front() != '>',
+            .subject_unknown =
+                request.kind == UnknownKey || (!pairing_ && request.exchange == 0 && bytes.front() != '>'),
             .size = bytes.size(),
             .verb = "reply",
             .subject = request.subject,
@@ -238,7 +249,7 @@ class RedisFramer final : public Framer {
     command_.spelling = name;
     command_.verb = name;
     std::ranges::transform(command_.verb, command_.verb.begin(), ascii_upper);
-    command_.key = key_place(command_.verb);
+    command_.known = find_redis_command(command_.verb);
     if (ends_pairing(command_.verb)) pairing_ = false;
   }
 
@@ -263,6 +274,12 @@ class RedisFramer final : public Framer {
 };
 
 }  // namespace
+
+std::vector<std::string_view> redis_words(std::string_view request) {
+  std::vector<std::string_view> all;
+  for (Words words(request); !words.done();) all.push_back(words.next());
+  return all;
+}
 
 std::unique_ptr<Framer> make_redis_framer() { return std::make_unique<RedisFramer>(); }
 

@@ -19,20 +19,22 @@ void Conversation::receive(Direction direction, std::string_view bytes, Time now
   if (taken > 0) side.partial_since = now;
 }
 
-void Conversation::receive_end(Direction direction, Time now) {
+void Conversation::receive_end(Direction direction, Time now, StreamEnd ending) {
   Side& side = sides_[direction];
   if (const std::string_view rest = side.partial.view(); !rest.empty()) {
     const Arrival arrival{id_, direction, now};
     const FrameCut cut = framer_->cut_last(rest);
     if (cut.kind == FrameCut::Kind::Frame) {
-      take_frame(arrival, cut, rest, rules_.judge(arrival, cut, rest, side.forwarded > 0));
+      take_frame(arrival, cut, rest, rules_.judge(arrival, cut, rest, side.passage()));
     } else {
       lose_framing(direction, cut.note);
       take_unframed(arrival, rest);
     }
     side.partial.pop(rest.size());
   }
-  side.outbox.end(StreamEnd::HalfClose);
+  side.open.reset();
+  stop_at_stalls(direction);
+  side.outbox.end(ending);
 }
 
 Offer Conversation::offer(Direction direction, Moment& moment) {
@@ -52,7 +54,7 @@ size_t Conversation::take_frames(const Arrival& arrival, std::string_view bytes)
   size_t run = 0;
   size_t at = 0;
   const auto end_run = [&] { side.outbox.push(bytes.substr(run, at - run)); };
-  while (at < bytes.size() && side.unframed.empty() && side.outbox.ending() == StreamEnd::None) {
+  while (at < bytes.size() && side.unframed.empty()) {
     const FrameCut cut = framer_->cut(arrival.direction, bytes.substr(at));
     if (cut.kind == FrameCut::Kind::Incomplete) {
       end_run();
@@ -67,7 +69,7 @@ size_t Conversation::take_frames(const Arrival& arrival, std::string_view bytes)
       end_run();
       take_body(arrival, cut, piece);
       run = at + cut.size;
-    } else if (const FrameDecision& decision = rules_.judge(arrival, cut, piece, side.forwarded > 0);
+    } else if (const FrameDecision& decision = rules_.judge(arrival, cut, piece, side.passage());
                decision.fate != Fate::Forwarded || cut.continues || side.forwarded > 0) {
       end_run();
       take_frame(arrival, cut, piece, decision);
@@ -76,7 +78,7 @@ size_t Conversation::take_frames(const Arrival& arrival, std::string_view bytes)
     at += cut.size;
   }
   end_run();
-  if (at < bytes.size() && side.outbox.ending() == StreamEnd::None) take_unframed(arrival, bytes.substr(at));
+  if (at < bytes.size()) take_unframed(arrival, bytes.substr(at));
   return bytes.size();
 }
 
@@ -128,15 +130,19 @@ void Conversation::lose_framing(Direction direction, std::string_view why) {
   if (direction == Direction::Upstream && framer_->pairs_replies()) lose_framing(Direction::Downstream, why);
 }
 
-/// Bytes that begin no frame match no rule, but a stall stops them too.
-void Conversation::forward_loose(Direction direction, std::string_view bytes) {
+/// Bytes that begin no frame match no rule, nor does the end of a stream, but a stall stops them too.
+void Conversation::stop_at_stalls(Direction direction) {
   Side& side = sides_[direction];
   for (const Window* stall : rules_.stalls(direction)) {
     // A body whose head the stall has held follows that head.
     if (side.open && side.unframed.empty() && side.open->sequence > stall->opened_at) continue;
     side.outbox.push_gate({.window = stall, .sequence = rules_.frames(), .begins_frame = false});
   }
-  side.forward(bytes);
+}
+
+void Conversation::forward_loose(Direction direction, std::string_view bytes) {
+  stop_at_stalls(direction);
+  sides_[direction].forward(bytes);
 }
 
 void Conversation::Side::forward(std::string_view bytes) {

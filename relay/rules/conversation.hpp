@@ -18,12 +18,14 @@ class Conversation {
   Conversation(std::uint64_t id, Protocol protocol, RuleSet& rules);
 
   void receive(Direction direction, std::string_view bytes, Time now);
-  /// The sender has closed its side.
-  void receive_end(Direction direction, Time now);
+  /// The sender has closed its side, or has reset the connection.
+  void receive_end(Direction direction, Time now, StreamEnd ending = StreamEnd::HalfClose);
 
   /// What may be sent from `outbox(direction)` by now.
   Offer offer(Direction direction, Moment& moment);
   Outbox& outbox(Direction direction) { return sides_[direction].outbox; }
+  /// How much of a frame waits for the rest.
+  [[nodiscard]] size_t partial_size(Direction direction) const { return sides_[direction].partial.size(); }
 
  private:
   /// A frame whose body is still arriving.
@@ -44,6 +46,11 @@ class Conversation {
     /// Why the stream is no longer framed; empty while it is.
     std::string unframed;
 
+    [[nodiscard]] Passage passage() const {
+      return outbox.ending() != StreamEnd::None ? Passage::Lost
+             : forwarded > 0                    ? Passage::Begun
+                                                : Passage::Open;
+    }
     /// Puts in the outbox what of `bytes` is not there already.
     void forward(std::string_view bytes);
   };
@@ -54,6 +61,7 @@ class Conversation {
   void take_body(const Arrival& arrival, const FrameCut& cut, std::string_view bytes);
   void take_unframed(const Arrival& arrival, std::string_view bytes);
   void lose_framing(Direction direction, std::string_view why);
+  void stop_at_stalls(Direction direction);
   void forward_loose(Direction direction, std::string_view bytes);
 
   std::uint64_t id_;

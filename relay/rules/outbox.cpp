@@ -3,6 +3,7 @@
 namespace reproof::relay {
 
 void Outbox::push_gate(Gate gate) {
+  if (ending_ != StreamEnd::None) return;
   gate.position = sent_ + bytes_.size();
   gates_.push_back(gate);
 }

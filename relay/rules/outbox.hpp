@@ -26,7 +26,10 @@ class Outbox {
     std::uint64_t position = 0;
   };
 
-  void push(std::string_view bytes) { bytes_.push(bytes); }
+  /// Nothing can follow an ending.
+  void push(std::string_view bytes) {
+    if (ending_ == StreamEnd::None) bytes_.push(bytes);
+  }
   /// The gate stands before the bytes that are pushed next.
   void push_gate(Gate gate);
   /// The first ending stands.
@@ -41,6 +44,7 @@ class Outbox {
 
   [[nodiscard]] std::uint64_t sent() const { return sent_; }
   [[nodiscard]] size_t size() const { return bytes_.size(); }
+  [[nodiscard]] size_t memory() const { return bytes_.size() + gates_.size() * sizeof(Gate); }
   [[nodiscard]] bool has_gates() const { return !gates_.empty(); }
   [[nodiscard]] bool full() const { return bytes_.size() >= capacity || gates_.size() >= max_gates; }
   [[nodiscard]] StreamEnd ending() const { return ending_; }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "relay/errors.hpp"
+#include "relay/protocols/redaction.hpp"
 #include "relay/scanning.hpp"
 #include "support/text.hpp"
 
@@ -65,7 +66,9 @@ void RuleSet::arm(Rule rule, Time now) {
                       .verb = Pattern(verb),
                       .matches_reply = protocol_ == Protocol::Redis && matches_pattern(verb, "REPLY"),
                       .opened_at = frames_,
+                      .unreliable = bypass_,
                       .wire = wire});
+  if (!bypass_.empty()) mark_wire(windows_.back(), "unframed");
 }
 
 const Window* RuleSet::find(const std::string& name) const {
@@ -85,12 +88,11 @@ void RuleSet::disarm(const Window& window, Time now) {
 }
 
 const FrameDecision& RuleSet::judge(const Arrival& arrival, const FrameCut& frame, std::string_view bytes,
-                                    bool begun) {
+                                    Passage passage) {
   if (frame.subject_unknown) note_unknown_subject(arrival, frame);
   matching_.clear();
   bool acts = false;
   for (Window& window : windows_) {
-    if (window.wire) wire_->count(*window.wire, name_of(arrival.direction), frame.verb, frame.subject);
     if (!matches_but_for_subject(window, arrival.direction, frame) || !window.subject.matches(frame.subject))
       continue;
     ++window.matched;
@@ -100,7 +102,11 @@ const FrameDecision& RuleSet::judge(const Arrival& arrival, const FrameCut& fram
   decision_.fate = Fate::Forwarded;
   decision_.copies = 1;
   decision_.waits_for.clear();
-  if (acts) decide(arrival, begun);
+  if (passage == Passage::Lost) {
+    decision_.fate = Fate::Closed;
+  } else if (acts) {
+    decide(arrival, passage == Passage::Begun);
+  }
 
   if (frames_ < recent_capacity) recent_.emplace_back();
   Record& record = recent_[slot_of(++frames_)];
@@ -110,19 +116,36 @@ const FrameDecision& RuleSet::judge(const Arrival& arrival, const FrameCut& fram
   record.fate = decision_.fate;
   record.verb_size = copy_start(frame.verb, record.text, Record::max_verb);
   record.subject_size = copy_start(frame.subject, record.text + record.verb_size, Record::max_subject);
-  if (timeline_ && timeline_->wants_frames()) {
-    timeline_->add({frames_, arrival.time, arrival.connection, name_of(arrival.direction), frame.verb,
-                    frame.subject, frame.size, name_of(decision_.fate)});
-  }
+  if ((wire_ && !windows_.empty()) || (timeline_ && timeline_->wants_frames())) store(arrival, frame);
 
   for (Window* window : matching_) {
     if (window->matched <= window->rule.keep) keep(*window, frame, bytes);
   }
-  if (!frame.note.empty()) {
-    warn(fmt::format("the server advertises {}; a client that connects there bypasses the relay",
-                     printable(shortened(frame.note, 300))));
-  }
+  if (!frame.note.empty()) note_advertised(frame.note);
   return decision_;
+}
+
+void RuleSet::store(const Arrival& arrival, const FrameCut& frame) {
+  const Redacted stored = redact(protocol_, frame.verb, frame.subject);
+  for (const Window& window : windows_) {
+    if (window.wire) wire_->count(*window.wire, name_of(arrival.direction), stored.verb, stored.subject);
+  }
+  if (timeline_) {
+    timeline_->add({frames_, arrival.time, arrival.connection, name_of(arrival.direction), stored.verb,
+                    stored.subject, frame.size, name_of(decision_.fate)});
+  }
+}
+
+void RuleSet::note_advertised(std::string_view addresses) {
+  const std::string list = replace_all(addresses, "\"", "");
+  const auto is_harmless = [&](std::string_view address) {
+    return std::ranges::any_of(harmless_,
+                               [&](const std::string& own) { return matches_pattern(own, trim(address)); });
+  };
+  if (std::ranges::all_of(split(list, ','), is_harmless)) return;
+  bypass_ = fmt::format("the server advertises {}; a client that connects there bypasses the relay",
+                        printable(shortened(addresses, 300)));
+  note_uncounted(bypass_);
 }
 
 /// The first rule that drops the frame or closes its connection acts alone. Otherwise all act together.
@@ -163,6 +186,7 @@ void RuleSet::keep(Window& window, const FrameCut& frame, std::string_view bytes
   kept.verb = frame.verb;
   kept.subject = frame.subject;
   kept.bytes = bytes;
+  kept.redacted = redact(protocol_, frame.verb, frame.subject).text();
 }
 
 bool RuleSet::intercepts(Direction direction) const {
@@ -204,11 +228,11 @@ void RuleSet::note_unknown_subject(const Arrival& arrival, const FrameCut& frame
   }
 }
 
-void RuleSet::note_uncounted(const std::string& fault) {
+void RuleSet::note_uncounted(const std::string& fault, std::optional<Direction> direction) {
   warn(fault);
   for (Window& window : windows_) {
     mark_wire(window, "unframed");
-    if (window.unreliable.empty()) window.unreliable = fault;
+    if (window.unreliable.empty() && (!direction || window.covers(*direction))) window.unreliable = fault;
   }
 }
 

@@ -47,6 +47,15 @@ struct Arrival {
   Time time;
 };
 
+/// How far a frame can still be acted on.
+enum class Passage {
+  Open,
+  /// Its first bytes have been forwarded already.
+  Begun,
+  /// Its connection closes ahead of it, so it is only counted.
+  Lost,
+};
+
 /// What is to be done with one frame.
 struct FrameDecision {
   Fate fate = Fate::Forwarded;
@@ -72,10 +81,12 @@ class RuleSet {
   /// No stream may still wait for the window.
   void disarm(const Window& window, Time now = {});
 
-  /// Counts a frame and decides its fate. `begun` says that its first bytes have been forwarded already.
-  /// The decision lasts until the next call.
+  /// Counts a frame and decides its fate. The decision lasts until the next call.
   const FrameDecision& judge(const Arrival& arrival, const FrameCut& frame, std::string_view bytes,
-                             bool begun);
+                             Passage passage);
+
+  /// Addresses that a server may advertise with no harm, since they lead to the relay; or `*` for all.
+  void set_harmless_addresses(std::vector<std::string> addresses) { harmless_ = std::move(addresses); }
 
   /// The sequence number of the last frame judged.
   [[nodiscard]] std::uint64_t frames() const { return frames_; }
@@ -87,7 +98,7 @@ class RuleSet {
   /// Bytes passed that the open windows could not count or act on.
   void note_unframed(const Arrival& arrival, std::string_view why);
   /// Frames may have been sent that no open window will see in time.
-  void note_uncounted(const std::string& fault);
+  void note_uncounted(const std::string& fault, std::optional<Direction> direction = {});
   /// A buffer is full, so the open windows count late.
   void note_paused();
   void note_body(std::uint64_t sequence, size_t size);
@@ -116,6 +127,8 @@ class RuleSet {
   };
 
   void decide(const Arrival& arrival, bool begun);
+  void store(const Arrival& arrival, const FrameCut& frame);
+  void note_advertised(std::string_view addresses);
   void note_unknown_subject(const Arrival& arrival, const FrameCut& frame);
   void keep(Window& window, const FrameCut& frame, std::string_view bytes);
   Record* record_of(std::uint64_t sequence);
@@ -131,6 +144,9 @@ class RuleSet {
   /// A ring, once it has grown to `recent_capacity`.
   std::vector<Record> recent_;
   std::vector<std::string> warnings_;
+  std::vector<std::string> harmless_;
+  /// Once a server has advertised a way round the relay, the fault of every window.
+  std::string bypass_;
   std::vector<Window*> matching_;
   FrameDecision decision_;
 };

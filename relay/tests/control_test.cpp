@@ -181,6 +181,20 @@ TEST_CASE("a proxy keeps its connections until it is changed") {
   CHECK(waiting.get().status == 404);
 }
 
+TEST_CASE("as in Toxiproxy, names ignore case, and populate leaves an equal proxy disabled") {
+  const Served relay;
+  relay.poison(R"({"Type": "latency", "Attributes": {"LATENCY": 5}})");
+  relay.poison(R"({"type": "noop", "stream": "UPSTREAM"})");
+  const Json toxics = relay.call("GET /proxies/default/toxics").body;
+  CHECK(toxics[0]["name"].dump() == "\"noop_UPSTREAM\"");
+  CHECK(toxics[1]["attributes"]["latency"].dump() == "5");
+
+  Json proxy = relay.call("PATCH /proxies/default", R"({"Enabled": false})").body;
+  proxy["enabled"] = true;
+  CHECK(relay.call("POST /populate", Json::array({proxy}).dump()).body["proxies"][0]["enabled"].dump() ==
+        "false");
+}
+
 TEST_CASE("toxics reach open connections, and an update loses no data") {
   Served relay("raw");
   auto [client, server] = relay.connect();
@@ -196,6 +210,8 @@ TEST_CASE("toxics reach open connections, and an update loses no data") {
 
   SECTION("reset_peer") {
     relay.poison(R"({"type": "reset_peer"})");
+    CHECK(client.is_silent());
+    server.send("x");
     CHECK(client.ends_in_reset());
   }
   SECTION("timeout") {

@@ -130,16 +130,19 @@ TEST_CASE("held frames reach the server after their client has crashed") {
   client.reset();
   CHECK(server.is_silent());
   rig.relay.disarm("stall");
-  CHECK(server.receive_all() == "last words\n");
+  CHECK(server.receive(11) == "last words\n");
+  CHECK(server.ends_in_reset());
 }
 
 TEST_CASE("close ends both sides after the frames before it") {
   Rig rig;
   auto [client, server] = rig.connect();
   rig.relay.arm({.name = "cut", .action = Action::Close, .verb = "commit"});
+  rig.relay.arm({.name = "behind", .action = Action::Duplicate, .verb = "after"});
   client.send("begin\ncommit\nafter\n");
   CHECK(server.receive_all() == "begin\n");
   CHECK(client.receive_all().empty());
+  CHECK(rig.relay.disarm("behind").frames.at(0).fate == Fate::Closed);
 }
 
 TEST_CASE("a delayed frame arrives no sooner than its delay") {
@@ -169,11 +172,100 @@ TEST_CASE("a full buffer pauses the sender and says so") {
   const RuleStatus full = rig.wait("stall", 16 * 1024);
   CHECK(full.paused);
   CHECK(full.held <= 16 * 1024 + 64);
-  CHECK(rig.relay.disarm("stall").paused);
+  CHECK(rig.relay.status("stall").paused);
+  CHECK_THROWS_WITH(rig.relay.status("all"), Has("stopped the relay reading"));
+  CHECK_THROWS_WITH(rig.relay.disarm("stall"), Has("stopped the relay reading"));
   CHECK((server.receive(text.size()) == text));
   const RuleStatus all = rig.relay.status("all");
   CHECK(all.matched == 20 * 1024);
   CHECK_FALSE(all.paused);
+}
+
+TEST_CASE("a connection that is dropped while it is paused leaves no count") {
+  const Server upstream;
+  Loop loop;
+  Proxy proxy(loop, {.protocol = Protocol::Lines, .upstream = upstream.address()});
+  proxy.enable(true);
+  proxy.arm({.name = "stall", .action = Action::Hold, .keep = 0});
+  Peer client = Peer::connect(proxy.listen().port);
+  const std::string text = numbered_lines(16, 1024);
+  for (int n = 0; n < 2000 && !proxy.status("stall").paused; ++n) client.send(text);
+  proxy.enable(false);
+  CHECK_THROWS_WITH(proxy.status("stall"), Has("closed before all of it was read"));
+}
+
+TEST_CASE("all connections together hold 64 MiB, and lose nothing") {
+  Rig rig;
+  rig.relay.arm({.name = "stall", .action = Action::Hold, .keep = 0});
+  const std::string text = numbered_lines(12 * 64, 16 * 1024);
+  std::vector<Ends> ends;
+  while (ends.size() < 8) ends.push_back(rig.connect());
+  std::vector<std::jthread> senders;
+  senders.reserve(ends.size());
+  for (Ends& each : ends) senders.emplace_back([&] { each.client.send(text); });
+  rig.wait("stall", 63 * 64);
+  while (!rig.relay.status("stall").paused && rig.relay.status("stall").held < 66 * 64) continue;
+  CHECK(ends[0].server.is_silent());
+  CHECK(rig.relay.status("stall").held < 66 * 64);
+  CHECK_THROWS_AS(rig.relay.disarm("stall"), UnreliableCount);
+  std::vector<std::future<bool>> whole;
+  whole.reserve(ends.size());
+  for (Ends& each : ends)
+    whole.push_back(std::async(std::launch::async, [&] { return each.server.receive(text.size()) == text; }));
+  for (std::future<bool>& each : whole) CHECK(each.get());
+}
+
+TEST_CASE("unfinished frames that fill the buffers do not wait for each other") {
+  Rig rig;
+  rig.relay.arm({.name = "slow", .action = Action::Delay, .delay = 1ms, .keep = 0});
+  const std::string line = numbered_lines(1, size_t{15} << 20);
+  std::vector<Ends> ends;
+  while (ends.size() < 8) ends.push_back(rig.connect());
+  std::vector<std::jthread> senders;
+  std::vector<std::future<bool>> whole;
+  for (Ends& each : ends) {
+    senders.emplace_back([&] { each.client.send(line); });
+    whole.push_back(std::async(std::launch::async, [&] { return each.server.receive(line.size()) == line; }));
+  }
+  for (std::future<bool>& each : whole) CHECK(each.get());
+}
+
+TEST_CASE("a reset arrives as a reset, behind the bytes before it") {
+  Rig rig;
+  auto [client, server] = rig.connect();
+  server.send("last\n");
+  server.reset();
+  CHECK(client.receive(5) == "last\n");
+  CHECK(client.ends_in_reset());
+}
+
+TEST_CASE("the end of a stream waits behind a stall that holds no frame") {
+  Rig rig;
+  auto [client, server] = rig.connect();
+  rig.relay.arm({.name = "stall", .action = Action::Hold, .direction = Direction::Upstream});
+  client.half_close();
+  CHECK(server.is_silent());
+  CHECK(rig.relay.disarm("stall").held == 0);
+  CHECK(server.receive_all().empty());
+}
+
+TEST_CASE("no rule has a count once the server has advertised a way round the relay") {
+  const auto [elsewhere, direct] =
+      GENERATE(std::pair(true, false), std::pair(false, false), std::pair(true, true));
+  Server upstream;
+  Relay relay({.protocol = Protocol::Redis, .upstream = upstream.address(), .direct_clients = direct});
+  Ends ends(relay.port(), upstream);
+  relay.arm({.name = "before", .verb = "DEL"});
+  pass(ends.client, ends.server, "GET k\r\n");
+  pass(ends.server, ends.client, "-MOVED 1 " + (elsewhere ? upstream.address() : relay.address()) + "\r\n");
+  relay.arm({.name = "after", .verb = "DEL"});
+  for (const char* rule : {"before", "after"}) {
+    if (elsewhere && !direct) {
+      CHECK_THROWS_WITH(relay.status(rule), Has("bypasses the relay"));
+    } else {
+      CHECK(relay.status(rule).matched == 0);
+    }
+  }
 }
 
 TEST_CASE("a count over garbage fails loudly, and a stall still releases it") {

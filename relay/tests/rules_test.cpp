@@ -159,3 +159,14 @@ TEST_CASE("wire evidence tallies every frame in a window, and flags what it cann
   CHECK(read_wire_windows(dir.path()) ==
         std::vector<WireWindow>{{"broker", "blind", 1, "unframed"}, {"broker", "stall", 1, ""}});
 }
+
+TEST_CASE("rules match a line's payload, and wire files leave it out") {
+  const TempDir dir;
+  RuleSet rules(Protocol::Lines, WireWriter(dir.path(), "p"), TimelineWriter(dir.path(), "p"));
+  rules.arm({.name = "r", .subject = "* word"});
+  Conversation(1, Protocol::Lines, rules).receive(Direction::Upstream, "AUTH word\n", {});
+  rules.flush();
+  CHECK(rules.window("r").kept.at(0).redacted == "AUTH");
+  CHECK(read_wire_tallies(dir.path()) == std::vector<WireTally>{{"p", "r", "upstream", "AUTH", "", 1}});
+  CHECK(read_timeline(dir.path()).at(0).frames.at(0).subject.empty());
+}

@@ -3,7 +3,9 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include "relay/protocols/redis_commands.hpp"
 #include "relay/relay.hpp"
+#include "relay/scanning.hpp"
 #include "relay/tests/programs.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -74,6 +76,33 @@ TEST_CASE("redis-server with redis-cli and redis-benchmark") {
     CHECK(relay.disarm("large").matched == (version.empty() ? 1 : 2));
   }
   CHECK(relay.warnings().empty());
+
+  // Each word is its own number, so that it can be a count of keys too.
+  std::vector<std::string> commands{"XREAD COUNT 1 STREAMS a b 0 0", "XREADGROUP GROUP streams c STREAMS a >",
+                                    "OBJECT ENCODING a", "XGROUP DESTROY a g", "MEMORY USAGE a"};
+  const std::string names = run("redis-cli", "command list");
+  for (const std::string_view name : split_lines(names)) {
+    if (contains(name, "|")) continue;
+    std::string command(name);
+    std::ranges::transform(command, command.begin(), ascii_upper);
+    CAPTURE(command);
+    REQUIRE(find_redis_command(command) != nullptr);
+    for (int word = 1; word <= 8; ++word) commands.push_back(command += " " + std::to_string(word));
+  }
+  write_file(data.path() / "asked", "COMMAND GETKEYS " + join(commands, "\nCOMMAND GETKEYS ") + "\n");
+  const std::string answers = run("redis-cli", "--csv < " + shell_quote((data.path() / "asked").string()));
+  const std::vector<std::string_view> keys = split_lines(answers);
+  REQUIRE(keys.size() == commands.size());
+  size_t compared = 0;
+  for (size_t n = 0; n < keys.size(); ++n) {
+    if (!keys[n].starts_with('"')) continue;
+    const std::vector<std::string_view> words = redis_words(commands[n]);
+    const std::vector<std::string_view> ours = keys_of(*find_redis_command(words[0]), words);
+    CAPTURE(commands[n]);
+    CHECK(join({ours.begin(), ours.end()}, ",") == replace_all(keys[n], "\"", ""));
+    ++compared;
+  }
+  CHECK(compared > 500);
 }
 
 TEST_CASE("PostgreSQL with psql and pgbench") {

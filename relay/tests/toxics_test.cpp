@@ -77,6 +77,16 @@ TEST_CASE("bandwidth is in 1000 bytes a second, and idle time is not saved up") 
   CHECK(line.at(20'500ms, 9000).position == 6000);
 }
 
+TEST_CASE("a bandwidth of 0 passes nothing and saves up nothing, and noop passes all") {
+  Line line({toxic("bandwidth", {})});
+  line.at(0ms, 5000);
+  CHECK(line.at(1h, 5000, StreamEnd::HalfClose).position == 0);
+  line.set({toxic("bandwidth", {{"rate", 1}})});
+  CHECK(line.at(2h, 5000).position == 0);
+  line.set({toxic("noop", {}, "other")});
+  CHECK(line.at(2h, 5000).position == 5000);
+}
+
 TEST_CASE("slow_close delays only the end") {
   Line line({toxic("slow_close", {{"delay", 100}})});
   CHECK(line.at(50ms, 10, StreamEnd::HalfClose).position == 10);
@@ -84,11 +94,12 @@ TEST_CASE("slow_close delays only the end") {
   CHECK(line.at(150ms, 10, StreamEnd::HalfClose).ending == StreamEnd::HalfClose);
 }
 
-TEST_CASE("timeout discards, and closes when it is due or removed") {
+TEST_CASE("timeout discards, and closes when the data has paused or it is removed") {
   Line timed({toxic("timeout", {{"timeout", 100}})});
   CHECK(timed.at(0ms, 10).discard);
-  CHECK(timed.at(99ms, 10).ending == StreamEnd::None);
-  CHECK(timed.at(100ms, 10).ending == StreamEnd::Close);
+  CHECK(timed.at(50ms, 20).ending == StreamEnd::None);
+  CHECK(timed.at(149ms, 20).ending == StreamEnd::None);
+  CHECK(timed.at(150ms, 20).ending == StreamEnd::Close);
 
   Line endless({toxic("timeout", {})});
   endless.at(0ms, 10);
@@ -99,7 +110,12 @@ TEST_CASE("timeout discards, and closes when it is due or removed") {
   CHECK(last.discard);
 }
 
-TEST_CASE("reset_peer passes nothing and then resets") {
+TEST_CASE("reset_peer passes nothing and resets a time after the first byte") {
+  Line idle({toxic("reset_peer", {})});
+  CHECK(idle.at(0ms, 0).ending == StreamEnd::None);
+  CHECK(idle.at(24h, 0).ending == StreamEnd::None);
+  CHECK(idle.at(24h, 0, StreamEnd::HalfClose).ending == StreamEnd::Reset);
+
   Line line({toxic("reset_peer", {{"timeout", 100}})});
   CHECK(line.at(0ms, 10).position == 0);
   CHECK(line.at(99ms, 10, StreamEnd::HalfClose).ending == StreamEnd::None);
@@ -147,10 +163,10 @@ TEST_CASE("toxicity is a chance for each connection, and a toxic keeps to its st
   CHECK(std::abs(affected(0.3, Direction::Downstream) - 300) < 60);
 }
 
-TEST_CASE("a latency behind a timeout cannot keep a busy connection open") {
+TEST_CASE("a latency behind a timeout that is due cannot keep the connection open") {
   Line line({toxic("timeout", {{"timeout", 100}}, "a"), toxic("latency", {{"latency", 100}}, "b")});
   line.at(0ms, 10);
-  line.at(90ms, 20);
+  line.at(100ms, 10);
   line.at(150ms, 30);
   CHECK(line.at(200ms, 40).ending == StreamEnd::Close);
 }

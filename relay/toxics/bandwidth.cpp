@@ -4,17 +4,22 @@ namespace reproof::relay {
 namespace {
 
 /// A byte passes once the time that it takes has gone by. An idle connection saves up nothing.
+/// At a rate of 0 nothing passes, which is how Testcontainers cuts a link.
 class Bandwidth final : public Effect {
  public:
   Offer narrow(Offer offer, std::uint64_t passed, const Attributes& attributes, Moment& moment,
                Random& /*random*/) override {
     using Milliseconds = std::chrono::duration<double, std::milli>;
-    // 1000 bytes a second is a byte a millisecond. As in Toxiproxy, 0 is no limit.
+    // 1000 bytes a second is a byte a millisecond.
     const auto rate = static_cast<double>(attributes.at("rate"));
+    if (rate == 0) {
+      backlog_ = false;
+      return offer.up_to(passed);
+    }
     if (backlog_) credit_ += Milliseconds(moment.now - last_).count() * rate;
     last_ = moment.now;
     const auto waiting = static_cast<double>(offer.position - passed);
-    backlog_ = rate > 0 && credit_ < waiting;
+    backlog_ = credit_ < waiting;
     if (!backlog_) {
       credit_ = 0;
       return offer;

@@ -5,14 +5,14 @@
 namespace reproof::relay {
 namespace {
 
-/// Passes nothing, and resets the connection after a time.
+/// Passes nothing, and resets the connection a time after the first byte, or the end of the stream.
 class ResetPeer final : public Effect {
  public:
   Offer narrow(Offer offer, std::uint64_t passed, const Attributes& attributes, Moment& moment,
                Random& /*random*/) override {
-    if (!start_) start_ = moment.now;
-    const bool due = moment.reached(*start_ + duration_of(attributes, "timeout"));
-    return {passed, due ? StreamEnd::Reset : StreamEnd::None, offer.discard};
+    if (!start_ && (offer.position > passed || offer.ending != StreamEnd::None)) start_ = moment.now;
+    const bool due = start_ && moment.reached(*start_ + duration_of(attributes, "timeout"));
+    return {passed, due ? StreamEnd::Reset : StreamEnd::None, due || offer.discard};
   }
 
  private:

@@ -6,9 +6,9 @@
 namespace reproof::relay {
 
 const ToxicType& toxic_type(std::string_view name) {
-  static const std::vector<ToxicType> types{bandwidth_toxic(),  latency_toxic(), limit_data_toxic(),
-                                            reset_peer_toxic(), slicer_toxic(),  slow_close_toxic(),
-                                            timeout_toxic()};
+  static const std::vector<ToxicType> types{bandwidth_toxic(),  latency_toxic(),    limit_data_toxic(),
+                                            noop_toxic(),       reset_peer_toxic(), slicer_toxic(),
+                                            slow_close_toxic(), timeout_toxic()};
   std::vector<std::string> names;
   for (const ToxicType& type : types) {
     if (type.name == name) return type;

@@ -64,6 +64,7 @@ std::int64_t spread(std::int64_t range, Random& random);
 ToxicType bandwidth_toxic();
 ToxicType latency_toxic();
 ToxicType limit_data_toxic();
+ToxicType noop_toxic();
 ToxicType reset_peer_toxic();
 ToxicType slicer_toxic();
 ToxicType slow_close_toxic();

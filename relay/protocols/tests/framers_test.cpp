@@ -21,7 +21,9 @@ std::string unframeable(Protocol protocol, const Script& script) {
 
 std::vector<std::string> warnings_of(Protocol protocol, const Script& script) {
   std::vector<std::string> warnings;
-  CHECK_FALSE(replay(protocol, script, {.warnings = &warnings}).unframed);
+  const bool has_no_count = replay(protocol, script, {.warnings = &warnings}).unframed;
+  CHECK(has_no_count == !warnings.empty());
+  for (const std::string& warning : warnings) CHECK_THAT(warning, Has("the server advertises"));
   return warnings;
 }
 

@@ -92,3 +92,26 @@ TEST_CASE("HTTP: unanswered requests may hold 64 MiB") {
   for (int n = 0; n < 65; ++n) REQUIRE_THAT(http.up(request), Has("GET /a"));
   CHECK(http.up(request) == "!too many requests are unanswered");
 }
+
+TEST_CASE("HTTP: what follows a refused 100-continue cannot be framed") {
+  Cutter http(Protocol::Http);
+  http.up(put("Expect: 100-Continue\r\nContent-Length: 2"));
+  const std::string refusal = "HTTP/1.1 417 No\r\nContent-Length: 0\r\n\r\n";
+  SECTION("refused") {
+    http.down("HTTP/1.1 103 Hints\r\n\r\n" + refusal);
+    CHECK_THAT(http.up("GET / HTTP/1.1\r\n\r\n"), Has("!after a refused 100-continue"));
+  }
+  SECTION("allowed first") {
+    http.down("HTTP/1.1 100 Continue\r\n\r\n" + refusal);
+    CHECK(http.up("ab") == "+2");
+  }
+  SECTION("begun first") {
+    http.up("a");
+    http.down(refusal);
+    CHECK(http.up("b") == "+1");
+  }
+}
+
+TEST_CASE("HTTP: a redirect's password is not part of its address") {
+  CHECK(down("HTTP/1.1 302 Found\r\nLocation: http://me:word@b/\r\n\r\n") == "302 @b");
+}

@@ -9,6 +9,10 @@ namespace {
 const char* const not_postgres = "!the bytes are not a PostgreSQL message (TLS?)";
 const std::string version3 = "\0\3\0\0"s;
 const auto message = postgres_message;
+const std::string ready = message("Z", "I");
+const std::string parsed = message("1", "");
+const std::string sync_message = message("S", "");
+const std::string run = message("B", "\0s\0"s) + message("E", "\0"s) + sync_message;
 
 std::string up(const std::string& bytes) { return Cutter(Protocol::Postgres).up(bytes); }
 std::string down(const std::string& bytes) { return Cutter(Protocol::Postgres).down(bytes); }
@@ -16,8 +20,12 @@ std::string down(const std::string& bytes) { return Cutter(Protocol::Postgres).d
 Cutter started() {
   Cutter postgres(Protocol::Postgres);
   postgres.up(message("", version3));
+  postgres.down(ready);
   return postgres;
 }
+
+std::string parse(const std::string& sql) { return message("P", "s\0"s + sql + '\0'); }
+std::string query(const std::string& sql) { return message("Q", sql + '\0'); }
 
 }  // namespace
 
@@ -58,24 +66,56 @@ TEST_CASE("PostgreSQL: a request for encryption is answered by one byte or an er
              Has("EncryptionResponse, !the stream is encrypted"));
 }
 
-TEST_CASE("PostgreSQL: a statement's name stands for its latest SQL, until it is closed") {
+TEST_CASE("PostgreSQL: a statement's name stands for the SQL that the server accepted") {
   Cutter postgres = started();
-  const std::string run = message("B", "\0s\0"s) + message("E", "\0"s);
-  postgres.up(message("C", "Ss\0"s) + message("P", "s\0old\0"s) + message("P", "s\0new\0"s));
-  CHECK(postgres.up(run) == "Bind, Execute new");
-  CHECK(postgres.up(message("C", "Ss\0"s) + run) == "Close, Bind, Execute");
+  CHECK(postgres.up(parse("old") + run) == "Parse old, Bind, Execute old, Sync");
+  postgres.down(parsed + ready);
+
+  SECTION("until it is closed") {
+    CHECK(postgres.up(message("C", "Ss\0"s) + run) == "Close, Bind, Execute ?, Sync");
+    CHECK(postgres.up(parse("new") + run) == "Parse new, Bind, Execute new, Sync");
+  }
+  SECTION("and not for one that it refused") {
+    postgres.up(parse("new") + sync_message);
+    CHECK(postgres.up(run) == "Bind, Execute ?, Sync");
+    postgres.down(message("E", "\0"s) + ready);
+    CHECK(postgres.up(run) == "Bind, Execute old, Sync");
+  }
+  SECTION("nor for one that a rule dropped") {
+    postgres.up(parse("new"));
+    postgres.drop_last_request();
+    CHECK(postgres.up(run) == "Bind, Execute old, Sync");
+  }
+  SECTION("until SQL takes the name") {
+    postgres.up(
+        query(GENERATE("deallocate prepare S", "DISCARD ALL", "DO $$ BEGIN EXECUTE 'DEALLOCATE s'; END $$")));
+    postgres.up(query("PREPARE s AS SELECT 1"));
+    CHECK(postgres.up(run) == "Bind, Execute ?, Sync");
+    CHECK(postgres.up(parse("new") + run) == "Parse new, Bind, Execute ?, Sync");
+  }
+  SECTION("whatever SQL does to other names") {
+    postgres.up(query("DEALLOCATE \"S\"; SELECT 'DISCARD ALL'"));
+    CHECK(postgres.up(run) == "Bind, Execute old, Sync");
+  }
 }
 
-TEST_CASE("PostgreSQL: statements and portals may each hold 64 MiB of SQL") {
+TEST_CASE("PostgreSQL: a cursor that SQL declares is not the portal that had its name") {
+  Cutter postgres = started();
+  postgres.up(parse("old") + message("B", "c\0s\0"s) + query("DECLARE c CURSOR FOR SELECT 1"));
+  CHECK(postgres.up(message("E", "c\0"s)) == "Execute ?");
+}
+
+TEST_CASE("PostgreSQL: statements and portals may hold 64 MiB of SQL") {
   const bool portals = GENERATE(false, true);
   Cutter postgres = started();
-  std::string parse = message("P", "s\0"s + std::string(size_t{1} << 20, 'x') + '\0');
-  postgres.up(parse);
-  const char end = portals ? '0' + 64 : '0' + 63;
+  std::string large = parse(std::string(size_t{1} << 20, 'x'));
+  postgres.up(large);
+  // A statement is held twice, as it was proposed and as it awaits its answer or was accepted.
+  const char end = portals ? '0' + 62 : '0' + 31;
   for (char name = '0'; name < end; ++name) {
-    parse[5] = name;
-    const std::string cut = portals ? postgres.up(message("B", name + "\0s\0"s)) : postgres.up(parse);
+    large[5] = name;
+    const std::string cut = portals ? postgres.up(message("B", name + "\0s\0"s)) : postgres.up(large);
     REQUIRE_THAT(cut, Has(portals ? "Bind" : "Parse"));
   }
-  CHECK(postgres.up(message("S", "")) == "!too many statements are prepared");
+  CHECK(postgres.up(sync_message) == "!too many statements are prepared");
 }

@@ -63,6 +63,17 @@ TEST_CASE("Redis: the subject is the first key, if there is one") {
   CHECK(reply_to("\r\n*0\r\nGET a", ":1") == "reply a");
 }
 
+TEST_CASE("Redis: a key is found behind counts and options") {
+  CHECK(up("MSETEX 1 a v EX 5\r\nEVAL x 00 a\r\nXREADGROUP GROUP streams c STREAMS a >\r\n") ==
+        "MSETEX a, EVAL, XREADGROUP a");
+  CHECK(up(resp_command({"MIGRATE", "h", "1", "", "0", "9", "AUTH", "keys", "KEYS", "a"})) == "MIGRATE a");
+}
+
+TEST_CASE("Redis: the key of an unknown command, or behind quotes, is unknown") {
+  CHECK(up("MY.COMMAND a\r\nSET \"a b\" 1\r\nSET a \"b\"\r\n") == "MY.COMMAND a ?, SET \"a ?, SET a");
+  CHECK(reply_to("MY.COMMAND a", ":1") == "reply ?");
+}
+
 TEST_CASE("Redis: replies lose their subjects once they need not follow requests") {
   CHECK(reply_to("CLIENT REPLY SKIP\r\nGET a", ":1") == "reply ?");
   CHECK(reply_to("CLIENT ID\r\nGET a", ":1\r\n:2") == "reply, reply a");
