@@ -1,10 +1,10 @@
 reproof_library(scan
   SOURCES emit.cpp scan.cpp scope.cpp
-  PUBLIC reproof::runner
+  PUBLIC reproof::toolchains reproof::runner
   PRIVATE nlohmann_json::nlohmann_json)
 
 reproof_tests(scan
-  SOURCES tests/command_test.cpp tests/shortcuts_test.cpp tests/strategies_test.cpp
+  SOURCES tests/command_test.cpp tests/evidence_test.cpp tests/shortcuts_test.cpp tests/strategies_test.cpp
   LIBRARIES reproof::scan reproof_samples nlohmann_json::nlohmann_json)
 if(REPROOF_TESTS)
   add_subdirectory(tests/suites)

@@ -10,6 +10,7 @@
 #include "mutator/languages/c/compile_database.hpp"
 #include "mutator/languages/languages.hpp"
 #include "project/git/changed_lines.hpp"
+#include "project/toolchains/cmake_build.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -44,10 +45,11 @@ SuiteCommands suite_commands_for(const Project& project, const fs::path& build_d
                 " is not a CMake build folder, so say how to build and test with --build "
                 "and --command");
   }
-  const std::string folder =
-      shell_quote((is_inside ? build_dir.lexically_relative(project.root) : build_dir).string());
+  const fs::path shown = is_inside ? build_dir.lexically_relative(project.root) : build_dir;
+  const std::string folder = shell_quote(shown.string());
   SuiteCommands commands{
-      .build = options.build.value_or(fmt::format("cmake --build {} -j {}", folder, options.run.jobs)),
+      .build = options.build ? *options.build
+                             : fmt::format("{} -j {}", cmake_build_line(build_dir, shown), options.run.jobs),
       .command =
           options.command.value_or("ctest --test-dir " + folder + " --output-on-failure --no-tests=error")};
   if (trim(commands.command).empty()) throw Error("--command is empty; give the line that runs the suite");

@@ -41,7 +41,7 @@ std::vector<std::string> list_files(const Project& project, NestedCheckouts nest
 
 std::vector<std::string> list_regular_files(const Project& project,
                                             const std::function<bool(const fs::path&)>& is_wanted) {
-  std::vector<std::string> files = list_files(project, NestedCheckouts::LeftOut);
+  std::vector<std::string> files = list_files(project, NestedCheckouts::Entered);
   std::erase_if(files, [&](const std::string& file) {
     return !is_wanted(file) || !fs::is_regular_file(fs::symlink_status(project.root / file));
   });

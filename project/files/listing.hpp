@@ -15,7 +15,7 @@ enum class NestedCheckouts { Entered, LeftOut };
 /// The files and links that git does not ignore. Without git, or in a folder that it ignores, all of them.
 std::vector<std::string> list_files(const Project& project, NestedCheckouts nested);
 
-/// The wanted ones among those of the project's own checkout, without links.
+/// The wanted ones among those, with submodules and without links.
 std::vector<std::string> list_regular_files(const Project& project,
                                             const std::function<bool(const fs::path&)>& is_wanted);
 

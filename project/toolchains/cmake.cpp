@@ -4,6 +4,7 @@
 #include <map>
 
 #include "project/files/listing.hpp"
+#include "project/toolchains/cmake_build.hpp"
 #include "project/toolchains/detection.hpp"
 #include "support/ascii.hpp"
 #include "support/text.hpp"
@@ -103,7 +104,8 @@ std::optional<Toolchain> detect_cmake(const fs::path& root) {
       configure += " " + argument.substr(0, value) + shell_quote(argument.substr(value));
     }
   }
-  const std::string build = "cmake --build " + folder;
+  const std::string build =
+      cmake_build_line(root / configured.value_or("build"), configured.value_or("build"));
   return Toolchain{.languages = {SourceLanguage::C, SourceLanguage::Cpp},
                    .setup = configure,
                    .build = configured

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "mutator/languages/c/compiler_macros.hpp"
 #include "project/file_kinds.hpp"
 #include "support/error.hpp"
 #include "support/shell_words.hpp"
@@ -76,14 +77,20 @@ bool changes_meaning(const std::string& flag) {
                                                            "signed-char",
                                                            "unsigned-char",
                                                            "sized-deallocation",
-                                                           "aligned-new"};
+                                                           "aligned-new",
+                                                           "gnu-keywords",
+                                                           "asm",
+                                                           "blocks",
+                                                           "dollars-in-identifiers",
+                                                           "trigraphs",
+                                                           "wrapv"};
   if (flag.starts_with("-f")) return features.contains(flag.substr(flag.starts_with("-fno-") ? 5 : 2));
   for (const char* prefix : {"-std=", "--std=", "-stdlib=", "-O", "-nostdinc", "--target=",
                              "--gcc-toolchain=", "-march=", "-msse", "-mssse", "-mavx", "-mbmi"}) {
     if (flag.starts_with(prefix)) return true;
   }
-  static const std::set<std::string> others{"-ansi", "-pthread", "-m32",     "-m64",    "-maes",
-                                            "-mfma", "-mpopcnt", "-mpclmul", "-mlzcnt", "-mf16c"};
+  static const std::set<std::string> others{"-ansi", "-trigraphs", "-pthread", "-m32",    "-m64",  "-maes",
+                                            "-mfma", "-mpopcnt",   "-mpclmul", "-mlzcnt", "-mf16c"};
   return others.contains(flag);
 }
 
@@ -131,14 +138,48 @@ void keep(const ValueFlag& flag, const std::string& value, const fs::path& direc
   }
 }
 
-std::optional<Unit> read_entry(const nlohmann::json& entry, const fs::path& base) {
+struct SortedArguments {
+  Words kept;
+  Words dropped;
+};
+
+SortedArguments sort_arguments(const Words& command, const fs::path& directory) {
+  constexpr int deepest_response_file = 8;
+  Words words;
+  expand_response_files(command, directory, deepest_response_file, words);
+  std::erase(words, "-Xclang");
+  if (words.empty()) return {.kept = {"cc"}};
+  std::size_t at = compiler_index(words);
+  Words kept{words[at]};
+  Words dropped;
+  while (++at < words.size()) {
+    const std::string& word = words[at];
+    const auto* flag =
+        std::ranges::find_if(value_flags, [&](const ValueFlag& f) { return word.starts_with(f.name); });
+    if (flag == std::end(value_flags)) {
+      (changes_meaning(word) ? kept : dropped).push_back(word);
+    } else if (word != flag->name) {
+      keep(*flag, word.substr(flag->name.size() + (word.starts_with("--sysroot=") ? 1 : 0)), directory, kept);
+    } else if (at + 1 < words.size()) {
+      keep(*flag, words[++at], directory, kept);
+    }
+  }
+  return {kept, dropped};
+}
+
+std::optional<Unit> read_entry(const nlohmann::json& entry, const fs::path& base, CompilerMacros& macros) {
   const fs::path directory = base / entry.at("directory").get<std::string>();
   const fs::path file = fs::weakly_canonical(directory / entry.at("file").get<std::string>());
   if (!is_c_family(file)) return std::nullopt;
   const Words command = entry.contains("arguments") ? entry.at("arguments").get<Words>()
                                                     : shell_words(entry.at("command").get<std::string>());
   if (command.empty()) throw Error("the command for " + file.string() + " is empty");
-  return Unit{file, parser_arguments(command, directory)};
+  auto [kept, dropped] = sort_arguments(command, directory);
+  const Words& defined =
+      macros.arguments_for(kept, dropped, file.extension() == ".c" && !contains(kept.front(), "++"));
+  // Ahead of the command's own, which override them.
+  kept.insert(kept.begin() + 1, defined.begin(), defined.end());
+  return Unit{file, kept};
 }
 
 }  // namespace
@@ -162,12 +203,13 @@ std::vector<Unit> load_compile_database(const fs::path& file) {
   const std::string text = read_file(file);
   std::set<Unit> units;
   std::size_t number = 0;
+  CompilerMacros macros;
   try {
     const auto entries = nlohmann::json::parse(text);
     if (!entries.is_array()) throw Error("it is not a list");
     for (const auto& entry : entries) {
       ++number;
-      if (auto unit = read_entry(entry, file.parent_path())) units.insert(std::move(*unit));
+      if (auto unit = read_entry(entry, file.parent_path(), macros)) units.insert(std::move(*unit));
     }
   } catch (const std::exception& fault) {
     std::string_view cause = fault.what();
@@ -179,26 +221,7 @@ std::vector<Unit> load_compile_database(const fs::path& file) {
 }
 
 std::vector<std::string> parser_arguments(const Words& command, const fs::path& directory) {
-  constexpr int deepest_response_file = 8;
-  Words words;
-  expand_response_files(command, directory, deepest_response_file, words);
-  std::erase(words, "-Xclang");
-  if (words.empty()) return {"cc"};
-  std::size_t at = compiler_index(words);
-  Words kept{words[at]};
-  while (++at < words.size()) {
-    const std::string& word = words[at];
-    const auto* flag =
-        std::ranges::find_if(value_flags, [&](const ValueFlag& f) { return word.starts_with(f.name); });
-    if (flag == std::end(value_flags)) {
-      if (changes_meaning(word)) kept.push_back(word);
-    } else if (word != flag->name) {
-      keep(*flag, word.substr(flag->name.size() + (word.starts_with("--sysroot=") ? 1 : 0)), directory, kept);
-    } else if (at + 1 < words.size()) {
-      keep(*flag, words[++at], directory, kept);
-    }
-  }
-  return kept;
+  return sort_arguments(command, directory).kept;
 }
 
 }  // namespace reproof::scan
