@@ -2,7 +2,7 @@ add_executable(reproof
   add.cpp
   check.cpp
   command.cpp
-  completion.cpp
+  completion.cpp confinement_options.cpp
   doctor.cpp
   gate.cpp
   grading.cpp

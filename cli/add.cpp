@@ -5,6 +5,7 @@
 #include <array>
 
 #include "cli/commands.hpp"
+#include "cli/confinement_options.hpp"
 #include "cli/grading.hpp"
 #include "cli/project_options.hpp"
 #include "commands/authoring/candidate_cells.hpp"
@@ -105,7 +106,8 @@ void check_flags(const Arguments& arguments) {
 ExitCode add(const Arguments& arguments) {
   const Location location = parse_location(arguments.text("guard").value_or(""));
   check_flags(arguments);
-  const RunOptions options = trial_options(arguments);
+  RunOptions options = trial_options(arguments);
+  options.plan.confinement = confinement_of(arguments);
   const Project project = chosen_project(arguments);
   catch_stop_signals();
   TerminalProgress notices(STDERR_FILENO, Terminal());
@@ -145,7 +147,7 @@ ExitCode add(const Arguments& arguments) {
 
 Subcommand add_command() {
   return {"add", "Break the guard on a line, see which checks go red, and add the cell",
-          with_trial_options({
+          with_trial_options(with_confinement_options({
               {"guard", "FILE:LINE",
                "The guard, from the project's root. A further :COLUMN picks one of several"},
               {"--fixture", "FIXTURE", "Default: the only one, or the only one with a cell in that file"},
@@ -157,7 +159,7 @@ Subcommand add_command() {
               {"--command", "LINE", "A command for this cell alone"},
               {"--build", "LINE", "A build step for this cell alone"},
               {"--no-run", "", "Add the cell unproved, for a check that is yet to be written"},
-          }),
+          })),
           add};
 }
 

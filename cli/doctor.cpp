@@ -5,6 +5,8 @@
 #include "mutator/languages/c/parser.hpp"
 #include "project/git/status.hpp"
 #include "reports/terminal.hpp"
+#include "runner/supervisor/system_calls.hpp"
+#include "runner/workspace/confinement.hpp"
 #include "runner/workspace/journal.hpp"
 #include "runner/workspace/overlay.hpp"
 #include "runner/workspace/overlay_support.hpp"
@@ -13,13 +15,28 @@
 namespace reproof::cli {
 namespace {
 
-std::string isolation_of(const Project& project) {
+/// Empty if overlays work.
+std::string why_no_overlays(const Project& project, bool is_confined) {
   try {
-    make_overlay_workspace(project, Plan(), 1);
-    return "overlay";
+    make_overlay_workspace(project, {.confinement = {.is_on = is_confined}}, 1);
+    return "";
   } catch (const OverlayRefused& why) {
-    return std::string("in-place, one cell at a time: ") + why.what();
+    return why.what();
   }
+}
+
+std::string isolation_of(const Project& project) {
+  const std::string why = why_no_overlays(project, false);
+  if (why.empty()) return "overlay";
+  return (can_hold_calls() ? "copy, or in-place for a suite that names the real tree: "
+                           : "in-place, one cell at a time: ") +
+         why;
+}
+
+std::string confinement_state(const Project& project) {
+  if (why_no_overlays(project, true).empty()) return "by namespaces";
+  const std::string why = why_no_landlock();
+  return why.empty() ? "by Landlock" : "no, so scan, init and add need --unconfined: " + why;
 }
 
 std::string libclang_state() {
@@ -38,6 +55,7 @@ ExitCode doctor(const Arguments& arguments) {
   row("project", project.root);
   row("revision", read_revision(project).commit.value_or("none"));
   row("isolation", isolation_of(project));
+  row("confined", confinement_state(project));
   row("cores", std::to_string(usable_cores()));
   row("libclang", libclang_state());
   const fs::path journal = journal_place(project).file;

@@ -26,8 +26,9 @@ Isolation isolation_option(const Arguments& arguments) {
   const std::string name = arguments.text("--isolation").value_or("auto");
   if (name == "auto") return Isolation::Auto;
   if (name == "overlay") return Isolation::Overlay;
+  if (name == "copy") return Isolation::Copy;
   if (name == "in-place") return Isolation::InPlace;
-  throw Error("--isolation takes auto, overlay or in-place, not \"" + name + "\"");
+  throw Error("--isolation takes auto, overlay, copy or in-place, not \"" + name + "\"");
 }
 
 }  // namespace
@@ -37,9 +38,9 @@ std::vector<Option> with_trial_options(std::vector<Option> own) {
                             cwd_option(),
                             {"--isolation",
                              "MODE",
-                             "auto, overlay or in-place (default: auto)",
+                             "auto, overlay, copy or in-place (default: auto)",
                              false,
-                             {"auto", "overlay", "in-place"}},
+                             {"auto", "overlay", "copy", "in-place"}},
                             {"--timeout", "TIME",
                              "For one run of the suite, as 700, 30s or 5m (default: from the baseline)"},
                             {"--repeat", "N", "Run the baseline and each cell N times, to expose flakiness"},

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "cli/confinement_options.hpp"
 #include "cli/grading.hpp"
 #include "cli/project_options.hpp"
 #include "commands/authoring/candidate_cells.hpp"
@@ -91,6 +92,7 @@ ExitCode add_first_cell(const CellTrials& trials, const Toolchain& toolchain, co
 ExitCode init(const Arguments& arguments) {
   const Project project = chosen_project(arguments);
   RunOptions options = trial_options(arguments);
+  options.plan.confinement = confinement_of(arguments);
   options.probe = false;
   const std::string folder = project.root.filename().string();
   const fs::path fixture = arguments.text("fixture").value_or(
@@ -112,14 +114,14 @@ ExitCode init(const Arguments& arguments) {
 Subcommand init_command() {
   return {
       "init", "Start a fixture for this project, with a first cell that is KILLED",
-      with_trial_options({
+      with_trial_options(with_confinement_options({
           {"fixture", "FIXTURE", "The file to create (default: FOLDER.mutations.json)"},
           {"--kind", "NAME", join(toolchain_names(), ", ") + " (default: the first of these that is found)",
            false, toolchain_names()},
           {"--command", "LINE", "The suite's command, in place of detection"},
           {"--build", "LINE", "The build step"},
           {"--no-run", "", "Run nothing, and leave the first cell to add"},
-      }),
+      })),
       init};
 }
 

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "cli/commands.hpp"
+#include "cli/confinement_options.hpp"
 #include "cli/grading.hpp"
 #include "cli/project_options.hpp"
 #include "commands/scan/emit.hpp"
@@ -41,6 +42,7 @@ ScanOptions scan_options(const Arguments& arguments) {
                       .only_list = arguments.has("--list"),
                       .min_score = min_score_option(arguments)};
   options.run.activation = strategy_option(arguments);
+  options.run.plan.confinement = confinement_of(arguments);
   options.run.whole_suite = arguments.has("--whole-suite");
   if (options.only_list && arguments.has("--emit-fixture"))
     throw Error("--emit-fixture needs killed mutants, and --list runs none; give one of the two");
@@ -52,7 +54,7 @@ std::string scan_rerun_line(const Arguments& arguments, const CellResult& cell) 
   return "reproof scan " + shell_quote(cell.file) + " --only " + cell.id +
          as_given(arguments, {"--cwd", "--build-dir", "--build", "--command", "--operators", "--strategy",
                               "--isolation", "--timeout", "--repeat"}) +
-         flag_as_given(arguments, "--whole-suite");
+         flag_as_given(arguments, "--whole-suite") + confinement_as_given(arguments);
 }
 
 ExitCode run_scan(const Arguments& arguments) {
@@ -77,7 +79,7 @@ ExitCode run_scan(const Arguments& arguments) {
 
 Subcommand scan_command() {
   return {"scan", "Find the guards of C and C++ code, and grade them",
-          with_grading_options({
+          with_grading_options(with_confinement_options({
               {"paths", "PATH", "Default: the project without tests, generated and third-party code", true},
               {"-p,--build-dir", "DIR", "The folder of compile_commands.json (default: search for it)"},
               {"--build", "LINE", "The build step (default: cmake --build DIR)"},
@@ -95,7 +97,7 @@ Subcommand scan_command() {
               {"--list", "", "Show the mutants, and build nothing"},
               {"--emit-fixture", "FILE", "Write the killed mutants as a fixture"},
               {"--min-score", "PERCENT", "Pass with survivors, if the score reaches this"},
-          }),
+          })),
           run_scan};
 }
 

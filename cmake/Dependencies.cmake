@@ -16,6 +16,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
+pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET libseccomp>=2.5)
 
 if(REPROOF_FIXTURES)
   pkg_check_modules(FIXTURE_CLIENTS QUIET libnats libmongoc-1.0)

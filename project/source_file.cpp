@@ -30,8 +30,13 @@ Descriptor open_for_writing(const fs::path& file) {
 
 void overwrite_source(const fs::path& file, std::string_view bytes, FileTime mtime, Durability durability) {
   const Descriptor handle = open_for_writing(file);
-  // Cutting comes last, so that the file is never empty.
-  if (!handle || !write_all(handle.get(), bytes) ||
+  // The space comes first, so that a full disk tears nothing, and cutting last, so that the file is never
+  // empty.
+  const auto has_room = [&] {
+    return ::fallocate(handle.get(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(bytes.size())) == 0 ||
+           errno != ENOSPC;
+  };
+  if (!handle || !has_room() || !write_all(handle.get(), bytes) ||
       ::ftruncate(handle.get(), static_cast<off_t>(bytes.size())) != 0) {
     throw_errno("cannot write " + file.string());
   }

@@ -17,6 +17,20 @@ bool try_lock(const Descriptor& handle, int kind) {
   return false;
 }
 
+/// Each is a shared lock on that byte of a folder. Unlike `flock`, no other program takes these on /tmp or
+/// $HOME.
+enum class RunMark { Here, ExclusiveHere, Below, ExclusiveBelow };
+
+void set_mark(const Descriptor& folder, RunMark mark) {
+  struct flock range{.l_type = F_RDLCK, .l_start = static_cast<off_t>(mark), .l_len = 1};
+  ::fcntl(folder.get(), F_OFD_SETLK, &range);
+}
+
+bool has_others_mark(const Descriptor& folder, RunMark mark) {
+  struct flock range{.l_type = F_WRLCK, .l_start = static_cast<off_t>(mark), .l_len = 1};
+  return ::fcntl(folder.get(), F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+}
+
 }  // namespace
 
 TreeLock::TreeLock(Project project, const Notify& notify)
@@ -35,6 +49,31 @@ TreeLock::TreeLock(Project project, const Notify& notify)
     }
     wait_readable(stop_signal_fd(), std::chrono::milliseconds(20));
   }
+  announce(false);
+}
+
+/// Each run sets its marks before it looks for another's, so of two that meet, at least one gives way.
+void TreeLock::announce(bool is_exclusive) {
+  std::vector<Descriptor> folders;
+  std::vector<fs::path> paths{project_.top};
+  while (paths.back() != paths.back().parent_path()) paths.push_back(paths.back().parent_path());
+  for (const fs::path& path : paths) {
+    const bool is_top = path == project_.top;
+    const Descriptor& folder = folders.emplace_back(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    set_mark(folder, is_top ? RunMark::Here : RunMark::Below);
+    if (is_exclusive) set_mark(folder, is_top ? RunMark::ExclusiveHere : RunMark::ExclusiveBelow);
+  }
+  folders_ = std::move(folders);
+  if (has_others_mark(folders_.front(), is_exclusive ? RunMark::Below : RunMark::ExclusiveBelow))
+    throw Error(
+        "another reproof run is using a project inside " + project_.top.string() + "; wait for it to end",
+        ExitCode::TreeUnsafe);
+  for (std::size_t i = 1; i < paths.size(); ++i) {
+    if (has_others_mark(folders_[i], is_exclusive ? RunMark::Here : RunMark::ExclusiveHere))
+      throw Error("another reproof run is using " + paths[i].string() +
+                      ", which holds this project; wait for it to end",
+                  ExitCode::TreeUnsafe);
+  }
 }
 
 bool TreeLock::holder_is_a_guardian() const {
@@ -45,6 +84,7 @@ bool TreeLock::holder_is_a_guardian() const {
 void TreeLock::make_exclusive() {
   if (alive_) return;
   if (!try_lock(tree_, LOCK_EX)) refuse();
+  announce(true);
   make_ignored_dir(project_.state_dir());
   const fs::path file = project_.state_dir() / "alive";
   alive_ = Descriptor(::open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
@@ -54,6 +94,7 @@ void TreeLock::make_exclusive() {
 void TreeLock::make_shared() {
   if (!try_lock(tree_, LOCK_SH)) refuse();
   alive_.close();
+  announce(false);
 }
 
 void TreeLock::refuse() const {

@@ -44,6 +44,8 @@ std::string_view name_of(Reason reason) {
       return "timeout";
     case Reason::Memory:
       return "memory";
+    case Reason::Disk:
+      return "disk";
     case Reason::Flaky:
       return "flaky";
     case Reason::SwallowedExit:

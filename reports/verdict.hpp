@@ -34,6 +34,7 @@ enum class Reason {
   // INCONCLUSIVE
   Timeout,
   Memory,
+  Disk,
   Flaky,
   SwallowedExit,
   TooFewMarks,

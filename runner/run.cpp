@@ -11,6 +11,8 @@
 #include "runner/plan/settings.hpp"
 #include "runner/report_sources.hpp"
 #include "runner/schedule/run_state.hpp"
+#include "runner/workspace/confined_in_place.hpp"
+#include "runner/workspace/copies.hpp"
 #include "runner/workspace/in_place.hpp"
 #include "runner/workspace/overlay.hpp"
 #include "runner/workspace/overlay_support.hpp"
@@ -21,37 +23,58 @@
 namespace reproof {
 namespace {
 
-/// Nothing if the run must be made in place.
-std::optional<Report> try_overlay(const Project& project, const Plan& plan, const RunOptions& options,
-                                  Progress& progress) {
-  const auto give_up = [&](const Error& why) {
-    if (options.isolation == Isolation::Overlay)
-      throw Error(std::string("cannot use overlays: ") + why.what());
-    progress.notice(std::string("running in place, one cell at a time: ") + why.what());
-    return std::nullopt;
-  };
-  try {
-    const auto workspace = make_overlay_workspace(project, plan, options.jobs);
-    return run_experiment(project, plan, *workspace, options, progress);
-  } catch (const OverlayRefused& why) {
-    return give_up(why);
-  } catch (const NeedsInPlace& why) {
-    return give_up(why);
-  }
-}
+/// Tries the workspaces that the options allow, the best first.
+class WorkspaceChoice {
+ public:
+  WorkspaceChoice(const Project& project, const Plan& plan, const RunOptions& options, Progress& progress)
+      : project_(project), plan_(plan), options_(options), progress_(progress) {}
 
-Report run_plan(const Project& project, const Plan& plan, TreeLock& lock, const RunOptions& options,
-                Progress& progress) {
-  make_ignored_dir(project.results_dir());
-  if (options.isolation != Isolation::InPlace) {
-    if (auto report = try_overlay(project, plan, options, progress)) return std::move(*report);
+  Report run(TreeLock& lock) {
+    make_ignored_dir(project_.results_dir());
+    try {
+      if (auto report = try_apart()) return std::move(*report);
+    } catch (const NeedsInPlace& why) {
+      if (options_.isolation != Isolation::Auto)
+        throw Error(std::string("the run needs --isolation in-place: ") + why.what());
+      progress_.notice(std::string("running in place, one cell at a time: ") + why.what());
+    }
+    lock.make_exclusive();
+    return run_in(plan_.confinement.is_on
+                      ? make_confined_in_place_workspace(project_, plan_, lock, options_.jobs,
+                                                         options_.restore_deadline, notify_)
+                      : make_in_place_workspace(project_, plan_, lock, options_.restore_deadline, notify_));
   }
-  lock.make_exclusive();
-  const auto workspace =
-      make_in_place_workspace(project, plan, lock, options.restore_deadline,
-                              [&](const std::string& message) { progress.notice(message); });
-  return run_experiment(project, plan, *workspace, options, progress);
-}
+
+ private:
+  /// Nothing if the real tree is the better place.
+  std::optional<Report> try_apart() {
+    if (options_.isolation == Isolation::InPlace) return std::nullopt;
+    try {
+      if (options_.isolation != Isolation::Copy)
+        return run_in(make_overlay_workspace(project_, plan_, options_.jobs));
+    } catch (const OverlayRefused& why) {
+      if (options_.isolation == Isolation::Overlay)
+        throw Error(std::string("cannot use overlays: ") + why.what());
+      // One build serves all switched mutants, and a configured build folder works only where it is.
+      const bool builds_once = plan_.has_switches() && plan_.confinement.is_on;
+      progress_.notice(
+          std::string(builds_once ? "building in the real tree" : "running in copies of the project") +
+          ", for want of overlays: " + why.what());
+      if (builds_once) return std::nullopt;
+    }
+    return run_in(make_copy_workspace(project_, plan_, options_.jobs, notify_));
+  }
+
+  Report run_in(const std::unique_ptr<Workspace>& workspace) {
+    return run_experiment(project_, plan_, *workspace, options_, progress_);
+  }
+
+  const Project& project_;
+  const Plan& plan_;
+  const RunOptions& options_;
+  Progress& progress_;
+  Notify notify_ = [this](const std::string& message) { progress_.notice(message); };
+};
 
 std::optional<ShardRecord> record_shard(const Project& project, const std::vector<Fixture>& fixtures,
                                         const Plan& plan, const RunOptions& options) {
@@ -114,7 +137,8 @@ Report list_fixtures(const Project& project, const std::function<std::vector<Fix
 Report run_fixtures(const Project& project, const std::function<std::vector<Fixture>()>& load,
                     const RunOptions& options, Progress& progress) {
   return report_on(project, load, options, progress, [&](const Plan& plan, TreeLock& lock) {
-    return run_plan(project, plan, lock, options, progress);
+    require_no_nested_journal(project, plan.target_paths(project.root));
+    return WorkspaceChoice(project, plan, options, progress).run(lock);
   });
 }
 

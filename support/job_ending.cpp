@@ -12,6 +12,10 @@ std::string JobEnding::describe() const {
       return "went over its memory limit";
     case Kind::StoppedAtFailure:
       return "stopped at its first failed check";
+    case Kind::WroteTooMuch:
+      return "went over its limit on written bytes";
+    case Kind::OutOfSpace:
+      return "ran out of space" + (full_disk.empty() ? "" : " on the disk of " + full_disk);
     case Kind::Cancelled:
       break;
   }

@@ -10,6 +10,12 @@ namespace reproof {
 
 using Milliseconds = std::chrono::milliseconds;
 
+/// In bytes, of all of a job's processes together.
+struct ResourceUse {
+  std::uint64_t memory = 0;
+  std::uint64_t written = 0;
+};
+
 /// How a supervised shell line ended.
 struct JobEnding {
   enum class Kind {
@@ -20,6 +26,9 @@ struct JobEnding {
     Cancelled,
     /// Its output had already shown a failed check.
     StoppedAtFailure,
+    WroteTooMuch,
+    /// It failed, and a disk that it writes to was full.
+    OutOfSpace,
   };
   Kind kind = Kind::Exited;
   /// Meaningful when `Exited`.
@@ -29,6 +38,11 @@ struct JobEnding {
   Milliseconds cpu{0};
   /// It timed out by its CPU limit or its loop alarm, and not by the clock.
   bool spun = false;
+
+  // `write_ending` leaves these out.
+  ResourceUse used;
+  /// A folder on the disk that was full.
+  std::string full_disk;
 
   [[nodiscard]] bool success() const { return kind == Kind::Exited && status.success(); }
   /// "exit 1", "timed out after 700 ms".

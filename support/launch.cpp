@@ -60,7 +60,8 @@ bool prepare_child(const Command& command, const LaunchOptions& options, pid_t p
   close_others_on_exec();
   return (!options.new_session || ::setsid() >= 0) &&
          (!options.dies_with_parent || (::prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && ::getppid() == parent)) &&
-         bind_streams(options) && (command.directory.empty() || ::chdir(command.directory.c_str()) == 0);
+         bind_streams(options) && (command.directory.empty() || ::chdir(command.directory.c_str()) == 0) &&
+         (!options.before_exec || options.before_exec());
 }
 
 }  // namespace

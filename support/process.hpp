@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -37,6 +38,8 @@ struct LaunchOptions {
   bool new_session = true;
   /// SIGKILL when the launching *thread* ends.
   bool dies_with_parent = false;
+  /// Runs in the child, so it makes only async-signal-safe calls. False, with errno set, fails the start.
+  std::function<bool()> before_exec;
 };
 
 /// Starts a child with default signal handling, and leaves the waiting to the caller. Throws if it cannot

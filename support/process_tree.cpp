@@ -73,19 +73,25 @@ std::vector<pid_t> processes_with_environment(std::string_view text) {
   return all;
 }
 
-bool resident_memory_exceeds(const std::vector<pid_t>& processes, std::uint64_t limit) {
-  constexpr std::uint64_t kib = 1024;
-  std::vector<std::uint64_t> resident;
+std::uint64_t resident_memory(const std::vector<pid_t>& processes) {
+  std::uint64_t kib = 0;
+  for (const pid_t pid : processes) kib += field(proc_file(pid, "status"), "\nVmRSS:");
+  return kib << 10;
+}
+
+std::uint64_t proportional_memory(const std::vector<pid_t>& processes) {
   std::uint64_t total = 0;
-  for (const pid_t pid : processes)
-    total += resident.emplace_back(field(proc_file(pid, "status"), "\nVmRSS:") * kib);
-  if (total <= limit) return false;
-  // The proportional size is exact but walks the page tables, so it only confirms.
-  for (size_t i = 0; i < processes.size(); ++i) {
-    const std::uint64_t share = field(proc_file(processes[i], "smaps_rollup"), "\nPss:") * kib;
-    if (share > 0 && share < resident[i]) total -= resident[i] - share;
+  for (const pid_t pid : processes) {
+    const std::uint64_t share = field(proc_file(pid, "smaps_rollup"), "\nPss:") << 10;
+    total += share > 0 ? share : resident_memory({pid});
   }
-  return total > limit;
+  return total;
+}
+
+std::uint64_t bytes_written(const std::vector<pid_t>& processes) {
+  std::uint64_t total = 0;
+  for (const pid_t pid : processes) total += field(proc_file(pid, "io"), "\nwchar:");
+  return total;
 }
 
 std::chrono::milliseconds cpu_time(const std::vector<pid_t>& processes) {

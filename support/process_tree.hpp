@@ -18,8 +18,13 @@ std::vector<pid_t> descendants_of(pid_t ancestor);
 /// The live processes, other than this one, whose initial environment holds `text`.
 std::vector<pid_t> processes_with_environment(std::string_view text);
 
-/// True if the processes together hold more than `limit` bytes of memory. A page that they share counts once.
-bool resident_memory_exceeds(const std::vector<pid_t>& processes, std::uint64_t limit);
+/// In bytes. A page that the processes share counts for each.
+std::uint64_t resident_memory(const std::vector<pid_t>& processes);
+/// A page that they share counts once. It is slower.
+std::uint64_t proportional_memory(const std::vector<pid_t>& processes);
+
+/// What the processes, and the children that they have waited for, wrote to files, pipes and sockets.
+std::uint64_t bytes_written(const std::vector<pid_t>& processes);
 
 /// The CPU time of the processes, and of the children that they have waited for.
 std::chrono::milliseconds cpu_time(const std::vector<pid_t>& processes);

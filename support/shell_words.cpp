@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "support/ascii.hpp"
+#include "support/environment.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -48,6 +50,39 @@ std::vector<std::string> shell_words(std::string_view line, std::string_view ope
   for (ShellToken& token : shell_tokens(line, operators)) {
     if (!token.is_operator) words.push_back(std::move(token.text));
   }
+  return words;
+}
+
+namespace {
+
+std::string expand_variables(std::string_view line) {
+  std::string expanded;
+  for (size_t at = 0; at < line.size();) {
+    if (line[at] != '$') {
+      expanded += line[at++];
+      continue;
+    }
+    const bool braced = line.substr(++at).starts_with('{');
+    at += braced ? 1 : 0;
+    std::string name;
+    while (at < line.size() && is_word_byte(line[at])) name += line[at++];
+    at += braced ? 1 : 0;
+    // Each trial has a temporary folder of its own, whatever the runner's is.
+    if (name != "TMPDIR") expanded += environment_variable(name);
+  }
+  return expanded;
+}
+
+}  // namespace
+
+std::vector<std::string> path_words(std::string_view line) {
+  std::vector<std::string> words = shell_words(expand_variables(line), ";&|<>()=");
+  for (std::string& word : words) {
+    if (word.size() > 2 && word[0] == '-' && contains("/.~", word.substr(2, 1)))
+      word.erase(0, 2);  // -B/build
+    if (word.starts_with("~/")) word.replace(0, 1, environment_variable("HOME"));
+  }
+  std::erase_if(words, [](const std::string& word) { return !contains(word, "/"); });
   return words;
 }
 

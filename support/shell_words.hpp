@@ -21,4 +21,7 @@ std::vector<ShellToken> shell_tokens(std::string_view line, std::string_view ope
 /// The words alone.
 std::vector<std::string> shell_words(std::string_view line, std::string_view operators = "");
 
+/// The words that could be paths, with `~`, `$NAME` and `${NAME}` expanded.
+std::vector<std::string> path_words(std::string_view line);
+
 }  // namespace reproof

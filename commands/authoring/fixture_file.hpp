@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "commands/authoring/anchor.hpp"
+#include "mutator/fixture/fixture.hpp"
 #include "project/project.hpp"
 #include "reports/progress.hpp"
 

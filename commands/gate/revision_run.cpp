@@ -8,9 +8,9 @@
 #include "project/git/store.hpp"
 #include "runner/checkout_shell.hpp"
 #include "runner/workspace/job_log.hpp"
-#include "runner/workspace/outside_builds.hpp"
 #include "support/environment.hpp"
 #include "support/hash.hpp"
+#include "support/shell_words.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -133,10 +133,6 @@ class RevisionRun {
     for (const fs::path& path : named) {
       if (std::ranges::any_of(foreign_, [&](const fs::path& folder) { return is_within(path, folder); }))
         return refusal(path, "name it by a plain path, not through a link");
-    }
-    if (request_.other_run) {
-      if (const auto built = find_outside_artefact(lines, root(), {scratch()}, *request_.other_run))
-        return refusal(*built, "list its build folder in \"outputs\"");
     }
     return "";
   }

@@ -1,6 +1,7 @@
 #pragma once
 // Which files a scan covers. Names are relative to the project's root.
 
+#include <vector>
 #include "project/project.hpp"
 
 namespace reproof {

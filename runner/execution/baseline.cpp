@@ -16,6 +16,12 @@ bool is_better(const TrialRecord& one, const TrialRecord& other) {
   return one.green() && (!other.green() || overview(one).skipped_checks < overview(other).skipped_checks);
 }
 
+ResourceUse resource_limits(const ResourceUse& baseline) {
+  constexpr std::uint64_t least = 1 << 30;
+  constexpr std::uint64_t growth = 8;
+  return {std::max(least, growth * baseline.memory), std::max(least, growth * baseline.written)};
+}
+
 class BaselineRuns {
  public:
   BaselineRuns(const TrialRunner& runner, const Suite& suite)
@@ -28,6 +34,7 @@ class BaselineRuns {
     if (!built.build.success()) return built;
     TrialRecord tested = again();
     tested.build = built.build;
+    if (tested.refusal.empty()) tested.refusal = built.refusal;
     return tested;
   }
 
@@ -43,8 +50,11 @@ class BaselineRuns {
  private:
   TrialRecord run(bool warm_up, Steps steps) {
     const StepTimes limits = baseline_limits(suite_.limits);
-    const TrialSetup setup{
-        .suite = suite_, .warm_up = warm_up, .host_network = host_network, .rebuild_timeout = limits.build};
+    const TrialSetup setup{.suite = suite_,
+                           .warm_up = warm_up,
+                           .host_network = host_network,
+                           .rebuild_timeout = limits.build,
+                           .is_baseline = true};
     return runner_.run(0, setup, limits, log, steps);
   }
 
@@ -110,15 +120,19 @@ std::optional<MeasuredBaseline> run_baseline(const TrialRunner& runner, const Su
   baseline.result.log = save_log(runs.log, runner.project,
                                  "baseline-" + sha256_of_fields({suite.build, suite.command}).substr(0, 12));
   StepTimes took;
+  ResourceUse used;
   for (const TrialRecord& record : records) {
     took = {.test = std::max(took.test, record.suite.duration),
             .build = std::max(took.build, record.build.duration)};
+    used = {std::max(used.memory, record.suite.used.memory),
+            std::max(used.written, record.suite.used.written)};
     baseline.wire.push_back(record.wire);
   }
   baseline.result.duration = took.build + took.test;
   baseline.limits = suite.killed_by == KilledBy::AnyCheck && !suite.build.empty()
                         ? any_check_limits(suite.limits, took)
                         : cell_limits(suite.limits, took, suite.build.empty() && suite.has_compiled_target);
+  if (suite.is_confined) baseline.resource_limits = resource_limits(used);
   baseline.rebuild_timeout = std::max(baseline.limits.build, baseline.limits.test);
 
   const auto is_red = [](const TrialRecord& record) { return !record.green(); };
@@ -138,6 +152,9 @@ std::optional<MeasuredBaseline> run_baseline(const TrialRunner& runner, const Su
     baseline.result.failure += fmt::format(" in {} of {} runs{}", reds, records.size(),
                                            reds < records.size() ? ": it is flaky" : "");
   }
+  if (!shown.refusal.empty() && !shown.green()) baseline.result.failure += "; " + shown.refusal;
+  if (!shown.refusal.empty() && shown.green() && reading.skipped_checks > 0)
+    progress.notice("the suite skips checks; " + shown.refusal);
   return baseline;
 }
 
@@ -149,6 +166,17 @@ std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, cons
   auto baseline = run_baseline(runner, suite, repeat, progress, build);
   progress.finished(0, !baseline ? "stopped" : baseline->result.failure.empty() ? "green" : "red");
   return baseline;
+}
+
+void observe_builds(const TrialRunner& runner, const Suite& suite, Progress& progress) {
+  if (!runner.workspace.abilities().discards_writes || suite.is_confined || suite.has_no_outputs) return;
+  BaselineRuns runs(runner, suite);
+  progress.expect(1, 1);
+  const TrialRecord record =
+      run_as_step(progress, 0, "the suite as it is, to see where it builds", [&] { return runs.warm_up(); });
+  if (record.green() || record.cancelled() || (record.build.success() && !suite.build.empty())) return;
+  throw NeedsInPlace("with today's files " + record.failure() + ", so nothing shows where `" + suite.command +
+                     "` builds; if only in the project, set \"outputs\" to []");
 }
 
 }  // namespace reproof

@@ -14,4 +14,8 @@ std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, cons
                                                  unsigned repeat, Progress& progress,
                                                  BuildState build = BuildState::Cold);
 
+/// For a warm-up that has a mutant or another revision's files, and whose writes outside the project are
+/// real. The unchanged suite runs first, so that the workspace knows every folder that it must cover.
+void observe_builds(const TrialRunner& runner, const Suite& suite, Progress& progress);
+
 }  // namespace reproof

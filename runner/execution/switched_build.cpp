@@ -35,7 +35,9 @@ class SwitchedBuild {
   }
 
   std::unique_ptr<Executor> prepare() {
-    if (suite_.build.empty() || !build()) return nullptr;
+    if (suite_.build.empty() || insertions_.empty()) return nullptr;
+    observe_builds(runner_, suite_, progress_);
+    if (!build()) return nullptr;
     options_.begin_phase("probe");
     if (!measure_baseline()) return nullptr;
     const auto probes = probe_twice();
@@ -177,37 +179,18 @@ class SwitchedBuild {
     };
     if (options_.whole_suite || state.failed_unmutated || state.baseline->host_network ||
         std::ranges::count_if(insertions_, is_waiting) < fewest_mutants ||
-        !runner_.workspace.can_close_outside()) {
+        !runner_.workspace.abilities().has_closed_outside) {
       return;
     }
     const ProbeLine probe_line = [&](unsigned worker, const TestRun& how) {
       CellLog log;
-      return run_with_outside_closed(worker, scan::probing_table(slots_), log, how);
+      return runner_.with_table(scan::probing_table(slots_))
+          .run(worker, setup_after(*state.baseline, suite_), state.baseline->limits, log, Steps::TestOnly,
+               how);
     };
     profile_.groups = probe_groups(suite_.command, whole_, probe_line, state_.jobs_for(0), progress_);
-    profile_.may_stop_early = state.baseline->result.red_checks.empty() &&
-                              !may_forgive_failures(suite_.command) && passes_with_outside_closed();
-  }
-
-  TrialRecord run_with_outside_closed(unsigned worker, std::string table, CellLog& log,
-                                      const TestRun& how) const {
-    const MeasuredBaseline& baseline = *state_.suites.front().baseline;
-    TrialSetup setup = setup_after(baseline, suite_);
-    setup.read_only_outside = true;
-    return runner_.with_table(std::move(table))
-        .run(worker, setup, baseline.limits, log, Steps::TestOnly, how);
-  }
-
-  [[nodiscard]] bool passes_with_outside_closed() const {
-    CellLog log;
-    const TrialRecord record = run_with_outside_closed(0, scan::idle_table(), log, {});
-    if (!record.green() && !record.cancelled()) {
-      progress_.notice(
-          "the suite needs to write outside the project and $TMPDIR, so it is not stopped at its first "
-          "failed check (log: " +
-          save_log(log, runner_.project, "read-only") + ")");
-    }
-    return record.green();
+    profile_.may_stop_early =
+        state.baseline->result.red_checks.empty() && !may_forgive_failures(suite_.command);
   }
 
   /// Only what both probes show spares a run.

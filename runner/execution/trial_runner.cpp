@@ -33,13 +33,15 @@ TrialRecord TrialRunner::run(unsigned worker, const TrialSetup& setup, const Ste
 
   const auto test = [&](const TrialEnvironment& environment) {
     if (!suite.junit.empty()) environment.supervisor.remove(environment.root / suite.junit);
-    Job job{how.line.empty() ? suite.command : how.line,
+    Job job{environment.relocation.apply(how.line.empty() ? suite.command : how.line),
             environment.root,
             environment.variables,
             limits.test,
-            suite.memory_mb,
+            setup.limits,
             how.cpu_limit};
-    if (setup.switched_on) job.loop_alarm = switch_table_path(project);
+    if (suite.memory_mb > 0) job.limits.memory = suite.memory_mb << 20;
+    job.is_measured = suite.is_confined;
+    if (setup.switched_on) job.loop_alarm = environment.switch_table;
     if (suite.killed_by == KilledBy::AnyCheck) job.stop_notice = stop_notice();
     job.environment[wire_dir_variable] = environment.wire_dir;
     const auto read = [&](std::string_view output) {
@@ -61,20 +63,27 @@ TrialRecord TrialRunner::run(unsigned worker, const TrialSetup& setup, const Ste
   };
   // A suite that is run in place may have cleaned the tree.
   if (!table.empty() && !workspace.abilities().discards_writes) make_ignored_dir(project.results_dir());
-  record.restore_failure = workspace.run_trial(worker, setup, log, [&](const TrialEnvironment& environment) {
-    if (!table.empty()) environment.supervisor.write(switch_table_path(project), table, WallClock::now());
+  const TrialEnd end = workspace.run_trial(worker, setup, log, [&](const TrialEnvironment& environment) {
+    if (!table.empty()) environment.supervisor.write(environment.switch_table, table, WallClock::now());
     if (!suite.build.empty() && steps != Steps::TestOnly) {
-      record.build =
-          run_logged(log, environment.supervisor,
-                     {suite.build, environment.root, environment.variables, limits.build}, deadline);
+      record.build = run_logged(
+          log, environment.supervisor,
+          {environment.relocation.apply(suite.build), environment.root, environment.variables, limits.build},
+          deadline);
     }
     if (record.build.success() && steps != Steps::BuildOnly) test(environment);
     if (!table.empty()) {
-      record.table = environment.supervisor.read(switch_table_path(project)).value_or("");
-      environment.supervisor.remove(switch_table_path(project));
+      record.table = environment.supervisor.read(environment.switch_table).value_or("");
+      environment.supervisor.remove(environment.switch_table);
     }
     return record.build.success() ? record.suite : record.build;
   });
+  if (end.must_repeat) {
+    log.append("[that run does not count]\n");
+    return run(worker, setup, limits, log, steps, how);
+  }
+  record.restore_failure = end.restore_failure;
+  record.refusal = end.refusal;
   record.transcript = reader.finish();
   return record;
 }

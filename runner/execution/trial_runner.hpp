@@ -9,12 +9,12 @@ namespace reproof {
 
 enum class Steps { BuildAndTest, BuildOnly, TestOnly };
 
-/// It lies in the project, so that each overlay has its own under the one name.
-inline fs::path switch_table_path(const Project& project) { return project.results_dir() / "switch"; }
-
 /// For the trials that follow a baseline.
 inline TrialSetup setup_after(const MeasuredBaseline& baseline, const Suite& suite) {
-  return {.suite = suite, .host_network = baseline.host_network, .rebuild_timeout = baseline.rebuild_timeout};
+  return {.suite = suite,
+          .host_network = baseline.host_network,
+          .rebuild_timeout = baseline.rebuild_timeout,
+          .limits = baseline.resource_limits};
 }
 
 /// Builds and runs suites in a workspace.

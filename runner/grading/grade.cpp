@@ -19,7 +19,11 @@ std::optional<Grade> grade_limit(const JobEnding& ending, std::string_view step,
       return inconclusive(Reason::Timeout,
                           fmt::format("the {} {}; {} sets the limit", step, ending.describe(), setting));
     case JobEnding::Kind::OutOfMemory:
-      return inconclusive(Reason::Memory, fmt::format("the {} went over \"memoryMb\"", step));
+      return inconclusive(Reason::Memory, fmt::format("the {} {}; --memory or \"memoryMb\" sets it", step,
+                                                      ending.describe()));
+    case JobEnding::Kind::WroteTooMuch:
+    case JobEnding::Kind::OutOfSpace:
+      return inconclusive(Reason::Disk, fmt::format("the {} {}", step, ending.describe()));
     case JobEnding::Kind::Cancelled:
       return cut_short();
     case JobEnding::Kind::StoppedAtFailure:
@@ -152,6 +156,8 @@ Grade grade_trial(const Baseline& baseline, const Trial& trial, const Observatio
     return {Verdict::Error, Reason::BuildFailed,
             fmt::format("the mutant does not build ({})", trial.build.describe())};
   }
+  // Whatever failed may have failed for want of space.
+  if (trial.suite.kind == JobEnding::Kind::OutOfSpace) return *grade_limit(trial.suite, "suite", "");
   if (expectation.any_check && trial.failed_before_stop && !trial.missed && !trial.cancelled())
     return grade_any_failure(trial);
   if (trial.looped && !trial.cancelled())

@@ -21,6 +21,12 @@ auto identity_of(const Suite& suite) {
                     suite.killed_by);
 }
 
+/// A confined suite never moves to the host's network by itself.
+Network network_of(const Fixture& fixture, const Confinement& confinement) {
+  if (confinement.host_network) return Network::Host;
+  return confinement.is_on && fixture.network == Network::Unspecified ? Network::Private : fixture.network;
+}
+
 Suite suite_of(const Cell& cell, const PlanOptions& options) {
   const Fixture& fixture = *cell.fixture;
   return {
@@ -28,9 +34,11 @@ Suite suite_of(const Cell& cell, const PlanOptions& options) {
       .command = cell.mutation->command,
       .junit = fixture.junit,
       .limits = {.test = options.timeout ? options.timeout : fixture.timeout, .build = fixture.build_timeout},
-      .memory_mb = fixture.memory_mb.value_or(0),
-      .network = fixture.network,
+      .memory_mb =
+          options.confinement.memory_mb > 0 ? options.confinement.memory_mb : fixture.memory_mb.value_or(0),
+      .network = network_of(fixture, options.confinement),
       .has_no_outputs = fixture.outputs && fixture.outputs->empty(),
+      .is_confined = options.confinement.is_on,
       .query = {.progress_pattern = fixture.progress_pattern},
       .killed_by = cell.mutation->killed_by};
 }
@@ -147,6 +155,11 @@ std::set<fs::path> Plan::target_paths(const fs::path& root) const {
   return paths;
 }
 
+bool Plan::has_switches() const {
+  return std::ranges::any_of(
+      cells, [](const Cell& cell) { return cell.mutation->activation == Activation::Switch; });
+}
+
 std::vector<std::string> Plan::essential_files() const {
   std::set<fs::path> files = target_paths("");
   for (const Cell& cell : cells) {
@@ -157,7 +170,7 @@ std::vector<std::string> Plan::essential_files() const {
 }
 
 Plan make_plan(const fs::path& root, const std::vector<Fixture>& fixtures, const PlanOptions& options) {
-  Plan plan{.outputs = outside_outputs(root, fixtures)};
+  Plan plan{.outputs = outside_outputs(root, fixtures), .confinement = options.confinement};
   Sources sources(root);
   for (const Fixture& fixture : fixtures) {
     validate_pattern(fixture);

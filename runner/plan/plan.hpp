@@ -11,6 +11,7 @@
 #include "mutator/fixture/fixture.hpp"
 #include "reports/result.hpp"
 #include "runner/grading/timeouts.hpp"
+#include "runner/plan/confinement.hpp"
 #include "runner/plan/shard.hpp"
 #include "support/files.hpp"
 
@@ -26,6 +27,7 @@ struct Suite {
   Network network = Network::Unspecified;
   /// The fixture states that the build writes nowhere outside the project.
   bool has_no_outputs = false;
+  bool is_confined = false;
 
   // Of the cells that may run:
   OutputQuery query;
@@ -56,10 +58,13 @@ struct Plan {
   std::vector<FileChange> substitutes;
   /// If the cells are those of one shard.
   std::optional<ShardRecord> shard;
+  Confinement confinement;
 
   /// The project, then `outputs`.
   [[nodiscard]] std::vector<fs::path> written_folders(const fs::path& root) const;
   [[nodiscard]] std::set<fs::path> target_paths(const fs::path& root) const;
+  /// Whether a cell asks to be built in behind a switch.
+  [[nodiscard]] bool has_switches() const;
   /// The fixtures, their targets and their suites' sources.
   [[nodiscard]] std::vector<std::string> essential_files() const;
 };
@@ -75,6 +80,7 @@ struct PlanOptions {
   std::optional<Shard> shard;
   /// To balance the shards by.
   Timings timings;
+  Confinement confinement;
 };
 
 /// Resolves anchors and groups cells by suite. Throws on a bad pattern, output folder or selection.

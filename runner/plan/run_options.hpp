@@ -7,7 +7,7 @@
 
 namespace reproof {
 
-enum class Isolation { Auto, Overlay, InPlace };
+enum class Isolation { Auto, Overlay, Copy, InPlace };
 
 struct RunOptions {
   PlanOptions plan;

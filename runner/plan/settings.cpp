@@ -40,7 +40,12 @@ Settings settings_of(const std::vector<const Fixture*>& fixtures, const RunOptio
         cells.text(edit.file).text(edit.find).text(edit.replace).number(edit.allow_multiple ? 1 : 0);
     }
   }
-  return {{"the commands", sha256(commands.bytes())},
+  const Confinement& confinement = options.plan.confinement;
+  return {{"--memory", std::to_string(confinement.memory_mb)},
+          {"--network", confinement.host_network ? "host" : ""},
+          {"--unconfined", confinement.is_on ? "" : "given"},
+          {"--writable", std::to_string(confinement.writable.size())},
+          {"the commands", sha256(commands.bytes())},
           {"the cells", sha256(cells.bytes())},
           {"the limits or marks of a fixture", sha256(rules.bytes())},
           {"--timeout", std::to_string(or_none(options.plan.timeout))},

@@ -18,6 +18,8 @@ struct TrialRecord {
   /// Why the fixture's `junit` file could not be read. Empty if it could, or there is none.
   std::string junit_fault;
   std::optional<std::string> restore_failure;
+  /// Of a baseline: what confinement refused it.
+  std::string refusal;
   WireSample wire;
   Timeline timeline;
   /// The switch table as the trial left it. Empty if there was none.
@@ -56,6 +58,8 @@ struct MeasuredBaseline {
   /// The wire tallies of each green unmutated run so far.
   std::vector<WireSample> wire;
   StepTimes limits;
+  /// 0: no limit.
+  ResourceUse resource_limits;
   Milliseconds rebuild_timeout{0};
   bool host_network = false;
   /// It was measured on schemata, so its cells need no build.

@@ -1,3 +1,5 @@
 reproof_library(supervisor
-  SOURCES channel.cpp job.cpp namespaces.cpp reaper.cpp supervisor.cpp
-  PUBLIC reproof::support)
+  SOURCES call_policy.cpp channel.cpp job.cpp job_rules.cpp landlock.cpp monitor.cpp namespaces.cpp reaper.cpp
+    resource_watch.cpp supervisor.cpp system_calls.cpp undo_log.cpp
+  PUBLIC reproof::support
+  PRIVATE PkgConfig::SECCOMP)

@@ -1,4 +1,5 @@
 #include "runner/supervisor/channel.hpp"
+#include "support/error.hpp"
 
 #include <sys/socket.h>
 
@@ -29,11 +30,9 @@ ssize_t retrying(Call call) {
   return count;
 }
 
-}  // namespace
-
-bool Channel::send(const FieldWriter& fields, int attached) {
+bool send_header(int socket, std::uint64_t length, int attached) {
   Header header;
-  header.length = fields.bytes().size();
+  header.length = length;
   if (attached >= 0) {
     cmsghdr* rights = CMSG_FIRSTHDR(&header.message);
     rights->cmsg_len = CMSG_LEN(sizeof attached);
@@ -43,8 +42,22 @@ bool Channel::send(const FieldWriter& fields, int attached) {
   } else {
     header.message.msg_controllen = 0;
   }
-  if (retrying([&] { return ::sendmsg(fd(), &header.message, MSG_NOSIGNAL); }) != sizeof header.length)
-    return false;
+  return retrying([&] { return ::sendmsg(socket, &header.message, MSG_NOSIGNAL); }) == sizeof header.length;
+}
+
+}  // namespace
+
+SocketPair make_socket_pair() {
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throw_errno("cannot create a socket");
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+bool send_descriptor(int socket, int attached) { return send_header(socket, 0, attached); }
+
+bool Channel::send(const FieldWriter& fields, int attached) {
+  if (!send_header(fd(), fields.bytes().size(), attached)) return false;
   for (std::string_view left = fields.bytes(); !left.empty();) {
     const ssize_t count = retrying([&] { return ::send(fd(), left.data(), left.size(), MSG_NOSIGNAL); });
     if (count < 0) return false;

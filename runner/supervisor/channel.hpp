@@ -9,12 +9,36 @@
 namespace reproof {
 
 /// What the runner asks of a supervisor. Each but `Cancel` gets one reply.
-enum class Request { Run, Cancel, Enter, Leave, Write, SetMtime, Remove, Read, HoldLock, Guard, Goodbye };
+enum class Request {
+  Run,
+  Cancel,
+  Enter,
+  Leave,
+  ChangeRules,
+  Protect,
+  Write,
+  SetMtime,
+  Remove,
+  Read,
+  HoldLock,
+  Guard,
+  Goodbye
+};
 
 struct Message {
   FieldReader fields;
   Descriptor attached;
 };
+
+struct SocketPair {
+  Descriptor ours;
+  Descriptor theirs;
+};
+
+SocketPair make_socket_pair();
+
+/// Sends a message with no fields. It is safe between fork and exec.
+bool send_descriptor(int socket, int attached);
 
 /// Whole messages over a Unix socket, each with at most one descriptor.
 class Channel {

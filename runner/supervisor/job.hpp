@@ -18,7 +18,7 @@ struct Job {
   Environment environment;
   Milliseconds timeout{0};
   /// 0: no limit.
-  std::uint64_t memory_mb = 0;
+  ResourceUse limits;
   /// 0: no limit.
   Milliseconds cpu_limit{0};
   /// A file whose first byte the job sets when it finds itself in an endless loop. Empty: none.
@@ -26,9 +26,15 @@ struct Job {
   /// Goes into the job's output just before the job is stopped, so that a reader can tell what the job said
   /// by itself from what the stop made it say.
   std::string stop_notice;
+  /// Its ending tells the peak of its processes' memory together.
+  bool is_measured = false;
 };
 
 void write_job(FieldWriter& fields, const Job& job);
 Job read_job(FieldReader& fields);
+
+/// An ending with the details that saved results leave out.
+void write_job_result(FieldWriter& fields, const JobEnding& ending);
+JobEnding read_job_result(FieldReader& fields);
 
 }  // namespace reproof

@@ -9,12 +9,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdint>
 #include <string>
 #include <utility>
 
+#include "runner/supervisor/job_rules.hpp"
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -40,21 +42,36 @@ bool change_mount(const char* path, unsigned flags, std::uint64_t set, std::uint
   return ::syscall(SYS_mount_setattr, AT_FDCWD, path, flags, attributes.data(), sizeof attributes) == 0;
 }
 
-void make_read_only_but(const fs::path& folder) {
+void make_read_only_but(const std::vector<fs::path>& paths) {
   constexpr unsigned at_recursive = 0x8000;
   constexpr std::uint64_t read_only = 1;
-  if (::mount(folder.c_str(), folder.c_str(), nullptr, MS_BIND, nullptr) != 0 ||
-      !change_mount("/", at_recursive, read_only, 0) || !change_mount(folder.c_str(), 0, 0, read_only) ||
-      !change_mount("/proc", 0, 0, read_only)) {
+  if (!change_mount("/", at_recursive, read_only, 0) || !change_mount("/proc", 0, 0, read_only))
     throw_errno("cannot make the file system read-only");
+  for (const fs::path& path : paths) {
+    if (!fs::is_directory(path)) continue;
+    if (::mount(path.c_str(), path.c_str(), nullptr, MS_BIND | MS_REC, nullptr) != 0 ||
+        !change_mount(path.c_str(), 0, 0, read_only))
+      throw_errno("cannot keep " + path.string() + " writable");
   }
 }
 
-/// Names folders through descriptors, so that no comma or colon in a path needs escaping.
+void keep_pids_in_range(unsigned range, unsigned ranges) {
+  const auto setting = [](const char* file) { return std::atol(try_read_file(file).value_or("").c_str()); };
+  constexpr const char* last_pid = "/proc/sys/kernel/ns_last_pid";
+  static const long most = setting("/proc/sys/kernel/pid_max");
+  const long span = most / (ranges + 1);
+  const long first = span * (range + 1);
+  if (const long last = setting(last_pid); last >= first && last < first + span / 2) return;
+  const Descriptor file(::open(last_pid, O_WRONLY | O_CLOEXEC));
+  // A kernel without the file leaves it to the runs with no mutant to show a collision.
+  if (file) static_cast<void>(write_all(file.get(), std::to_string(first)));
+}
+
+/// Names paths through descriptors, so that no comma or colon needs escaping and no later mount hides them.
 class FolderNames {
  public:
   std::string of(const fs::path& folder) {
-    const Descriptor& handle = open_.emplace_back(::open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    const Descriptor& handle = open_.emplace_back(::open(folder.c_str(), O_PATH | O_CLOEXEC));
     if (!handle) throw_errno("cannot open " + folder.string());
     return "/proc/self/fd/" + std::to_string(handle.get());
   }
@@ -67,7 +84,9 @@ class FolderNames {
 
 void write_view(FieldWriter& fields, const View& view) {
   fields.number(view.host_network ? 1 : 0).number(view.may_keep_idle_network ? 1 : 0);
-  fields.text(view.only_writable.string()).count(view.layers.size());
+  fields.number(view.is_read_only ? 1 : 0).number(view.pid_range).number(view.pid_ranges);
+  write_paths(fields, view.real_paths);
+  fields.count(view.layers.size());
   for (const Layer& layer : view.layers) {
     fields.text(layer.target.string())
         .text(layer.middle.string())
@@ -79,7 +98,10 @@ void write_view(FieldWriter& fields, const View& view) {
 View read_view(FieldReader& fields) {
   View view{.host_network = fields.number() != 0,
             .may_keep_idle_network = fields.number() != 0,
-            .only_writable = fields.text()};
+            .is_read_only = fields.number() != 0,
+            .pid_range = static_cast<unsigned>(fields.number()),
+            .pid_ranges = static_cast<unsigned>(fields.number())};
+  view.real_paths = read_paths(fields);
   for (auto left = fields.number(); left > 0; --left) {
     view.layers.push_back({fields.text(), fields.text(), fields.text(), fields.text()});
   }
@@ -123,31 +145,56 @@ void Sandbox::enter(const View& view) {
     bring_up_loopback();
     new_network_ = counters();
   }
-  if (!view.only_writable.empty() && !std::exchange(is_read_only_, true))
-    make_read_only_but(view.only_writable);
-  for (const Layer& layer : view.layers) mount_layer(layer);
+  keep_pids_in_range(view.pid_range, view.pid_ranges);
+  if (view.is_read_only && !std::exchange(is_read_only_, true)) make_read_only_but(view.real_paths);
+  if (!view.layers.empty()) mount_all(view);
 }
 
-void Sandbox::mount_layer(const Layer& layer) {
+void Sandbox::mount_all(const View& view) {
   FolderNames names;
-  const std::string lower =
-      (layer.middle.empty() ? "" : names.of(layer.middle) + ":") + names.of(layer.target);
-  // Only an administrator's overlay can rename a folder of a lower layer.
-  const std::string options = "lowerdir=" + lower + ",upperdir=" + names.of(layer.upper) +
-                              ",workdir=" + names.of(layer.work) + ",index=off," +
-                              (privilege_ == Privilege::Administrator ? "redirect_dir=on" : "userxattr");
+  std::map<fs::path, std::string> overlays;
+  for (const Layer& layer : view.layers) {
+    const std::string lower =
+        (layer.middle.empty() ? "" : names.of(layer.middle) + ":") + names.of(layer.target);
+    // Only an administrator's overlay can rename a folder of a lower layer.
+    overlays[layer.target] = "lowerdir=" + lower + ",upperdir=" + names.of(layer.upper) +
+                             ",workdir=" + names.of(layer.work) + ",index=off," +
+                             (privilege_ == Privilege::Administrator ? "redirect_dir=on" : "userxattr");
+  }
+  std::map<fs::path, std::string> real;
+  for (const fs::path& path : view.real_paths) {
+    const auto hides_it = [&](const Layer& layer) { return is_within_any(path, {layer.target}); };
+    if (std::ranges::any_of(view.layers, hides_it) && fs::exists(path)) real[path] = names.of(path);
+  }
+  std::set<fs::path> outermost_first;
+  for (const auto* mounts : {&overlays, &real}) {
+    for (const auto& mount : *mounts) outermost_first.insert(mount.first);
+  }
+  for (const fs::path& path : outermost_first) {
+    if (!real.contains(path)) {
+      mount_overlay(path, overlays.at(path));
+    } else if (::mount(real.at(path).c_str(), path.c_str(), nullptr, MS_BIND | MS_REC, nullptr) == 0) {
+      mounted_.push_back(path);
+    } else if (errno != ENOENT) {
+      throw_errno("cannot mount " + path.string());
+    }
+  }
+}
+
+void Sandbox::mount_overlay(const fs::path& target, const std::string& options) {
   // Without `volatile` (Linux 5.10), each unmount syncs the whole file system that holds the layer.
   for (const std::string& attempt : {options + ",volatile", options}) {
-    if (::mount("overlay", layer.target.c_str(), "overlay", 0, attempt.c_str()) != 0) continue;
-    mounted_.push_back(layer.target);
+    if (::mount("overlay", target.c_str(), "overlay", 0, attempt.c_str()) != 0) continue;
+    mounted_.push_back(target);
     return;
   }
-  throw_errno("cannot mount an overlay on " + layer.target.string());
+  throw_errno("cannot mount an overlay on " + target.string());
 }
 
 void Sandbox::leave() {
   for (; !mounted_.empty(); mounted_.pop_back()) {
-    if (::umount2(mounted_.back().c_str(), MNT_DETACH) != 0)
+    // A suite may have moved a folder above an inner mount, which then goes with the outer one.
+    if (::umount2(mounted_.back().c_str(), MNT_DETACH) != 0 && errno != ENOENT)
       throw_errno("cannot unmount " + mounted_.back().string());
   }
 }

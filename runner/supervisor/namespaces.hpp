@@ -21,11 +21,16 @@ struct Layer {
 struct View {
   /// They are mounted on top of any that have not been left.
   std::vector<Layer> layers;
+  /// Folders and sockets that stay the real ones, although they lie under a layer.
+  std::vector<std::filesystem::path> real_paths;
   bool host_network = false;
   /// The last trial's private network will do, if no packet has crossed it.
   bool may_keep_idle_network = false;
-  /// If set, everything but this folder and the layers becomes read-only, for good.
-  std::filesystem::path only_writable;
+  /// Everything but the layers and `real_paths` becomes read-only, for good.
+  bool is_read_only = false;
+  /// Its processes get ids from this one of `pid_ranges` equal ranges, so that no two workers have the same.
+  unsigned pid_range = 0;
+  unsigned pid_ranges = 1;
 };
 
 void write_view(FieldWriter& fields, const View& view);
@@ -46,7 +51,8 @@ class Sandbox {
   void leave();
 
  private:
-  void mount_layer(const Layer& layer);
+  void mount_all(const View& view);
+  void mount_overlay(const std::filesystem::path& target, const std::string& options);
 
   Privilege privilege_;
   std::vector<std::filesystem::path> mounted_;

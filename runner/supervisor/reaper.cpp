@@ -12,6 +12,7 @@
 #include <array>
 #include <csignal>
 
+#include "runner/supervisor/monitor.hpp"
 #include "support/error.hpp"
 #include "support/process_tree.hpp"
 
@@ -20,7 +21,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr Milliseconds memory_poll{10};
 constexpr Milliseconds loop_poll{5};
 constexpr Milliseconds longest_poll{60'000};
 /// Time for make to delete a half-written target, and for a suite to stop its servers.
@@ -30,9 +30,9 @@ Milliseconds until(Clock::time_point moment) {
   return std::chrono::ceil<Milliseconds>(moment - Clock::now());
 }
 
-Milliseconds poll_interval(const Job& job) {
+Milliseconds poll_interval(const Job& job, const ResourceWatch& resources) {
   if (job.cpu_limit.count() > 0 || !job.loop_alarm.empty()) return loop_poll;
-  return job.memory_mb > 0 ? memory_poll : longest_poll;
+  return resources.is_needed() ? ResourceWatch::interval : longest_poll;
 }
 
 std::chrono::microseconds cpu_of(const rusage& usage) {
@@ -63,23 +63,30 @@ Reaper::Reaper() {
   if (!child_notices_ || ::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) throw_errno("cannot supervise processes");
 }
 
-JobEnding Reaper::run(const Job& job, int output, int cancel) {
+JobEnding Reaper::run(const Job& job, CallPolicy& policy, int output, int cancel) {
   Command command = shell(job.line, job.directory);
   command.environment = job.environment;
+  const Monitor monitor(policy);
+  ResourceWatch resources(job, policy.rules().disks);
   const auto started = Clock::now();
-  const pid_t leader = launch(command, {.output = output, .errors = output, .dies_with_parent = true});
+  const pid_t leader =
+      launch(command, {.output = output, .errors = output, .dies_with_parent = true, .before_exec = [&] {
+                         return monitor.attach();
+                       }});
 
   JobEnding ending;
-  ending.kind = watch(job, leader, cancel, ending);
+  ending.kind = watch(job, leader, {cancel, monitor.stop_request()}, resources, ending);
   ending.duration = std::chrono::duration_cast<Milliseconds>(Clock::now() - started);
   if (ending.kind != JobEnding::Kind::Exited) announce_stop(job, output);
   if (ending.kind == JobEnding::Kind::TimedOut || ending.kind == JobEnding::Kind::Cancelled)
     ask_to_stop(leader);
   end_all_descendants();
+  resources.complete(ending);
   return ending;
 }
 
-JobEnding::Kind Reaper::watch(const Job& job, pid_t leader, int cancel, JobEnding& ending) {
+JobEnding::Kind Reaper::watch(const Job& job, pid_t leader, std::array<int, 2> cancels,
+                              ResourceWatch& resources, JobEnding& ending) {
   const auto started = Clock::now();
   const auto deadline = started + job.timeout;
   const Descriptor alarm(::open(job.loop_alarm.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
@@ -90,33 +97,28 @@ JobEnding::Kind Reaper::watch(const Job& job, pid_t leader, int cancel, JobEndin
     return job.cpu_limit.count() > 0 && Clock::now() - started > job.cpu_limit &&
            cpu_so_far() > job.cpu_limit;
   };
-  const std::uint64_t memory_limit = job.memory_mb << 20;
   for (;;) {
-    const Milliseconds nap = std::clamp(until(deadline), Milliseconds(0), poll_interval(job));
-    std::array<pollfd, 2> watched{
-        {{.fd = child_notices_.get(), .events = POLLIN}, {.fd = cancel, .events = POLLIN}}};
+    const Milliseconds nap = std::clamp(until(deadline), Milliseconds(0), poll_interval(job, resources));
+    std::array<pollfd, 3> watched{{{.fd = child_notices_.get(), .events = POLLIN},
+                                   {.fd = cancels[0], .events = POLLIN},
+                                   {.fd = cancels[1], .events = POLLIN}}};
     ::poll(watched.data(), watched.size(), static_cast<int>(nap.count()));
     clear_notices();
 
     int raw = 0;
     rusage usage{};
     for (pid_t ended = 0; (ended = ::wait4(-1, &raw, WNOHANG | __WALL, &usage)) > 0;) {
-      // The peak catches a spike that fell between two polls.
-      if (memory_limit > 0 && (static_cast<std::uint64_t>(usage.ru_maxrss) << 10) > memory_limit) {
-        return JobEnding::Kind::OutOfMemory;
-      }
+      if (const auto limit = resources.note_ended(usage)) return *limit;
       reaped_cpu += cpu_of(usage);
       if (ended != leader) continue;
       ending.status = ExitStatus::from_wait(raw);
       ending.cpu = std::chrono::ceil<Milliseconds>(cpu_so_far());
       return JobEnding::Kind::Exited;
     }
-    if (watched[1].revents != 0) return JobEnding::Kind::Cancelled;
+    if (watched[1].revents != 0 || watched[2].revents != 0) return JobEnding::Kind::Cancelled;
     ending.spun = is_raised(alarm) || is_over_cpu();
     if (ending.spun || Clock::now() >= deadline) return JobEnding::Kind::TimedOut;
-    if (memory_limit > 0 && resident_memory_exceeds(descendants_of(::getpid()), memory_limit)) {
-      return JobEnding::Kind::OutOfMemory;
-    }
+    if (const auto limit = resources.sample()) return *limit;
   }
 }
 

@@ -1,21 +1,24 @@
 #pragma once
 
+#include "runner/supervisor/call_policy.hpp"
 #include "runner/supervisor/job.hpp"
+#include "runner/supervisor/resource_watch.hpp"
 #include "support/descriptor.hpp"
 
 namespace reproof {
 
 /// Runs jobs so that nothing outlives them. It adopts every orphan below this process and kills every child
-/// of it, so it belongs in a single-threaded process that has no other work.
+/// of it, so it belongs in a process that has no other work.
 class Reaper {
  public:
   Reaper();
 
   /// Both streams go to `output`. The job is cancelled as soon as `cancel` is readable; -1 never is.
-  JobEnding run(const Job& job, int output, int cancel);
+  JobEnding run(const Job& job, CallPolicy& policy, int output, int cancel);
 
  private:
-  JobEnding::Kind watch(const Job& job, pid_t leader, int cancel, JobEnding& ending);
+  JobEnding::Kind watch(const Job& job, pid_t leader, std::array<int, 2> cancels, ResourceWatch& resources,
+                        JobEnding& ending);
   void ask_to_stop(pid_t leader);
   void clear_notices();
 

@@ -40,12 +40,10 @@ int poll_timeout(const StopTime& deadline) {
 }  // namespace
 
 Supervisor::Supervisor(Kind kind, const std::filesystem::path& scratch) {
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-    throw_errno("cannot create a socket");
-  channel_ = Channel(Descriptor(ends[0]));
+  SocketPair ends = make_socket_pair();
+  channel_ = Channel(std::move(ends.ours));
   {
-    const Descriptor theirs(ends[1]);
+    const Descriptor theirs = std::move(ends.theirs);
     const Command command{.argv = {"/proc/self/exe", std::string(supervisor_argument),
                                    kind == Kind::Sandbox ? "sandbox" : "guardian", scratch.string()},
                           .directory = "/"};
@@ -104,8 +102,9 @@ JobEnding Supervisor::run(const Job& job, const OutputSink& sink, const StopTime
   FieldReader answer = reply();
   // A signal sent to every process ends the suite too, and that ending is not the suite's own.
   if (stop_signal() != 0) return {.kind = JobEnding::Kind::Cancelled};
-  JobEnding ending = read_ending(answer);
-  if (failed && ending.kind == JobEnding::Kind::Cancelled) ending.kind = JobEnding::Kind::StoppedAtFailure;
+  JobEnding ending = read_job_result(answer);
+  if (failed && ending.kind == JobEnding::Kind::Cancelled)
+    ending.kind = ending.full_disk.empty() ? JobEnding::Kind::StoppedAtFailure : JobEnding::Kind::OutOfSpace;
   return ending;
 }
 
@@ -116,6 +115,19 @@ void Supervisor::enter(const View& view) {
 }
 
 void Supervisor::leave() { call(request(Request::Leave)); }
+
+Observations Supervisor::change_rules(const JobRules& rules) {
+  FieldWriter fields = request(Request::ChangeRules);
+  write_rules(fields, rules);
+  FieldReader answer = call(fields);
+  return read_observations(answer);
+}
+
+void Supervisor::protect(const std::vector<fs::path>& files) {
+  FieldWriter fields = request(Request::Protect);
+  write_paths(fields, files);
+  call(fields);
+}
 
 void Supervisor::write(const std::filesystem::path& file, std::string_view bytes,
                        WallClock::time_point mtime) {

@@ -6,6 +6,7 @@
 
 #include "runner/supervisor/channel.hpp"
 #include "runner/supervisor/job.hpp"
+#include "runner/supervisor/job_rules.hpp"
 #include "runner/supervisor/namespaces.hpp"
 #include "support/error.hpp"
 #include "support/stop_signal.hpp"
@@ -41,6 +42,11 @@ class Supervisor {
 
   void enter(const View& view);
   void leave();
+
+  /// Sets the rules for the jobs that follow, and returns what those under the last rules did.
+  Observations change_rules(const JobRules& rules);
+  /// The files that any undo log keeps.
+  void protect(const std::vector<fs::path>& files);
 
   // Files as its jobs see them.
   void write(const std::filesystem::path& file, std::string_view bytes, WallClock::time_point mtime);

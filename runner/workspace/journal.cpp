@@ -1,7 +1,10 @@
 #include "runner/workspace/journal.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "support/descriptor.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 
@@ -39,6 +42,19 @@ std::uint64_t tree_id_of(const fs::path& top) {
 }
 
 JournalPlace journal_place(const Project& project) { return {project.state_dir() / "journal", project.top}; }
+
+void reserve_space(const JournalPlace& place, const Journal& journal) {
+  constexpr std::size_t for_last_blocks = 16 << 10;
+  std::size_t size = 0;
+  for (const Journal::Edit& edit : journal.edits) size += edit.original.size() + for_last_blocks;
+  if (size == 0) return;
+  const fs::path file = place.file.parent_path() / "reserve";
+  const Descriptor handle(::open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  if (handle) errno = ::posix_fallocate(handle.get(), 0, static_cast<off_t>(size));
+  if (errno != 0) throw_errno("cannot write " + file.string());
+}
+
+void release_space(const JournalPlace& place) { ::unlink((place.file.parent_path() / "reserve").c_str()); }
 
 std::string serialize(const Journal& journal) {
   FieldWriter fields;

@@ -53,6 +53,14 @@ struct JournalPlace {
 
 JournalPlace journal_place(const Project& project);
 
+/// What one trial changed, and what the run's warm-ups did.
+inline fs::path trial_undo_log(const JournalPlace& place) { return place.file.parent_path() / "undo-trial"; }
+inline fs::path run_undo_log(const JournalPlace& place) { return place.file.parent_path() / "undo-run"; }
+
+/// Holds on to the space that restoring the journal's files may need, in case a mutant fills the disk.
+void reserve_space(const JournalPlace& place, const Journal& journal);
+void release_space(const JournalPlace& place);
+
 std::uint64_t tree_id_of(const fs::path& top);
 
 /// A version line, a SHA-256 line, then the fields.

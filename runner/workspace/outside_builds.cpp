@@ -4,98 +4,110 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
-#include <cstdlib>
+#include <map>
 #include <set>
 
-#include "project/tree_walk.hpp"
+#include "support/ascii.hpp"
 #include "support/descriptor.hpp"
 #include "support/environment.hpp"
-#include "support/shell_words.hpp"
-#include "support/text.hpp"
 
 namespace reproof {
 namespace {
 
-std::string expand_variables(std::string_view line) {
-  std::string expanded;
-  for (size_t at = 0; at < line.size();) {
-    if (line[at] != '$') {
-      expanded += line[at++];
-      continue;
-    }
-    const bool braced = line.substr(++at).starts_with('{');
-    at += braced ? 1 : 0;
-    std::string name;
-    while (at < line.size() && (std::isalnum(static_cast<unsigned char>(line[at])) != 0 || line[at] == '_'))
-      name += line[at++];
-    at += braced ? 1 : 0;
-    // Each trial has a temporary folder of its own, whatever the runner's is.
-    if (name != "TMPDIR") expanded += environment_variable(name);
-  }
-  return expanded;
-}
-
-bool is_artefact(const fs::path& file) {
-  std::array<char, 4> magic{};
+std::string opening_of(const fs::path& file) {
+  std::string bytes(std::min<std::uintmax_t>(fs::file_size(file), 4 << 20), '\0');
   const Descriptor handle(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  if (!handle || ::read(handle.get(), magic.data(), magic.size()) != static_cast<ssize_t>(magic.size()))
-    return false;
-  const std::string_view opening(magic.data(), magic.size());
-  return opening == "\177ELF" || opening == "!<ar" || opening == "BC\xC0\xDE" ||
-         opening == "\xCA\xFE\xBA\xBE";
+  bytes.resize(static_cast<size_t>(std::max<ssize_t>(::read(handle.get(), bytes.data(), bytes.size()), 0)));
+  return bytes;
 }
 
-std::set<fs::path> places_named(const std::vector<std::string>& lines, const fs::path& root) {
-  std::set<fs::path> places;
+bool is_compiled_code(std::string_view bytes) {
+  // ELF, archives, LLVM bitcode, Java classes, WebAssembly, and the zip files of jars and wheels.
+  using namespace std::string_view_literals;
+  constexpr std::array magics{"\177ELF"sv,          "!<ar"sv,  "BC\xC0\xDE"sv,
+                              "\xCA\xFE\xBA\xBE"sv, "\0asm"sv, "PK\3\4"sv};
+  return std::ranges::count(magics, bytes.substr(0, 4)) > 0;
+}
+
+std::set<std::string_view> words_in(std::string_view text) {
+  constexpr std::size_t shortest = 3;
+  std::set<std::string_view> words;
+  while (!text.empty()) {
+    const auto length = static_cast<size_t>(std::ranges::find_if_not(text, is_word_byte) - text.begin());
+    if (length >= shortest) words.insert(text.substr(0, length));
+    text.remove_prefix(std::min(length + 1, text.size()));
+  }
+  return words;
+}
+
+fs::path home_folder() {
   std::error_code absent;
-  for (const std::string& line : lines) {
-    for (const std::string& word : path_words(line)) places.insert(fs::canonical(root / word, absent));
-  }
-  for (const fs::directory_entry& entry : fs::directory_iterator(root, absent)) {
-    if (entry.is_symlink(absent)) places.insert(fs::canonical(entry.path(), absent));
-  }
-  places.erase(fs::path());
-  return places;
+  return fs::canonical(environment_variable("HOME"), absent);
+}
+
+fs::path common_ancestor(fs::path folder, const fs::path& other) {
+  while (!is_within(other, folder)) folder = folder.parent_path();
+  return folder;
 }
 
 }  // namespace
 
-std::vector<std::string> path_words(std::string_view line) {
-  std::vector<std::string> words = shell_words(expand_variables(line), ";&|<>()=");
-  for (std::string& word : words) {
-    if (word.size() > 2 && word[0] == '-' && contains("/.~", word.substr(2, 1)))
-      word.erase(0, 2);  // -B/build
-    if (word.starts_with("~/")) word.replace(0, 1, environment_variable("HOME"));
-  }
-  std::erase_if(words, [](const std::string& word) { return !contains(word, "/"); });
-  return words;
+bool resembles(std::string_view text, std::string_view source) {
+  const std::set<std::string_view> wanted = words_in(source);
+  const std::set<std::string_view> found = words_in(text);
+  const auto shared =
+      std::ranges::count_if(wanted, [&](std::string_view word) { return found.contains(word); });
+  return text == source || (shared >= 3 && static_cast<size_t>(shared) * 3 >= wanted.size() * 2);
 }
 
-std::optional<fs::path> find_outside_artefact(const std::vector<std::string>& lines, const fs::path& root,
-                                              const std::vector<fs::path>& covered, FileTime since) {
-  constexpr size_t most_entries = 20'000;
-  const auto is_covered = [&](const fs::path& path) {
-    return std::ranges::any_of(covered, [&](const fs::path& folder) { return is_within(path, folder); });
-  };
-  std::optional<fs::path> found;
-  const auto is_new = [&](const fs::path& path, const struct stat& status) {
-    return S_ISREG(status.st_mode) && to_file_time(status.st_mtim) >= since && !is_covered(path);
-  };
-  const FileVisitor consider = [&](const fs::path& path, const struct stat& status) {
-    if (!found && is_new(path, status) && path.extension() != ".log" && path.extension() != ".xml" &&
-        !is_own_output(status))
-      found = path;
-  };
-  for (const fs::path& place : places_named(lines, root)) {
-    struct stat status{};
-    // A folder above the project, such as /tmp, holds other people's builds too.
-    if (is_covered(place) || is_within(root, place) || ::stat(place.c_str(), &status) != 0) continue;
-    if (is_new(place, status) && is_artefact(place)) return place;
-    if (S_ISDIR(status.st_mode)) walk_tree(place, consider, {.most_entries = most_entries});
+std::vector<fs::path> outside_build_outputs(const Observations& seen, const TrialSetup& setup,
+                                            const std::vector<fs::path>& known) {
+  std::vector<fs::path> outputs;
+  if (setup.suite.has_no_outputs) return outputs;
+  const bool is_build_step = setup.warm_up && !setup.suite.build.empty();
+  for (const auto& [file, change] : seen.changes) {
+    std::error_code absent;
+    if (change.was_only_appended_to || is_within_any(file, known) ||
+        !fs::is_regular_file(fs::symlink_status(file, absent)) || fs::is_empty(file, absent))
+      continue;
+    const std::string bytes = is_build_step ? "" : opening_of(file);
+    const auto is_its_source = [&](const auto& target) { return resembles(bytes, target->bytes); };
+    if (is_build_step || is_compiled_code(bytes) || std::ranges::any_of(setup.suite.targets, is_its_source))
+      outputs.push_back(file);
   }
-  return found;
+  return outputs;
+}
+
+bool is_common_folder(const fs::path& folder, const Project& project) {
+  const fs::path home = home_folder();
+  return (is_within(project.root, folder) && !is_within(folder, project.top)) || is_within(home, folder) ||
+         folder == home / ".cache" || folder.parent_path() == "/" || folder == "/var/tmp" ||
+         folder == "/dev/shm";
+}
+
+std::vector<fs::path> folders_holding(const std::vector<fs::path>& files, const Project& project) {
+  const fs::path home = home_folder();
+  // By the outermost folder that is not common.
+  std::map<fs::path, fs::path> narrowest;
+  for (const fs::path& file : files) {
+    fs::path outermost = file.parent_path();
+    while (!is_common_folder(outermost, project) && !is_common_folder(outermost.parent_path(), project))
+      outermost = outermost.parent_path();
+    // A cache spreads its files by their digests, so one build shows only some of its folders.
+    const bool is_cache = outermost.parent_path() == home / ".cache" ||
+                          (outermost.parent_path() == home && outermost.filename().string().starts_with('.'));
+    fs::path& folder =
+        narrowest.try_emplace(outermost, is_cache ? outermost : file.parent_path()).first->second;
+    folder = common_ancestor(folder, file);
+  }
+  std::vector<fs::path> folders;
+  folders.reserve(narrowest.size());
+  for (auto& group : narrowest) folders.push_back(std::move(group.second));
+  return folders;
+}
+
+std::string describe_outside_build(const fs::path& output) {
+  return "the suite builds in " + output.string() + ", outside the project";
 }
 
 }  // namespace reproof

@@ -1,19 +1,30 @@
+// Where a suite builds outside the project, going by what it was seen to write.
 #pragma once
 
 #include <optional>
-#include <string_view>
+#include <string>
 #include <vector>
 
-#include "project/source_file.hpp"
+#include "runner/workspace/workspace.hpp"
 
 namespace reproof {
 
-/// The words of a shell line that could be paths, with `~`, `$NAME` and `${NAME}` expanded.
-std::vector<std::string> path_words(std::string_view line);
+/// The files that a trial left outside `known` and that a build made: all that a `build` wrote, but for logs
+/// that it appended to, and of the command's files those that are compiled or resemble a target.
+std::vector<fs::path> outside_build_outputs(const Observations& seen, const TrialSetup& setup,
+                                            const std::vector<fs::path>& known);
 
-/// A build's output written since `since`, in none of `covered`: a program or object that `lines` name, or
-/// any file but a log in a folder that they name or that a link in `root` points to.
-std::optional<fs::path> find_outside_artefact(const std::vector<std::string>& lines, const fs::path& root,
-                                              const std::vector<fs::path>& covered, FileTime since);
+/// The folders that hold `files`, as few and as narrow as can be. Those that share no folder below the home
+/// folder, a temporary folder or one above `project` get one each.
+std::vector<fs::path> folders_holding(const std::vector<fs::path>& files, const Project& project);
+
+/// Whether other projects and programs keep files in it too.
+bool is_common_folder(const fs::path& folder, const Project& project);
+
+/// Whether `text` holds most of the words of `source`, as a copy or a translation does.
+bool resembles(std::string_view text, std::string_view source);
+
+/// For a NeedsInPlace.
+std::string describe_outside_build(const fs::path& output);
 
 }  // namespace reproof

@@ -1,40 +1,35 @@
 #include "runner/workspace/overlay.hpp"
 
-#include <atomic>
-#include <mutex>
+#include <sys/stat.h>
 
-#include "project/file_kinds.hpp"
+#include <map>
+#include <set>
+
 #include "project/files/tree_watch.hpp"
 #include "project/scratch.hpp"
 #include "project/tree_walk.hpp"
-#include "runner/workspace/outside_builds.hpp"
+#include "runner/supervisor/system_calls.hpp"
+#include "runner/workspace/confinement.hpp"
+#include "runner/workspace/overlay_coverage.hpp"
 #include "runner/workspace/overlay_support.hpp"
 #include "runner/workspace/run_token.hpp"
-#include "runner/workspace/stamps.hpp"
-#include "runner/workspace/trial_layers.hpp"
+#include "runner/workspace/source_writer.hpp"
 
 namespace reproof {
 namespace {
 
-constexpr const char* advice_on_outputs =
-    "; list the build folder in the fixture's \"outputs\", or set that to [] if there is none";
-
 class OverlayWorkspace final : public Workspace {
  public:
   OverlayWorkspace(const Project& project, const Plan& plan, unsigned workers)
-      : root_(project.root),
-        covered_(plan.written_folders(project.root)),
-        watch_(project, plan.essential_files()),
-        scratch_(covered_),
-        project_(project),
-        workers_(workers) {
-    for (const fs::path& folder : covered_) fs::create_directories(folder);
-    require_coverable(covered_);
-    fs::create_directory(shared_layers());
-    fs::permissions(shared_layers(), fs::perms::owner_all);
-    for (size_t i = 0; i < covered_.size(); ++i) make_upper(shared_layer(i), covered_[i]);
+      : project_(project),
+        confinement_(plan.confinement),
+        watch_(project, plan.essential_files(), TreeWatch::Scope::AllChanges),
+        scratch_(plan.written_folders(project.root)),
+        coverage_(project, plan, scratch_.path()),
+        writer_(project),
+        workers_(confinement_.writable.empty() ? workers : 1) {
     probe();
-    if (const auto dates = present_dates(covered_, plan.target_paths(root_)); !dates.empty()) {
+    if (const auto dates = inspect_tree(plan); !dates.empty()) {
       in_layer(0, Use::Shared, false, [&](const TrialEnvironment& environment) {
         for (const auto& [file, date] : dates) environment.supervisor.set_mtime(file, date);
       });
@@ -42,44 +37,35 @@ class OverlayWorkspace final : public Workspace {
   }
 
   [[nodiscard]] std::string_view name() const override { return "overlay"; }
+
   [[nodiscard]] WorkspaceAbilities abilities() const override {
     return {.workers = static_cast<unsigned>(workers_.size()),
             .has_private_network = true,
-            .discards_writes = true};
+            .discards_writes = true,
+            .has_closed_outside = confinement_.closes_outside()};
   }
 
-  /// It takes Linux 5.12.
-  bool can_close_outside() override {
-    try {
-      in_layer(0, Use::ReadOnlyOutside, false, [](const TrialEnvironment&) {});
-      return true;
-    } catch (const Error&) {
-      return false;
-    }
-  }
+  [[nodiscard]] std::vector<fs::path> outside_builds() const override { return coverage_.outside_builds(); }
 
-  std::optional<std::string> run_trial(unsigned worker, const TrialSetup& setup, CellLog&,
-                                       const TrialBody& body) override {
-    const Use use = setup.warm_up             ? Use::Shared
-                    : setup.read_only_outside ? Use::ReadOnlyOutside
-                    : setup.switched_on       ? Use::UntilTouched
-                                              : Use::Once;
+  TrialEnd run_trial(unsigned worker, const TrialSetup& setup, CellLog&, const TrialBody& body) override {
+    const Use use = setup.warm_up ? Use::Shared : setup.switched_on ? Use::UntilTouched : Use::Once;
+    Observations seen;
+    bool has_built_nothing = false;
     in_layer(worker, use, setup.host_network, [&](const TrialEnvironment& environment) {
-      if (setup.warm_up) return warm_up(setup, environment, body);
-      write_mutant(setup, environment);
-      body(environment);
-      if (unchecked_command_) require_nothing_outside(setup.suite);
+      writer_.write(environment,
+                    setup.warm_up ? writer_.for_warm_up(setup) : SourceWriter::for_mutant(setup));
+      const auto before = setup.warm_up ? shared_files() : FileDates();
+      environment.supervisor.change_rules(rules_for(setup));
+      const bool has_passed = body(environment).success();
+      seen = environment.supervisor.change_rules({});
+      has_built_nothing = setup.warm_up && has_passed && shared_files() == before;
     });
-    return std::nullopt;
+    return setup.is_observed() ? learn_from(seen, setup, has_built_nothing) : TrialEnd();
   }
 
   void substitute(const std::vector<FileChange>& changes) override {
     in_layer(0, Use::Shared, false, [&](const TrialEnvironment& environment) {
-      for (const FileChange& change : changes) {
-        const Source& source = *change.source;
-        stamps_.saw(source.file, source.bytes, std::min(mtime_of(root_ / source.file), WallClock::now()));
-        wait_for_stamp(write(environment, source.file, mutated_bytes(change)));
-      }
+      wait_for_stamp(writer_.write(environment, writer_.for_substitutes(changes)));
     });
   }
 
@@ -89,12 +75,14 @@ class OverlayWorkspace final : public Workspace {
 
   void finish() override {
     workers_.clear();
-    stamps_.save(project_);
+    writer_.save();
   }
 
  private:
   /// Switched mutants are so many and so quick that new mounts for each would be a good part of their cost.
-  enum class Use { Shared, Once, ReadOnlyOutside, UntilTouched };
+  enum class Use { Shared, Once, UntilTouched };
+
+  using FileDates = std::map<fs::path, FileTime>;
 
   struct WorkerSandbox {
     /// While they are mounted.
@@ -107,55 +95,115 @@ class OverlayWorkspace final : public Workspace {
     }
   };
 
-  /// A supervisor cannot return to the host's network or make the outside writable again, so a worker has one
-  /// for each kind.
+  /// A supervisor cannot return to the host's network, so a worker has one for each.
   struct Worker {
     WorkerSandbox on_private_network;
     WorkerSandbox on_host_network;
-    WorkerSandbox read_only_outside;
   };
 
-  [[nodiscard]] fs::path shared_layers() const { return scratch_.path() / "baseline"; }
-  [[nodiscard]] fs::path shared_layer(size_t index) const { return shared_layers() / std::to_string(index); }
-
   void probe() {
+    require_space_in(scratch_.path());
     try {
       in_layer(0, Use::Once, false, [&](const TrialEnvironment& environment) {
-        environment.supervisor.write(root_ / ".reproof-probe", "", WallClock::now());
+        environment.supervisor.write(project_.root / ".reproof-probe", "", WallClock::now());
       });
     } catch (const Error& error) {
       throw OverlayRefused(std::string(error.what()) + "; " + advice_on_refusal());
     }
   }
 
+  /// An overlay parts a file from its hard links, and a socket from its server. Returns `present_dates`.
+  std::vector<std::pair<fs::path, FileTime>> inspect_tree(const Plan& plan) {
+    const std::set<fs::path> targets = plan.target_paths(project_.root);
+    std::map<std::pair<dev_t, ino_t>, std::vector<fs::path>> linked;
+    auto dates = present_dates(plan.written_folders(project_.root), targets,
+                               [&](const fs::path& path, const struct stat& status) {
+                                 if (S_ISSOCK(status.st_mode)) sockets_.push_back(path);
+                                 if (S_ISREG(status.st_mode) && status.st_nlink > 1)
+                                   linked[{status.st_dev, status.st_ino}].push_back(path);
+                               });
+    for (const auto& [inode, names] : linked) {
+      for (const fs::path& name : names) {
+        if (!targets.contains(name)) continue;
+        for (const fs::path& other : names) {
+          if (other != name) writer_.add_link(name.lexically_relative(project_.root), other);
+        }
+      }
+    }
+    if (confinement_.is_on) std::ranges::move(sockets_in_use(), std::back_inserter(sockets_));
+    return dates;
+  }
+
+  /// A signal can break off a call that is held, so a mutant's calls are held only to keep it from servers.
+  [[nodiscard]] JobRules rules_for(const TrialSetup& setup) const {
+    JobRules rules{.has_private_network = !setup.host_network, .disks = {scratch_.path()}};
+    if (!can_hold_calls()) return rules;
+    if (setup.is_observed()) {
+      rules.files = JobRules::Files::Changes;
+      rules.services = JobRules::Services::Claimed;
+    }
+    if (confinement_.is_on && !setup.host_network) rules.services = JobRules::Services::Refused;
+    if (rules.needs_monitor()) rules.host_ports = host_ports_;
+    return rules;
+  }
+
+  TrialEnd learn_from(const Observations& seen, const TrialSetup& setup, bool has_built_nothing) {
+    const Suite& suite = setup.suite;
+    leave_all_layers();
+    if (confinement_.is_on) {
+      return {.must_repeat = coverage_.cover_attempts(seen, setup),
+              .refusal = describe_refusals(seen, coverage_.open_folders(), !setup.host_network)};
+    }
+    if (coverage_.cover_builds(seen, setup) || suite.has_no_outputs) return {};
+    const std::string line = "`" + (suite.build.empty() ? suite.command : suite.build) + "`";
+    constexpr const char* advice = "; list its build folder in the fixture's \"outputs\", or set that to []";
+    if (!can_hold_calls() && (!suite.build.empty() || suite.has_compiled_target) &&
+        coverage_.folders().size() == 1)
+      throw NeedsInPlace("seccomp cannot show where " + line + " builds" + advice);
+    // A server, such as Docker's, builds where no overlay is and where nothing can be seen.
+    if (has_built_nothing && (suite.has_compiled_target || (!suite.build.empty() && !seen.service.empty())))
+      throw NeedsInPlace(line + " rebuilt nothing that reproof could see" + advice);
+    return {};
+  }
+
+  [[nodiscard]] View view_for(unsigned worker, Use use, bool host_network) const {
+    View view{.real_paths = confinement_.writable,
+              .host_network = host_network,
+              .may_keep_idle_network = use == Use::UntilTouched,
+              .is_read_only = confinement_.is_on,
+              .pid_range = worker,
+              .pid_ranges = static_cast<unsigned>(workers_.size())};
+    view.real_paths.push_back(scratch_.path());
+    if (host_network || !confinement_.is_on) std::ranges::copy(sockets_, std::back_inserter(view.real_paths));
+    return view;
+  }
+
   void in_layer(unsigned worker, Use use, bool host_network,
                 const std::function<void(const TrialEnvironment&)>& act) {
     Worker& own = workers_.at(worker);
-    WorkerSandbox& sandbox = use == Use::ReadOnlyOutside ? own.read_only_outside
-                             : host_network              ? own.on_host_network
-                                                         : own.on_private_network;
+    WorkerSandbox& sandbox = host_network ? own.on_host_network : own.on_private_network;
     if (!sandbox.supervisor)
       sandbox.supervisor = std::make_unique<Supervisor>(Supervisor::Kind::Sandbox, scratch_.path());
     try {
       if (use == Use::Shared) leave_all_layers();
       if (use == Use::Once) sandbox.clear();
-      View view{.host_network = host_network,
-                .may_keep_idle_network = use == Use::UntilTouched,
-                .only_writable = use == Use::ReadOnlyOutside ? scratch_.path() : fs::path()};
+      View view = view_for(worker, use, host_network);
       if (!sandbox.layers) {
         using enum TrialLayers::Writes;
         view.layers =
             sandbox.layers
-                .emplace(scratch_.path(), covered_, shared_layers(), use == Use::Shared ? ToShared : ToOwn)
+                .emplace(scratch_.path(), coverage_.folders(), use == Use::Shared ? ToShared : ToOwn)
                 .layers;
       }
-      TrialEnvironment environment{*sandbox.supervisor, root_, environment_, sandbox.layers->wire_dir};
+      TrialEnvironment environment{*sandbox.supervisor, project_.root, environment_, sandbox.layers->wire_dir,
+                                   switch_table_path(project_)};
       environment.variables["TMPDIR"] = sandbox.layers->temporary_dir;
       sandbox.supervisor->enter(view);
       act(environment);
       if (use != Use::UntilTouched || !sandbox.layers->are_untouched()) sandbox.clear();
     } catch (...) {
       sandbox.supervisor.reset();  // Its mounts end with it.
+      require_space_in(scratch_.path());
       sandbox.layers.reset();
       throw;
     }
@@ -169,75 +217,23 @@ class OverlayWorkspace final : public Workspace {
     }
   }
 
-  FileTime write(const TrialEnvironment& environment, const std::string& file, std::string_view bytes) {
-    const FileTime stamp = [&] {
-      const std::scoped_lock lock(stamps_mutex_);
-      return stamps_.next(file, bytes, WallClock::now());
-    }();
-    environment.supervisor.write(root_ / file, bytes, stamp);
-    if (is_build_description(file)) wait_for_stamp(stamp);
-    return stamp;
-  }
-
-  void write_mutant(const TrialSetup& setup, const TrialEnvironment& environment) {
-    if (setup.mutant == nullptr) return;
-    for (const FileChange& change : setup.mutant->changes)
-      write(environment, change.source->file, mutated_bytes(change));
-  }
-
-  /// Touches the targets first, so that the build must show where it writes and how long it takes.
-  void warm_up(const TrialSetup& setup, const TrialEnvironment& environment, const TrialBody& body) {
-    const Suite& suite = setup.suite;
-    for (const auto& source : suite.targets) {
-      stamps_.saw(source->file, source->bytes, mtime_of(root_ / source->file));
-      if (suite.build.empty() && !suite.has_compiled_target) {
-        stamps_.follow_last_run(project_, source->file, source->bytes.size());
-      }
-      write(environment, source->file, source->bytes);
-    }
-    write_mutant(setup, environment);
-    const auto before = shared_files();
-    warmed_up_ = file_clock_now();
-    if (!body(environment).success()) return;
-    require_nothing_outside(suite);
-    unchecked_command_ = !suite.build.empty();
-    const bool must_write = !suite.has_no_outputs && (!suite.build.empty() || suite.has_compiled_target);
-    if (must_write && shared_files() == before) {
-      throw NeedsInPlace("`" + (suite.build.empty() ? suite.command : suite.build) +
-                         "` rebuilt nothing in the project, so it may build outside it" + advice_on_outputs);
-    }
-  }
-
-  void require_nothing_outside(const Suite& suite) {
-    unchecked_command_ = false;
-    if (suite.has_no_outputs) return;
-    if (const auto artefact =
-            find_outside_artefact({suite.build, suite.command}, root_, covered_, warmed_up_)) {
-      throw NeedsInPlace("the suite wrote " + artefact->string() + ", outside the project" +
-                         advice_on_outputs);
-    }
-  }
-
-  [[nodiscard]] std::map<fs::path, FileTime> shared_files() const {
-    std::map<fs::path, FileTime> files;
-    walk_tree(shared_layers(), [&](const fs::path& path, const struct stat& status) {
+  [[nodiscard]] FileDates shared_files() const {
+    FileDates files;
+    walk_tree(coverage_.shared_layers(), [&](const fs::path& path, const struct stat& status) {
       if (!S_ISDIR(status.st_mode)) files[path] = to_file_time(status.st_ctim);
     });
     return files;
   }
 
-  fs::path root_;
-  /// The project, then the build folders outside it.
-  std::vector<fs::path> covered_;
+  Project project_;
+  Confinement confinement_;
   TreeWatch watch_;
   Scratch scratch_;
+  OverlayCoverage coverage_;
+  SourceWriter writer_;
   Environment environment_ = run_environment(new_run_token());
-  std::mutex stamps_mutex_;
-  Stamps stamps_;
-  Project project_;
-  FileTime warmed_up_;
-  /// The warm-up ran only `build`, and the baseline's `command` may build too.
-  std::atomic<bool> unchecked_command_ = false;
+  std::set<int> host_ports_ = ports_in_use();
+  std::vector<fs::path> sockets_;
   std::vector<Worker> workers_;
 };
 

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "project/tree_walk.hpp"
-#include "runner/workspace/outside_builds.hpp"
 #include "runner/workspace/run_token.hpp"
 
 namespace reproof {
@@ -23,7 +22,7 @@ bool is_needed(const Journal::Rebuild& rebuild, const Journal& journal, const fs
     written = written || (!S_ISDIR(status.st_mode) && changed >= *rebuild.if_written_since &&
                           changed <= restored && !targets.contains(path) && !is_own_output(status));
   });
-  return written || find_outside_artefact({rebuild.line}, root, {root}, *rebuild.if_written_since);
+  return written;
 }
 
 }  // namespace

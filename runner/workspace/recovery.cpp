@@ -6,6 +6,7 @@
 
 #include "project/scratch.hpp"
 #include "runner/supervisor/supervisor.hpp"
+#include "runner/supervisor/undo_log.hpp"
 #include "runner/workspace/job_log.hpp"
 #include "runner/workspace/run_token.hpp"
 #include "runner/workspace/stamps.hpp"
@@ -114,6 +115,7 @@ class Recovery {
 std::vector<std::string> recover(const JournalPlace& place, const Journal& journal, const JobRunner& run,
                                  OnTrouble on_trouble) {
   if (journal.tree_id == tree_id_of(place.top)) end_processes_of_run(journal.run_token);
+  release_space(place);
   Recovery recovery(place, journal);
   recovery.restore_files();
   if (recovery.troubles.empty() || on_trouble == OnTrouble::Discard) recovery.rebuild(run);
@@ -125,6 +127,28 @@ std::vector<std::string> recover(const JournalPlace& place, const Journal& journ
   fs::remove(place.file);
   recovery.done.insert(recovery.done.end(), recovery.troubles.begin(), recovery.troubles.end());
   return recovery.done;
+}
+
+std::size_t undo_changes(const JournalPlace& place, const fs::path& displaced) {
+  release_space(place);
+  const std::size_t of_trial = roll_back(trial_undo_log(place), place.top, displaced);
+  return of_trial + roll_back(run_undo_log(place), place.top, displaced);
+}
+
+void require_no_nested_journal(const Project& project, const std::set<fs::path>& files) {
+  std::set<fs::path> folders;
+  for (fs::path path : files) {
+    while (path != path.parent_path()) folders.insert(path = path.parent_path());
+  }
+  for (const fs::path& folder : folders) {
+    std::error_code absent;
+    if (!fs::exists(folder / ".git", absent) && !fs::exists(folder / ".reproof", absent)) continue;
+    const Project other = open_project(folder);
+    if (other.top == project.top || !fs::exists(journal_place(other).file, absent)) continue;
+    throw Error("a run in " + other.top.string() +
+                    " did not finish, and may have left a mutant here; run `reproof recover` there",
+                ExitCode::TreeUnsafe);
+  }
 }
 
 bool recover_dead_run(const Project& project, TreeLock& lock, const Notify& notify, OnTrouble on_trouble) {
@@ -147,6 +171,12 @@ bool recover_dead_run(const Project& project, TreeLock& lock, const Notify& noti
   }
 
   notify("recovering from a run that did not finish");
+  if (journal.tree_id == tree_id_of(place.top)) end_processes_of_run(journal.run_token);
+  // The user may have edited these files since, and nothing tells that from what the mutant wrote.
+  const fs::path displaced = place.file.parent_path() / "displaced";
+  if (const std::size_t undone = undo_changes(place, displaced); undone > 0)
+    notify(fmt::format("put back {} that the run had changed; what was there is in {}",
+                       counted(undone, "path"), displaced.string()));
   const Scratch scratch({project.root});
   Supervisor supervisor(Supervisor::Kind::Guardian, scratch.path());
   supervisor.hold_lock(lock.fd());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "project/tree_lock.hpp"
 #include "runner/workspace/rebuilds.hpp"
 
@@ -13,6 +14,14 @@ enum class OnTrouble { Refuse, Discard };
 /// and keeps the journal, unless told to discard it. Returns what it did, a line each.
 std::vector<std::string> recover(const JournalPlace& place, const Journal& journal, const JobRunner& run,
                                  OnTrouble on_trouble = OnTrouble::Refuse);
+
+/// Puts back what the undo logs hold. With `displaced`, the files that this replaces are kept there. Returns
+/// how many paths it put back.
+std::size_t undo_changes(const JournalPlace& place, const fs::path& displaced = {});
+
+/// Throws if a run that did not finish may have left a mutant in one of `files`, from a checkout that holds
+/// the project or lies in it.
+void require_no_nested_journal(const Project& project, const std::set<fs::path>& files);
 
 /// Recovers from the journal on disk. False if there is none.
 bool recover_dead_run(const Project& project, TreeLock& lock, const Notify& notify,

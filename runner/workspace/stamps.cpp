@@ -46,10 +46,12 @@ FileTime Stamps::next(const std::string& file, std::string_view bytes, FileTime 
 }
 
 std::vector<std::pair<fs::path, FileTime>> present_dates(const std::vector<fs::path>& folders,
-                                                         const std::set<fs::path>& targets) {
+                                                         const std::set<fs::path>& targets,
+                                                         const FileVisitor& also) {
   std::vector<std::pair<fs::path, FileTime>> files;
   for (const fs::path& folder : folders) {
     walk_tree(folder, [&](const fs::path& path, const struct stat& status) {
+      if (also) also(path, status);
       const FileTime mtime = to_file_time(status.st_mtim);
       if (S_ISREG(status.st_mode) && mtime > WallClock::now() && !targets.contains(path))
         files.emplace_back(path, mtime);

@@ -8,6 +8,7 @@
 
 #include "project/project.hpp"
 #include "project/source_file.hpp"
+#include "project/tree_walk.hpp"
 
 namespace reproof {
 
@@ -37,9 +38,10 @@ class Stamps {
 
 /// New mtimes, just before now and in the same order, for the files in `folders` that are dated in the
 /// future. A build would take such an output as newer than any mutant. `targets` are left out, since they get
-/// stamps.
+/// stamps. `also` sees every entry, which saves a second walk.
 std::vector<std::pair<fs::path, FileTime>> present_dates(const std::vector<fs::path>& folders,
-                                                         const std::set<fs::path>& targets);
+                                                         const std::set<fs::path>& targets,
+                                                         const FileVisitor& also = {});
 
 /// Sleeps until `stamp` is no longer in the future, for one second at most.
 void wait_for_stamp(FileTime stamp);

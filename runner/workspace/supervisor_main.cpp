@@ -45,7 +45,7 @@ class Server {
     out.text("");
     switch (kind) {
       case Request::Run:
-        write_ending(out, reaper_.run(read_job(in), message.attached.get(), channel_.fd()));
+        write_job_result(out, reaper_.run(read_job(in), *policy_, message.attached.get(), channel_.fd()));
         break;
       case Request::Enter:
         sandbox_.value().enter(read_view(in));
@@ -53,9 +53,17 @@ class Server {
       case Request::Leave:
         sandbox_.value().leave();
         break;
+      case Request::ChangeRules:
+        write_observations(out, policy_->seen());
+        policy_.emplace(read_rules(in), protected_files_);
+        break;
+      case Request::Protect:
+        for (fs::path& file : read_paths(in)) protected_files_.insert(std::move(file));
+        break;
       case Request::Write: {
         const fs::path file = in.text();
         const std::string bytes = in.text();
+        policy_->before_change(file);
         overwrite_source(file, bytes, FileTime(FileTime::duration(in.number())), Durability::Cached);
         break;
       }
@@ -64,9 +72,12 @@ class Server {
         set_mtime(file, FileTime(FileTime::duration(in.number())));
         break;
       }
-      case Request::Remove:
-        fs::remove(in.text());
+      case Request::Remove: {
+        const fs::path file = fs::path(in.text()).lexically_normal();
+        policy_->before_change(file);
+        fs::remove(file);
         break;
+      }
       case Request::Read: {
         const auto bytes = try_read_file(in.text());
         out.number(bytes ? 1 : 0).text(bytes.value_or(""));
@@ -89,7 +100,10 @@ class Server {
   void recover_guarded() {
     if (journal_.empty()) return;
     try {
-      recover(place_, parse_journal(journal_), [&](const Job& job) { return reaper_.run(job, -1, -1); });
+      policy_.emplace(JobRules(), protected_files_);
+      undo_changes(place_);
+      recover(place_, parse_journal(journal_),
+              [&](const Job& job) { return reaper_.run(job, *policy_, -1, -1); });
     } catch (const std::exception&) {
       return;  // The journal stays, so the next command meets the same trouble and can tell the user.
     }
@@ -98,6 +112,8 @@ class Server {
   Channel& channel_;
   std::optional<Sandbox> sandbox_;
   Reaper reaper_;
+  std::set<fs::path> protected_files_;
+  std::optional<CallPolicy> policy_{std::in_place, JobRules(), protected_files_};
   Descriptor lock_;
   JournalPlace place_;
   std::string journal_;

@@ -13,13 +13,6 @@ namespace {
 
 constexpr fs::perms open_to_all = fs::perms::all | fs::perms::sticky_bit;
 
-/// A folder that all may write, as /tmp is.
-fs::path make_shared_dir(const fs::path& folder) {
-  fs::create_directory(folder);
-  fs::permissions(folder, open_to_all);
-  return folder;
-}
-
 fs::perms mode_of(const fs::path& folder) {
   std::error_code absent;
   return fs::symlink_status(folder, absent).permissions();
@@ -44,6 +37,12 @@ bool is_untouched(const Layer& layer) {
 
 }  // namespace
 
+fs::path make_shared_dir(const fs::path& folder) {
+  fs::create_directory(folder);
+  fs::permissions(folder, open_to_all);
+  return folder;
+}
+
 void make_upper(const fs::path& upper, const fs::path& target) {
   struct stat status{};
   if (::stat(target.c_str(), &status) != 0 || ::mkdir(upper.c_str(), 0700) != 0)
@@ -54,16 +53,17 @@ void make_upper(const fs::path& upper, const fs::path& target) {
   ::chmod(upper.c_str(), status.st_mode);
 }
 
-TrialLayers::TrialLayers(const fs::path& scratch, const std::vector<fs::path>& covered,
-                         const fs::path& shared, Writes writes)
+TrialLayers::TrialLayers(const fs::path& scratch, const std::vector<CoveredFolder>& covered, Writes writes)
     : folder_("t", scratch),
       wire_dir(make_shared_dir(folder_.path() / "wire")),
       temporary_dir(make_shared_dir(folder_.path() / "tmp")) {
   fs::permissions(folder_.path(), fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add);
   for (size_t i = 0; i < covered.size(); ++i) {
     const std::string number = std::to_string(i);
-    Layer layer{.target = covered[i], .upper = shared / number, .work = folder_.path() / ("work" + number)};
-    if (writes == Writes::ToOwn) {
+    Layer layer{.target = covered[i].path,
+                .upper = covered[i].shared_layer,
+                .work = folder_.path() / ("work" + number)};
+    if (writes == Writes::ToOwn || layer.upper.empty()) {
       layer.middle = std::exchange(layer.upper, folder_.path() / ("upper" + number));
       make_upper(layer.upper, layer.target);
     }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "mutator/edit/mutant.hpp"
+#include "project/git/relocation.hpp"
 #include "runner/plan/plan.hpp"
 #include "runner/supervisor/supervisor.hpp"
 #include "runner/workspace/job_log.hpp"
@@ -25,8 +26,14 @@ struct TrialSetup {
   /// The trial turns on a mutant that a warm-up has built in, so it is not unmutated although it edits
   /// nothing.
   bool switched_on = false;
-  /// In an overlay, all that the trial's end does not throw away is read-only. Needs `can_close_outside`.
-  bool read_only_outside = false;
+  /// It runs the suite of a baseline, while no other trial runs. As in a warm-up, the workspace learns from
+  /// it.
+  bool is_baseline = false;
+  /// For the suite's command, where the user has set none. 0: no limit.
+  ResourceUse limits;
+
+  [[nodiscard]] bool is_observed() const { return warm_up || is_baseline; }
+  [[nodiscard]] bool is_unmutated() const { return mutant == nullptr && !switched_on; }
 };
 
 /// The tree, as a TrialSetup asks for it.
@@ -37,12 +44,28 @@ struct TrialEnvironment {
   Environment variables;
   /// Empty at the start, and gone at the end.
   fs::path wire_dir;
+  /// The file that instrumented code gets when it opens `switch_table_path`.
+  fs::path switch_table;
+  /// For lines that name the real tree.
+  Relocation relocation{{}};
 };
+
+/// The name that instrumented code has compiled in. Each trial finds a table of its own there.
+inline fs::path switch_table_path(const Project& project) { return project.results_dir() / "switch"; }
 
 /// Runs a trial. Returns how its last step ended.
 using TrialBody = std::function<JobEnding(const TrialEnvironment&)>;
 
-/// A warm-up showed that a build writes to a folder that no overlay covers.
+struct TrialEnd {
+  /// Why `afterRestore` failed, if it did.
+  std::optional<std::string> restore_failure;
+  /// What it showed is void, as when it met another worker. The workspace will run it better next time.
+  bool must_repeat = false;
+  /// What confinement refused it, and the flags that would allow that.
+  std::string refusal;
+};
+
+/// A baseline showed that the suite works only in the real tree.
 struct NeedsInPlace : Error {
   using Error::Error;
 };
@@ -53,6 +76,8 @@ struct WorkspaceAbilities {
   bool has_private_network = false;
   /// What a trial writes in the project is thrown away.
   bool discards_writes = false;
+  /// No file that a trial writes reaches another, so a run may be cut short before it cleans up.
+  bool has_closed_outside = false;
 };
 
 /// A place to run trials in, from which no mutant survives.
@@ -60,17 +85,17 @@ class Workspace {
  public:
   virtual ~Workspace() = default;
 
-  /// "overlay" or "in-place".
+  /// "overlay", "copy" or "in-place".
   [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual WorkspaceAbilities abilities() const = 0;
 
-  /// Whether `TrialSetup::read_only_outside` works. Finding out takes a trial.
-  [[nodiscard]] virtual bool can_close_outside() { return false; }
+  /// The folders outside the project in which baselines were seen to build.
+  [[nodiscard]] virtual std::vector<fs::path> outside_builds() const { return {}; }
 
-  /// Prepares the tree, runs `body`, and undoes the setup however that ends. Returns why `afterRestore`
-  /// failed, if it did. A worker is used by one thread at a time.
-  virtual std::optional<std::string> run_trial(unsigned worker, const TrialSetup& setup, CellLog& log,
-                                               const TrialBody& body) = 0;
+  /// Prepares the tree, runs `body`, and undoes the setup however that ends. A worker is used by one thread
+  /// at a time.
+  virtual TrialEnd run_trial(unsigned worker, const TrialSetup& setup, CellLog& log,
+                             const TrialBody& body) = 0;
 
   /// Whether a file or folder has come or gone since the last unmutated trial, where the next trial will see
   /// it.

@@ -51,8 +51,8 @@ TEST_CASE("dropping a process ends its whole group") {
     REQUIRE(wait_readable(pipe.read.get(), 30s));
     CHECK_FALSE(child.wait_for(1ms));
     CHECK(descendants_of(::getpid()).size() == 2);
-    CHECK(resident_memory_exceeds(descendants_of(::getpid()), 1024));
-    CHECK_FALSE(resident_memory_exceeds(descendants_of(::getpid()), 1 << 30));
+    CHECK(proportional_memory(descendants_of(::getpid())) > 1024);
+    CHECK(resident_memory(descendants_of(::getpid())) < 1 << 30);
   }
   CHECK(read_all(pipe.read.get(), output));
   CHECK(output == "ready\n");

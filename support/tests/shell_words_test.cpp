@@ -37,3 +37,9 @@ TEST_CASE("a line that can exit 0 after a failure is known") {
   for (const char* line : {"./a && ./b", "./a 2>&1", "ulimit -v 9; ./t 'a|b'"})
     CHECK_FALSE(may_forgive_failures(line));
 }
+
+TEST_CASE("paths are found in a shell line") {
+  ::setenv("SAMPLE_DIR", "/x", 1);
+  CHECK(path_words("make O=${SAMPLE_DIR}/o -C../b>log&&'/a b/t' $SAMPLE_DIR/t") ==
+        std::vector<std::string>{"/x/o", "../b", "/a b/t", "/x/t"});
+}

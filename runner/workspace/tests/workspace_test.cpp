@@ -82,12 +82,6 @@ TEST_CASE("two versions of one size never share a second") {
   CHECK(stamps.next("g", "bb", now) == now);
 }
 
-TEST_CASE("paths are found in a shell line") {
-  ::setenv("SAMPLE_DIR", "/x", 1);
-  CHECK(path_words("make O=${SAMPLE_DIR}/o -C../b>log&&'/a b/t' $SAMPLE_DIR/t") ==
-        std::vector<std::string>{"/x/o", "../b", "/a b/t", "/x/t"});
-}
-
 TEST_CASE("only a mount below a folder is nested in it") {
   const std::string mounts =
       "1 0 8:1 / / rw - ext4 a rw\n2 1 8:2 / /p rw - ext4 b rw\n3 1 0:9 / /q/a\\040b rw - tmpfs c rw\n";

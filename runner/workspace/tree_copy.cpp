@@ -1,0 +1,103 @@
+#include "runner/workspace/tree_copy.hpp"
+
+#include "project/source_file.hpp"
+
+namespace reproof {
+namespace {
+
+void copy_with_date(const fs::path& from, const fs::path& to) {
+  fs::copy_file(from, to);
+  set_mtime(to, mtime_of(from));
+}
+
+class TreeCopier {
+ public:
+  void copy_folder(const fs::path& from, const fs::path& to) {
+    const bool is_git_dir = fs::exists(from / "HEAD") && fs::is_directory(from / "objects");
+    for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
+      const fs::path name = entry.path().filename();
+      if (name == ".reproof" || (is_git_dir && name == "reproof")) continue;
+      if (is_git_dir && name == "objects") {
+        write_file(to / "objects/info/alternates", borrowed.emplace_back(entry.path()).string() + "\n");
+      } else {
+        copy_entry(entry, to / name, (is_git_dir && name == "lfs") || is_installed_package(entry));
+      }
+    }
+  }
+
+  std::vector<fs::path> borrowed;
+
+ private:
+  /// A link in `node_modules` is copied, so that a workspace's package is the copy's. So are its small hidden
+  /// folders, where tools keep caches.
+  static bool is_installed_package(const fs::directory_entry& entry) {
+    if (entry.is_symlink() || !entry.is_directory()) return false;
+    const std::string name = entry.path().filename();
+    const fs::path parent = entry.path().parent_path();
+    if (parent.filename() == "node_modules") return name == ".pnpm" || (name[0] != '.' && name[0] != '@');
+    return (parent.parent_path().filename() == "node_modules" &&
+            parent.filename().string().starts_with('@')) ||
+           fs::exists(entry.path() / "pyvenv.cfg") || fs::exists(entry.path() / "conda-meta");
+  }
+
+  void copy_entry(const fs::directory_entry& entry, const fs::path& to, bool is_borrowed) {
+    if (entry.is_symlink()) {
+      fs::copy_symlink(entry.path(), to);
+    } else if (entry.is_regular_file()) {
+      copy_with_date(entry.path(), to);
+    } else if (is_borrowed || !entry.is_directory()) {
+      fs::create_symlink(borrowed.emplace_back(entry.path()), to);
+    } else {
+      fs::create_directory(to);
+      copy_folder(entry.path(), to);
+      fs::permissions(to, entry.status().permissions());
+    }
+  }
+};
+
+void mirror_folders(const fs::path& mirror, const std::set<fs::path>& folders,
+                    const std::set<fs::path>& own) {
+  for (const fs::path& folder : folders) {
+    fs::create_directories(path_in(mirror, folder));
+    std::error_code unreadable;
+    for (fs::directory_iterator entry(folder, unreadable), end; !unreadable && entry != end;
+         entry.increment(unreadable)) {
+      if (!folders.contains(entry->path()) && !own.contains(entry->path()))
+        fs::create_symlink(entry->path(), path_in(mirror, entry->path()));
+    }
+  }
+}
+
+void add_folders_above(fs::path path, std::set<fs::path>& folders) {
+  while (path != path.parent_path()) {
+    path = path.parent_path();
+    if (fs::is_directory(path)) folders.insert(path);
+  }
+}
+
+}  // namespace
+
+std::vector<fs::path> copy_tree(const fs::path& mirror, const fs::path& top) {
+  std::set<fs::path> above;
+  add_folders_above(top, above);
+  mirror_folders(mirror, above, {top});
+  fs::create_directories(path_in(mirror, top));
+  TreeCopier copier;
+  copier.copy_folder(top, path_in(mirror, top));
+  return std::move(copier.borrowed);
+}
+
+void mirror_paths(const fs::path& mirror, const std::set<fs::path>& paths) {
+  std::set<fs::path> folders;
+  std::set<fs::path> files;
+  for (const fs::path& path : paths) {
+    add_folders_above(path, folders);
+    const fs::file_status status = fs::symlink_status(path);
+    if (fs::is_directory(status)) folders.insert(path);
+    if (fs::is_regular_file(status)) files.insert(path);
+  }
+  mirror_folders(mirror, folders, files);
+  for (const fs::path& file : files) copy_with_date(file, path_in(mirror, file));
+}
+
+}  // namespace reproof
