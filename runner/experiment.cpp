@@ -5,6 +5,7 @@
 #include "runner/execution/baseline.hpp"
 #include "runner/execution/reach_probe.hpp"
 #include "runner/execution/switched_build.hpp"
+#include "runner/execution/text_control.hpp"
 #include "runner/old_suite.hpp"
 #include "runner/resume/results_store.hpp"
 #include "runner/schedule/scheduler.hpp"
@@ -80,6 +81,7 @@ class Experiment {
     scheduler.try_selected_cells();
     if (!options_.plan.only.empty()) scheduler.try_missing_controls();
     scheduler.gather_wire_evidence();
+    run_text_control(runner_, state_, progress_);
     if (options_.probe) probe_reach(runner_, state_, options_.jobs, progress_);
   }
 

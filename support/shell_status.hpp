@@ -15,4 +15,13 @@ inline int fatal_signal(const ExitStatus& status) {
   return status.code > 128 && status.code < 128 + SIGRTMIN ? status.code - 128 : status.signal;
 }
 
+/// The program's own fault raises this signal. Any other comes from outside it, or from a timer.
+inline bool is_crash(int signal) {
+  return signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL || signal == SIGABRT ||
+         signal == SIGTRAP || signal == SIGSYS;
+}
+
+/// As `timeout` ends when it has stopped its command.
+inline bool was_timed_out(const ExitStatus& status) { return status.code == 124; }
+
 }  // namespace reproof

@@ -169,6 +169,14 @@ std::variant<Mutant, MutantProblem> resolve(const Mutation& mutation, Sources& s
   return mutant;
 }
 
+void touch_files(const std::vector<std::shared_ptr<const Source>>& files, Mutant& mutant) {
+  for (const auto& source : files) {
+    const auto is_same = [&](const FileChange& change) { return change.source->file == source->file; };
+    if (std::ranges::none_of(mutant.changes, is_same))
+      mutant.changes.push_back({source, {{.offset = source->bytes.size(), .text = "\n"}}});
+  }
+}
+
 std::string mutated_bytes(const FileChange& change) {
   const std::string& original = change.source->bytes;
   std::string bytes;

@@ -66,6 +66,10 @@ struct MutantProblem {
 /// A cell's `defect` is a problem of kind `Fixture`.
 std::variant<Mutant, MutantProblem> resolve(const Mutation& mutation, Sources& sources);
 
+/// Adds an empty line to each of the files that the mutant leaves alone, so that any build compiles them
+/// again.
+void touch_files(const std::vector<std::shared_ptr<const Source>>& files, Mutant& mutant);
+
 std::string mutated_bytes(const FileChange& change);
 
 /// The changed lines as a unified diff, with a bounded length.

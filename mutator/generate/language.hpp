@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <set>
+#include <span>
 
 #include "mutator/edit/mutant.hpp"
 #include "mutator/generate/candidate_set.hpp"
@@ -80,6 +81,15 @@ class Language {
   /// Makes the candidate's own build as sure to compile it as the switched one. What it adds has no lines,
   /// and comes before the mutant's splice.
   virtual void ease_build(Mutant& mutant, const Candidate& candidate) const = 0;
+
+  /// Changes the text at each candidate at least as much as its mutant does, and no behaviour.
+  [[nodiscard]] virtual Mutant reworded(std::span<const Candidate* const> candidates) const = 0;
+
+  /// By file: those that a build must compile again when it changes, and may not know to. It parses nothing.
+  [[nodiscard]] virtual std::map<std::string, Includers> includers_of(const fs::path& root,
+                                                                      const std::vector<fs::path>& builds,
+                                                                      const std::set<std::string>& files,
+                                                                      Sources& sources) const = 0;
 };
 
 }  // namespace reproof::scan

@@ -2,34 +2,44 @@
 
 #include <cstring>
 
+#include "support/hash.hpp"
+
 namespace reproof::scan {
 namespace {
 
 using namespace switch_layout;
 
-std::string to_bytes(const std::vector<Word>& words) {
+std::string to_bytes(std::vector<Word> words) {
+  if (words.size() < HeaderWords) words.resize(HeaderWords);
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(Word)};
 }
 
 Word word_at(std::string_view bytes, std::size_t index) {
   Word word = 0;
-  std::memcpy(&word, bytes.data() + index * sizeof word, sizeof word);
+  if (bytes.size() >= (index + 1) * sizeof word)
+    std::memcpy(&word, bytes.data() + index * sizeof word, sizeof word);
   return word;
 }
 
 }  // namespace
 
-std::string idle_table() { return to_bytes({0, idle, 0, 0}); }
+std::string idle_table() { return to_bytes({0, idle}); }
 
 std::string probing_table(std::size_t slots) {
   std::vector<Word> words(words_for(slots));
   words[Mode] = probing;
-  return to_bytes(words);
+  return to_bytes(std::move(words));
 }
 
 std::string mutant_table(std::size_t slot, std::uint64_t hit_limit) {
-  return to_bytes({0, first_slot + slot, hit_limit, 0});
+  return to_bytes({0, first_slot + slot, hit_limit});
 }
+
+bool was_loaded(std::string_view table) { return word_at(table, Loaded) != 0; }
+
+std::uint64_t signals_in(std::string_view table) { return word_at(table, Signals); }
+
+std::string probe_mark(const std::string& file) { return "reproof_" + sha256(file).substr(0, 16); }
 
 std::optional<std::vector<SlotReading>> read_probing_table(std::string_view bytes, std::size_t slots) {
   if (bytes.size() != words_for(slots) * sizeof(Word) || word_at(bytes, Mode) != probing) return std::nullopt;

@@ -17,6 +17,16 @@ std::string probing_table(std::size_t slots);
 /// ended.
 std::string mutant_table(std::size_t slot, std::uint64_t hit_limit);
 
+inline constexpr std::uint64_t no_hit_limit = ~std::uint64_t{0};
+
+/// Whether any instrumented program started.
+bool was_loaded(std::string_view table);
+/// A bit for each signal from outside, such as SIGTERM, that ended an instrumented process.
+std::uint64_t signals_in(std::string_view table);
+
+/// A string that each program holds if it was built from the instrumented form of this file.
+std::string probe_mark(const std::string& file);
+
 /// A probe stops counting a slot's hits here.
 inline constexpr std::uint64_t most_counted_hits = 20'000;
 
@@ -42,7 +52,7 @@ namespace switch_layout {
 using Word = std::uint64_t;
 
 /// The table's first words. Two for each slot follow: its hits, and how many of them differed.
-enum Header : std::size_t { LoopAlarm, Mode, HitLimit, Hits, HeaderWords };
+enum Header : std::size_t { LoopAlarm, Mode, HitLimit, Hits, Loaded, Signals, HeaderWords };
 
 // Any other mode is `first_slot` plus the slot that is on.
 constexpr Word idle = 0;

@@ -1,5 +1,7 @@
 #include "runner/execution/executors.hpp"
 
+#include <bit>
+
 #include "mutator/generate/switch_table.hpp"
 
 namespace reproof {
@@ -9,13 +11,15 @@ TrialRecord RebuildExecutor::run_unmutated(unsigned worker, std::size_t suite, C
   return runner_.run(worker, setup_after(baseline, state_.plan.suites[suite]), baseline.limits, log);
 }
 
-TrialRecord RebuildExecutor::run_mutant(unsigned worker, std::size_t cell, CellLog& log) {
+TrialRecord RebuildExecutor::run_mutant(unsigned worker, std::size_t cell, CellLog& log,
+                                        const FollowUp& follow_up) {
   const Cell& planned = state_.plan.cells[cell];
   const MeasuredBaseline& baseline = *state_.suites[planned.suite].baseline;
   TrialSetup setup = setup_after(baseline, state_.plan.suites[planned.suite]);
-  setup.mutant = planned.mutant();
+  const Mutant mutant = state_.plan.mutant_to_build(planned);
+  setup.mutant = &mutant;
   setup.after_restore = planned.mutation->after_restore;
-  return runner_.run(worker, setup, baseline.limits, log);
+  return runner_.run(worker, setup, baseline.limits, log, Steps::BuildAndTest, {.follow_up = follow_up});
 }
 
 TrialRecord SwitchExecutor::run_unmutated(unsigned worker, std::size_t suite, CellLog& log) {
@@ -24,17 +28,20 @@ TrialRecord SwitchExecutor::run_unmutated(unsigned worker, std::size_t suite, Ce
       .run(worker, setup_after(baseline, state_.plan.suites[suite]), baseline.limits, log, Steps::TestOnly);
 }
 
-TrialRecord SwitchExecutor::run_mutant(unsigned worker, std::size_t cell, CellLog& log) {
+TrialRecord SwitchExecutor::run_mutant(unsigned worker, std::size_t cell, CellLog& log, const FollowUp&) {
   const MeasuredBaseline& baseline = *state_.suites.front().baseline;
   TrialSetup setup = setup_after(baseline, state_.plan.suites.front());
   setup.switched_on = true;
-  const TrialRunner switched = runner_.with_table(scan::mutant_table(cell, hit_limits_[cell]));
   return search_.run(cell, [&](const TestRun& how) {
-    TrialRecord record = switched.run(worker, setup, baseline.limits, log, Steps::TestOnly, how);
+    const std::uint64_t most_hits = how.has_full_time ? scan::no_hit_limit : hit_limits_[cell];
+    TrialRecord record = runner_.with_table(scan::mutant_table(cell, most_hits))
+                             .run(worker, setup, baseline.limits, log, Steps::TestOnly, how);
     const auto reading = scan::read_mutant_table(record.table);
     record.lost_switch = !reading && !record.cancelled();
     record.looped = reading && reading->hit_the_limit;
     record.missed = reading && reading->hits == 0;
+    if (const std::uint64_t signals = scan::signals_in(record.table) & ~usual_signals_; signals != 0)
+      record.outside_signal = std::countr_zero(signals);
     return record;
   });
 }

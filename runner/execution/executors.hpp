@@ -12,7 +12,7 @@ class RebuildExecutor final : public Executor {
   RebuildExecutor(const TrialRunner& runner, const RunState& state) : runner_(runner), state_(state) {}
 
   TrialRecord run_unmutated(unsigned worker, std::size_t suite, CellLog& log) override;
-  TrialRecord run_mutant(unsigned worker, std::size_t cell, CellLog& log) override;
+  TrialRecord run_mutant(unsigned worker, std::size_t cell, CellLog& log, const FollowUp& follow_up) override;
   bool has_leftovers() override { return runner_.workspace.has_leftovers(); }
   std::string keep_log(const CellLog& log, const std::string& name) override {
     return save_log(log, runner_.project, name);
@@ -27,16 +27,17 @@ class RebuildExecutor final : public Executor {
 /// slot is its index in the plan, whose only suite it is.
 class SwitchExecutor final : public Executor {
  public:
-  /// `hit_limits` are by slot.
+  /// `hit_limits` are by slot. `usual_signals` end processes of the suite with no mutant too.
   SwitchExecutor(const TrialRunner& runner, const RunState& state, SuiteProfile profile,
-                 std::vector<std::uint64_t> hit_limits)
+                 std::vector<std::uint64_t> hit_limits, std::uint64_t usual_signals)
       : runner_(runner),
         state_(state),
         search_(state, 0, std::move(profile)),
-        hit_limits_(std::move(hit_limits)) {}
+        hit_limits_(std::move(hit_limits)),
+        usual_signals_(usual_signals) {}
 
   TrialRecord run_unmutated(unsigned worker, std::size_t suite, CellLog& log) override;
-  TrialRecord run_mutant(unsigned worker, std::size_t cell, CellLog& log) override;
+  TrialRecord run_mutant(unsigned worker, std::size_t cell, CellLog& log, const FollowUp& follow_up) override;
   bool has_leftovers() override { return runner_.workspace.has_leftovers(); }
   std::string keep_log(const CellLog& log, const std::string& name) override {
     return save_log(log, runner_.project, name);
@@ -47,6 +48,7 @@ class SwitchExecutor final : public Executor {
   const RunState& state_;
   KillSearch search_;
   std::vector<std::uint64_t> hit_limits_;
+  std::uint64_t usual_signals_;
 };
 
 }  // namespace reproof

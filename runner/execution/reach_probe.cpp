@@ -1,7 +1,10 @@
 #include "runner/execution/reach_probe.hpp"
 
+#include <algorithm>
+
 #include "mutator/generate/switch_table.hpp"
 #include "mutator/languages/languages.hpp"
+#include "runner/execution/stale_programs.hpp"
 
 namespace reproof {
 namespace {
@@ -26,10 +29,7 @@ class ReachProbe {
 
  private:
   [[nodiscard]] bool is_in_doubt(std::size_t cell) const {
-    const Observation& seen = state_.cells[cell].observation;
-    const bool has_control = seen.evidence == Evidence::ControlLine &&
-                             plan_.cells[cell].mutation->killed_by == KilledBy::NamedCheck;
-    return plan_.cells[cell].selected && seen.reach == Reach::Unknown && !has_control &&
+    return plan_.cells[cell].selected && state_.cells[cell].observation.reach == Reach::Unknown &&
            passed(state_.grade_of(cell));
   }
 
@@ -46,12 +46,41 @@ class ReachProbe {
         probe_expression(cell, scan::AtCompileTime::BreakTheBuild);
         continue;
       }
+      if (plan_.cells[cell].is_abridged) probes_.partial.insert(cell);
       for (const FileChange& change : plan_.cells[cell].mutant()->changes)
         changes[scan::language_of(change.source->file)].emplace(cell, &change);
     }
     for (const auto& [language, own] : changes) {
       if (language != nullptr && probe_changes(*language, own, jobs)) continue;
       for (const auto& [cell, change] : own) probes_.partial.insert(cell);
+    }
+    for (scan::Insertion& insertion : probes_.insertions)
+      insertion.includers = plan_.includers_of(plan_.cells[insertion.slot], *insertion.source);
+  }
+
+  /// A slot that was not hit needs a second run that agrees, and proof that the programs held its probe.
+  void check_misses(const TrialRecord& first, const RunTests& run_again) {
+    programs_.reset();
+    const auto readings = scan::read_probing_table(first.table, plan_.cells.size());
+    if (!first.green() || !readings) return;
+    std::vector<scan::Insertion> missed;
+    std::ranges::copy_if(
+        probes_.insertions, std::back_inserter(missed), [&](const scan::Insertion& insertion) {
+          return (*readings)[insertion.slot].hits == 0 && !probes_.partial.contains(insertion.slot);
+        });
+    if (missed.empty()) return;
+    programs_ = check_programs(plan_, plan_.suites[suite_], missed, run_again);
+    const bool is_loaded = programs_ && scan::was_loaded(programs_->table);
+    if (programs_ && !programs_->stale.empty()) {
+      progress_.notice(programs_->describe());
+    } else if (programs_ && !is_loaded) {
+      progress_.notice(
+          "no program that the suite ran holds a probe: the code is not linked into any, the build "
+          "does not renew them, or the suite caches its result");
+    }
+    for (const scan::Insertion& insertion : missed) {
+      if (!is_loaded || programs_->stale.contains(insertion.source->file))
+        probes_.partial.insert(insertion.slot);
     }
   }
 
@@ -91,10 +120,12 @@ class ReachProbe {
       CellLog log;
       progress_.expect(1, 1);
       const TrialRecord record = run_as_step(progress_, 0, "reach probe", [&] {
-        return runner_.with_table(scan::probing_table(slots)).run(0, setup, baseline.limits, log);
+        return runner_.with_table(scan::probing_table(slots))
+            .run(0, setup, baseline.limits, log, Steps::BuildAndTest,
+                 {.follow_up = std::bind_front(&ReachProbe::check_misses, this)});
       });
       if (record.restore_failure) progress_.notice(*record.restore_failure);
-      auto readings = scan::read_probing_table(record.table, slots);
+      auto readings = scan::read_probing_table(programs_ ? programs_->table : record.table, slots);
       if (record.cancelled()) break;
       if (record.green() && readings) return readings;
       if (record.build.success()) {
@@ -117,6 +148,7 @@ class ReachProbe {
   std::size_t suite_;
   Progress& progress_;
   scan::Probes probes_;
+  std::optional<ProgramCheck> programs_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "mutator/generate/switch_table.hpp"
 #include "mutator/languages/languages.hpp"
 #include "runner/execution/baseline.hpp"
+#include "runner/execution/stale_programs.hpp"
 #include "runner/schedule/group_probes.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -40,12 +41,11 @@ class SwitchedBuild {
     if (!build()) return nullptr;
     options_.begin_phase("probe");
     if (!measure_baseline()) return nullptr;
-    const auto probes = probe_twice();
-    if (!probes) return nullptr;
-    for (const scan::Insertion& insertion : insertions_)
-      enter(insertion.slot, (*probes)[0][insertion.slot], (*probes)[1][insertion.slot]);
+    if (!probe_twice() || !check_misses()) return nullptr;
+    enter_readings();
     look_for_shortcuts();
-    return std::make_unique<SwitchExecutor>(runner_, state_, std::move(profile_), std::move(hit_limits_));
+    return std::make_unique<SwitchExecutor>(runner_, state_, std::move(profile_), std::move(hit_limits_),
+                                            usual_signals_);
   }
 
  private:
@@ -99,14 +99,37 @@ class SwitchedBuild {
 
   bool measure_baseline() {
     progress_.expect(1, 1);
-    auto baseline = reproof::measure_baseline(runner_.with_table(scan::idle_table()), suite_, options_.repeat,
-                                              progress_, BuildState::Built);
-    const bool green = baseline && baseline->result.failure.empty();
-    if (baseline && !green) give_up("the suite is red with every switch off", baseline->result.log);
-    if (!green) return false;
+    // It is a probe too, since a suite that caches results may run some tests only this once.
+    TrialRunner runner = runner_.with_table(scan::probing_table(slots_));
+    std::string table;
+    runner.on_table = [&](const std::string& left) {
+      table = left;
+      take_readings(table);
+    };
+    auto baseline = reproof::measure_baseline(runner, suite_, options_.repeat, progress_, BuildState::Built);
+    if (!baseline) return false;
+    if (!baseline->result.failure.empty()) {
+      give_up("the suite is red with every switch off", baseline->result.log);
+      // A program that could not open the switch has failed for that alone.
+      if (scan::was_loaded(table)) state_.note_text_checks(0, baseline->result.red_checks);
+      return false;
+    }
     baseline->is_switched = true;
     state_.note_baseline(0, std::move(*baseline));
     return true;
+  }
+
+  /// False if the table was removed.
+  bool take_readings(const std::string& table) {
+    auto readings = scan::read_probing_table(table, slots_);
+    if (readings) readings_.push_back(std::move(*readings));
+    usual_signals_ |= scan::signals_in(table);
+    return readings.has_value();
+  }
+
+  [[nodiscard]] std::size_t runs_that_reached(std::size_t slot) const {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(readings_, [&](const Readings& run) { return run[slot].hits > 0; }));
   }
 
   struct Probe {
@@ -129,7 +152,7 @@ class SwitchedBuild {
     return probes;
   }
 
-  std::optional<std::array<Readings, 2>> probe_twice() {
+  bool probe_twice() {
     const unsigned jobs = state_.jobs_for(0);
     std::array<Probe, 2> probes = run_probes(jobs);
     const auto is_green = [](const Probe& probe) { return probe.record.green(); };
@@ -142,31 +165,52 @@ class SwitchedBuild {
           state_.note_unmutated(0, probe.record, "under parallel load; run with -j1");
       }
     }
-    std::array<Readings, 2> readings;
-    for (std::size_t i = 0; i < probes.size(); ++i) {
-      auto table = scan::read_probing_table(probes.at(i).record.table, slots_);
-      if (!table || !is_green(probes.at(i))) {
-        give_up("a probe run failed or removed the switch",
-                save_log(probes.at(i).log, runner_.project, "probe"));
-        return std::nullopt;
-      }
-      readings.at(i) = std::move(*table);
+    for (const Probe& probe : probes) {
+      if (is_green(probe) && take_readings(probe.record.table)) continue;
+      give_up("a probe run failed or removed the switch", save_log(probe.log, runner_.project, "probe"));
+      return false;
     }
-    const auto was_hit = [&](const scan::Insertion& insertion) {
-      return readings[0][insertion.slot].hits + readings[1][insertion.slot].hits > 0;
-    };
-    if (std::ranges::none_of(insertions_, was_hit)) {
-      give_up("the probes reached no mutant, as when a suite caches its result",
+    if (!scan::was_loaded(probes[0].record.table) && !scan::was_loaded(probes[1].record.table)) {
+      give_up("no program that the probes ran holds a switch, as when a suite caches its result",
               save_log(probes[0].log, runner_.project, "probe"));
-      return std::nullopt;
+      return false;
     }
     for (const Probe& probe : probes) {
       state_.note_unmutated(0, probe.record, "");
       profile_.duration = std::max(profile_.duration, probe.record.suite.duration);
       profile_.cpu = std::max(profile_.cpu, probe.record.suite.cpu);
     }
-    whole_ = {probes[0].log.text(), profile_.duration, readings[0]};
-    return readings;
+    whole_ = {probes[0].log.text(), profile_.duration, readings_.back()};
+    return true;
+  }
+
+  /// Leaves to rebuilds what no probe reached in a file of which a program holds a stale copy.
+  bool check_misses() {
+    std::vector<scan::Insertion> missed;
+    std::ranges::copy_if(insertions_, std::back_inserter(missed), [&](const scan::Insertion& insertion) {
+      return runs_that_reached(insertion.slot) == 0;
+    });
+    if (missed.empty()) return true;
+    std::optional<ProgramCheck> programs;
+    const FollowUp check = [&](const TrialRecord&, const RunTests& run_tests) {
+      programs = check_programs(state_.plan, suite_, missed, run_tests);
+    };
+    CellLog log;
+    progress_.expect(1, 1);
+    run_as_step(progress_, 0, "check of the programs that run", [&] {
+      return runner_.with_table(scan::probing_table(slots_))
+          .run(0, setup_after(*state_.suites.front().baseline, suite_), baseline_limits(suite_.limits), log,
+               Steps::TestOnly, {.line = ":", .follow_up = check});
+    });
+    if (!programs) {
+      give_up("a probe run did not end", save_log(log, runner_.project, "probe"));
+      return false;
+    }
+    if (!programs->stale.empty()) progress_.notice(programs->describe());
+    std::erase_if(insertions_, [&](const scan::Insertion& insertion) {
+      return runs_that_reached(insertion.slot) == 0 && programs->stale.contains(insertion.source->file);
+    });
+    return true;
   }
 
   /// A run that leaves tests out may leave their clean-up out too, so all that it touches must be thrown
@@ -189,21 +233,43 @@ class SwitchedBuild {
                how);
     };
     profile_.groups = probe_groups(suite_.command, whole_, probe_line, state_.jobs_for(0), progress_);
-    profile_.may_stop_early =
-        state.baseline->result.red_checks.empty() && !may_forgive_failures(suite_.command);
+    profile_.may_stop_early = state.baseline->result.red_checks.empty() && fails_with_any_check(probe_line);
   }
 
-  /// Only what both probes show spares a run.
-  void enter(std::size_t cell, const scan::SlotReading& one, const scan::SlotReading& other) {
-    CellState& state = state_.cells[cell];
-    state.is_switched = true;
-    hit_limits_[cell] = hit_limit(std::max(one.hits, other.hits));
-    state.observation.reach = Reach::Reached;
-    if (one.hits == 0 && other.hits == 0) {
-      state.observation.reach = Reach::Never;
-    } else if (one.hits > 0 && other.hits > 0 && one.differed + other.differed == 0) {
-      state.observation.reach = Reach::NeverDiffered;
-      state.observation.missing_input = state_.plan.cells[cell].mutation->expression->missing_input;
+  /// A script may forgive or retry one failed check and not another. CTest and the project's own programs do
+  /// not.
+  [[nodiscard]] bool fails_with_any_check(const ProbeLine& probe_line) const {
+    const auto command = parse_plain_command(suite_.command);
+    if (!command || may_forgive_failures(suite_.command)) return false;
+    const std::string& program = command->words.front();
+    if (fs::path(program).filename() == "ctest") return true;
+    if (program.starts_with("/bin/") || program.starts_with("/usr/")) return false;
+    return probe_line(0, {.line = if_compiled(*command, "[ ! -L " + shell_quote(program) + " ]")}).green();
+  }
+
+  /// Only what all probes show spares a run, and only in a file on which they agree.
+  void enter_readings() {
+    std::set<const Source*> unsteady;
+    for (const scan::Insertion& insertion : insertions_) {
+      if (runs_that_reached(insertion.slot) % readings_.size() != 0) unsteady.insert(insertion.source.get());
+    }
+    for (const scan::Insertion& insertion : insertions_) {
+      const std::size_t cell = insertion.slot;
+      scan::SlotReading most;
+      for (const Readings& run : readings_)
+        most = {std::max(most.hits, run[cell].hits), std::max(most.differed, run[cell].differed)};
+      hit_limits_[cell] = hit_limit(most.hits);
+      CellState& state = state_.cells[cell];
+      state.is_switched = true;
+      const bool is_steady = !unsteady.contains(insertion.source.get());
+      if (most.hits == 0) {
+        state.observation.reach = is_steady ? Reach::Never : Reach::NotYetSeen;
+      } else if (most.differed == 0 && is_steady) {
+        state.observation.reach = Reach::NeverDiffered;
+        state.observation.missing_input = state_.plan.cells[cell].mutation->expression->missing_input;
+      } else {
+        state.observation.reach = Reach::Reached;
+      }
     }
   }
 
@@ -216,6 +282,9 @@ class SwitchedBuild {
   std::vector<std::uint64_t> hit_limits_;
   std::vector<scan::Insertion> insertions_;
   unsigned builds_ = 0;
+  /// Of each run with no mutant.
+  std::vector<Readings> readings_;
+  std::uint64_t usual_signals_ = 0;
   SuiteProfile profile_;
   WholeProbe whole_;
 };

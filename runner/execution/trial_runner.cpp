@@ -23,60 +23,78 @@ const std::string& stop_notice() {
   return notice;
 }
 
+void run_tests(const TrialRunner& runner, const TrialEnvironment& environment, const TrialSetup& setup,
+               const StepTimes& limits, const TestRun& how, CellLog& log, TrialRecord& record) {
+  const Suite& suite = setup.suite;
+  TranscriptReader reader(suite.query);
+  if (!suite.junit.empty()) environment.supervisor.remove(environment.root / suite.junit);
+  Job job{environment.relocation.apply(how.line.empty() ? suite.command : how.line),
+          environment.root,
+          environment.variables,
+          limits.test,
+          setup.limits,
+          how.cpu_limit};
+  if (suite.memory_mb > 0) job.limits.memory = suite.memory_mb << 20;
+  job.is_measured = suite.is_confined;
+  if (setup.switched_on) job.loop_alarm = environment.switch_table;
+  if (suite.killed_by == KilledBy::AnyCheck) job.stop_notice = stop_notice();
+  job.environment[wire_dir_variable] = environment.wire_dir;
+  const auto read = [&](std::string_view output) {
+    if (how.tap) how.tap(output);
+    if (record.is_cut) return;
+    const std::size_t cut = output.find(stop_notice());
+    record.is_cut = cut != output.npos;
+    reader.feed(output.substr(0, cut));
+  };
+  const auto has_failed = [&] {
+    return how.stop_at_failure_beyond != nullptr &&
+           shows_failed_check(*how.stop_at_failure_beyond, reader.so_far());
+  };
+  record.suite = run_logged(log, environment.supervisor, job, runner.deadline, read, has_failed);
+  if (!suite.junit.empty())
+    record.junit_fault = read_junit(environment.supervisor, environment.root / suite.junit, reader);
+  record.transcript = reader.finish();
+}
+
 }  // namespace
 
 TrialRecord TrialRunner::run(unsigned worker, const TrialSetup& setup, const StepTimes& limits, CellLog& log,
                              Steps steps, const TestRun& how) const {
   const Suite& suite = setup.suite;
   TrialRecord record;
-  TranscriptReader reader(suite.query);
-
-  const auto test = [&](const TrialEnvironment& environment) {
-    if (!suite.junit.empty()) environment.supervisor.remove(environment.root / suite.junit);
-    Job job{environment.relocation.apply(how.line.empty() ? suite.command : how.line),
-            environment.root,
-            environment.variables,
-            limits.test,
-            setup.limits,
-            how.cpu_limit};
-    if (suite.memory_mb > 0) job.limits.memory = suite.memory_mb << 20;
-    job.is_measured = suite.is_confined;
-    if (setup.switched_on) job.loop_alarm = environment.switch_table;
-    if (suite.killed_by == KilledBy::AnyCheck) job.stop_notice = stop_notice();
-    job.environment[wire_dir_variable] = environment.wire_dir;
-    const auto read = [&](std::string_view output) {
-      if (how.tap) how.tap(output);
-      if (record.is_cut) return;
-      const std::size_t cut = output.find(stop_notice());
-      record.is_cut = cut != output.npos;
-      reader.feed(output.substr(0, cut));
-    };
-    const auto has_failed = [&] {
-      return how.stop_at_failure_beyond != nullptr &&
-             shows_failed_check(*how.stop_at_failure_beyond, reader.so_far());
-    };
-    record.suite = run_logged(log, environment.supervisor, job, deadline, read, has_failed);
-    if (!suite.junit.empty())
-      record.junit_fault = read_junit(environment.supervisor, environment.root / suite.junit, reader);
-    if (record.suite.success()) record.wire = read_wire_sample(environment.wire_dir);
-    record.timeline = read_timeline(environment.wire_dir);
-  };
   // A suite that is run in place may have cleaned the tree.
   if (!table.empty() && !workspace.abilities().discards_writes) make_ignored_dir(project.results_dir());
   const TrialEnd end = workspace.run_trial(worker, setup, log, [&](const TrialEnvironment& environment) {
-    if (!table.empty()) environment.supervisor.write(environment.switch_table, table, WallClock::now());
+    const fs::path& table_file = environment.switch_table;
+    const auto read_table = [&] {
+      return table.empty() ? "" : environment.supervisor.read(table_file).value_or("");
+    };
+    if (!table.empty()) environment.supervisor.write(table_file, table, WallClock::now());
     if (!suite.build.empty() && steps != Steps::TestOnly) {
       record.build = run_logged(
           log, environment.supervisor,
           {environment.relocation.apply(suite.build), environment.root, environment.variables, limits.build},
           deadline);
     }
-    if (record.build.success() && steps != Steps::BuildOnly) test(environment);
-    if (!table.empty()) {
-      record.table = environment.supervisor.read(environment.switch_table).value_or("");
-      environment.supervisor.remove(environment.switch_table);
+    const bool is_tested = record.build.success() && steps != Steps::BuildOnly;
+    if (is_tested) {
+      run_tests(*this, environment, setup, limits, how, log, record);
+      if (record.suite.success()) record.wire = read_wire_sample(environment.wire_dir);
+      record.timeline = read_timeline(environment.wire_dir);
     }
-    return record.build.success() ? record.suite : record.build;
+    record.table = read_table();
+    JobEnding ending = record.build.success() ? record.suite : record.build;
+    if (is_tested && how.follow_up) {
+      how.follow_up(record, [&](const TestRun& next) {
+        TrialRecord again;
+        run_tests(*this, environment, setup, limits, next, log, again);
+        again.table = read_table();
+        if (again.suite.kind != JobEnding::Kind::Exited) ending = again.suite;
+        return again;
+      });
+    }
+    if (!table.empty()) environment.supervisor.remove(table_file);
+    return ending;
   });
   if (end.must_repeat) {
     log.append("[that run does not count]\n");
@@ -84,7 +102,8 @@ TrialRecord TrialRunner::run(unsigned worker, const TrialSetup& setup, const Ste
   }
   record.restore_failure = end.restore_failure;
   record.refusal = end.refusal;
-  record.transcript = reader.finish();
+  if (!record.transcript) record.transcript = TranscriptReader(suite.query).finish();
+  on_table(record.table);
   return record;
 }
 

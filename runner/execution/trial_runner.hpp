@@ -24,6 +24,8 @@ struct TrialRunner {
   StopTime deadline;
   /// For instrumented code: the switch table that each trial starts with.
   std::string table;
+  /// Gets the table as each trial leaves it.
+  std::function<void(const std::string&)> on_table = [](const std::string&) {};
 
   [[nodiscard]] TrialRunner with_table(std::string bytes) const {
     return {project, workspace, deadline, std::move(bytes)};

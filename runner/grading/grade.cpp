@@ -116,7 +116,23 @@ Grade grade_exit_zero(const Baseline& baseline, const CheckSummary& run, const O
   return grade_survivor(observation, expectation);
 }
 
+/// The suite was stopped, and what it reported may be only the effect of that.
+std::optional<Grade> grade_outside_end(const Trial& trial) {
+  const ExitStatus& status = trial.suite.status;
+  const int signal = fatal_signal(status);
+  const std::size_t red = trial.checks.red_checks.size();
+  // Some frameworks exit with their count of failures. No check can react to SIGKILL.
+  if (trial.suite.kind != JobEnding::Kind::Exited || red > 1 || (red == 1 && signal == SIGKILL))
+    return std::nullopt;
+  if (was_timed_out(status))
+    return inconclusive(Reason::Timeout, "the suite ended with exit 124, as `timeout` does at its limit");
+  if (signal == 0 || is_crash(signal)) return std::nullopt;
+  return inconclusive(Reason::Unfinished, fmt::format("the suite was ended by {}, which is no crash",
+                                                      ExitStatus{.signal = signal}.describe()));
+}
+
 Grade grade_any_failure(const Trial& trial) {
+  if (auto outside = grade_outside_end(trial)) return *outside;
   const std::vector<std::string>& red = trial.checks.red_checks;
   if (!red.empty()) return {Verdict::Killed, Reason::None, fmt::format("red at \"{}\"", red.front())};
   const ExitStatus& status = trial.suite.status;
@@ -162,11 +178,12 @@ Grade grade_trial(const Baseline& baseline, const Trial& trial, const Observatio
     return grade_any_failure(trial);
   if (trial.looped && !trial.cancelled())
     return inconclusive(Reason::Timeout,
-                        "the mutant ran so often or so long that it was cut short as an endless loop");
+                        "the mutant kept the tests busy for all of their time, as an endless loop does");
   if (auto limit = grade_limit(trial.suite, "suite", "--timeout or \"timeoutMs\"")) return *limit;
   if (auto infra_failure =
           grade_infra_failure(infra_failure_of(trial.checks.named), "\"" + expectation.label + "\""))
     return *infra_failure;
+  if (trial.missed && trial.suite.success() && observation.reach == Reach::NotYetSeen) return unreached();
   if (trial.missed) {
     return inconclusive(Reason::Flaky, trial.suite.success()
                                            ? "the suite runs this code in some runs only"

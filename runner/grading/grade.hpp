@@ -40,6 +40,8 @@ enum class Evidence { None, ControlFile, ControlLine };
 enum class Reach {
   Unknown,
   Never,
+  /// No probe saw it run, but they disagree on code nearby, so the mutant's own run decides.
+  NotYetSeen,
   /// It runs, and each time the mutant would have given the original's value.
   NeverDiffered,
   Reached,

@@ -3,5 +3,5 @@ reproof_library(plan
   PUBLIC reproof::languages reproof::grading)
 
 reproof_tests(plan
-  SOURCES tests/controls_test.cpp
+  SOURCES tests/controls_test.cpp tests/plan_test.cpp
   LIBRARIES reproof::plan)

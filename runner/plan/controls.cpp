@@ -11,7 +11,7 @@ Evidence evidence_from(const Cell& control, const Cell& survivor) {
     return Evidence::None;
   }
   // Any one of the control's edits may be what killed it, so each must lie where the survivor's do.
-  Evidence evidence = Evidence::ControlLine;
+  Evidence evidence = control.is_abridged ? Evidence::ControlFile : Evidence::ControlLine;
   for (const FileChange& change : control.mutant()->changes) {
     const auto& changes = survivor.mutant()->changes;
     const auto same_file = std::ranges::find(changes, change.source, &FileChange::source);

@@ -51,6 +51,7 @@ void remove_repeats(std::vector<T>& items) {
 
 void group_by_suite(Plan& plan, const PlanOptions& options) {
   std::map<decltype(identity_of(Suite())), std::size_t> known;
+  std::set<std::pair<std::size_t, const Source*>> known_targets;
   for (Cell& cell : plan.cells) {
     if (cell.mutant() == nullptr) continue;
     Suite fresh = suite_of(cell, options);
@@ -63,7 +64,9 @@ void group_by_suite(Plan& plan, const PlanOptions& options) {
     if (!cell.mutation->completion_marker.empty())
       suite.query.completion_markers.push_back(cell.mutation->completion_marker);
     for (const FileChange& change : cell.mutant()->changes) {
+      if (!known_targets.emplace(cell.suite, change.source.get()).second) continue;
       suite.targets.push_back(change.source);
+      std::ranges::copy(plan.includers_of(cell, *change.source), std::back_inserter(suite.targets));
       suite.has_compiled_target = suite.has_compiled_target || is_compiled_source(change.source->file);
     }
   }
@@ -71,6 +74,40 @@ void group_by_suite(Plan& plan, const PlanOptions& options) {
     remove_repeats(suite.query.labels);
     remove_repeats(suite.query.completion_markers);
     remove_repeats(suite.targets);
+  }
+}
+
+Cell planned_cell(const Fixture& fixture, const Mutation& mutation, Sources& sources) {
+  constexpr std::size_t most_splices = 100;
+  Cell cell{&fixture, &mutation, resolve(mutation, sources)};
+  if (auto* mutant = std::get_if<Mutant>(&cell.resolved)) {
+    for (FileChange& change : mutant->changes) {
+      if (change.splices.size() <= most_splices) continue;
+      change.splices.resize(most_splices);
+      change.splices.shrink_to_fit();
+      cell.is_abridged = true;
+    }
+  }
+  return cell;
+}
+
+/// A build that does not track a header would run the suite without its mutant, or with it in some units
+/// only.
+void find_includers_of_written_cells(const fs::path& root, Plan& plan) {
+  for (const scan::Language* language : scan::all_languages()) {
+    std::set<std::string> files;
+    for (const Cell& cell : plan.cells) {
+      if (cell.mutant() == nullptr || cell.mutation->expression) continue;
+      for (const FileChange& change : cell.mutant()->changes) {
+        if (language->owns(change.source->file)) files.insert(change.source->file);
+      }
+    }
+    try {
+      plan.includers.merge(
+          language->includers_of(root, plan.written_folders(root), files, plan.targets->sources));
+    } catch (const Error&) {
+      continue;  // The run needs no compile database. If a probe does, it names the fault.
+    }
   }
 }
 
@@ -141,6 +178,30 @@ void validate_results_file(const fs::path& root, const Fixture& fixture) {
 
 }  // namespace
 
+Mutant Plan::whole_mutant(const Cell& cell) const {
+  if (!cell.is_abridged) return *cell.mutant();
+  const std::scoped_lock lock(targets->mutex);
+  return std::get<Mutant>(resolve(*cell.mutation, targets->sources));
+}
+
+Mutant Plan::mutant_to_build(const Cell& cell) const {
+  Mutant mutant = whole_mutant(cell);
+  if (const auto& expression = cell.mutation->expression) {
+    scan::language_of(*expression).ease_build(mutant, *expression);
+  } else {
+    for (const FileChange& change : cell.mutant()->changes)
+      touch_files(includers_of(cell, *change.source), mutant);
+  }
+  return mutant;
+}
+
+const scan::Includers& Plan::includers_of(const Cell& cell, const Source& source) const {
+  static const scan::Includers none;
+  if (cell.mutation->expression) return cell.mutation->expression->includers;
+  const auto found = includers.find(source.file);
+  return found != includers.end() ? found->second : none;
+}
+
 std::vector<fs::path> Plan::written_folders(const fs::path& root) const {
   std::vector<fs::path> folders = outputs;
   folders.insert(folders.begin(), root);
@@ -171,20 +232,17 @@ std::vector<std::string> Plan::essential_files() const {
 
 Plan make_plan(const fs::path& root, const std::vector<Fixture>& fixtures, const PlanOptions& options) {
   Plan plan{.outputs = outside_outputs(root, fixtures), .confinement = options.confinement};
-  Sources sources(root);
+  plan.targets = std::make_shared<Plan::SharedSources>(root);
   for (const Fixture& fixture : fixtures) {
     validate_pattern(fixture);
     validate_results_file(root, fixture);
     for (const Mutation& mutation : fixture.mutations)
-      plan.cells.push_back({&fixture, &mutation, resolve(mutation, sources)});
+      plan.cells.push_back(planned_cell(fixture, mutation, plan.targets->sources));
   }
   if (!options.only.empty()) select(plan.cells, options.only);
   if (options.shard) plan.shard = keep_shard(plan.cells, *options.shard, options.timings);
-  for (Cell& cell : plan.cells) {
-    auto* mutant = std::get_if<Mutant>(&cell.resolved);
-    if (const auto& expression = cell.mutation->expression; expression && mutant != nullptr)
-      scan::language_of(*expression).ease_build(*mutant, *expression);
-  }
+  // An old suite's files stand in for today's, and no mutant may edit them.
+  if (!options.suite_from) find_includers_of_written_cells(root, plan);
   group_by_suite(plan, options);
   return plan;
 }

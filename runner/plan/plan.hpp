@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <set>
 #include <span>
@@ -39,11 +40,14 @@ struct Suite {
 struct Cell {
   const Fixture* fixture = nullptr;
   const Mutation* mutation = nullptr;
+  /// For its places. To write or show the mutant, ask the plan.
   std::variant<Mutant, MutantProblem> resolved;
   /// An index into the plan's suites, if there is a mutant.
   std::size_t suite = 0;
   /// A cell that is not selected runs only as a control.
   bool selected = true;
+  /// `resolved` has only the first of very many splices, so that a plan stays small.
+  bool is_abridged = false;
 
   [[nodiscard]] const Mutant* mutant() const { return std::get_if<Mutant>(&resolved); }
 };
@@ -59,6 +63,23 @@ struct Plan {
   /// If the cells are those of one shard.
   std::optional<ShardRecord> shard;
   Confinement confinement;
+  /// By the target of a written cell.
+  std::map<std::string, scan::Includers> includers;
+
+  struct SharedSources {
+    explicit SharedSources(const fs::path& root) : sources(root) {}
+    std::mutex mutex;
+    Sources sources;
+  };
+  /// The targets as they were read.
+  std::shared_ptr<SharedSources> targets;
+
+  /// With every splice.
+  [[nodiscard]] Mutant whole_mutant(const Cell& cell) const;
+  /// That, and what makes sure that a build compiles it.
+  [[nodiscard]] Mutant mutant_to_build(const Cell& cell) const;
+  /// The files that are compiled again along with one of the cell's.
+  [[nodiscard]] const scan::Includers& includers_of(const Cell& cell, const Source& source) const;
 
   /// The project, then `outputs`.
   [[nodiscard]] std::vector<fs::path> written_folders(const fs::path& root) const;

@@ -11,7 +11,9 @@ class Executor {
   virtual ~Executor() = default;
 
   virtual TrialRecord run_unmutated(unsigned worker, std::size_t suite, CellLog& log) = 0;
-  virtual TrialRecord run_mutant(unsigned worker, std::size_t cell, CellLog& log) = 0;
+  /// `follow_up` may be empty, and is for a cell with a named check.
+  virtual TrialRecord run_mutant(unsigned worker, std::size_t cell, CellLog& log,
+                                 const FollowUp& follow_up) = 0;
 
   /// Whether the last mutant left files where the next trial will see them.
   virtual bool has_leftovers() = 0;

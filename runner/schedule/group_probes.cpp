@@ -28,6 +28,7 @@ class SuiteSplitter {
     // One test is worth a probe only if it may be a program of many.
     if (tests.size() == 1 && tests.front().direct_line.empty()) return false;
     std::vector<std::optional<Probed>> probed = probe_all(*framework, *command, groups);
+    const auto part_of = std::make_shared<const SplitCommand>(SplitCommand{framework, *command});
     for (std::size_t i = 0; i < groups.size(); ++i) {
       if (!probed[i]) {
         has_gap_ = true;
@@ -38,7 +39,7 @@ class SuiteSplitter {
       const bool is_long = groups.size() == 1 || duration > worth_splitting * listed.suite.duration;
       const bool is_split = is_long && !probed[i]->output.empty() && !probed[i]->reached.empty() &&
                             split(test.direct_line, probed[i]->output, duration, test.timeout - duration);
-      if (!is_split && groups.size() > 1) add(*probed[i], framework_timeout);
+      if (!is_split && groups.size() > 1) add(*probed[i], framework_timeout, part_of, groups[i]);
     }
     return true;
   }
@@ -109,9 +110,10 @@ class SuiteSplitter {
     return probed;
   }
 
-  void add(const Probed& probed, Milliseconds framework_timeout) {
+  void add(const Probed& probed, Milliseconds framework_timeout,
+           const std::shared_ptr<const SplitCommand>& part_of, std::span<const ListedTest> tests) {
     TestGroup group{probed.line,       probed.duration, probed.cpu, std::vector<bool>(totals_.size()),
-                    framework_timeout, !has_gap_};
+                    framework_timeout, !has_gap_,       part_of,    {tests.begin(), tests.end()}};
     for (const auto& [slot, checks] : probed.reached) {
       group.sees[slot] = checks.differed > 0;
       totals_[slot].hits += checks.hits;

@@ -19,20 +19,23 @@ struct SuiteProfile {
 /// Finds a switched mutant's verdict with as little running as it can. Only the whole command can pass.
 class KillSearch {
  public:
-  /// Runs tests with the mutant on.
-  using RunTests = std::function<TrialRecord(const TestRun&)>;
-
   KillSearch(const RunState& state, std::size_t suite, SuiteProfile profile);
 
-  /// The record of the run that decides. Several threads may call it at once.
+  /// The record of the run that decides. `run_tests` has the mutant on. Several threads may call it at once.
   TrialRecord run(std::size_t cell, const RunTests& run_tests);
 
  private:
   /// Whether a failed check is known to fail the command.
   enum class Trust { NotYet, Earned, Lost };
 
-  std::optional<TrialRecord> run_groups(std::size_t cell, const RunTests& run_tests) const;
-  TrialRecord run_whole(const RunTests& run_tests);
+  [[nodiscard]] bool kills(std::size_t cell, const TrialRecord& record, const TestGroup& group) const;
+  /// It was cut early, and shows no kill.
+  [[nodiscard]] bool may_be_only_slow(std::size_t cell, const TrialRecord& record) const;
+  std::optional<TrialRecord> run_groups(std::size_t cell, const RunTests& run_tests);
+  /// Nothing if the group's failure does not stand.
+  std::optional<TrialRecord> confirm(std::size_t cell, std::size_t group, TrialRecord alone,
+                                     const RunTests& run_tests);
+  TrialRecord run_whole(const RunTests& run_tests, bool has_full_time);
 
   const RunState& state_;
   const StatedLimits& stated_;

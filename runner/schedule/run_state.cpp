@@ -4,7 +4,11 @@
 #include <map>
 #include <set>
 
+#include "checks/records/evidence.hpp"
 #include "runner/plan/controls.hpp"
+#include "support/ascii.hpp"
+#include "support/shell_status.hpp"
+#include "support/text.hpp"
 
 namespace reproof {
 namespace {
@@ -25,15 +29,59 @@ std::string without_details(const std::string& red_check) {
   return red_check.substr(0, red_check.find(": "));
 }
 
-bool has_steady_red_check(const Observation& observation, const SuiteState& suite) {
+bool is_trusted(const std::string& red_check, const SuiteState& suite) {
+  const std::string name = without_details(red_check);
+  return !suite.unsteady_checks.contains(name) && !(suite.text_checks && suite.text_checks->contains(name));
+}
+
+bool has_trusted_red_check(const Observation& observation, const SuiteState& suite) {
   return std::ranges::all_of(observation.trials, [&](const Trial& trial) {
-    return std::ranges::any_of(trial.checks.red_checks, [&](const std::string& check) {
-      return !suite.unsteady_checks.contains(without_details(check));
-    });
+    return std::ranges::any_of(trial.checks.red_checks,
+                               [&](const std::string& check) { return is_trusted(check, suite); });
   });
 }
 
-CellResult describe_cell(const Cell& cell) {
+bool always_crashed(const Observation& observation) {
+  return std::ranges::all_of(observation.trials,
+                             [](const Trial& trial) { return is_crash(fatal_signal(trial.suite.status)); });
+}
+
+/// As in "1 out of 956 tests failed" and "failures: 3". It changes with each new test, and names none.
+bool is_summary(const std::string& red_check) {
+  std::string text = lower_case(red_check);
+  std::ranges::replace_if(text, std::not_fn(is_word_byte), ' ');
+  std::vector<std::string_view> words = split(text, ' ');
+  std::erase(words, "");
+  const auto is_number = [](std::string_view word) {
+    return word.find_first_not_of("0123456789") == word.npos;
+  };
+  const auto is_filler = [&](std::string_view word) {
+    return is_number(word) ||
+           contains(
+               " test tests check checks case cases assertion assertions example examples suite suites fail "
+               "failed failing failure failures error errors pass passed passing skipped ignored total run "
+               "ran out of in from and s ms seconds some all see above ",
+               " " + std::string(word) + " ");
+  };
+  // TAP's `not ok 3 - test 3` is a check.
+  const bool is_numbered =
+      words.size() == 2 && is_number(words[1]) && !words[0].ends_with('s') && words[0] != "failed";
+  return !is_numbered && std::ranges::all_of(words, is_filler);
+}
+
+/// The name that an emitted cell can rely on. Empty if there is none.
+std::string killing_check_of(const CheckSummary& checks, const SuiteState& suite) {
+  const auto is_fit = [&](const std::string& check) {
+    return is_trusted(check, suite) && !is_summary(check);
+  };
+  if (checks.first_red_name.empty() || is_fit(checks.first_red_name)) return checks.first_red_name;
+  for (const std::string& check : checks.red_checks) {
+    if (is_fit(check) && is_fit(without_details(check))) return without_details(check);
+  }
+  return "";
+}
+
+CellResult describe_cell(const Plan& plan, const Cell& cell) {
   const Mutation& mutation = *cell.mutation;
   CellResult result{.id = mutation.id,
                     .fixture = cell.fixture->path,
@@ -52,9 +100,7 @@ CellResult describe_cell(const Cell& cell) {
   if (cell.mutant() == nullptr) return result;
   const FileChange& first = cell.mutant()->changes.front();
   result.line = first.splices.front().first_line;
-  // Without what only eases the build of a generated mutant.
-  result.diff =
-      unified_diff(mutation.origin ? Mutant{{{first.source, {first.splices.back()}}}} : *cell.mutant());
+  result.diff = unified_diff(plan.whole_mutant(cell));
   if (const auto& origin = mutation.origin) {
     result.line = origin->line;
     result.origin = {origin->operator_name,
@@ -118,15 +164,35 @@ void RunState::note_unmutated(std::size_t suite, const TrialRecord& record, cons
   }
 }
 
+void RunState::note_text_checks(std::size_t suite, const std::vector<std::string>& red_checks) {
+  const std::scoped_lock lock(mutex_);
+  std::optional<std::set<std::string>>& known = suites[suite].text_checks;
+  std::set<std::string>& names = known ? *known : known.emplace();
+  std::ranges::transform(red_checks, std::inserter(names, names.end()), without_details);
+}
+
 Trial RunState::read(std::size_t cell, const TrialRecord& record) const {
   const Mutation& mutation = *plan.cells[cell].mutation;
   const Transcript& baseline = *suites[plan.cells[cell].suite].baseline->transcript;
-  return {record.build,
-          record.suite,
-          read_run(baseline, *record.transcript, mutation.expect_red, mutation.completion_marker),
-          record.suite.spun || record.looped,
-          record.missed,
-          record.is_cut && shows_failed_check(baseline, *record.transcript)};
+  Trial trial{record.build,
+              record.suite,
+              read_run(baseline, *record.transcript, mutation.expect_red, mutation.completion_marker),
+              record.suite.spun || record.looped,
+              record.missed,
+              record.is_cut && shows_failed_check(baseline, *record.transcript)};
+  if (mutation.killed_by != KilledBy::AnyCheck || record.suite.kind != JobEnding::Kind::Exited ||
+      record.suite.success()) {
+    return trial;
+  }
+  if (record.outside_signal != 0) {
+    // Whatever reported that process's end as a failure saw no assertion fail.
+    trial.suite.status = {.signal = record.outside_signal};
+    trial.checks.red_checks.clear();
+  } else if (!cells[cell].is_switched && record.transcript->build_errors > baseline.build_errors) {
+    // The command compiles too, as `make check` does.
+    trial.build = record.suite;
+  }
+  return trial;
 }
 
 void RunState::assign_controls() {
@@ -162,17 +228,28 @@ Grade RunState::grade_of(std::size_t cell) const {
   Observation observation = cells[cell].observation;
   {
     const std::scoped_lock lock(mutex_);
-    if (plan.cells[cell].mutation->killed_by == KilledBy::NamedCheck ||
-        !has_steady_red_check(observation, suites[plan.cells[cell].suite])) {
+    const SuiteState* suite = observation.trials.empty() ? nullptr : &suites[plan.cells[cell].suite];
+    if (suite == nullptr || plan.cells[cell].mutation->killed_by == KilledBy::NamedCheck) {
       observation.unsteady = unsteady_[cell];
+    } else if (!has_trusted_red_check(observation, *suite)) {
+      observation.unsteady = unsteady_[cell];
+      if (suite->text_checks && !cells[cell].is_switched && !always_crashed(observation))
+        observation.unsteady = "once the source's text changes, as a style check does";
     }
   }
+  return grade(cells[cell].baseline, observation, expectation_of(cell));
+}
+
+Expectation RunState::expectation_of(std::size_t cell) const {
   const Mutation& mutation = *plan.cells[cell].mutation;
-  return grade(cells[cell].baseline, observation,
-               {.label = mutation.expect_red,
-                .min_marks = plan.cells[cell].fixture->min_ticks,
-                .any_check = mutation.killed_by == KilledBy::AnyCheck,
-                .ignored = mutation.ignored});
+  return {.label = mutation.expect_red,
+          .min_marks = plan.cells[cell].fixture->min_ticks,
+          .any_check = mutation.killed_by == KilledBy::AnyCheck,
+          .ignored = mutation.ignored};
+}
+
+bool RunState::is_kill(std::size_t cell, const Trial& trial) const {
+  return grade(cells[cell].baseline, {.trials = {trial}}, expectation_of(cell)).verdict == Verdict::Killed;
 }
 
 bool RunState::is_steady(std::size_t suite) const {
@@ -211,7 +288,7 @@ bool RunState::withdraw_unsettled() {
 CellResult RunState::result_of(std::size_t cell) const {
   const CellState& state = cells[cell];
   const Grade grade = grade_of(cell);
-  CellResult result = describe_cell(plan.cells[cell]);
+  CellResult result = describe_cell(plan, plan.cells[cell]);
   result.verdict = grade.verdict;
   result.reason = grade.reason;
   result.why = grade.why;
@@ -230,7 +307,8 @@ CellResult RunState::result_of(std::size_t cell) const {
     result.marks = state.observation.trials[grade.trial].checks.marks;
     result.red_checks = state.observation.trials[grade.trial].checks.red_checks;
     if (result.origin)
-      result.origin->killing_check = state.observation.trials[grade.trial].checks.first_red_name;
+      result.origin->killing_check =
+          killing_check_of(state.observation.trials[grade.trial].checks, suites[plan.cells[cell].suite]);
   }
   if (passed(grade)) {
     result.wire = state.wire_changes;

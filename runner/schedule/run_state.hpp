@@ -35,6 +35,8 @@ struct SuiteState {
   bool failed_unmutated = false;
   /// What was red in those runs, without details.
   std::set<std::string> unsteady_checks;
+  /// If the suite fails on a source that only reads differently: what was red then, without details.
+  std::optional<std::set<std::string>> text_checks;
 };
 
 /// The state of a run, by the plan's indices. A cell's entry belongs to the thread that runs it;
@@ -46,6 +48,9 @@ class RunState {
   void note_baseline(std::size_t suite, MeasuredBaseline baseline);
   /// Checks that fail in an unmutated run cannot kill. `conditions` ends "it also fails with no mutant".
   void note_unmutated(std::size_t suite, const TrialRecord& record, const std::string& conditions);
+  /// The suite failed although the edits to its sources changed no behaviour. What failed reads their text,
+  /// and cannot kill a mutant that has no named check.
+  void note_text_checks(std::size_t suite, const std::vector<std::string>& red_checks);
   /// Takes a timeline for each of the cell's trials, and keeps the one that its grade rests on.
   void note_timelines(std::size_t cell, std::vector<Timeline> timelines);
   [[nodiscard]] Trial read(std::size_t cell, const TrialRecord& record) const;
@@ -63,6 +68,8 @@ class RunState {
   }
 
   [[nodiscard]] Grade grade_of(std::size_t cell) const;
+  /// By that trial alone.
+  [[nodiscard]] bool is_kill(std::size_t cell, const Trial& trial) const;
   /// The suite has had a run with no mutant, and all were green.
   [[nodiscard]] bool is_steady(std::size_t suite) const;
   /// The cell has a mutant and a green baseline, and has not run.
@@ -82,6 +89,7 @@ class RunState {
 
  private:
   [[nodiscard]] bool is_unrun(std::size_t cell) const;
+  [[nodiscard]] Expectation expectation_of(std::size_t cell) const;
   [[nodiscard]] CellResult result_of(std::size_t cell) const;
 
   mutable std::mutex mutex_;

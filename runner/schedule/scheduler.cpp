@@ -4,6 +4,7 @@
 #include <map>
 
 #include "runner/plan/controls.hpp"
+#include "runner/schedule/confirmation.hpp"
 #include "runner/schedule/load_log.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -193,8 +194,18 @@ void Scheduler::try_cell(unsigned worker, std::size_t cell) {
   CellLog log;
   std::vector<Trial> trials;
   std::vector<Timeline> timelines;
-  for (bool go_on = true; go_on && trials.size() < repeat_;) {
-    TrialRecord record = executor_.run_mutant(worker, cell, log);
+  std::size_t wanted = repeat_;
+  std::vector<Trial> reruns;
+  const FollowUp confirm = [&](const TrialRecord& first, const RunTests& run_again) {
+    if (repeat_ > 1 || !trials.empty() || mutation.killed_by != KilledBy::NamedCheck) return;
+    const Trial trial = state_.read(cell, first);
+    const bool is_red = state_.is_kill(cell, trial);
+    if (is_red) log.append("[again, to confirm the kill]\n");
+    reruns = is_red ? rerun_red_check(state_, cell, trial, run_again) : std::vector<Trial>();
+    wanted = is_red && reruns.empty() ? 2 : 1;
+  };
+  for (bool go_on = true; go_on && trials.size() < wanted;) {
+    TrialRecord record = executor_.run_mutant(worker, cell, log, confirm);
     if (record.lost_switch) {
       state.is_switched = false;
       state.observation.reach = Reach::Unknown;
@@ -210,6 +221,10 @@ void Scheduler::try_cell(unsigned worker, std::size_t cell) {
       state_.is_tainted = true;
     }
     go_on = !record.cancelled() && record.build.success() && !record.restore_failure;
+  }
+  for (Trial& rerun : reruns) {
+    state.duration += rerun.suite.duration;
+    trials.push_back(std::move(rerun));
   }
   state.observation.trials = std::move(trials);
   state_.note_timelines(cell, std::move(timelines));

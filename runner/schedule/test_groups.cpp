@@ -7,12 +7,13 @@ namespace reproof {
 
 using namespace std::chrono_literals;
 
+/// CTest cannot compile a much longer pattern.
+constexpr std::size_t most_name_bytes = 12'000;
+
 std::vector<std::span<const ListedTest>> group_tests(std::span<const ListedTest> tests, Milliseconds whole,
                                                      Milliseconds start) {
   constexpr long fewest_groups = 8;
   constexpr long most_groups = 256;
-  // CTest cannot compile a much longer pattern.
-  constexpr std::size_t most_name_bytes = 12'000;
   const auto wanted =
       static_cast<std::size_t>(std::clamp<long>(whole / std::max(start, 1ms), fewest_groups, most_groups));
   const std::size_t size = (tests.size() + wanted - 1) / wanted;
@@ -48,6 +49,28 @@ GroupOrder order_for(std::size_t slot, std::span<const TestGroup> groups, Millis
     ++order.worthwhile;
   }
   return order;
+}
+
+std::optional<TestGroup> behind_earlier_tests(std::size_t slot, std::span<const TestGroup> groups) {
+  const TestGroup& last = groups.back();
+  Milliseconds earlier{0};
+  for (const TestGroup& group : groups.first(groups.size() - 1)) earlier += group.duration;
+  const bool takes_all = earlier <= 500ms;
+  if (takes_all && !last.follows_no_gap) return TestGroup();
+
+  TestGroup joined{.framework_timeout = last.framework_timeout};
+  std::size_t name_bytes = 0;
+  for (const TestGroup& group : groups) {
+    if (!takes_all && (group.part_of != last.part_of || !group.sees[slot])) continue;
+    if (group.part_of != last.part_of) return TestGroup();
+    joined.cpu += group.cpu;
+    joined.tests.insert(joined.tests.end(), group.tests.begin(), group.tests.end());
+    for (const ListedTest& test : group.tests) name_bytes += test.name.size();
+  }
+  if (joined.tests.size() == last.tests.size()) return std::nullopt;
+  if (name_bytes < 2 * most_name_bytes)
+    joined.line = last.part_of->framework->select(last.part_of->command, joined.tests);
+  return joined;
 }
 
 }  // namespace reproof

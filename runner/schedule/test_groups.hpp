@@ -2,12 +2,19 @@
 // A group is a command line that runs some of a suite's tests, and that passed with no mutant just as it is.
 // So a test that fails without the others can never kill.
 
+#include <memory>
 #include <span>
 
 #include "checks/frameworks/selection.hpp"
 #include "support/job_ending.hpp"
 
 namespace reproof {
+
+/// A command, and the framework that selects among its tests.
+struct SplitCommand {
+  const TestSelection* framework = nullptr;
+  PlainCommand command;
+};
 
 struct TestGroup {
   std::string line;
@@ -19,6 +26,8 @@ struct TestGroup {
   Milliseconds framework_timeout = Milliseconds::max();
   /// Every test that the suite runs before it is in some group.
   bool follows_no_gap = true;
+  std::shared_ptr<const SplitCommand> part_of;
+  std::vector<ListedTest> tests;
 };
 
 /// Each test by itself, or runs of neighbours where a test takes less time than starting the program does.
@@ -35,5 +44,10 @@ struct GroupOrder {
 /// Cheap groups come first. Those of like cost keep the suite's order, so that a mutant meets the failure or
 /// the hang that it would meet in the whole command.
 GroupOrder order_for(std::size_t slot, std::span<const TestGroup> groups, Milliseconds whole);
+
+/// A mutant has failed the last of `groups` alone, but the tests before it may leave state that hides the
+/// fault. This runs it behind them: all if they are quick, and else those of its program that see the mutant.
+/// Its line is empty where that takes the whole command. Nothing if no such test comes before it.
+std::optional<TestGroup> behind_earlier_tests(std::size_t slot, std::span<const TestGroup> groups);
 
 }  // namespace reproof

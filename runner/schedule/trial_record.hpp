@@ -32,12 +32,21 @@ struct TrialRecord {
   bool missed = false;
   /// The suite removed the switch, so nothing shows that the mutant was on.
   bool lost_switch = false;
+  /// A signal from outside that ended one of its processes, as none does with no mutant. 0 for none.
+  int outside_signal = 0;
 
   [[nodiscard]] bool cancelled() const { return Trial{build, suite}.cancelled(); }
   [[nodiscard]] bool green() const { return build.success() && suite.success(); }
   /// "the build failed (exit 2)". Empty if green.
   [[nodiscard]] std::string failure() const;
 };
+
+struct TestRun;
+
+using RunTests = std::function<TrialRecord(const TestRun&)>;
+/// Gets a trial's record while the tree still holds its mutant and its build, and may run tests there again.
+/// If the workspace repeats the trial, it is called afresh.
+using FollowUp = std::function<void(const TrialRecord& first, const RunTests& run_again)>;
 
 /// How a trial departs from a plain run of its suite's command.
 struct TestRun {
@@ -49,6 +58,10 @@ struct TestRun {
   const Transcript* stop_at_failure_beyond = nullptr;
   /// Also gets the output.
   std::function<void(std::string_view)> tap;
+  /// Called if the suite ran.
+  FollowUp follow_up;
+  /// A switched mutant is not cut for how often it runs.
+  bool has_full_time = false;
 };
 
 /// A suite's run with no mutant, and what follows from it for the suite's cells.

@@ -21,7 +21,7 @@ std::vector<WireChange> Scheduler::confirmed_wire_changes(std::size_t cell) {
     if (clock_.stopped()) return false;
     CellLog log;
     TrialRecord record = run_as_step(progress_, worker, "wire tallies of " + plan_.cells[cell].mutation->name,
-                                     [&] { return executor_.run_mutant(worker, cell, log); });
+                                     [&] { return executor_.run_mutant(worker, cell, log, {}); });
     const std::scoped_lock lock(mutex);
     if (record.green()) {
       mutated.push_back(std::move(record.wire));

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "support/text.hpp"
 #include "testing/catch.hpp"
 #include "testing/installed.hpp"
@@ -65,11 +67,10 @@ TEST_CASE("a mutant meets only the tests that see it, and passes only the whole 
   INFO(framework << outcome.text);
   REQUIRE(outcome.grades() == a_b_c_killed);
 
-  for (const char* original : {"na", "nc"}) {
-    const Words lines = lines_run(project, outcome, original);
-    REQUIRE(lines.size() == 1);
-    CHECK(lines[0] != command);
-  }
+  const Words first = lines_run(project, outcome, "na");
+  REQUIRE(first.size() == 1);
+  CHECK(first[0] != command);
+  CHECK(lines_run(project, outcome, "nc").at(0) != command);
   CHECK_THAT(of(outcome, "never_fire", "nc", "redChecks"), Has("Odd"));
   // The one test that kills it fails alone, so it is tried only behind the test that it needs.
   CHECK(lines_run(project, outcome, "nb") == Words{command});
@@ -94,9 +95,7 @@ TEST_CASE("CTest is split by test, and a test's program by its own tests") {
                                                      catch2, excluded));
     const Outcome outcome = scan_library(project, command);
     REQUIRE(outcome.grades() == a_b_c_killed);
-    const Words lines = lines_run(project, outcome, "nc");
-    REQUIRE(lines.size() == 1);
-    CHECK(lines[0] != command);
+    CHECK(std::ranges::count(lines_run(project, outcome, "nc"), command) == 0);
     CHECK(lines_run(project, outcome, "nd").back() == command);
   }
   SECTION("one test for the whole program") {
@@ -217,10 +216,10 @@ TEST_CASE("a check that failed before a hang kills, and one that the stop made f
             .grades() == Words{"KILLED", "INCONCLUSIVE timeout", "UNREACHED", "UNREACHED"});
 }
 
-TEST_CASE("a loop that does not pass the mutant is cut by its CPU time") {
+TEST_CASE("a loop that does not pass the mutant is cut by its CPU time, and then gets its full time") {
   const ScannedProject project(four_guards, four_functions, "volatile int on = !a(1); while (on) {}");
   const Outcome outcome = project.reproof({"scan", "--operators", "never_fire", "--build", "make",
                                            "--command", "./t", "--json", project.report_file()});
   CHECK(outcome.grades().at(0) == "INCONCLUSIVE timeout");
-  CHECK_THAT(outcome.at("/cells/0/why"), Has("endless loop"));
+  CHECK(lines_run(project, outcome, "na") == Words(2, "./t"));
 }

@@ -124,11 +124,11 @@ int get(int* p) { if (!p) return 0; return *p; }
 unsigned spin(int stop) { unsigned n; for (n = 0;; ++n) { if (stop) return n; } })",
                                "int get(int*); unsigned spin(int);",
                                R"(check("null", get(0) == 0); check("spin", spin(1) == 0);)");
-  const Outcome outcome = project.scan({"--operators", "never_fire"});
+  const Outcome outcome = project.scan({"--operators", "never_fire", "--timeout", "4s"});
   CHECK(outcome.grades() == Words{"KILLED", "INCONCLUSIVE timeout"});
   CHECK_THAT(of(outcome, "never_fire", "!p", "why"), Has("crashed with signal 11"));
-  CHECK_THAT(of(outcome, "never_fire", "stop", "why"), Has("endless loop"));
-  CHECK(outcome.code() == 0);
+  CHECK_THAT(outcome.text, Has("1 of 2 mutants were left ungraded"));
+  CHECK(outcome.code() == 1);
 }
 
 TEST_CASE("a mutant on which the probes disagree is run") {

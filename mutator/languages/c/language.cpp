@@ -13,8 +13,8 @@
 namespace reproof::scan {
 namespace {
 
-std::vector<Unit> units_of(const ParseRequest& request) {
-  for (const fs::path& build : request.builds) {
+std::vector<Unit> units_of(const std::vector<fs::path>& builds) {
+  for (const fs::path& build : builds) {
     if (const auto database = fs::is_regular_file(build) ? build : find_compile_database(build))
       return load_compile_database(*database);
   }
@@ -38,12 +38,15 @@ class CLanguage final : public Language {
 
   std::vector<std::string> find_candidates(const ParseRequest& request, const OperatorChoice& operators,
                                            Sources& sources, CandidateSet& found) const override {
-    const std::vector<Unit> units = units_of(request);
+    const std::vector<Unit> units = units_of(request.builds);
     std::vector<std::string> unseen = parse_units(request, units, [&](const Syntax& syntax) {
       found.add(*syntax.source, scan::find_candidates(syntax, operators),
                 [&](std::size_t offset) { return syntax.line_at(offset); });
     });
-    find_includers(request.project, units, sources, found.candidates);
+    std::set<std::string> files;
+    for (const Candidate& candidate : found.candidates) files.insert(candidate.source->file);
+    const auto includers = find_includers(request.project, units, files, sources);
+    for (Candidate& candidate : found.candidates) candidate.includers = includers.at(candidate.source->file);
     return unseen;
   }
 
@@ -61,7 +64,7 @@ class CLanguage final : public Language {
                      Probes& probes) const override {
     std::mutex mutex;
     std::map<const Source*, Syntax> views;
-    if (const std::vector<Unit> units = units_of(request); !units.empty()) {
+    if (const std::vector<Unit> units = units_of(request.builds); !units.empty()) {
       parse_units(request, units, [&](const Syntax& syntax) {
         const std::scoped_lock lock(mutex);
         views.try_emplace(syntax.source.get(), syntax);
@@ -90,6 +93,23 @@ class CLanguage final : public Language {
 
   void ease_build(Mutant& mutant, const Candidate& candidate) const override {
     add_build_aids(mutant, candidate);
+  }
+
+  [[nodiscard]] Mutant reworded(std::span<const Candidate* const> candidates) const override {
+    return with_comments_in(candidates);
+  }
+
+  [[nodiscard]] std::map<std::string, Includers> includers_of(const fs::path& root,
+                                                              const std::vector<fs::path>& builds,
+                                                              const std::set<std::string>& files,
+                                                              Sources& sources) const override {
+    const auto is_header = [](const fs::path& file) {
+      return !lower_case(file.extension()).starts_with(".c");
+    };
+    if (std::ranges::none_of(files, is_header)) return {};
+    const std::vector<Unit> units = units_of(builds);
+    if (units.empty()) return {};
+    return find_includers(open_project(root), units, files, sources);
   }
 };
 

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <sys/mman.h>
 
+#include <csignal>
+
 #include "mutator/generate/switch_table.hpp"
 #include "support/text.hpp"
 
@@ -19,10 +21,12 @@ constexpr std::string_view silenced_warnings =
     "duplicated-branches div-by-zero conversion sign-conversion old-style-cast "
     "zero-as-null-pointer-constant long-long missing-prototypes missing-declarations "
     "missing-variable-declarations tautological-compare comma switch-unreachable strict-overflow "
-    "unsafe-buffer-usage unreachable-code int-in-bool-context invalid-constexpr infinite-recursion";
+    "unsafe-buffer-usage self-assign unreachable-code int-in-bool-context invalid-constexpr "
+    "infinite-recursion";
 
 // Weak and hidden: one copy for each program or library, which a C `inline` function may also call. A process
 // that cannot map the table traps, because going on would make reached code look unreached.
+// A signal that would end the process unhandled is noted first, since a wrapper may report it as a failure.
 // A slot's first hit learns whether the slot has work to do. If not, each later hit costs one load and no
 // call, which matters since suites are built without optimisation.
 constexpr const char* runtime_template = R"(#ifdef __cplusplus
@@ -36,6 +40,22 @@ extern int reproof_pause(void) __asm__("pause");
 extern void* reproof_mmap(void*, __SIZE_TYPE__, int, int, int, long) __asm__("mmap");
 REPROOF_SHARED reproof_word* reproof_table = 0;
 REPROOF_SHARED unsigned char reproof_off[{slots}] = {{0}};
+extern int reproof_sigaction(int, const void*, void*) __asm__("sigaction");
+extern void* reproof_signal(int, void (*)(int)) __asm__("signal");
+extern int reproof_raise(int) __asm__("raise");
+REPROOF_SHARED void reproof_note(int reproof_n) {{
+  __atomic_fetch_or(reproof_table + {signals}, (reproof_word)1 << reproof_n, __ATOMIC_RELAXED);
+  reproof_signal(reproof_n, 0);
+  reproof_raise(reproof_n);
+}}
+REPROOF_SHARED void reproof_watch(void (*reproof_from)(int), void (*reproof_to)(int)) {{
+  void (*reproof_old[32])(int) = {{0}};
+  int reproof_n;
+  for (reproof_n = 1; reproof_n < 32; ++reproof_n)
+    if (({watched}L >> reproof_n & 1) && !reproof_sigaction(reproof_n, 0, reproof_old) && reproof_old[0] == reproof_from)
+      reproof_signal(reproof_n, reproof_to);
+}}
+__attribute__((destructor)) static void reproof_stop(void) {{ reproof_watch(reproof_note, 0); }}
 REPROOF_SHARED reproof_word* reproof_map(void) {{
   reproof_word* reproof_t = __atomic_load_n(&reproof_table, __ATOMIC_RELAXED);
   if (!reproof_t) {{
@@ -44,6 +64,8 @@ REPROOF_SHARED reproof_word* reproof_map(void) {{
     if (reproof_t == (reproof_word*)-1) __builtin_trap();
     reproof_close(reproof_fd);
     __atomic_store_n(&reproof_table, reproof_t, __ATOMIC_RELAXED);
+    __atomic_store_n(reproof_t + {loaded}, 1, __ATOMIC_RELAXED);
+    reproof_watch(0, reproof_note);
   }}
   return reproof_t;
 }}
@@ -96,9 +118,25 @@ std::string runtime_source(const fs::path& table, std::size_t slots) {
       fmt::runtime(runtime_template), arg("path", path), arg("open_flags", O_RDWR | O_CLOEXEC),
       arg("size", words_for(slots) * sizeof(Word)), arg("protection", PROT_READ | PROT_WRITE),
       arg("sharing", MAP_SHARED), arg("mode", +Mode), arg("limit", +HitLimit), arg("hits", +Hits),
-      arg("header", +HeaderWords), arg("alarm", +LoopAlarm), arg("slots", slots),
+      arg("header", +HeaderWords), arg("alarm", +LoopAlarm), arg("slots", slots), arg("loaded", +Loaded),
+      arg("signals", +Signals),
+      arg("watched", 1 << SIGHUP | 1 << SIGINT | 1 << SIGQUIT | 1 << SIGALRM | 1 << SIGTERM | 1 << SIGXCPU),
       arg("most_hits", most_counted_hits), arg("probing", probing), arg("first_slot", first_slot));
-  return source + "#endif\n#line 1\n";
+  return source + "#endif\n";
+}
+
+std::string file_prologue(const std::string& runtime, const std::string& file) {
+  // It is read at start, so that neither the compiler nor the linker drops it.
+  constexpr const char* marked = R"(#ifndef HAS_{0}
+#define HAS_{0}
+__attribute__((constructor)) static void mark_{0}(void) {{
+  static volatile char reproof_mark[] = "\0{0}";
+  reproof_mark[0] = reproof_mark[0];
+}}
+#endif
+#line 1
+)";
+  return runtime + fmt::format(fmt::runtime(marked), probe_mark(file));
 }
 
 }  // namespace reproof::scan

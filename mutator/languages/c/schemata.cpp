@@ -18,14 +18,6 @@ Insertion around(const Candidate& candidate, std::size_t slot, std::string befor
           candidate.variable, candidate.includers};
 }
 
-void touch(const Includers& includers, Mutant& mutant) {
-  for (const auto& unit : includers) {
-    const auto is_unit = [&](const FileChange& change) { return change.source->file == unit->file; };
-    if (std::ranges::none_of(mutant.changes, is_unit))
-      mutant.changes.push_back({unit, {{.offset = unit->bytes.size(), .text = "\n"}}});
-  }
-}
-
 /// The bytes that really change, without the context that both sides share.
 Range changed_bytes(const Syntax& syntax, const Splice& splice) {
   std::string_view old_text = syntax.text({splice.offset, splice.offset + splice.length});
@@ -104,7 +96,8 @@ FileChange instrument_file(std::vector<Insertion> insertions, const std::string&
     texts_at[insertion.range.end].first.insert(0, insertion.after);
   }
   FileChange change{.source = insertions.front().source};
-  change.splices.push_back({.offset = text_start(change.source->bytes), .text = runtime});
+  change.splices.push_back(
+      {.offset = text_start(change.source->bytes), .text = file_prologue(runtime, change.source->file)});
   for (const auto& [offset, texts] : texts_at)
     change.splices.push_back({.offset = offset, .text = texts.first + texts.second});
   return change;
@@ -211,7 +204,27 @@ void add_build_aids(Mutant& mutant, const Candidate& candidate) {
   } else {
     splices.insert(splices.begin(), {.offset = start, .text = with_warnings_off("")});
   }
-  touch(candidate.includers, mutant);
+  touch_files(candidate.includers, mutant);
+}
+
+Mutant with_comments_in(std::span<const Candidate* const> candidates) {
+  std::map<std::shared_ptr<const Source>, std::map<std::size_t, std::string>> texts;
+  for (const Candidate* candidate : candidates) {
+    const auto& [begin, end] = candidate->range;
+    const std::string_view original = std::string_view(candidate->source->bytes).substr(begin, end - begin);
+    std::map<std::size_t, std::string>& own = texts[candidate->source];
+    own.try_emplace(text_start(candidate->source->bytes), with_warnings_off(""));
+    own[begin] += " /* " + replace_all(candidate->flat_replacement, "*", " * ") + " */ ";
+    const std::size_t gap = original.find(' ');
+    if (gap < original.find_first_of("\"'/\\")) own[begin + gap] += " /**/";
+  }
+  Mutant mutant;
+  for (const auto& [source, own] : texts) {
+    FileChange& change = mutant.changes.emplace_back(FileChange{source});
+    for (const auto& [offset, text] : own) change.splices.push_back({.offset = offset, .text = text});
+  }
+  for (const Candidate* candidate : candidates) touch_files(candidate->includers, mutant);
+  return mutant;
 }
 
 Mutant instrument(std::vector<Insertion> insertions, const fs::path& table, std::size_t slots) {
@@ -224,7 +237,7 @@ Mutant instrument(std::vector<Insertion> insertions, const fs::path& table, std:
     std::ranges::copy(own.front().includers, std::back_inserter(includers));
     mutant.changes.push_back(instrument_file(std::move(own), runtime));
   }
-  touch(includers, mutant);
+  touch_files(includers, mutant);
   return mutant;
 }
 

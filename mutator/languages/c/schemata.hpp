@@ -31,6 +31,9 @@ std::string with_warnings_off(std::string bytes);
 /// Makes the candidate's own build as sure to compile it as the schemata's. The added splices have no lines.
 void add_build_aids(Mutant& mutant, const Candidate& candidate);
 
+/// Each candidate's text gets its replacement in a comment, and its file what `add_build_aids` adds.
+Mutant with_comments_in(std::span<const Candidate* const> candidates);
+
 /// All the insertions as one edit of the tree.
 Mutant instrument(std::vector<Insertion> insertions, const fs::path& table, std::size_t slots);
 

@@ -114,8 +114,8 @@ std::vector<std::string> parse_units(const ParseRequest& request, const std::vec
   return missing;
 }
 
-void find_includers(const Project& project, const std::vector<Unit>& units, Sources& sources,
-                    std::vector<Candidate>& candidates) {
+std::map<std::string, Includers> find_includers(const Project& project, const std::vector<Unit>& units,
+                                                const std::set<std::string>& files, Sources& sources) {
   const IncludeGraph graph(project, units);
   const std::vector<std::string> own_files = c_family_files(project);
   std::map<fs::path, std::string> own_units;
@@ -124,15 +124,13 @@ void find_includers(const Project& project, const std::vector<Unit>& units, Sour
     if (std::ranges::binary_search(own_files, name)) own_units[unit.file] = name;
   }
   std::map<std::string, Includers> by_file;
-  for (Candidate& candidate : candidates) {
-    const auto [entry, is_new] = by_file.try_emplace(candidate.source->file);
-    if (is_new) {
-      for (const fs::path& file : graph.files_that_reach(project.root / entry->first)) {
-        if (own_units.contains(file)) entry->second.push_back(sources.get(own_units.at(file)));
-      }
+  for (const std::string& name : files) {
+    Includers& includers = by_file[name];
+    for (const fs::path& file : graph.files_that_reach(project.root / name)) {
+      if (own_units.contains(file)) includers.push_back(sources.get(own_units.at(file)));
     }
-    candidate.includers = entry->second;
   }
+  return by_file;
 }
 
 }  // namespace reproof::scan

@@ -14,8 +14,8 @@ namespace reproof::scan {
 std::vector<std::string> parse_units(const ParseRequest& request, const std::vector<Unit>& units,
                                      const std::function<void(const Syntax&)>& use);
 
-/// Gives each candidate the project's own units that may include its file.
-void find_includers(const Project& project, const std::vector<Unit>& units, Sources& sources,
-                    std::vector<Candidate>& candidates);
+/// For each of the files, the project's units that may include it.
+std::map<std::string, Includers> find_includers(const Project& project, const std::vector<Unit>& units,
+                                                const std::set<std::string>& files, Sources& sources);
 
 }  // namespace reproof::scan

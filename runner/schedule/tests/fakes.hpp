@@ -58,8 +58,12 @@ class FakeExecutor final : public Executor {
   FakeExecutor(const Plan& plan, FakeClock& clock) : plan_(plan), clock_(clock) {}
 
   TrialRecord run_unmutated(unsigned, std::size_t, CellLog&) override { return next(none); }
-  TrialRecord run_mutant(unsigned, std::size_t cell, CellLog&) override {
-    return next(plan_.cells[cell].mutation->id);
+  TrialRecord run_mutant(unsigned, std::size_t cell, CellLog&, const FollowUp& follow_up) override {
+    const std::string& id = plan_.cells[cell].mutation->id;
+    const TrialRecord record = next(id);
+    if (follow_up && record.build.success())
+      follow_up(record, [&](const TestRun&) { return next(id, " again"); });
+    return record;
   }
   bool has_leftovers() override { return !made.empty() && made.back() == leaves_files; }
   std::string keep_log(const CellLog&, const std::string& name) override { return name; }
@@ -67,13 +71,13 @@ class FakeExecutor final : public Executor {
   /// By id. What has no script passes.
   std::map<std::string, std::deque<TrialRecord>> scripts;
   std::string leaves_files;
-  /// The ids of the trials so far.
+  /// The ids of the trials so far, with " again" for a second run on one build.
   Words made;
 
  private:
-  TrialRecord next(const std::string& id) {
+  TrialRecord next(const std::string& id, const std::string& manner = "") {
     const std::scoped_lock lock(mutex_);
-    made.push_back(id);
+    made.push_back(id + manner);
     clock_.elapsed_ms += clock_.ms_per_trial;
     std::deque<TrialRecord>& script = scripts[id];
     TrialRecord record = script.empty() ? record_of(all_pass) : script.front();

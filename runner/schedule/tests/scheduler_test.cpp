@@ -66,7 +66,7 @@ TEST_CASE("only a kill calls for a closing run with no mutant") {
   SECTION("a kill") {
     run.script("a", {red()});
     CHECK(run.run().front() == "a KILLED");
-    CHECK(run.executor.made == Words{"a", "b", "-"});
+    CHECK(run.executor.made == Words{"a", "a again", "b", "-"});
   }
   SECTION("a closing run that fails voids the kill") {
     run.script("a", {red()});
@@ -76,13 +76,50 @@ TEST_CASE("only a kill calls for a closing run with no mutant") {
   }
 }
 
+TEST_CASE("a named check must fail a second time, on the same build") {
+  TwoCells cells;
+  Scheduled run(cells);
+  SECTION("it passes") {
+    run.script("a", {red(), green(), red()});
+    CHECK(run.run().front() == "a INCONCLUSIVE");
+    CHECK(run.state.grade_of(0).reason == Reason::Flaky);
+    CHECK(run.runs_of("a") == 1);
+  }
+  SECTION("it passes, and another fails") {
+    run.script("a", {red(), record_of(other_fails), red()});
+    CHECK(run.run().front() == "a INCONCLUSIVE");
+  }
+  SECTION("the run stops first") {
+    TrialRecord stopped = red();
+    stopped.suite.kind = JobEnding::Kind::Cancelled;
+    run.script("a", {red(), stopped});
+    CHECK(run.run().front() == "a NOT-RUN");
+    CHECK_FALSE(run.results.cells.contains("a"));
+  }
+  SECTION("what the first run left keeps the second from reaching it, so a fresh trial decides") {
+    const bool is_red = GENERATE(true, false);
+    run.script("a", {red(), record_of("cannot create out\n"), is_red ? red() : green()});
+    CHECK(run.run().front() == (is_red ? "a KILLED" : "a INCONCLUSIVE"));
+    CHECK(run.runs_of("a") == 2);
+    CHECK(run.runs_of("a again") == 1);
+  }
+}
+
+TEST_CASE("repeats need no further confirmation") {
+  TwoCells cells;
+  Scheduled run(cells, {.repeat = 2});
+  run.script("a", {red()});
+  CHECK(run.run().front() == "a KILLED");
+  CHECK(run.runs_of("a again") == 0);
+}
+
 TEST_CASE("a slow kill is settled at once by a run with no mutant, so that a resumed run can keep it") {
   TwoCells cells;
   Scheduled run(cells);
   run.clock.ms_per_trial = 60'000;
   run.script("a", {red()});
   run.run();
-  CHECK(run.executor.made == Words{"a", "-", "b", "-"});
+  CHECK(run.executor.made == Words{"a", "a again", "-", "b", "-"});
 }
 
 TEST_CASE("a cell is repeated, but not after its build failed") {
@@ -140,7 +177,7 @@ TEST_CASE("after a mutant has left files, only a second failure counts") {
   run.script("b", {red()});
   run.script("-", {red(), green()});
   CHECK(run.run().back() == "b KILLED");
-  CHECK(run.executor.made == Words{"a", "-", "-", "b", "-"});
+  CHECK(run.executor.made == Words{"a", "-", "-", "b", "b again", "-"});
 }
 
 TEST_CASE("after a failed afterRestore, no cell runs until the suite is green") {
@@ -151,16 +188,16 @@ TEST_CASE("after a failed afterRestore, no cell runs until the suite is green") 
   run.script("a", {unrestored});
   run.script("-", {red()});
   CHECK(run.run() == Words{"a ERROR", "b ERROR"});
-  CHECK(run.executor.made == Words{"a", "-"});
+  CHECK(run.executor.made == Words{"a", "a again", "-"});
 }
 
 TEST_CASE("under a deadline a run with no mutant comes first, and a cut closing run is noted") {
   TwoCells cells;
   Scheduled run(cells);
-  run.clock.deadline_ms = 2;
+  run.clock.deadline_ms = 3;
   run.script("a", {red()});
   CHECK(run.run() == Words{"a KILLED", "b NOT-RUN"});
-  CHECK(run.executor.made == Words{"-", "a"});
+  CHECK(run.executor.made == Words{"-", "a", "a again"});
   CHECK(run.state.control_was_cut);
   CHECK_FALSE(run.results.cells.at("a").is_settled);
 }

@@ -73,3 +73,24 @@ TEST_CASE("a mutant meets the groups that see the mutant, cheap ones first and l
   CHECK(order_for(0, groups, 1s).worthwhile == 3);
   CHECK(order_for(0, groups, 1ms).worthwhile == 1);
 }
+
+TEST_CASE("a group's kill is tried again behind the tests that come before it") {
+  const auto program = [](const char* line) {
+    return std::make_shared<const SplitCommand>(
+        SplitCommand{framework(line, "[==========]"), parse_plain_command(line).value()});
+  };
+  const auto own = program("./t");
+  const auto group = [&](const char* name, Milliseconds duration, bool sees) {
+    return TestGroup{.duration = duration, .sees = {sees}, .part_of = own, .tests = {{name}}};
+  };
+  std::vector groups{group("a", 10ms, true), group("b", 10ms, false), group("c", 10ms, true)};
+  const auto line = [&] { return behind_earlier_tests(0, groups).value_or(TestGroup{.line = "none"}).line; };
+  CHECK_THAT(line(), Has("filter=a:b:c"));
+  CHECK_FALSE(behind_earlier_tests(0, std::span(groups).first(1)));
+  groups[1].part_of = program("./u");
+  CHECK(line().empty());
+  groups[1].duration = 1s;
+  CHECK_THAT(line(), Has("filter=a:c"));
+  groups[0].sees = {false};
+  CHECK(line() == "none");
+}
