@@ -4,6 +4,7 @@ add_executable(reproof
   command.cpp
   completion.cpp confinement_options.cpp
   doctor.cpp
+  explore.cpp
   gate.cpp
   grading.cpp
   init.cpp
@@ -24,6 +25,7 @@ add_executable(reproof
 target_link_libraries(reproof PRIVATE
   CLI11::CLI11
   reproof::authoring
+  reproof::explore
   reproof::gate
   reproof::html
   reproof::merge

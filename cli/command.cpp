@@ -17,7 +17,8 @@ void declare(CLI::App& parser, const Option& option) {
   CLI::Option* added = parser.add_option(option.names)->description(option.help)->type_name(option.value);
   if (!option.repeatable) return;
   added->take_all();
-  if (added->get_positional()) added->expected(0, -1)->allow_extra_args();
+  // If it expected none, the words after `--` would go to the main command.
+  if (added->get_positional()) added->expected(1, -1)->allow_extra_args();
 }
 
 Arguments collect(const CLI::App& parser, const Subcommand& command) {

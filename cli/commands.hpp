@@ -14,6 +14,7 @@ Subcommand regress_command();
 Subcommand report_command();
 Subcommand init_command();
 Subcommand add_command();
+Subcommand explore_command();
 Subcommand relay_command();
 Subcommand recover_command();
 Subcommand doctor_command();

@@ -10,11 +10,11 @@ int main(int argc, char** argv) {
   using namespace reproof;
   if (const auto code = run_as_supervisor(argc, argv)) return *code;
   try {
-    return cli::dispatch(
-        {cli::run_command(), cli::check_command(), cli::scan_command(), cli::gate_command(),
-         cli::merge_command(), cli::regress_command(), cli::report_command(), cli::init_command(),
-         cli::add_command(), cli::relay_command(), cli::recover_command(), cli::doctor_command()},
-        argc, argv);
+    return cli::dispatch({cli::run_command(), cli::check_command(), cli::scan_command(), cli::gate_command(),
+                          cli::merge_command(), cli::regress_command(), cli::report_command(),
+                          cli::init_command(), cli::add_command(), cli::explore_command(),
+                          cli::relay_command(), cli::recover_command(), cli::doctor_command()},
+                         argc, argv);
   } catch (const std::exception& error) {
     // A message may quote a fixture or a command's output.
     std::string text = "reproof: ";

@@ -1,5 +1,6 @@
 # None may use another.
 add_subdirectory(authoring)
+add_subdirectory(explore)
 add_subdirectory(gate)
 add_subdirectory(merge)
 add_subdirectory(regress)

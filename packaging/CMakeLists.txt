@@ -35,8 +35,8 @@ foreach(library fmt::fmt OpenSSL::Crypto)
 endforeach()
 
 set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/reproof")
-install(TARGETS reproof_relay reproof_relay_core reproof_relay_protocols reproof_relay_recording
-  reproof_relay_rules reproof_relay_toxics reproof_smoke reproof_support
+install(TARGETS reproof_relay reproof_relay_core reproof_relay_explore reproof_relay_protocols
+  reproof_relay_recording reproof_relay_requests reproof_relay_rules reproof_relay_toxics reproof_smoke reproof_support
   EXPORT reproof INCLUDES DESTINATION "${include_dir}")
 install(EXPORT reproof NAMESPACE reproof:: FILE reproof-targets.cmake DESTINATION "${config_dir}")
 configure_file(reproof-config.cmake.in reproof-config.cmake @ONLY)

@@ -7,6 +7,7 @@ reproof_library(relay_core
 # These have no sockets, no threads and no clock of their own.
 add_subdirectory(recording)
 add_subdirectory(protocols)
+add_subdirectory(explore)
 add_subdirectory(rules)
 add_subdirectory(toxics)
 

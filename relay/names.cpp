@@ -18,7 +18,7 @@ using Names = std::array<std::string_view, Size>;
 constexpr Names<7> protocols{"raw", "lines", "nats", "mongodb", "redis", "postgres", "http"};
 constexpr Names<2> directions{"upstream", "downstream"};
 constexpr Names<7> fates{"forwarded", "held", "released", "dropped", "duplicated", "delayed", "closed"};
-constexpr Names<6> actions{"count", "hold", "drop", "duplicate", "delay", "close"};
+constexpr Names<7> actions{"count", "hold", "drop", "duplicate", "delay", "close", "explore"};
 
 template <typename Enum, size_t Size>
 Enum parse(std::string_view what, const Names<Size>& names, std::string_view name) {

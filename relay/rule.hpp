@@ -21,6 +21,8 @@ enum class Action {
   Delay,
   /// The connection ends in place of the frame.
   Close,
+  /// Under `reproof explore`, the schedule orders the requests that match. Otherwise they are only counted.
+  Explore,
 };
 
 std::string_view name_of(Action action);

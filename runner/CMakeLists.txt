@@ -6,6 +6,7 @@ add_subdirectory(schedule)
 add_subdirectory(supervisor)
 add_subdirectory(workspace)
 add_subdirectory(resume)
+add_subdirectory(explore)
 add_subdirectory(execution)
 
 reproof_library(runner

@@ -1,4 +1,5 @@
 reproof_library(relay SPEED_CRITICAL
-  SOURCES link.cpp listener.cpp loop.cpp proxy.cpp relay.cpp
-  PUBLIC reproof::relay_rules reproof::relay_toxics
+  SOURCES explore_agent.cpp explore_channel.cpp explored_run.cpp link.cpp listener.cpp
+    loop.cpp proxy.cpp relay.cpp
+  PUBLIC reproof::relay_requests reproof::relay_rules reproof::relay_toxics
   PRIVATE Boost::headers)

@@ -30,6 +30,7 @@ class Link : public std::enable_shared_from_this<Link> {
   Link(Loop::Context& context, LinkHost& host, std::uint64_t id, Protocol protocol, Socket client);
 
   void connect(const Address& upstream);
+  void set_watcher(FrameWatcher* watcher) { conversation_.set_watcher(watcher); }
   void set_toxics(const std::vector<Toxic>& toxics);
 
   /// Takes in what has reached the sockets, without a wait for the event loop to notice it.

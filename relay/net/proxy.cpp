@@ -5,8 +5,10 @@
 #include <cstdlib>
 #include <map>
 
+#include "relay/net/explore_agent.hpp"
 #include "relay/net/link.hpp"
 #include "relay/net/listener.hpp"
+#include "support/environment.hpp"
 
 namespace reproof::relay {
 namespace {
@@ -68,10 +70,17 @@ class Proxy::State final : public LinkHost {
 
   RuleSet& rules() override { return rule_set; }
   Random& random() override { return generator; }
-  void forget(std::uint64_t link) override { links.erase(link); }
+  void forget(std::uint64_t link) override {
+    if (agent) agent->forget(link);
+    links.erase(link);
+  }
 
   void after_arrival() override {
     rule_set.flush();
+    for (const Window& window : rule_set.windows()) {
+      if (agent && window.rule.action == Action::Explore && !window.unreliable.empty())
+        agent->note_blind(window.unreliable);
+    }
     for (; on_warning && reported < rule_set.warnings().size(); ++reported) {
       on_warning(rule_set.warnings()[reported]);
     }
@@ -86,6 +95,7 @@ class Proxy::State final : public LinkHost {
   void accept(Socket client) {
     const auto link = std::make_shared<Link>(loop.context(), *this, ++accepted, protocol, std::move(client));
     links[accepted] = link;
+    if (agent) agent->adopt(accepted, link);
     link->set_toxics(toxics);
     link->connect(upstream);
   }
@@ -167,14 +177,20 @@ class Proxy::State final : public LinkHost {
   size_t reported = 0;
   std::vector<Toxic> toxics;
   Random generator{std::random_device()()};
+  std::optional<ExploreAgent> agent;
   std::optional<Listener> listener;
   std::uint64_t accepted = 0;
   std::map<std::uint64_t, std::shared_ptr<Link>> links;
   std::vector<Waiter> waiters;
 };
 
-Proxy::Proxy(Loop& loop, const ProxyOptions& options, WarningHandler on_warning)
-    : state_(std::make_unique<State>(loop, options, std::move(on_warning))) {}
+Proxy::Proxy(Loop& loop, const ProxyOptions& options, WarningHandler on_warning,
+             const std::string& explore_dir)
+    : state_(std::make_unique<State>(loop, options, std::move(on_warning))) {
+  const std::string folder = explore_dir.empty() ? environment_variable(explore_dir_variable) : explore_dir;
+  if (!folder.empty() && options.protocol != Protocol::Raw)
+    state_->agent.emplace(loop.context(), options.protocol, folder);
+}
 
 Proxy::~Proxy() = default;
 

@@ -12,14 +12,18 @@
 
 namespace reproof::relay {
 
+inline constexpr const char* explore_dir_variable = "REPROOF_EXPLORE_DIR";
+
 /// A listening port with its connections, rules and toxics. Only its loop's thread may use it. Calls about
 /// rules behave as Relay's do.
 class Proxy {
  public:
   using WarningHandler = std::function<void(const std::string&)>;
 
-  /// It starts disabled.
-  Proxy(Loop& loop, const ProxyOptions& options, WarningHandler on_warning = {});
+  /// It starts disabled. It follows the director whose socket is in `explore_dir`, or else in the folder that
+  /// the environment names, if it names one.
+  Proxy(Loop& loop, const ProxyOptions& options, WarningHandler on_warning = {},
+        const std::string& explore_dir = "");
   ~Proxy();
 
   [[nodiscard]] const std::string& name() const;

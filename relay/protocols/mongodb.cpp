@@ -1,5 +1,7 @@
 // MongoDB's wire protocol: OP_MSG, and the OP_QUERY and OP_REPLY with which a connection opens.
 
+#include "relay/protocols/mongodb.hpp"
+
 #include <map>
 #include <string>
 
@@ -10,7 +12,6 @@
 namespace reproof::relay {
 namespace {
 
-constexpr size_t header_size = 16;
 constexpr std::uint32_t op_reply = 1;
 constexpr std::uint32_t op_query = 2004;
 constexpr std::uint32_t op_compressed = 2012;
@@ -22,19 +23,6 @@ constexpr size_t reply_fields_size = 20;
 constexpr size_t max_unanswered = 65536;
 /// The server's limit on a namespace.
 constexpr size_t max_collection_size = 255;
-
-/// OP_MSG's kind 0 section, which may follow document sequences (kind 1).
-std::string_view body_of_message(std::string_view content) {
-  for (size_t at = 4; at + 5 <= content.size(); at += size_t{1} + little_endian32(content, at + 1)) {
-    if (content[at] == 0) return content.substr(at + 1);
-    if (content[at] != 1) break;
-  }
-  return {};
-}
-
-bool has_more_to_come(std::uint32_t opcode, std::string_view content) {
-  return opcode == op_msg && content.size() >= 4 && (little_endian32(content, 0) & more_to_come) != 0;
-}
 
 /// Fills in the verb and the subject. False if the document holds no command.
 bool read_command(std::string_view document, FrameCut& frame) {
@@ -69,10 +57,10 @@ class MongodbFramer final : public Framer {
   FrameCut cut(Direction direction, std::string_view bytes) override {
     if (bytes.size() < 4) return {};
     const size_t size = little_endian32(bytes, 0);
-    if (size < header_size) return not_mongodb();
+    if (size < mongodb_header_size) return not_mongodb();
     if (size > max_frame_size)
       return FrameCut::unframeable("a frame is larger than 16 MiB, or is not MongoDB's");
-    if (bytes.size() < header_size) return {};
+    if (bytes.size() < mongodb_header_size) return {};
     const std::uint32_t opcode = little_endian32(bytes, 12);
     if (opcode == op_compressed)
       return FrameCut::unframeable("the stream is compressed; turn off `compressors`");
@@ -107,7 +95,7 @@ class MongodbFramer final : public Framer {
 
   FrameCut request(std::uint32_t opcode, std::string_view message) {
     const std::uint32_t id = little_endian32(message, 4);
-    const std::string_view content = message.substr(header_size);
+    const std::string_view content = message.substr(mongodb_header_size);
     FrameCut frame{.kind = FrameCut::Kind::Frame, .size = message.size(), .exchange = id};
     if (!(opcode == op_msg ? read_command(body_of_message(content), frame) : read_query(content, frame))) {
       return FrameCut::unframeable("a MongoDB request holds no command");
@@ -125,7 +113,7 @@ class MongodbFramer final : public Framer {
 
   FrameCut reply(std::uint32_t opcode, std::string_view message) {
     const std::uint32_t answers = little_endian32(message, 8);
-    const std::string_view content = message.substr(header_size);
+    const std::string_view content = message.substr(mongodb_header_size);
     FrameCut frame{
         .kind = FrameCut::Kind::Frame, .size = message.size(), .verb = "reply", .exchange = answers};
     const auto found = unanswered_.find(answers);
@@ -162,6 +150,18 @@ class MongodbFramer final : public Framer {
 };
 
 }  // namespace
+
+std::string_view body_of_message(std::string_view content) {
+  for (size_t at = 4; at + 5 <= content.size(); at += size_t{1} + little_endian32(content, at + 1)) {
+    if (content[at] == 0) return content.substr(at + 1);
+    if (content[at] != 1) break;
+  }
+  return {};
+}
+
+bool has_more_to_come(std::uint32_t opcode, std::string_view content) {
+  return opcode == op_msg && content.size() >= 4 && (little_endian32(content, 0) & more_to_come) != 0;
+}
 
 std::unique_ptr<Framer> make_mongodb_framer() { return std::make_unique<MongodbFramer>(); }
 

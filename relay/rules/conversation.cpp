@@ -39,7 +39,8 @@ void Conversation::receive_end(Direction direction, Time now, StreamEnd ending) 
 
 Offer Conversation::offer(Direction direction, Moment& moment) {
   Side& side = sides_[direction];
-  if (side.partial.size() > side.forwarded && !rules_.intercepts(direction) &&
+  const bool watched = watcher_ != nullptr && direction == Direction::Upstream;
+  if (side.partial.size() > side.forwarded && !watched && !rules_.intercepts(direction) &&
       (!side.open || side.open->copies > 0) && moment.reached(side.partial_since + partial_frame_wait)) {
     side.outbox.push(side.partial.view().substr(side.forwarded));
     side.forwarded = side.partial.size();
@@ -70,7 +71,8 @@ size_t Conversation::take_frames(const Arrival& arrival, std::string_view bytes)
       take_body(arrival, cut, piece);
       run = at + cut.size;
     } else if (const FrameDecision& decision = rules_.judge(arrival, cut, piece, side.passage());
-               decision.fate != Fate::Forwarded || cut.continues || side.forwarded > 0) {
+               decision.fate != Fate::Forwarded || cut.continues || side.forwarded > 0 ||
+               watcher_ != nullptr) {
       end_run();
       take_frame(arrival, cut, piece, decision);
       run = at + cut.size;
@@ -93,6 +95,10 @@ void Conversation::take_frame(const Arrival& arrival, const FrameCut& cut, std::
     side.outbox.push_gate({.window = window,
                            .sequence = rules_.frames(),
                            .opens = timed ? arrival.time + window->rule.delay : never});
+  }
+  if (watcher_ != nullptr && decision.copies > 0) {
+    if (const Window* window = watcher_->watch(arrival, cut, bytes, rules_.frames(), decision.explored))
+      side.outbox.push_gate({.window = window, .sequence = rules_.frames()});
   }
   if (decision.copies > 0) side.forward(bytes);
   if (cut.continues) {

@@ -8,6 +8,17 @@
 
 namespace reproof::relay {
 
+/// Sees each frame that the rules let through.
+class FrameWatcher {
+ public:
+  /// Returns a window for which the frame must wait, or null.
+  virtual const Window* watch(const Arrival& arrival, const FrameCut& frame, std::string_view bytes,
+                              std::uint64_t sequence, bool explored) = 0;
+
+ protected:
+  ~FrameWatcher() = default;
+};
+
 /// One connection without its sockets: bytes go in, are framed and judged, and wait in an outbox.
 class Conversation {
  public:
@@ -16,6 +27,8 @@ class Conversation {
   static constexpr std::chrono::milliseconds partial_frame_wait{500};
 
   Conversation(std::uint64_t id, Protocol protocol, RuleSet& rules);
+
+  void set_watcher(FrameWatcher* watcher) { watcher_ = watcher; }
 
   void receive(Direction direction, std::string_view bytes, Time now);
   /// The sender has closed its side, or has reset the connection.
@@ -67,6 +80,7 @@ class Conversation {
   std::uint64_t id_;
   std::unique_ptr<Framer> framer_;
   RuleSet& rules_;
+  FrameWatcher* watcher_ = nullptr;
   PerDirection<Side> sides_;
 };
 

@@ -30,6 +30,13 @@ std::uint16_t copy_start(std::string_view text, char* to, size_t limit) {
 
 void validate(Protocol protocol, const Rule& rule) {
   if (rule.name.empty()) throw Error("a rule needs a name");
+  if (rule.action == Action::Explore &&
+      (protocol == Protocol::Raw || rule.direction == Direction::Downstream || rule.limit)) {
+    throw Error(
+        fmt::format("rule \"{}\" explores requests, so it needs a protocol other than raw, and can be "
+                    "neither downstream nor limited",
+                    rule.name));
+  }
   if (protocol == Protocol::Raw &&
       !(matches_pattern(rule.verb, "data") && matches_pattern(rule.subject, ""))) {
     throw Error(
@@ -92,11 +99,13 @@ const FrameDecision& RuleSet::judge(const Arrival& arrival, const FrameCut& fram
   if (frame.subject_unknown) note_unknown_subject(arrival, frame);
   matching_.clear();
   bool acts = false;
+  decision_.explored = false;
   for (Window& window : windows_) {
     if (!matches_but_for_subject(window, arrival.direction, frame) || !window.subject.matches(frame.subject))
       continue;
     ++window.matched;
     acts = acts || window.can_act();
+    decision_.explored = decision_.explored || window.rule.action == Action::Explore;
     matching_.push_back(&window);
   }
   decision_.fate = Fate::Forwarded;

@@ -36,7 +36,8 @@ struct Window {
     return !rule.direction || rule.direction == direction;
   }
   [[nodiscard]] bool can_act() const {
-    return rule.action != Action::Count && (!rule.limit || acted < *rule.limit);
+    return rule.action != Action::Count && rule.action != Action::Explore &&
+           (!rule.limit || acted < *rule.limit);
   }
 };
 
@@ -63,6 +64,8 @@ struct FrameDecision {
   size_t copies = 1;
   /// The rules that hold or delay it.
   std::vector<const Window*> waits_for;
+  /// An `explore` rule matches it.
+  bool explored = false;
 };
 
 /// One proxy's rules and records. It decides each frame's fate, and does no I/O but the wire files.

@@ -1,0 +1,84 @@
+#include "relay/explore/arrangement.hpp"
+
+namespace reproof::explore {
+namespace {
+
+/// Only a replay that diverges has to wait this out.
+constexpr std::chrono::seconds replay_patience{1};
+
+}  // namespace
+
+Arrangement::Arrangement(const Trace& trace, const Calibration& calibration)
+    : trace_(trace),
+      calibration_(calibration),
+      schedule_{.patience = calibration.patience(), .pooled = calibration.pooled},
+      entry_of_(trace.steps.size(), none) {}
+
+Arrangement& Arrangement::keep(size_t count) {
+  for (size_t n = 0; n < count; ++n) {
+    add(n);
+    const Step& step = trace_.steps[n];
+    schedule_.entries.back().prompt = !step.blocked && step.done != Duration::max();
+  }
+  return *this;
+}
+
+Arrangement& Arrangement::add(size_t step, Entry::Role role) {
+  if (entry_of_[step] != none) return *this;
+  const Step& was = trace_.steps[step];
+  entry_of_[step] = steps_.size();
+  steps_.push_back(step);
+  schedule_.entries.push_back({.text = calibration_.pattern_of(was.request.text),
+                               .mark = was.request.mark,
+                               .rank = was.rank,
+                               .role = role,
+                               .fault = role == Entry::Role::Later ? Fault::None : was.fault});
+  return *this;
+}
+
+Arrangement& Arrangement::reverse(const Race& race) {
+  for (const size_t step : race.ahead) {
+    add(step, std::ranges::binary_search(race.needed, step) ? Entry::Role::Ordered : Entry::Role::Optional);
+    const Duration gap = trace_.steps[step].arrived - trace_.steps[race.first].arrived;
+    schedule_.patience = std::max(schedule_.patience, calibration_.patience(gap));
+  }
+  return add(race.first);
+}
+
+Arrangement& Arrangement::with(Fault fault) {
+  schedule_.entries.back().fault = fault;
+  return *this;
+}
+
+Schedule Arrangement::finish() {
+  // A request that was held for another waits as long again.
+  for (const size_t step : steps_) {
+    const Step& was = trace_.steps[step];
+    if (step + 1 < trace_.steps.size() && trace_.steps[step + 1].rank < was.rank)
+      schedule_.patience =
+          std::max(schedule_.patience, calibration_.patience(was.arrived - trace_.steps[step + 1].arrived));
+  }
+  for (size_t step = 0; step < trace_.steps.size(); ++step) add(step, Entry::Role::Later);
+  for (size_t n = 0; n < steps_.size(); ++n) {
+    if (const size_t parent = trace_.steps[steps_[n]].parent; parent != none)
+      schedule_.entries[n].parent = entry_of_[parent];
+  }
+  return schedule_;
+}
+
+Schedule replay_schedule(const Trace& trace, const Calibration& calibration) {
+  Schedule schedule = Arrangement(trace, calibration).keep(trace.steps.size()).finish();
+  schedule.patience = 2 * schedule.patience + replay_patience;
+  schedule.is_replay = true;
+  for (size_t n = 0; n < trace.steps.size(); ++n) {
+    const Step& step = trace.steps[n];
+    const auto is_rival = [&](const Step& other) {
+      return other.connection != step.connection && other.conflicts(step);
+    };
+    if (step.fault == Fault::None && std::ranges::none_of(trace.steps, is_rival))
+      schedule.entries[n].role = Entry::Role::Optional;
+  }
+  return schedule;
+}
+
+}  // namespace reproof::explore

@@ -1,0 +1,32 @@
+#pragma once
+// What the first two runs of a test show, which every later schedule needs.
+
+#include <set>
+#include <string>
+
+#include "relay/explore/schedule.hpp"
+
+namespace reproof::explore {
+
+struct Calibration {
+  /// The words that both runs' requests had. Any other may be a random id.
+  std::set<std::string, std::less<>> steady_words;
+  /// Clients take turns on connections.
+  bool pooled = false;
+  /// The longest time between two requests of the plain run.
+  Duration longest_silence{0};
+
+  /// With `*` for each run of words that may differ next time.
+  [[nodiscard]] std::string pattern_of(std::string_view text) const;
+  /// How long to wait for a request that may take `expected` to come.
+  [[nodiscard]] Duration patience(Duration expected = {}) const;
+};
+
+/// The second run. Clients that do not overlap look like one if they share a pool, so it holds each request
+/// until the next one on its connection is due: a client that was not waiting for it then opens another.
+Schedule probe_schedule(const Trace& plain);
+
+/// Also parts the clients in `probe` that it finds to have shared a connection.
+Calibration calibrate(const Trace& plain, Trace& probe);
+
+}  // namespace reproof::explore
