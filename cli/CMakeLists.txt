@@ -57,5 +57,6 @@ reproof_tests(cli
     tests/overlay_test.cpp tests/report_test.cpp tests/verdicts_test.cpp
   LIBRARIES reproof_samples reproof::smoke)
 
+reproof_tests(isolation SOURCES tests/copies_test.cpp tests/tree_safety_test.cpp LIBRARIES reproof_samples reproof::smoke)
 reproof_tests(evidence SOURCES tests/regress_test.cpp tests/suite_from_test.cpp LIBRARIES reproof_samples)
 reproof_tests(reference SOURCES tests/reference_test.cpp LIBRARIES reproof_samples)

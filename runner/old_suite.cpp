@@ -7,6 +7,7 @@
 #include "mutator/fixture/suite_files.hpp"
 #include "project/git/repository.hpp"
 #include "support/text.hpp"
+#include "runner/execution/baseline.hpp"
 
 namespace reproof {
 namespace {
@@ -152,27 +153,6 @@ class OldSuiteReader {
   std::set<std::string> dropped_markers_;
 };
 
-/// No overlay covers a build folder outside the project, so today's suite must show that there is none before
-/// an old file can reach a build.
-void require_builds_inside(const TrialRunner& runner, const Suite& suite, Progress& progress) {
-  const StepTimes limits = baseline_limits(suite.limits);
-  TrialSetup setup{.suite = suite, .warm_up = true, .host_network = suite.network == Network::Host};
-  CellLog log;
-  std::string failure;
-  progress.expect(1, 1);
-  const TrialRecord record = run_as_step(progress, 0, "today's suite, to see where it builds", [&] {
-    TrialRecord first =
-        runner.run(0, setup, limits, log, suite.build.empty() ? Steps::TestOnly : Steps::BuildOnly);
-    failure = first.failure();
-    setup.warm_up = false;
-    return failure.empty() && !suite.build.empty() ? runner.run(0, setup, limits, log, Steps::TestOnly)
-                                                   : first;
-  });
-  if (failure.empty() || record.cancelled()) return;
-  throw NeedsInPlace("with today's suite files " + failure + ", so nothing shows where `" + suite.command +
-                     "` builds; if only in the project, set \"outputs\" to []");
-}
-
 }  // namespace
 
 OldSuite take_old_suite(const Project& project, const std::string& revision, std::vector<Fixture>& fixtures,
@@ -184,10 +164,7 @@ OldSuite take_old_suite(const Project& project, const std::string& revision, std
 
 void put_in_old_suite(const TrialRunner& runner, const Plan& plan, Progress& progress) {
   if (plan.substitutes.empty() || plan.suites.empty()) return;
-  for (const Suite& suite : plan.suites) {
-    if (runner.workspace.abilities().discards_writes && !suite.has_no_outputs)
-      require_builds_inside(runner, suite, progress);
-  }
+  for (const Suite& suite : plan.suites) observe_builds(runner, suite, progress);
   if (!should_stop(runner.deadline)) runner.workspace.substitute(plan.substitutes);
 }
 

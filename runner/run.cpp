@@ -66,7 +66,9 @@ class WorkspaceChoice {
   }
 
   Report run_in(const std::unique_ptr<Workspace>& workspace) {
-    return run_experiment(project_, plan_, *workspace, options_, progress_);
+    Report report = run_experiment(project_, plan_, *workspace, options_, progress_);
+    for (const fs::path& folder : workspace->outside_builds()) options_.note_outside_build(folder);
+    return report;
   }
 
   const Project& project_;

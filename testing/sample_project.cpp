@@ -172,6 +172,14 @@ void SampleProject::use_ordinary_user() {
              "PATH=/usr/local/bin:/usr/bin:/bin"};
 }
 
+void SampleProject::use_own_namespaces(const std::string& setup) {
+  wrapper = {"unshare", "--user", "--map-root-user", "--mount", "sh", "-c", setup + " && exec \"$@\"", "sh"};
+}
+
+void SampleProject::refuse_namespaces() {
+  use_own_namespaces("echo 0 > /proc/sys/user/max_user_namespaces && set -- setpriv --bounding-set=-all --inh-caps=-all \"$@\"");
+}
+
 bool SampleProject::has_live_process() const {
   const Descriptor lock(::open((outside / "alive").c_str(), O_RDONLY | O_CLOEXEC));
   return lock && ::flock(lock.get(), LOCK_EX | LOCK_NB) != 0;
@@ -187,7 +195,7 @@ bool overlays_work() {
   return works;
 }
 
-Words isolation_modes() { return overlays_work() ? Words{"overlay", "in-place"} : Words{"in-place"}; }
+Words isolation_modes() { return overlays_work() ? Words{"overlay", "copy", "in-place"} : Words{"copy", "in-place"}; }
 
 bool eventually(const std::function<bool()>& condition) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);

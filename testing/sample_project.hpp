@@ -86,6 +86,10 @@ class SampleProject {
   /// Hands the project to a user other than root, and runs `reproof` as that user from now on.
   void use_ordinary_user();
 
+  /// Runs `reproof` after `setup`, as root of user and mount namespaces of its own.
+  void use_own_namespaces(const std::string& setup);
+  /// Runs `reproof` as in a container, where it can make no namespace.
+  void refuse_namespaces();
   /// True while a process holds `flock $OUTSIDE/alive`.
   [[nodiscard]] bool has_live_process() const;
 

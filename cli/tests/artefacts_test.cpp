@@ -44,24 +44,63 @@ TEST_CASE("a command that builds by itself leaves no mutant's program") {
   CHECK(project.sh("out/t && out/t | grep 'b is 1$'") == 0);
 }
 
-TEST_CASE("a build folder outside the project is never shared or left stale") {
+TEST_CASE("a build folder outside the project is never shared or left stale, however it is named") {
   if (!overlays_work()) return;
-  const auto [build, declared, isolation] = GENERATE(table<std::string, bool, std::string>({
-      {"make O=$OUTSIDE/out", true, "overlay"},
-      {"make O=$OUTSIDE/out", false, "in-place"},
-      {"make O=$OUTSIDE/out > made.log", false, "in-place"},
-  }));
-  INFO(build);
-  const SampleProject project(make_sources());
-  Keys top{{"build", json_string(build)}, {"command", "\"$OUTSIDE/out/t\""}};
+  const auto [build, declared] = GENERATE(table<std::string, bool>(
+      {{"make O=$OUTSIDE/out", true}, {"make O=$OUTSIDE/out > made.log", false}, {"sh build.sh", false}}));
+  const bool has_namespaces = GENERATE(true, false);
+  INFO(build << has_namespaces);
+  SampleProject project(make_sources());
+  project.write("build.sh", "make O=$OUTSIDE/out");
+  Keys top{{"build", json_string(build)}, {"command", "\"touch $OUTSIDE/ran; $OUTSIDE/out/t\""}};
   if (declared) top["outputs"] = R"(["../outside/out"])";
   project.fixture(cells(), top);
   REQUIRE(project.sh(build) == 0);
+  if (!has_namespaces) project.refuse_namespaces();
+
   const Outcome outcome = project.run({"-j2"});
   CHECK(outcome.grades() == expected());
-  CHECK(outcome.at("/isolation") == isolation);
-  if (!declared) CHECK_THAT(outcome.text, Has("running in place") && Has("\"outputs\""));
+  CHECK(outcome.at("/isolation") == (has_namespaces ? "overlay" : "in-place"));
+  CHECK(fs::exists(project.outside / "ran"));
   CHECK(project.sh("$OUTSIDE/out/t && $OUTSIDE/out/t | grep 'b is 1$'") == 0);
+}
+
+TEST_CASE("a build that goes by content, and does nothing at baseline, keeps no mutant outside the project") {
+  const std::string build = "cmp -s rules.sh $OUTSIDE/out/rules.sh || cp rules.sh $OUTSIDE/out";
+  const std::string test = "cd $OUTSIDE/out && sh suite.sh";
+  SampleProject project;
+  REQUIRE(project.sh("mkdir $OUTSIDE/out && cp rules.sh suite.sh $OUTSIDE/out") == 0);
+  project.fixture({harmless_edit, breaks_limit},
+                  GENERATE_COPY(Keys{{"build", json_string(build)}, {"command", json_string(test)}},
+                                Keys{{"command", json_string(build + "; " + test)}}));
+  if (GENERATE(false, true) && overlays_work()) project.refuse_namespaces();
+  CHECK(project.run({"-j1"}).grades() == Words{"SURVIVED control-file", "KILLED"});
+  CHECK(read_file(project.outside / "out/rules.sh") == rules_sh);
+}
+
+TEST_CASE("a package that is built from the top of its repository leaves no mutant's program there") {
+  SampleProject project(make_sources());
+  REQUIRE(project.sh("mkdir lib && mv a.c lib && sed -i '1i VPATH = lib' Makefile && make") == 0);
+  project.fixture({breaks_a}, {{"build", "\"make -C ..\""}, {"command", "\"../out/t\""}});
+  fs::rename(project.root / "a.mutations.json", project.root / "lib/a.mutations.json");
+  CHECK(project.run({"--cwd", "lib", "--isolation", GENERATE(from_range(isolation_modes()))}).grades() == Words{"KILLED"});
+  CHECK(project.sh("make && out/t") == 0);
+}
+
+TEST_CASE("a build that only checks keeps the overlay") {
+  if (!overlays_work()) return;
+  const SampleProject project;
+  project.fixture({breaks_limit}, {{"build", "\"sh -n rules.sh\""}});
+  CHECK(project.run().at("/isolation") == "overlay");
+}
+
+TEST_CASE("a hard link to a target has the mutant too") {
+  SampleProject project(Files{{"suite.sh", ". installed/rules.sh" + suite_sh.substr(suite_sh.find('\n'))}});
+  REQUIRE(project.sh("mkdir installed && ln rules.sh installed") == 0);
+  project.fixture({breaks_limit});
+  if (GENERATE(false, true) && overlays_work()) project.refuse_namespaces();
+  CHECK(project.run().grades() == Words{"KILLED"});
+  CHECK(project.read("installed/rules.sh") == rules_sh);
 }
 
 TEST_CASE("a cache keyed on size and whole-second mtime never serves another version") {
@@ -72,8 +111,9 @@ TEST_CASE("a cache keyed on size and whole-second mtime never serves another ver
   const SampleProject project(Files{{"suite.sh", cached_suite}, {".gitignore", "cache\n"}});
   const SampleCell kills{"-gt 10", "-gt 99"};
   project.fixture({kills, {"unused=1", "unused=2"}, {"-gt 10", "-gt 98"}});
-  CHECK(project.run({"-j1", "--isolation", GENERATE(from_range(isolation_modes()))}).grades() ==
-        Words{"KILLED", "SURVIVED control-file", "KILLED"});
+  const std::string mode = GENERATE(from_range(isolation_modes()));
+  if (mode == "copy" && cache != "cache") return;  // It is refused, since the suite builds outside.
+  CHECK(project.run({"-j1", "--isolation", mode}).grades() == Words{"KILLED", "SURVIVED control-file", "KILLED"});
   CHECK(project.sh("sh suite.sh") == 0);
 }
 
@@ -106,7 +146,7 @@ TEST_CASE("a target keeps its bytes, mode and links") {
   project.fixture({{"-gt 10", "-gt 999", "limit", "alias.sh"}});
   REQUIRE(project.sh("ln rules.sh twin.sh && ln -s rules.sh alias.sh && chmod 550 rules.sh") == 0);
   project.use_ordinary_user();
-  CHECK(project.run({"--isolation", GENERATE(from_range(isolation_modes()))}).grades() == Words{"KILLED"});
+  CHECK(project.run({"--isolation", GENERATE("auto", "in-place")}).grades() == Words{"KILLED"});
   CHECK(project.read("twin.sh") == rules_sh);
   CHECK(project.sh("[ \"$(stat -c '%a %h' rules.sh)\" = '550 2' ] && [ -L alias.sh ]") == 0);
 }
@@ -120,7 +160,7 @@ TEST_CASE("what the command builds beside `build` is rebuilt, even when the run 
                                                        "/t || { touch $OUTSIDE/active; sleep 600; }; }")}});
   REQUIRE(project.sh(make) == 0);
   Process runner(
-      project.command({"run", "--timeout", "10m", "--isolation", folder == "out" ? "in-place" : "auto"}));
+      project.command({"run", "--timeout", "10m", "--isolation", GENERATE("in-place", "auto")}));
   REQUIRE(eventually([&] { return fs::exists(project.outside / "active"); }));
   runner.signal(GENERATE(SIGTERM, SIGKILL));
   runner.wait();
@@ -141,7 +181,7 @@ TEST_CASE("a cache outside the project never serves the last run's mutant") {
       "key=$OUTSIDE/$(stat -c %s-%Y rules.sh); [ -e $key ] || cp rules.sh $key; . $key";
   const SampleProject project(Files{{"suite.sh", cached + suite_sh.substr(suite_sh.find('\n'))}});
   project.fixture({{"-gt 10", "-gt 99"}, {"-gt 10", "-gt 98"}, {"-gt 10", "-gt 97"}, {"-gt 10", "-gt 96"}});
-  const Words flags{"-j1", "--isolation", GENERATE(from_range(isolation_modes()))};
+  const Words flags{"-j1", "--isolation", GENERATE("auto", "in-place")};
   CHECK(project.run(flags).code() == 0);
   CHECK(project.sh("sleep 1; sh suite.sh") == 0);
   CHECK(project.run(flags).code() == 0);

@@ -135,12 +135,29 @@ TEST_CASE("recovery never overwrites an edit made since") {
 
 TEST_CASE("an edit made while the mutant runs is kept, and stops the run") {
   const SampleProject project;
-  project.fixture({injecting("echo '# mine' >> rules.sh")});
-  const Outcome outcome = project.run({"--isolation", "in-place"});
+  project.fixture({injecting("touch $OUTSIDE/active; until [ -e $OUTSIDE/go ]; do sleep 0.01; done")});
+  Process runner(project.command({"run", "--isolation", "in-place", "--timeout", "1m", "--json", project.report_file()}));
+  REQUIRE(eventually([&] { return fs::exists(project.outside / "active"); }));
+  REQUIRE(project.sh("echo '# mine' >> rules.sh && touch $OUTSIDE/go") == 0);
+  const Outcome outcome = project.outcome(runner.wait());
   CHECK(outcome.code() == 3);
   CHECK(outcome.grades() == Words{"NOT-RUN"});
   CHECK_THAT(project.read("rules.sh"), Has("\n# mine\n"));
   CHECK(project.reproof({"recover"}).code() == 3);
+}
+
+TEST_CASE("a tracked file that the mutant of a killed run overwrote is put back") {
+  HungRun run("in-place", "true", "echo broken > t.c; rm b.c");
+  const bool guardian_dies = GENERATE(false, true);
+  if (guardian_dies) {
+    run.kill_everything();
+    CHECK_THAT(run.project.reproof({"recover"}).text, Has("put back 2 paths"));
+    CHECK(run.project.read(".git/reproof/displaced/t.c") == "broken\n");
+  } else {
+    run.runner->signal(SIGKILL);
+  }
+  CHECK(eventually([&] { return run.is_clean(); }));
+  CHECK(run.project.sh("git diff --quiet") == 0);
 }
 
 TEST_CASE("a damaged journal is never acted on") {

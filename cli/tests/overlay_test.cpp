@@ -8,15 +8,6 @@
 using namespace reproof;
 using namespace reproof::testing;
 
-namespace {
-
-/// Runs `reproof` after `setup`, as root of namespaces of the test's own.
-Words in_own_namespaces(const std::string& setup) {
-  return {"unshare", "--user", "--map-root-user", "--mount", "sh", "-c", setup + " && exec \"$@\"", "sh"};
-}
-
-}  // namespace
-
 TEST_CASE("the real tree is never written, and the warm build is reused at its own path") {
   if (!overlays_work()) return;
   SampleProject project(make_sources(), "odd, name: with\\marks");
@@ -125,7 +116,7 @@ TEST_CASE("no verdict stands for a tree that was edited during the run") {
         (is_void ? Words(2, "INCONCLUSIVE tree-moved") : Words{"KILLED", "SURVIVED control-file"}));
 }
 
-TEST_CASE("where overlays cannot work, one line says why and the run is made in place") {
+TEST_CASE("where overlays cannot work, one line says why and the run is made in copies") {
   if (!overlays_work()) return;
   const auto [setup, why] = GENERATE(table<std::string, std::string>({
       {"echo 0 > /proc/sys/user/max_user_namespaces && set -- setpriv --bounding-set=-all \"$@\"",
@@ -133,21 +124,20 @@ TEST_CASE("where overlays cannot work, one line says why and the run is made in 
       {"mkdir -p 'a b' && mount -t tmpfs none 'a b'", "would hide the mount"},
   }));
   SampleProject project;
-  project.wrapper = in_own_namespaces(setup);
+  project.use_own_namespaces(setup);
   project.fixture({breaks_limit});
   const Outcome outcome = project.run();
   CHECK(outcome.grades() == Words{"KILLED"});
-  CHECK(outcome.at("/isolation") == "in-place");
-  CHECK_THAT(outcome.at("/notices/0"), Has("running in place") && Has(why) && !Has("\n"));
-  CHECK_THAT(project.reproof({"doctor"}).text, Has("isolation  in-place") && Has(why));
+  CHECK(outcome.at("/isolation") == "copy");
+  CHECK_THAT(outcome.at("/notices/0"), Has("running in copies") && Has(why) && !Has("\n"));
+  CHECK_THAT(project.reproof({"doctor"}).text, Has("isolation  copy") && Has(why));
   CHECK(project.run({"--isolation", "overlay"}).code() == 2);
 }
 
 TEST_CASE("a full disk under the journal stops the run before any edit") {
   if (!overlays_work()) return;
   SampleProject project(Files{{"rules.sh", rules_sh + "#" + std::string(100'000, '-') + "\n"}});
-  project.wrapper =
-      in_own_namespaces("mkdir -p .git/reproof && mount -t tmpfs -o size=16k none .git/reproof");
+  project.use_own_namespaces("mkdir -p .git/reproof && mount -t tmpfs -o size=16k none .git/reproof");
   project.fixture({injecting("touch $OUTSIDE/mutant-ran")});
   REQUIRE(project.sh("stat -c '%y %s' rules.sh > $OUTSIDE/before") == 0);
   const Outcome outcome = project.run({"--isolation", "in-place"});
@@ -155,4 +145,24 @@ TEST_CASE("a full disk under the journal stops the run before any edit") {
   CHECK_THAT(outcome.text, Has("No space left on device") && Has("nothing is edited"));
   CHECK_FALSE(fs::exists(project.outside / "mutant-ran"));
   CHECK(project.sh("stat -c '%y %s' rules.sh | cmp - $OUTSIDE/before") == 0);
+}
+
+TEST_CASE("no two workers have a process id in common") {
+  if (!overlays_work()) return;
+  const SampleProject project;
+  const std::string meet = "echo $$ >> $OUTSIDE/ids; until [ $(wc -l < $OUTSIDE/ids) = 3 ]; do sleep 0.01; done";
+  project.fixture({injecting(meet), injecting(meet + "; :"), injecting(meet + "; true")});
+  CHECK(project.run({"-j3", "--timeout", "1m"}).grades() == Words(3, "UNGRADABLE no-control"));
+  CHECK(project.sh("[ $(sort -u $OUTSIDE/ids | wc -l) = 3 ]") == 0);
+}
+
+TEST_CASE("a socket inside the project still leads to its server") {
+  if (!overlays_work()) return;
+  const SampleProject project(Files{
+      {"suite.sh", "python3 -c \"import socket; socket.socket(socket.AF_UNIX).connect('db.sock')\" || exit 9\n" + suite_sh}});
+  const Process server(shell("exec python3 -c \"import socket, time; s = socket.create_server('db.sock', family=socket.AF_UNIX); "
+                             "open('../outside/up', 'w'); time.sleep(600)\"", project.root));
+  REQUIRE(eventually([&] { return fs::exists(project.outside / "up"); }));
+  project.fixture({breaks_limit});
+  CHECK(project.run({"--isolation", GENERATE("overlay", "copy")}).grades() == Words{"KILLED"});
 }

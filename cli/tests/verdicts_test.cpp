@@ -180,7 +180,7 @@ TEST_CASE("bad usage names its cause and exits 2") {
   const auto [flags, message] = GENERATE(table<Words, std::string>({
       {{"--timeout", "soon"}, "--timeout takes a time"},
       {{"-j", "0"}, "--jobs takes a whole number"},
-      {{"--isolation", "docker"}, "auto, overlay or in-place"},
+      {{"--isolation", "docker"}, "auto, overlay, copy or in-place"},
       {{"--only", "D9"}, "the nearest name is \"D1\""},
       {{"--find", "x"}, "--command is missing"},
       {{"--cwd", "absent"}, "absent is not a folder"},

@@ -13,7 +13,6 @@
 #include "commands/gate/selection.hpp"
 #include "mutator/fixture/suite_files.hpp"
 #include "project/files/listing.hpp"
-#include "project/tree_walk.hpp"
 #include "runner/plan/sharding.hpp"
 #include "runner/workspace/recovery.hpp"
 #include "support/text.hpp"
@@ -137,7 +136,7 @@ class Gate {
     if (selected_.empty() && !options_.run.plan.only.empty())
       throw Error("--only: the change touches no fixture, so there is no cell to choose; add --all");
     if (selected_.empty()) return list_fixtures(head_project(), load, options_.run, progress_);
-    head_started_ = file_clock_now();
+    options_.run.note_outside_build = [this](const fs::path& folder) { head_builds_.push_back(folder); };
     if (!head_checkout_) return run_fixtures(project(), load, options_.run, progress_);
 
     // Shards must agree on their record, so it is made before setup and the checkout's own paths come in.
@@ -195,7 +194,7 @@ class Gate {
   }
 
   [[nodiscard]] RevisionRequest base_request(const BaseCells& base_cells) const {
-    RevisionRequest request{.side = "base", .other_run = head_started_, .options = options_.run};
+    RevisionRequest request{.side = "base", .other_builds = head_builds_, .options = options_.run};
     request.options.resume = false;
     request.options.plan = {.timeout = options_.run.plan.timeout};
     std::set<const Fixture*> taken;
@@ -264,7 +263,7 @@ class Gate {
   }
 
   Repository repository_;
-  const GateOptions& options_;
+  GateOptions options_;
   Progress& progress_;
   std::string head_;
   Change change_;
@@ -274,7 +273,7 @@ class Gate {
   std::vector<Fixture> selected_;
   /// The ids of the cells whose kill only base demands.
   std::set<std::string> reinstated_;
-  FileTime head_started_;
+  std::vector<fs::path> head_builds_;
 };
 
 }  // namespace

@@ -69,6 +69,7 @@ class RevisionRun {
   void map_folders() {
     foreign_.push_back(user_.top);
     std::set<std::string> outputs(request_.other_outputs.begin(), request_.other_outputs.end());
+    outputs.insert(request_.other_builds.begin(), request_.other_builds.end());
     for (const Fixture& fixture : request_.fixtures) {
       for (const std::string& output : outputs_of(fixture)) outputs.insert(output);
     }
@@ -133,6 +134,10 @@ class RevisionRun {
     for (const fs::path& path : named) {
       if (std::ranges::any_of(foreign_, [&](const fs::path& folder) { return is_within(path, folder); }))
         return refusal(path, "name it by a plain path, not through a link");
+    }
+    for (const fs::path& folder : request_.other_builds) {
+      if (!is_within(folder, user_.top) && is_hard_coded(folder))
+        return refusal(folder, "name that folder only in the fixture's lines, or by a variable");
     }
     return "";
   }

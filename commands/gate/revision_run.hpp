@@ -13,8 +13,8 @@ struct RevisionRequest {
   std::vector<Fixture> fixtures;
   /// Build folders of the other side, as fixtures write them, beside those that `fixtures` name.
   std::vector<std::string> other_outputs;
-  /// When the other side's run began. What it wrote since is not for this side to use.
-  std::optional<FileTime> other_run;
+  /// Those that the other side was seen to build in.
+  std::vector<fs::path> other_builds;
   RunOptions options;
 };
 

@@ -169,7 +169,8 @@ std::optional<MeasuredBaseline> measure_baseline(const TrialRunner& runner, cons
 }
 
 void observe_builds(const TrialRunner& runner, const Suite& suite, Progress& progress) {
-  if (!runner.workspace.abilities().discards_writes || suite.is_confined || suite.has_no_outputs) return;
+  const WorkspaceAbilities abilities = runner.workspace.abilities();
+  if (!abilities.discards_writes || abilities.has_closed_outside || suite.has_no_outputs) return;
   BaselineRuns runs(runner, suite);
   progress.expect(1, 1);
   const TrialRecord record =

@@ -27,6 +27,8 @@ struct RunOptions {
   bool whole_suite = false;
   /// Told the name of each phase of a scan as it begins.
   std::function<void(const std::string&)> begin_phase = [](const std::string&) {};
+  /// Told each folder outside the project in which a baseline was seen to build.
+  std::function<void(const fs::path&)> note_outside_build = [](const fs::path&) {};
 };
 
 }  // namespace reproof

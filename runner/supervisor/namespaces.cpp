@@ -171,7 +171,7 @@ void Sandbox::mount_all(const View& view) {
     for (const auto& mount : *mounts) outermost_first.insert(mount.first);
   }
   for (const fs::path& path : outermost_first) {
-    if (!real.contains(path)) {
+    if (overlays.contains(path)) {
       mount_overlay(path, overlays.at(path));
     } else if (::mount(real.at(path).c_str(), path.c_str(), nullptr, MS_BIND | MS_REC, nullptr) == 0) {
       mounted_.push_back(path);

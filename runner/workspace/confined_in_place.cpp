@@ -17,7 +17,7 @@ class ConfinedInPlaceWorkspace final : public Workspace {
                            const StopTime& restore_deadline, const Notify& notify)
       : project_(project),
         confinement_(plan.confinement),
-        real_folders_(plan.written_folders(project.root)),
+        real_folders_(plan.written_folders(project.top)),
         scratch_(real_folders_),
         host_(project, plan, scratch_.path()),
         tree_(project, plan, lock, host_, restore_deadline, notify),
@@ -63,7 +63,8 @@ class ConfinedInPlaceWorkspace final : public Workspace {
     tree_.restore_everything();
     tree_.watch().stop();
     undo_changes(tree_.place());
-    if (has_seen_all_ && !tree_.pending_rebuilds.lines().empty()) {
+    // What a build wrote in a writable folder is not undone.
+    if (has_seen_all_ && confinement_.closes_outside() && !tree_.pending_rebuilds.lines().empty()) {
       tree_.pending_rebuilds = {};
       tree_.save_journal();
     }
@@ -136,7 +137,7 @@ class ConfinedInPlaceWorkspace final : public Workspace {
         setup.mutant != nullptr ? tree_.dates_of(*setup.mutant) : EditedTree::Dates();
     if (setup.mutant != nullptr) tree_.apply(*setup.mutant, true);
     HostResult result = tree_.run_trial(std::move(tree), setup, body);
-    if (setup.mutant != nullptr) tree_.restore_files(result.seen.is_complete ? dates : EditedTree::Dates());
+    if (setup.mutant != nullptr) tree_.restore_files(result.seen.is_complete && confinement_.closes_outside() ? dates : EditedTree::Dates());
     for (const auto& [path, change] : result.seen.changes) {
       if (setup.is_baseline && is_within_any(path, real_folders_)) written_by_suite_.insert(path);
     }
@@ -150,7 +151,7 @@ class ConfinedInPlaceWorkspace final : public Workspace {
     if (!own.supervisor) {
       own.supervisor = std::make_unique<Supervisor>(Supervisor::Kind::Guardian, scratch_.path());
       std::set<fs::path> own_paths = written_by_suite_;
-      own_paths.insert(real_folders_.begin(), real_folders_.end());
+      own_paths.insert(project_.root);
       mirror_paths(mirror, own_paths);
     }
     const fs::path undo_log = mirror.string() + ".undo";
@@ -186,7 +187,7 @@ class ConfinedInPlaceWorkspace final : public Workspace {
 
   Project project_;
   Confinement confinement_;
-  /// The project and its build folders.
+  /// The work tree and its build folders.
   std::vector<fs::path> real_folders_;
   Scratch scratch_;
   HostTrials host_;

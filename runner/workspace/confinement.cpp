@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <sstream>
+#include <sys/stat.h>
+#include <algorithm>
 
 #include "runner/supervisor/landlock.hpp"
 #include "runner/supervisor/resource_watch.hpp"
@@ -68,6 +70,18 @@ std::string describe_refusals(const Observations& seen, const std::vector<fs::pa
 std::string why_no_landlock() {
   if (!has_landlock()) return "this kernel offers no Landlock (Linux 5.13)";
   return can_hold_calls() ? "" : "seccomp cannot show reproof a suite's system calls here";
+}
+
+void add_written_disks(const Observations& seen, const std::vector<fs::path>& known, std::vector<fs::path>& disks) {
+  std::set<dev_t> devices;
+  const auto is_new = [&](const fs::path& folder) {
+    struct stat status{};
+    return ::stat(folder.c_str(), &status) == 0 && devices.insert(status.st_dev).second;
+  };
+  std::ranges::for_each(disks, is_new);
+  for (const auto& [path, change] : seen.changes) {
+    if (!is_within_any(path, known) && is_new(existing_parent(path))) disks.push_back(existing_parent(path));
+  }
 }
 
 void require_space_in(const fs::path& scratch) {

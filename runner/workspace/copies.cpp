@@ -53,7 +53,7 @@ class CopyWorkspace final : public Workspace {
       return body(environment);
     });
     if (!result.seen.contested.empty()) return {.must_repeat = true};
-    if (setup.is_observed()) require_fit(result, setup);
+    require_fit(result, setup);
     if (setup.warm_up) {
       warm_ups_.push_back({versions, &setup.suite, setup.host_network, setup.rebuild_timeout});
       workers_[worker].warm_ups_done = warm_ups_.size();
@@ -165,12 +165,11 @@ class CopyWorkspace final : public Workspace {
   }
 
   void require_fit(const HostResult& result, const TrialSetup& setup) const {
-    if (result.ending.kind == JobEnding::Kind::Cancelled) return;
-    if (!plan_.confinement.is_on) {
-      const auto outputs = outside_build_outputs(result.seen, setup, {scratch_.path()});
-      if (!outputs.empty()) throw NeedsInPlace(describe_outside_build(outputs.front().parent_path()));
+    for (const fs::path& output : outside_build_outputs(result.seen, setup, {scratch_.path()})) {
+      if (!plan_.confinement.is_on || is_within_any(output, plan_.confinement.writable))
+        throw NeedsInPlace(describe_outside_build(output.parent_path()));
     }
-    if (!result.ending.success() && result.refusal.empty())
+    if (setup.is_observed() && result.ending.kind != JobEnding::Kind::Cancelled && !result.ending.success() && result.refusal.empty())
       throw NeedsInPlace("the baseline failed in a copy (" + result.ending.describe() + ")");
   }
 

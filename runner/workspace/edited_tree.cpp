@@ -19,7 +19,7 @@ constexpr Milliseconds wait_after_signal = 3s;
 
 }  // namespace
 
-EditedTree::EditedTree(const Project& project, const Plan& plan, const TreeLock& lock, const HostTrials& host,
+EditedTree::EditedTree(const Project& project, const Plan& plan, const TreeLock& lock, HostTrials& host,
                        const StopTime& restore_deadline, Notify notify)
     : project_(project),
       host_(host),

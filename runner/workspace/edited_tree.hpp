@@ -19,7 +19,7 @@ class EditedTree {
   /// By file.
   using Dates = std::map<std::string, FileTime>;
 
-  EditedTree(const Project& project, const Plan& plan, const TreeLock& lock, const HostTrials& host,
+  EditedTree(const Project& project, const Plan& plan, const TreeLock& lock, HostTrials& host,
              const StopTime& restore_deadline, Notify notify);
   EditedTree(const EditedTree&) = delete;
   EditedTree& operator=(const EditedTree&) = delete;
@@ -69,7 +69,7 @@ class EditedTree {
   [[nodiscard]] Journal whole_journal() const;
 
   Project project_;
-  const HostTrials& host_;
+  HostTrials& host_;
   JournalPlace place_;
   StopTime restore_deadline_;
   Notify notify_;

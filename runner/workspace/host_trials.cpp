@@ -16,6 +16,7 @@ HostTrials::HostTrials(Project project, const Plan& plan, fs::path scratch)
       claims_(make_shared_dir(scratch_ / "claims")),
       run_token_(new_run_token()),
       host_ports_(ports_in_use()),
+      outside_disks_{scratch_},
       is_watching_(can_hold_calls()) {
   if (const std::string why = why_no_landlock(); confinement_.is_on && !why.empty()) {
     throw Error("generated mutants cannot be confined without overlays, since " + why +
@@ -24,7 +25,7 @@ HostTrials::HostTrials(Project project, const Plan& plan, fs::path scratch)
 }
 
 HostResult HostTrials::run(Supervisor& supervisor, HostTree tree, const TrialSetup& setup,
-                           const TrialBody& body) const {
+                           const TrialBody& body) {
   const TrialLayers folders(scratch_, {}, TrialLayers::Writes::ToOwn);
   const fs::path own = folders.wire_dir.parent_path();
   TrialEnvironment environment{supervisor,
@@ -41,7 +42,7 @@ HostResult HostTrials::run(Supervisor& supervisor, HostTree tree, const TrialSet
   JobRules& rules = tree.rules;
   const bool refuses_services = confinement_.is_on && !setup.host_network;
   rules.disks = tree.own_folders;
-  rules.disks.push_back(scratch_);
+  rules.disks.insert(rules.disks.end(), outside_disks_.begin(), outside_disks_.end());
   if (is_watching_) {
     rules.files = std::max(rules.files, JobRules::Files::Changes);
     rules.services = refuses_services ? JobRules::Services::Refused : JobRules::Services::Claimed;
@@ -63,6 +64,8 @@ HostResult HostTrials::run(Supervisor& supervisor, HostTree tree, const TrialSet
   HostResult result{body(environment), supervisor.change_rules({})};
   result.seen.is_complete = result.seen.is_complete && is_watching_;
   if (confinement_.is_on) result.refusal = describe_refusals(result.seen, rules.writable, refuses_services);
+  if (setup.is_observed() && !confinement_.closes_outside())
+ add_written_disks(result.seen, tree.own_folders, outside_disks_);
   return result;
 }
 

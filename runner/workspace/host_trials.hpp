@@ -35,7 +35,7 @@ class HostTrials {
   HostTrials(Project project, const Plan& plan, fs::path scratch);
 
   /// Several workers may call it at once, each with its own supervisor.
-  HostResult run(Supervisor& supervisor, HostTree tree, const TrialSetup& setup, const TrialBody& body) const;
+  HostResult run(Supervisor& supervisor, HostTree tree, const TrialSetup& setup, const TrialBody& body);
 
   /// For a suite that needs a set-user-ID program.
   void stop_watching() { is_watching_ = false; }
@@ -51,6 +51,7 @@ class HostTrials {
   fs::path claims_;
   std::string run_token_;
   std::set<int> host_ports_;
+  std::vector<fs::path> outside_disks_;
   bool is_watching_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <set>
+#include <mutex>
 
 #include "project/files/tree_watch.hpp"
 #include "project/scratch.hpp"
@@ -14,6 +15,7 @@
 #include "runner/workspace/overlay_support.hpp"
 #include "runner/workspace/run_token.hpp"
 #include "runner/workspace/source_writer.hpp"
+#include "runner/workspace/outside_builds.hpp"
 
 namespace reproof {
 namespace {
@@ -49,18 +51,23 @@ class OverlayWorkspace final : public Workspace {
 
   TrialEnd run_trial(unsigned worker, const TrialSetup& setup, CellLog&, const TrialBody& body) override {
     const Use use = setup.warm_up ? Use::Shared : setup.switched_on ? Use::UntilTouched : Use::Once;
+    const bool is_watched = setup.is_observed() || changes_a_file_first(setup);
     Observations seen;
     bool has_built_nothing = false;
     in_layer(worker, use, setup.host_network, [&](const TrialEnvironment& environment) {
       writer_.write(environment,
                     setup.warm_up ? writer_.for_warm_up(setup) : SourceWriter::for_mutant(setup));
       const auto before = setup.warm_up ? shared_files() : FileDates();
-      environment.supervisor.change_rules(rules_for(setup));
+      environment.supervisor.change_rules(rules_for(setup, is_watched));
       const bool has_passed = body(environment).success();
       seen = environment.supervisor.change_rules({});
       has_built_nothing = setup.warm_up && has_passed && shared_files() == before;
     });
-    return setup.is_observed() ? learn_from(seen, setup, has_built_nothing) : TrialEnd();
+    if (setup.is_observed()) return learn_from(seen, setup, has_built_nothing);
+    // In place, the baseline's build replaces what this one left.
+    if (const auto outputs = outside_build_outputs(seen, setup, coverage_.open_folders()); !outputs.empty())
+      throw NeedsInPlace(describe_outside_build(outputs.front().parent_path()) + "; list that in the fixture's \"outputs\"");
+    return {};
   }
 
   void substitute(const std::vector<FileChange>& changes) override {
@@ -134,11 +141,20 @@ class OverlayWorkspace final : public Workspace {
     return dates;
   }
 
-  /// A signal can break off a call that is held, so a mutant's calls are held only to keep it from servers.
-  [[nodiscard]] JobRules rules_for(const TrialSetup& setup) const {
-    JobRules rules{.has_private_network = !setup.host_network, .disks = {scratch_.path()}};
+  /// A build that goes by content does nothing at baseline, so only a mutant shows where it writes.
+  bool changes_a_file_first(const TrialSetup& setup) {
+    if (setup.mutant == nullptr || confinement_.is_on) return false;
+    const std::scoped_lock lock(changed_files_mutex_);
+    const std::size_t before = changed_files_.size();
+    for (const FileChange& change : setup.mutant->changes) changed_files_.emplace(&setup.suite, change.source->file);
+    return changed_files_.size() > before;
+  }
+
+  /// A signal can break off a call that is held, so no more calls are held than need be.
+  [[nodiscard]] JobRules rules_for(const TrialSetup& setup, bool is_watched) const {
+    JobRules rules{.has_private_network = !setup.host_network, .disks = disks_};
     if (!can_hold_calls()) return rules;
-    if (setup.is_observed()) {
+    if (is_watched) {
       rules.files = JobRules::Files::Changes;
       rules.services = JobRules::Services::Claimed;
     }
@@ -150,11 +166,13 @@ class OverlayWorkspace final : public Workspace {
   TrialEnd learn_from(const Observations& seen, const TrialSetup& setup, bool has_built_nothing) {
     const Suite& suite = setup.suite;
     leave_all_layers();
+    if (!confinement_.closes_outside()) add_written_disks(seen, coverage_.covered_folders(), disks_);
+    const bool builds_outside = !confinement_.closes_outside() && coverage_.cover_builds(seen, setup);
     if (confinement_.is_on) {
       return {.must_repeat = coverage_.cover_attempts(seen, setup),
               .refusal = describe_refusals(seen, coverage_.open_folders(), !setup.host_network)};
     }
-    if (coverage_.cover_builds(seen, setup) || suite.has_no_outputs) return {};
+    if (builds_outside || suite.has_no_outputs) return {};
     const std::string line = "`" + (suite.build.empty() ? suite.command : suite.build) + "`";
     constexpr const char* advice = "; list its build folder in the fixture's \"outputs\", or set that to []";
     if (!can_hold_calls() && (!suite.build.empty() || suite.has_compiled_target) &&
@@ -234,6 +252,10 @@ class OverlayWorkspace final : public Workspace {
   Environment environment_ = run_environment(new_run_token());
   std::set<int> host_ports_ = ports_in_use();
   std::vector<fs::path> sockets_;
+  std::vector<fs::path> disks_{scratch_.path()};
+  std::mutex changed_files_mutex_;
+  /// By suite, the files that a mutant has changed.
+  std::set<std::pair<const Suite*, std::string>> changed_files_;
   std::vector<Worker> workers_;
 };
 

@@ -9,7 +9,7 @@
 namespace reproof {
 
 OverlayCoverage::OverlayCoverage(Project project, const Plan& plan, fs::path scratch)
-    : project_(std::move(project)), scratch_(std::move(scratch)), writable_(plan.confinement.writable) {
+    : project_(std::move(project)), scratch_(std::move(scratch)), confinement_(plan.confinement) {
   const std::vector<fs::path> written = plan.written_folders(project_.root);
   for (const fs::path& folder : written) fs::create_directories(folder);
   require_coverable(written);
@@ -33,13 +33,22 @@ void OverlayCoverage::cover(const fs::path& folder, bool keeps_warm_ups) {
   if (keeps_warm_ups) make_upper(covered_.back().shared_layer, folder);
 }
 
+/// The innermost mount decides.
+bool OverlayCoverage::is_real(const fs::path& file) const {
+  for (fs::path folder = file.parent_path(); folder != folder.parent_path(); folder = folder.parent_path()) {
+    if (std::ranges::count(covered_, folder, &CoveredFolder::path) > 0) return false;
+    if (std::ranges::count(confinement_.writable, folder) > 0) return true;
+  }
+  return !confinement_.is_on;
+}
+
 bool OverlayCoverage::can_cover(const fs::path& folder) const {
   return find_nested_mount(try_read_file("/proc/self/mountinfo").value_or(""), {folder}).empty() &&
          std::ranges::count(covered_, folder, &CoveredFolder::path) == 0;
 }
 
 std::vector<fs::path> OverlayCoverage::lasting_folders() const {
-  std::vector<fs::path> folders = writable_;
+  std::vector<fs::path> folders = confinement_.writable;
   folders.push_back(scratch_);
   for (const CoveredFolder& folder : covered_) {
     if (!folder.shared_layer.empty()) folders.push_back(folder.path);
@@ -47,14 +56,21 @@ std::vector<fs::path> OverlayCoverage::lasting_folders() const {
   return folders;
 }
 
-std::vector<fs::path> OverlayCoverage::open_folders() const {
-  std::vector<fs::path> folders = lasting_folders();
+std::vector<fs::path> OverlayCoverage::covered_folders() const {
+  std::vector<fs::path> folders{scratch_};
   for (const CoveredFolder& folder : covered_) folders.push_back(folder.path);
   return folders;
 }
 
+std::vector<fs::path> OverlayCoverage::open_folders() const {
+  std::vector<fs::path> folders = covered_folders();
+  folders.insert(folders.end(), confinement_.writable.begin(), confinement_.writable.end());
+  return folders;
+}
+
 bool OverlayCoverage::cover_builds(const Observations& seen, const TrialSetup& setup) {
-  const std::vector<fs::path> outputs = outside_build_outputs(seen, setup, lasting_folders());
+  std::vector<fs::path> outputs = outside_build_outputs(seen, setup, confinement_.is_on ? std::vector{scratch_, project_.root} : covered_folders());
+  std::erase_if(outputs, [&](const fs::path& file) { return !is_real(file); });
   for (const fs::path& folder : folders_holding(outputs, project_)) {
     if (is_common_folder(folder, project_) || is_within(scratch_, folder))
       throw NeedsInPlace(describe_outside_build(folder) + "; give the build a folder of its own");

@@ -15,12 +15,13 @@ class OverlayCoverage {
   OverlayCoverage(Project project, const Plan& plan, fs::path scratch);
 
   [[nodiscard]] const std::vector<CoveredFolder>& folders() const { return covered_; }
+  [[nodiscard]] std::vector<fs::path> covered_folders() const;
   /// Those and all others that a confined trial can write to.
   [[nodiscard]] std::vector<fs::path> open_folders() const;
   [[nodiscard]] const std::vector<fs::path>& outside_builds() const { return outside_builds_; }
   [[nodiscard]] fs::path shared_layers() const { return scratch_ / "baseline"; }
 
-  /// After an unconfined baseline, whose writes were real. Throws NeedsInPlace if a folder cannot be covered.
+  /// After a baseline, some of whose writes were real. Throws NeedsInPlace if a folder cannot be covered.
   /// False if it built nothing outside.
   bool cover_builds(const Observations& seen, const TrialSetup& setup);
 
@@ -30,12 +31,13 @@ class OverlayCoverage {
 
  private:
   void cover(const fs::path& folder, bool keeps_warm_ups);
+  [[nodiscard]] bool is_real(const fs::path& file) const;
   [[nodiscard]] bool can_cover(const fs::path& folder) const;
   [[nodiscard]] std::vector<fs::path> lasting_folders() const;
 
   Project project_;
   fs::path scratch_;
-  std::vector<fs::path> writable_;
+  Confinement confinement_;
   std::vector<CoveredFolder> covered_;
   std::vector<fs::path> outside_builds_;
 };

@@ -59,10 +59,12 @@ std::string sample_command(const std::string& framework) {
 
 TEST_CASE("a mutant meets only the tests that see it, and passes only the whole command") {
   if (!overlays_work()) return;
+  const bool has_namespaces = GENERATE(true, false);
   const std::string framework = GENERATE("googletest", "catch2", "doctest");
   const std::string command = sample_command(framework);
   if (command.empty()) return;
-  const ScannedProject project(four_guards, four_functions, "");
+  ScannedProject project(four_guards, four_functions, "");
+  if (!has_namespaces) project.refuse_namespaces();
   const Outcome outcome = scan_library(project, command);
   INFO(framework << outcome.text);
   REQUIRE(outcome.grades() == a_b_c_killed);
@@ -107,8 +109,8 @@ TEST_CASE("CTest is split by test, and a test's program by its own tests") {
   }
 }
 
-TEST_CASE("no test is left out in place, or with --whole-suite") {
-  const Words flags = GENERATE(Words{"--whole-suite"}, Words{"--isolation", "in-place"});
+TEST_CASE("no test is left out with --whole-suite, or with a folder that mutants really write to") {
+  const Words flags = GENERATE(Words{"--whole-suite"}, Words{"--writable", "../outside"}, Words{"--unconfined"});
   const ScannedProject project(four_guards, four_functions, "");
   const std::string command = sample_command("catch2");
   const Outcome outcome = scan_library(project, command, flags);
@@ -128,7 +130,6 @@ add_test(use ./t keep))");
   const std::string command = GENERATE("ctest", "./t");
   const Outcome outcome = scan_guards(project, {"-j1", "--command", command});
   CHECK(outcome.grades() == Words{"KILLED", "KILLED", "SURVIVED reached", "SURVIVED reached"});
-  CHECK_THAT(outcome.text, Has("needs to write outside the project"));
 }
 
 TEST_CASE("a mutant's files and sockets do not reach the next, although untouched mounts are kept") {
@@ -184,10 +185,11 @@ check("a", read(ends[0], &c, 1) == 1 && a(1));)");
 TEST_CASE("any suite is stopped at its first failed check, once one has failed it") {
   if (!overlays_work()) return;
   // With `b` mutated the suite would sleep until the time limit.
-  const ScannedProject project(
+  ScannedProject project(
       four_guards, "#include <unistd.h>\n" + four_functions,
       R"(check("a", a(1)); check("b", b(1)); check("next", 1); puts("x"); fflush(stdout);
 if (!b(1)) pause(); check("c", c(1)); d(1);)");
+  if (GENERATE(false, true)) project.refuse_namespaces();
   const Outcome outcome = scan_guards(project, {"-j1"});
   CHECK(outcome.grades() == a_b_c_killed);
   CHECK(of(outcome, "never_fire", "nb", "redChecks") == R"(["b"])");

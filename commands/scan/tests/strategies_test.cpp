@@ -135,7 +135,7 @@ TEST_CASE("a mutant on which the probes disagree is run") {
   // The third run, which is the second probe, is the only one to leave the guard out.
   const ScannedProject project = one_guard(R"(check("f", argc > 1 || f(1) == 1);)");
   const Outcome outcome = project.scan(
-      {"-j1", "--operators", "always_fire", "--command",
+      {"-j1", "--unconfined", "--operators", "always_fire", "--command",
        "echo >> $OUTSIDE/runs; if [ $(wc -l < $OUTSIDE/runs) = 3 ]; then ./t skip; else ./t; fi"});
   CHECK(outcome.grades() == Words{"SURVIVED reached"});
   CHECK(outcome.at("/cells/0/runs") == "1");
@@ -160,7 +160,7 @@ TEST_CASE("a scan that is killed in place leaves no schemata") {
   const std::string before = project.read("lib.c");
   const bool guardian_dies = GENERATE(false, true);
   const Process scan(
-      project.command({"scan", "--isolation", "in-place", "--build", "make", "--command",
+      project.command({"scan", "--isolation", "in-place", "--writable", project.outside, "--build", "make", "--command",
                        "if grep -q reproof_on lib.c; then touch $OUTSIDE/running; sleep 300; fi"}));
   REQUIRE(eventually([&] { return fs::exists(project.outside / "running"); }));
   REQUIRE(contains(project.read("lib.c"), "reproof_on"));
@@ -188,7 +188,7 @@ TEST_CASE("a check that fails with no mutant cannot kill, and the others still c
   const ScannedProject project =
       one_guard(R"(check("one", f(1) == 1); check("zero", f(0) == 0 && argc == 1);)");
   const Outcome outcome = project.scan(
-      {"-j2", "--operators", "never_fire,always_fire", "--command",
+      {"-j2", "--unconfined", "--operators", "never_fire,always_fire", "--command",
        "if ! mkdir $OUTSIDE/1 2>/dev/null && mkdir $OUTSIDE/2 2>/dev/null; then ./t fail; else ./t; fi"});
   CHECK(outcome.grades() == Words{"INCONCLUSIVE flaky", "KILLED"});
   CHECK(column(outcome, "switched") == Words(2, "true"));

@@ -98,3 +98,22 @@ TEST_CASE("a linked work tree has its own git directory") {
   CHECK(project.top == folder.path() / "tree");
   CHECK(journal_place(project).file == folder.path() / "store/reproof/journal");
 }
+
+TEST_CASE("build outputs are covered by the narrowest folders that hold them") {
+  const TempDir home;
+  ::setenv("HOME", home.path().c_str(), 1);
+  const Project project{"/srv/work/repo/lib", "/srv/work/repo", std::nullopt};
+  using Paths = std::vector<fs::path>;
+  CHECK(folders_holding({"/srv/work/out/debug/a/x.o", "/srv/work/out/debug/t", "/opt/gen/y"}, project) ==
+        Paths{"/opt/gen", "/srv/work/out/debug"});
+  CHECK(folders_holding({"/srv/work/repo/t", "/srv/work/repo/out/t.o"}, project) == Paths{"/srv/work/repo"});
+  CHECK(folders_holding({home.path() / ".cache/tool/4/f/x"}, project) == Paths{home.path() / ".cache/tool"});
+  CHECK(is_common_folder(folders_holding({"/tmp/t"}, project).at(0), project));
+  CHECK(is_common_folder(folders_holding({"/srv/work/t"}, project).at(0), project));
+}
+
+TEST_CASE("a translation resembles its source, and a log does not") {
+  const std::string source = "export function admit(count: number): boolean { return count <= limit; }";
+  CHECK(resembles("function admit(count){return count<=limit}export{admit}", source));
+  CHECK_FALSE(resembles("ok 1 - admit keeps the limit", source));
+}
