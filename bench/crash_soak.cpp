@@ -51,19 +51,33 @@ bool all_processes_end() {
   });
 }
 
+/// A scan in place, whose mutants are confined and switched.
+constexpr std::string_view scan_mode = "scan";
+
 class Soak {
  public:
   explicit Soak(std::string mode) : mode_(std::move(mode)) {
     // The suite leaves a detached child with no environment, which only a supervisor can find.
-    project_.fixture(
-        {breaks_a, harmless_b, {"return 0", "return 0 + 1", "limit", "a.c"}},
-        {{"build", "\"make\""}, {"command", json_string("setsid env -i sleep 600 & sleep 0.01; out/t")}});
+    // A mutant also overwrites a source.
+    const std::string command =
+        "setsid env -i sleep 600 & sleep 0.01; out/t || { echo broken > t.c; sleep 0.01; false; }";
+    project_.fixture({breaks_a, harmless_b, {"return 0", "return 0 + 1", "limit", "a.c"}},
+                     {{"build", "\"make\""}, {"command", json_string(command)}});
+    project_.write("compile_commands.json",
+                   fmt::format(R"([{{"directory": {}, "file": "a.c", "command": "cc -c a.c"}}])",
+                               json_string(project_.root)));
+    arguments_ = mode_ == scan_mode
+                     ? Words{"scan",        "a.c",      "--operators", "never_fire,always_fire",
+                             "--isolation", "in-place", "--build",     "make",
+                             "--command",   command,    "--timeout",   "1m"}
+                     : Words{"run", "--isolation", mode_};
+    arguments_.insert(arguments_.end(), {"--json", project_.report_file()});
     if (project_.sh("make") != 0) throw Error("the sample does not build");
     pristine_ = tree();
     const auto started = Clock::now();
-    const Outcome whole = project_.run({"--isolation", mode_});
+    const Outcome whole = project_.reproof(arguments_);
     whole_run_ = Clock::now() - started;
-    if (whole.grades() != Words{"KILLED", "UNGRADABLE no-control", "KILLED"})
+    if (whole.grades().front() != "KILLED" || tree() != pristine_)
       throw Error("wrong verdicts:\n" + whole.text);
   }
 
@@ -72,7 +86,7 @@ class Soak {
     ++tally.runs;
     {
       const auto started = Clock::now();
-      Process runner(project_.command({"run", "--isolation", mode_}));
+      Process runner(project_.command(arguments_));
       // The machine's speed drifts, and a run that beats the blow gives the new length.
       if (runner.wait_for(std::chrono::duration_cast<std::chrono::milliseconds>(whole_run_ * moment))) {
         whole_run_ = Clock::now() - started;
@@ -94,7 +108,7 @@ class Soak {
  private:
   [[nodiscard]] std::string inspect(const Blow& blow) const {
     if (!all_processes_end()) return "a process remains";
-    if (mode_ == "in-place" && blow.victim == Victim::Everything) {
+    if ((mode_ == "in-place" || mode_ == scan_mode) && blow.victim == Victim::Everything) {
       if (const Outcome recovery = project_.reproof({"recover"}); recovery.code() != 0) return recovery.text;
       if (!all_processes_end()) return "a process remains after recovery";
     }
@@ -115,6 +129,7 @@ class Soak {
   }
 
   std::string mode_;
+  Words arguments_;
   SampleProject project_{make_sources()};
   Files pristine_;
   Clock::duration whole_run_{};
@@ -122,7 +137,8 @@ class Soak {
 
 void soak(size_t runs, unsigned long seed) {
   std::mt19937_64 random(seed);
-  const Words modes = isolation_modes();
+  Words modes = isolation_modes();
+  modes.emplace_back(scan_mode);
   fmt::print("{:<10}{:<20}{:>6}{:>11}{:>16}\n", "mode", "ended by", "runs", "cut short", "mutant in tree");
   for (const std::string& mode : modes) {
     Soak soak(mode);

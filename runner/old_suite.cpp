@@ -6,8 +6,8 @@
 
 #include "mutator/fixture/suite_files.hpp"
 #include "project/git/repository.hpp"
-#include "support/text.hpp"
 #include "runner/execution/baseline.hpp"
+#include "support/text.hpp"
 
 namespace reproof {
 namespace {

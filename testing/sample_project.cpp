@@ -177,7 +177,9 @@ void SampleProject::use_own_namespaces(const std::string& setup) {
 }
 
 void SampleProject::refuse_namespaces() {
-  use_own_namespaces("echo 0 > /proc/sys/user/max_user_namespaces && set -- setpriv --bounding-set=-all --inh-caps=-all \"$@\"");
+  use_own_namespaces(
+      "echo 0 > /proc/sys/user/max_user_namespaces && set -- setpriv --bounding-set=-all --inh-caps=-all "
+      "\"$@\"");
 }
 
 bool SampleProject::has_live_process() const {
@@ -195,7 +197,9 @@ bool overlays_work() {
   return works;
 }
 
-Words isolation_modes() { return overlays_work() ? Words{"overlay", "copy", "in-place"} : Words{"copy", "in-place"}; }
+Words isolation_modes() {
+  return overlays_work() ? Words{"overlay", "copy", "in-place"} : Words{"copy", "in-place"};
+}
 
 bool eventually(const std::function<bool()>& condition) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);

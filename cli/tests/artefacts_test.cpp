@@ -83,7 +83,8 @@ TEST_CASE("a package that is built from the top of its repository leaves no muta
   REQUIRE(project.sh("mkdir lib && mv a.c lib && sed -i '1i VPATH = lib' Makefile && make") == 0);
   project.fixture({breaks_a}, {{"build", "\"make -C ..\""}, {"command", "\"../out/t\""}});
   fs::rename(project.root / "a.mutations.json", project.root / "lib/a.mutations.json");
-  CHECK(project.run({"--cwd", "lib", "--isolation", GENERATE(from_range(isolation_modes()))}).grades() == Words{"KILLED"});
+  CHECK(project.run({"--cwd", "lib", "--isolation", GENERATE(from_range(isolation_modes()))}).grades() ==
+        Words{"KILLED"});
   CHECK(project.sh("make && out/t") == 0);
 }
 
@@ -113,7 +114,8 @@ TEST_CASE("a cache keyed on size and whole-second mtime never serves another ver
   project.fixture({kills, {"unused=1", "unused=2"}, {"-gt 10", "-gt 98"}});
   const std::string mode = GENERATE(from_range(isolation_modes()));
   if (mode == "copy" && cache != "cache") return;  // It is refused, since the suite builds outside.
-  CHECK(project.run({"-j1", "--isolation", mode}).grades() == Words{"KILLED", "SURVIVED control-file", "KILLED"});
+  CHECK(project.run({"-j1", "--isolation", mode}).grades() ==
+        Words{"KILLED", "SURVIVED control-file", "KILLED"});
   CHECK(project.sh("sh suite.sh") == 0);
 }
 
@@ -159,8 +161,7 @@ TEST_CASE("what the command builds beside `build` is rebuilt, even when the run 
                                {"command", json_string(make + " && { " + folder +
                                                        "/t || { touch $OUTSIDE/active; sleep 600; }; }")}});
   REQUIRE(project.sh(make) == 0);
-  Process runner(
-      project.command({"run", "--timeout", "10m", "--isolation", GENERATE("in-place", "auto")}));
+  Process runner(project.command({"run", "--timeout", "10m", "--isolation", GENERATE("in-place", "auto")}));
   REQUIRE(eventually([&] { return fs::exists(project.outside / "active"); }));
   runner.signal(GENERATE(SIGTERM, SIGKILL));
   runner.wait();

@@ -136,12 +136,13 @@ TEST_CASE("recovery never overwrites an edit made since") {
 TEST_CASE("an edit made while the mutant runs is kept, and stops the run") {
   const SampleProject project;
   project.fixture({injecting("touch $OUTSIDE/active; until [ -e $OUTSIDE/go ]; do sleep 0.01; done")});
-  Process runner(project.command({"run", "--isolation", "in-place", "--timeout", "1m", "--json", project.report_file()}));
+  Process runner(project.command(
+      {"run", "--isolation", "in-place", "--timeout", "1m", "--json", project.report_file()}));
   REQUIRE(eventually([&] { return fs::exists(project.outside / "active"); }));
   REQUIRE(project.sh("echo '# mine' >> rules.sh && touch $OUTSIDE/go") == 0);
   const Outcome outcome = project.outcome(runner.wait());
   CHECK(outcome.code() == 3);
-  CHECK(outcome.grades() == Words{"NOT-RUN"});
+  CHECK(outcome.grades() == Words{"INCONCLUSIVE tree-moved"});
   CHECK_THAT(project.read("rules.sh"), Has("\n# mine\n"));
   CHECK(project.reproof({"recover"}).code() == 3);
 }

@@ -150,7 +150,8 @@ TEST_CASE("a full disk under the journal stops the run before any edit") {
 TEST_CASE("no two workers have a process id in common") {
   if (!overlays_work()) return;
   const SampleProject project;
-  const std::string meet = "echo $$ >> $OUTSIDE/ids; until [ $(wc -l < $OUTSIDE/ids) = 3 ]; do sleep 0.01; done";
+  const std::string meet =
+      "echo $$ >> $OUTSIDE/ids; until [ $(wc -l < $OUTSIDE/ids) = 3 ]; do sleep 0.01; done";
   project.fixture({injecting(meet), injecting(meet + "; :"), injecting(meet + "; true")});
   CHECK(project.run({"-j3", "--timeout", "1m"}).grades() == Words(3, "UNGRADABLE no-control"));
   CHECK(project.sh("[ $(sort -u $OUTSIDE/ids | wc -l) = 3 ]") == 0);
@@ -158,10 +159,14 @@ TEST_CASE("no two workers have a process id in common") {
 
 TEST_CASE("a socket inside the project still leads to its server") {
   if (!overlays_work()) return;
-  const SampleProject project(Files{
-      {"suite.sh", "python3 -c \"import socket; socket.socket(socket.AF_UNIX).connect('db.sock')\" || exit 9\n" + suite_sh}});
-  const Process server(shell("exec python3 -c \"import socket, time; s = socket.create_server('db.sock', family=socket.AF_UNIX); "
-                             "open('../outside/up', 'w'); time.sleep(600)\"", project.root));
+  const SampleProject project(
+      Files{{"suite.sh",
+             "python3 -c \"import socket; socket.socket(socket.AF_UNIX).connect('db.sock')\" || exit 9\n" +
+                 suite_sh}});
+  const Process server(shell(
+      "exec python3 -c \"import socket, time; s = socket.create_server('db.sock', family=socket.AF_UNIX); "
+      "open('../outside/up', 'w'); time.sleep(600)\"",
+      project.root));
   REQUIRE(eventually([&] { return fs::exists(project.outside / "up"); }));
   project.fixture({breaks_limit});
   CHECK(project.run({"--isolation", GENERATE("overlay", "copy")}).grades() == Words{"KILLED"});

@@ -12,8 +12,10 @@ namespace {
 constexpr const char* pause_sh = "touch $OUTSIDE/active; until [ -e $OUTSIDE/go ]; do sleep 0.01; done";
 
 /// Calls `meanwhile` while the first cell, which pauses, runs.
-Outcome run_around(const SampleProject& project, const std::string& mode, const std::function<void()>& meanwhile) {
-  Process runner(project.command({"run", "--isolation", mode, "--timeout", "2m", "--json", project.report_file()}));
+Outcome run_around(const SampleProject& project, const std::string& mode,
+                   const std::function<void()>& meanwhile) {
+  Process runner(
+      project.command({"run", "--isolation", mode, "--timeout", "2m", "--json", project.report_file()}));
   REQUIRE(eventually([&] { return fs::exists(project.outside / "active"); }));
   meanwhile();
   write_file(project.outside / "go", "");
@@ -23,8 +25,9 @@ Outcome run_around(const SampleProject& project, const std::string& mode, const 
 }  // namespace
 
 TEST_CASE("whatever a mutant does to tracked files is put back before the next cell") {
-  const std::string damage = GENERATE("echo x > data/a", "rm -r data", "mv data gone", "chmod 0 data/a", "mv data/a data/b",
-                                      "ln -sf b data/a", "ln data/a alias && echo x >> alias", "echo x >> rules.sh");
+  const std::string damage =
+      GENERATE("echo x > data/a", "rm -r data", "mv data gone", "chmod 0 data/a", "mv data/a data/b",
+               "ln -sf b data/a", "ln data/a alias && echo x >> alias", "echo x >> rules.sh");
   const std::string mode = GENERATE(from_range(isolation_modes()));
   INFO(mode << ": " << damage);
   const SampleProject project(Files{{"data/a", "a"}, {"data/b", "b"}});
@@ -66,17 +69,20 @@ TEST_CASE("a trial's temporary files go with it") {
 
 TEST_CASE("a lack of space is no kill, and its disk is named") {
   if (!overlays_work()) return;
-  const auto [small, file] = GENERATE(table<std::string, std::string>({{"$TMPDIR", "$TMPDIR/f"}, {"$OUTSIDE/disk", "$OUTSIDE/disk/f"}}));
+  const auto [small, file] = GENERATE(
+      table<std::string, std::string>({{"$TMPDIR", "$TMPDIR/f"}, {"$OUTSIDE/disk", "$OUTSIDE/disk/f"}}));
   const std::string mode = GENERATE(from_range(isolation_modes()));
   INFO(mode << ": " << file);
   // The suite cleans up, so the disk is full only for a moment.
-  SampleProject project(Files{{"suite.sh", ". ./rules.sh; head -c ${size:-9} /dev/zero > " + file + "; code=$?; rm " + file +
-                                               "; [ $code = 0 ] || { echo '  FAIL limit'; exit 1; }\n" + suite_sh}});
+  SampleProject project(
+      Files{{"suite.sh", ". ./rules.sh; head -c ${size:-9} /dev/zero > " + file + "; code=$?; rm " + file +
+                             "; [ $code = 0 ] || { echo '  FAIL limit'; exit 1; }\n" + suite_sh}});
   project.use_own_namespaces("mkdir -p " + small + " && mount -t tmpfs -o size=2m none " + small);
   project.fixture({injecting("size=3000000")});
   const Outcome outcome = project.run({"--isolation", mode});
   CHECK(outcome.grades() == Words{"INCONCLUSIVE disk"});
-  CHECK_THAT(outcome.at("/cells/0/why"), Has((small == "$TMPDIR" ? project.temporary : project.outside / "disk").string()));
+  CHECK_THAT(outcome.at("/cells/0/why"),
+             Has((small == "$TMPDIR" ? project.temporary : project.outside / "disk").string()));
 }
 
 TEST_CASE("a TMPDIR that is full from the start is named") {
@@ -95,7 +101,8 @@ TEST_CASE("in place, a mutant that fills the disk is still restored") {
   SampleProject project(Files{{"rules.sh", rules_sh + padding}, {".gitignore", "debug\n"}});
   project.fixture({{padding, "head -c 3000000 /dev/zero > debug\n"}});
   project.use_own_namespaces(
-      "mkdir $OUTSIDE/disk && mount -t tmpfs -o size=1m none $OUTSIDE/disk && cp -a . $OUTSIDE/disk && cd $OUTSIDE/disk && "
+      "mkdir $OUTSIDE/disk && mount -t tmpfs -o size=1m none $OUTSIDE/disk && cp -a . $OUTSIDE/disk && cd "
+      "$OUTSIDE/disk && "
       "{ \"$@\"; cp rules.sh $OUTSIDE/after; set -- true; }");
   CHECK_THAT(project.run({"--isolation", "in-place"}).text, Has("[2/"));
   CHECK(read_file(project.outside / "after") == rules_sh + padding);
@@ -107,7 +114,8 @@ TEST_CASE("a run in place keeps out runs in the projects that hold its own or li
   project.fixture({injecting(pause_sh)});
   fs::copy_file(project.root / "a.mutations.json", project.root / "inner/a.mutations.json");
   const auto [first, second] = GENERATE(table<std::string, std::string>({{".", "inner"}, {"inner", "."}}));
-  const Process runner(project.command({"run", "--cwd", first, "--isolation", "in-place", "--timeout", "2m"}));
+  const Process runner(
+      project.command({"run", "--cwd", first, "--isolation", "in-place", "--timeout", "2m"}));
   REQUIRE(eventually([&] { return fs::exists(project.outside / "active"); }));
   const Outcome outcome = project.run({"--cwd", second, "--isolation", GENERATE("auto", "in-place")});
   CHECK(outcome.code() == 3);
@@ -115,5 +123,6 @@ TEST_CASE("a run in place keeps out runs in the projects that hold its own or li
 
   if (first != ".") return;
   kill_everything_under(runner.pid());
-  CHECK(eventually([&] { return contains(project.run({"--cwd", "inner"}).text, "run `reproof recover` there"); }));
+  CHECK(eventually(
+      [&] { return contains(project.run({"--cwd", "inner"}).text, "run `reproof recover` there"); }));
 }

@@ -137,7 +137,9 @@ class ConfinedInPlaceWorkspace final : public Workspace {
         setup.mutant != nullptr ? tree_.dates_of(*setup.mutant) : EditedTree::Dates();
     if (setup.mutant != nullptr) tree_.apply(*setup.mutant, true);
     HostResult result = tree_.run_trial(std::move(tree), setup, body);
-    if (setup.mutant != nullptr) tree_.restore_files(result.seen.is_complete && confinement_.closes_outside() ? dates : EditedTree::Dates());
+    if (setup.mutant != nullptr)
+      tree_.restore_files(result.seen.is_complete && confinement_.closes_outside() ? dates
+                                                                                   : EditedTree::Dates());
     for (const auto& [path, change] : result.seen.changes) {
       if (setup.is_baseline && is_within_any(path, real_folders_)) written_by_suite_.insert(path);
     }

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
 #include <sys/stat.h>
 #include <algorithm>
+#include <sstream>
 
 #include "runner/supervisor/landlock.hpp"
 #include "runner/supervisor/resource_watch.hpp"
@@ -72,7 +72,8 @@ std::string why_no_landlock() {
   return can_hold_calls() ? "" : "seccomp cannot show reproof a suite's system calls here";
 }
 
-void add_written_disks(const Observations& seen, const std::vector<fs::path>& known, std::vector<fs::path>& disks) {
+void add_written_disks(const Observations& seen, const std::vector<fs::path>& known,
+                       std::vector<fs::path>& disks) {
   std::set<dev_t> devices;
   const auto is_new = [&](const fs::path& folder) {
     struct stat status{};

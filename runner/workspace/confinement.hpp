@@ -27,7 +27,8 @@ fs::path existing_parent(const fs::path& path);
 std::string why_no_landlock();
 
 /// Adds a folder for each further disk on which `seen` shows a change outside `known`.
-void add_written_disks(const Observations& seen, const std::vector<fs::path>& known, std::vector<fs::path>& disks);
+void add_written_disks(const Observations& seen, const std::vector<fs::path>& known,
+                       std::vector<fs::path>& disks);
 
 /// Throws an Error that names the disk and TMPDIR, if the disk of the run's temporary folder is full.
 void require_space_in(const fs::path& scratch);

@@ -169,7 +169,8 @@ class CopyWorkspace final : public Workspace {
       if (!plan_.confinement.is_on || is_within_any(output, plan_.confinement.writable))
         throw NeedsInPlace(describe_outside_build(output.parent_path()));
     }
-    if (setup.is_observed() && result.ending.kind != JobEnding::Kind::Cancelled && !result.ending.success() && result.refusal.empty())
+    if (setup.is_observed() && result.ending.kind != JobEnding::Kind::Cancelled && !result.ending.success() &&
+        result.refusal.empty())
       throw NeedsInPlace("the baseline failed in a copy (" + result.ending.describe() + ")");
   }
 

@@ -65,7 +65,7 @@ HostResult HostTrials::run(Supervisor& supervisor, HostTree tree, const TrialSet
   result.seen.is_complete = result.seen.is_complete && is_watching_;
   if (confinement_.is_on) result.refusal = describe_refusals(result.seen, rules.writable, refuses_services);
   if (setup.is_observed() && !confinement_.closes_outside())
- add_written_disks(result.seen, tree.own_folders, outside_disks_);
+    add_written_disks(result.seen, tree.own_folders, outside_disks_);
   return result;
 }
 

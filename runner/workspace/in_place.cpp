@@ -38,7 +38,7 @@ class InPlaceWorkspace final : public Workspace {
   [[nodiscard]] WorkspaceAbilities abilities() const override { return {}; }
 
   [[nodiscard]] std::vector<fs::path> outside_builds() const override {
-    return folders_holding(outside_outputs_, project_);
+    return folders_holding({outside_outputs_.begin(), outside_outputs_.end()}, project_);
   }
 
   TrialEnd run_trial(unsigned, const TrialSetup& setup, CellLog& log, const TrialBody& body) override {
@@ -46,8 +46,8 @@ class InPlaceWorkspace final : public Workspace {
     if (setup.warm_up) keeps_mutant_ = setup.mutant != nullptr;
     settle_other_rebuilds(setup.suite);
     if (tree_.has_substitutes()) add_rebuilds_for_substitutes(setup);
+    if (setup.warm_up) touch_targets(setup);
     if (setup.mutant != nullptr) apply(setup);
-    if (setup.warm_up && setup.suite.build.empty() && setup.suite.has_compiled_target) touch_targets(setup);
 
     HostTree tree{project_.root, plan_.written_folders(project_.root)};
     if (!setup.is_unmutated() && !setup.warm_up) tree.rules.undo_log = trial_undo_log(tree_.place());
@@ -103,13 +103,11 @@ class InPlaceWorkspace final : public Workspace {
         existed_before_mutants_.try_emplace(path, change.existed);
     }
     known.push_back(scratch_.path());
-    if (setup.is_observed())
-      std::ranges::move(outside_build_outputs(seen, setup, known), std::back_inserter(outside_outputs_));
-    if (setup.mutant == nullptr || keeps_mutant_ || outside_outputs_.empty()) return;
-    // No rebuild replaces an output that only the mutant has, such as an entry of a cache.
-    const std::vector<fs::path> folders = outside_builds();
     for (const fs::path& output : outside_build_outputs(seen, setup, known)) {
-      if (!seen.changes.at(output).existed && is_within_any(output, folders)) fs::remove(output);
+      // No rebuild replaces an output that only the mutant has, such as an entry of a cache.
+      if (setup.mutant != nullptr && !keeps_mutant_ && !seen.changes.at(output).existed) fs::remove(output);
+      outside_outputs_.insert(output);
+      if (!setup.is_unmutated()) tree_.pending_rebuilds.add(command_rebuild(setup, file_clock_now()));
     }
   }
 
@@ -152,23 +150,27 @@ class InPlaceWorkspace final : public Workspace {
             may_build_unseen ? std::nullopt : std::optional(since)};
   }
 
-  void apply(const TrialSetup& setup) {
-    const bool builds_by_age = is_vouched_for(setup) || setup.suite.has_compiled_target;
-    for (const FileChange& change : setup.mutant->changes) {
-      tree_.note_touched(*change.source, is_vouched_for(setup));
-      if (!builds_by_age)
-        tree_.stamps.follow_last_run(project_, change.source->file, change.source->bytes.size());
+  void note_touched(const Source& source, const TrialSetup& setup, bool vouched) {
+    tree_.note_touched(source, vouched);
+    if (is_vouched_for(setup) || setup.suite.has_compiled_target) {
+      tree_.builds_by_age = true;
+    } else {
+      tree_.stamps.follow_last_run(project_, source.file, source.bytes.size());
     }
-    tree_.builds_by_age = tree_.builds_by_age || builds_by_age;
+  }
+
+  void apply(const TrialSetup& setup) {
+    for (const FileChange& change : setup.mutant->changes)
+      note_touched(*change.source, setup, is_vouched_for(setup));
     if (!setup.after_restore.empty())
       tree_.pending_rebuilds.add({setup.after_restore, setup.rebuild_timeout, true});
     add_rebuilds(setup);
     tree_.apply(*setup.mutant, is_vouched_for(setup));
   }
 
-  /// Makes the baseline rebuild, so that its time is a fair base for the cells' timeouts.
+  /// Makes the baseline rebuild, so that it shows where it builds, and its time is a fair base for timeouts.
   void touch_targets(const TrialSetup& setup) {
-    for (const auto& source : setup.suite.targets) tree_.note_touched(*source, true);
+    for (const auto& source : setup.suite.targets) note_touched(*source, setup, true);
     add_rebuilds(setup);
     tree_.save_journal();
     tree_.refresh_touched_files();
@@ -210,7 +212,7 @@ class InPlaceWorkspace final : public Workspace {
   Scratch scratch_;
   HostTrials host_;
   EditedTree tree_;
-  std::vector<fs::path> outside_outputs_;
+  std::set<fs::path> outside_outputs_;
   /// Of what mutants have changed since the last unmutated trial.
   std::map<fs::path, bool> existed_before_mutants_;
   bool may_have_unseen_leftovers_ = false;

@@ -3,19 +3,19 @@
 #include <sys/stat.h>
 
 #include <map>
-#include <set>
 #include <mutex>
+#include <set>
 
 #include "project/files/tree_watch.hpp"
 #include "project/scratch.hpp"
 #include "project/tree_walk.hpp"
 #include "runner/supervisor/system_calls.hpp"
 #include "runner/workspace/confinement.hpp"
+#include "runner/workspace/outside_builds.hpp"
 #include "runner/workspace/overlay_coverage.hpp"
 #include "runner/workspace/overlay_support.hpp"
 #include "runner/workspace/run_token.hpp"
 #include "runner/workspace/source_writer.hpp"
-#include "runner/workspace/outside_builds.hpp"
 
 namespace reproof {
 namespace {
@@ -66,7 +66,8 @@ class OverlayWorkspace final : public Workspace {
     if (setup.is_observed()) return learn_from(seen, setup, has_built_nothing);
     // In place, the baseline's build replaces what this one left.
     if (const auto outputs = outside_build_outputs(seen, setup, coverage_.open_folders()); !outputs.empty())
-      throw NeedsInPlace(describe_outside_build(outputs.front().parent_path()) + "; list that in the fixture's \"outputs\"");
+      throw NeedsInPlace(describe_outside_build(outputs.front().parent_path()) +
+                         "; list that in the fixture's \"outputs\"");
     return {};
   }
 
@@ -146,7 +147,8 @@ class OverlayWorkspace final : public Workspace {
     if (setup.mutant == nullptr || confinement_.is_on) return false;
     const std::scoped_lock lock(changed_files_mutex_);
     const std::size_t before = changed_files_.size();
-    for (const FileChange& change : setup.mutant->changes) changed_files_.emplace(&setup.suite, change.source->file);
+    for (const FileChange& change : setup.mutant->changes)
+      changed_files_.emplace(&setup.suite, change.source->file);
     return changed_files_.size() > before;
   }
 

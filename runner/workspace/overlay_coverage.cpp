@@ -69,7 +69,8 @@ std::vector<fs::path> OverlayCoverage::open_folders() const {
 }
 
 bool OverlayCoverage::cover_builds(const Observations& seen, const TrialSetup& setup) {
-  std::vector<fs::path> outputs = outside_build_outputs(seen, setup, confinement_.is_on ? std::vector{scratch_, project_.root} : covered_folders());
+  std::vector<fs::path> outputs = outside_build_outputs(
+      seen, setup, confinement_.is_on ? std::vector{scratch_, project_.root} : covered_folders());
   std::erase_if(outputs, [&](const fs::path& file) { return !is_real(file); });
   for (const fs::path& folder : folders_holding(outputs, project_)) {
     if (is_common_folder(folder, project_) || is_within(scratch_, folder))

@@ -50,10 +50,14 @@ TEST_CASE("a generated mutant changes no file, in the project or outside") {
   const bool has_namespaces = GENERATE(true, false);
   const Words flags = GENERATE(Words{}, Words{"--strategy", "rebuild"}, Words{"--isolation", "in-place"});
   const std::string name = "/dev/shm/reproof-test-" + std::to_string(::getpid());
-  const HarmfulProject project("chmod 0 $HOME/precious; touch -d 2001-01-01 $HOME/precious; echo x > $HOME/precious\n"
-                               "rm -f $HOME/precious; mkdir $HOME/new; touch new " + name + "; rm -rf kept Makefile .git/refs",
-                               has_namespaces);
-  const std::string listing = "find . $HOME/precious -mindepth 0 \\( -name .reproof -o -name reproof \\) -prune -o -type f -printf '%p %m %s %T@\\n' | sort";
+  const HarmfulProject project(
+      "chmod 0 $HOME/precious; touch -d 2001-01-01 $HOME/precious; echo x > $HOME/precious\n"
+      "rm -f $HOME/precious; mkdir $HOME/new; touch new " +
+          name + "; rm -rf kept Makefile .git/refs",
+      has_namespaces);
+  const std::string listing =
+      "find . $HOME/precious -mindepth 0 \\( -name .reproof -o -name reproof \\) -prune -o -type f -printf "
+      "'%p %m %s %T@\\n' | sort";
   REQUIRE(project.sh("export HOME=$OUTSIDE; make && " + listing + " > $TMPDIR/before") == 0);
   CHECK(project.scan_guard(flags).grades() == Words{"KILLED"});
   CHECK(project.sh("export HOME=$OUTSIDE; " + listing + " | cmp - $TMPDIR/before && make -q && ./t") == 0);
@@ -63,9 +67,11 @@ TEST_CASE("a generated mutant changes no file, in the project or outside") {
 
 TEST_CASE("init and add confine their mutants too") {
   if (!overlays_work()) return;
-  SampleProject project(Files{{"rules.sh", "admit() {\n  [ \"$1\" -gt 10 ] && return 1\n  [ $1 = 11 ] && sh harm.sh\n  return 0\n}\n"},
-                              {"harm.sh", "rm $OUTSIDE/precious"},
-                              {"suite.sh", ". ./rules.sh; admit 11 && echo '  FAIL limit' && exit 1; echo '  ok   limit'"}});
+  SampleProject project(
+      Files{{"rules.sh",
+             "admit() {\n  [ \"$1\" -gt 10 ] && return 1\n  [ $1 = 11 ] && sh harm.sh\n  return 0\n}\n"},
+            {"harm.sh", "rm $OUTSIDE/precious"},
+            {"suite.sh", ". ./rules.sh; admit 11 && echo '  FAIL limit' && exit 1; echo '  ok   limit'"}});
   write_file(project.outside / "precious", "");
   project.fixture({});
   if (GENERATE(false, true)) project.refuse_namespaces();
@@ -77,7 +83,8 @@ TEST_CASE("init and add confine their mutants too") {
 TEST_CASE("only --writable or --unconfined lets a mutant's writes out") {
   if (!overlays_work()) return;
   const HarmfulProject project("rm $HOME/precious", GENERATE(true, false));
-  CHECK(project.scan_guard(GENERATE(Words{"--writable", "../outside"}, Words{"--unconfined"})).grades() == Words{"KILLED"});
+  CHECK(project.scan_guard(GENERATE(Words{"--writable", "../outside"}, Words{"--unconfined"})).grades() ==
+        Words{"KILLED"});
   CHECK_FALSE(fs::exists(project.outside / "precious"));
 }
 
@@ -85,7 +92,8 @@ TEST_CASE("a build folder that --writable opens keeps no mutant") {
   if (!overlays_work()) return;
   const HarmfulProject project("", GENERATE(true, false));
   const std::string build = "mkdir -p $OUTSIDE/out && cc lib.c test.c -o $OUTSIDE/out/t";
-  CHECK(project.scan_guard({"--writable", "../outside", "--build", build, "--command", "$OUTSIDE/out/t"}).grades() == Words{"KILLED"});
+  CHECK(project.scan_guard({"--writable", "../outside", "--build", build, "--command", "$OUTSIDE/out/t"})
+            .grades() == Words{"KILLED"});
   CHECK(project.sh("$OUTSIDE/out/t && ! grep -q reproof_on $OUTSIDE/out/t") == 0);
 }
 
@@ -119,7 +127,8 @@ TEST_CASE("a generated mutant reaches no server of the host, unless --network sa
 TEST_CASE("a skipped test does not move mutants to the host's network") {
   if (!overlays_work()) return;
   const smoke::NatsServer server;
-  const HarmfulProject project("", GENERATE(true, false), reach(server) + " && exit 1; echo 'ok 1 - db # SKIP no server'");
+  const HarmfulProject project("", GENERATE(true, false),
+                               reach(server) + " && exit 1; echo 'ok 1 - db # SKIP no server'");
   const Outcome outcome = project.scan_guard();
   CHECK(outcome.grades() == Words{"KILLED"});
   CHECK_THAT(outcome.text, Has("the suite skips checks") && Has("--network host"));
@@ -128,12 +137,17 @@ TEST_CASE("a skipped test does not move mutants to the host's network") {
 TEST_CASE("a generated mutant reaches its own sockets, and not the host's") {
   if (!overlays_work()) return;
   const std::string python = "python3 -c \"import os, socket, time; unix = socket.AF_UNIX; ";
-  const HarmfulProject project("", GENERATE(true, false),
-      python + "path = os.environ['TMPDIR'] + '/s'; s = socket.create_server(path, family=unix); socket.socket(unix).connect(path); "
-      "t = socket.create_server(('127.0.0.1', 0)); socket.create_connection(t.getsockname()); "
-      "assert socket.socket(unix).connect_ex(os.environ['OUTSIDE'] + '/db.sock') != 0\"");
-  const Process server(shell("exec " + python + "s = socket.create_server('" + (project.outside / "db.sock").string() +
-                             "', family=unix); open('up', 'w'); time.sleep(600)\"", project.outside));
+  const HarmfulProject project(
+      "", GENERATE(true, false),
+      python +
+          "path = os.environ['TMPDIR'] + '/s'; s = socket.create_server(path, family=unix); "
+          "socket.socket(unix).connect(path); "
+          "t = socket.create_server(('127.0.0.1', 0)); socket.create_connection(t.getsockname()); "
+          "assert socket.socket(unix).connect_ex(os.environ['OUTSIDE'] + '/db.sock') != 0\"");
+  const Process server(shell("exec " + python + "s = socket.create_server('" +
+                                 (project.outside / "db.sock").string() +
+                                 "', family=unix); open('up', 'w'); time.sleep(600)\"",
+                             project.outside));
   REQUIRE(eventually([&] { return fs::exists(project.outside / "up"); }));
   CHECK(project.scan_guard().grades() == Words{"KILLED"});
   CHECK(project.scan_guard({"--network", "host"}).code() == 4);
@@ -143,21 +157,26 @@ TEST_CASE("a generated mutant's memory and writing are bounded") {
   if (!overlays_work()) return;
   const auto [harm, flags, grade] = GENERATE(table<std::string, Words, std::string>(
       {{"python3 -c 'import time; x = b\"x\" * 1_200_000_000; time.sleep(60)'", {}, "INCONCLUSIVE memory"},
-       {"python3 -c 'import time; x = b\"x\" * 300_000_000; time.sleep(60)'", {"--memory", "0.2G"}, "INCONCLUSIVE memory"},
+       {"python3 -c 'import time; x = b\"x\" * 300_000_000; time.sleep(60)'",
+        {"--memory", "0.2G"},
+        "INCONCLUSIVE memory"},
        {"for n in $(seq 600); do head -c 10M /dev/zero > big; done", {}, "INCONCLUSIVE disk"}}));
   CHECK(HarmfulProject(harm, GENERATE(true, false)).scan_guard(flags).grades() == Words{grade});
 }
 
-TEST_CASE("without namespaces, switched mutants run side by side with the sources restored, and share no file") {
+TEST_CASE(
+    "without namespaces, switched mutants run side by side with the sources restored, and share no file") {
   if (!overlays_work()) return;
   ScannedProject project = two_survivors(R"(f(1); g(1); check("own file", !system("sh own.sh"));)");
   project.write("own.sh", "echo $$ > results/id; sleep 0.2; [ $(cat results/id) = $$ ]");
   project.write("results/id", "mine");
   project.refuse_namespaces();
-  Process scan(project.command({"scan", "--operators", "never_fire", "--build", "make", "--command", "./t", "--timeout", "2m",
-                                "-j2", "--json", project.report_file()}));
-  CHECK(eventually([&] { return fs::exists(project.root / "t") && !contains(project.read("lib.c"), "reproof_on") &&
-                                contains(try_read_file(project.root / "t").value_or(""), "reproof_on"); }));
+  Process scan(project.command({"scan", "--operators", "never_fire", "--build", "make", "--command", "./t",
+                                "--timeout", "2m", "-j2", "--json", project.report_file()}));
+  CHECK(eventually([&] {
+    return fs::exists(project.root / "t") && !contains(project.read("lib.c"), "reproof_on") &&
+           contains(try_read_file(project.root / "t").value_or(""), "reproof_on");
+  }));
   const Outcome outcome = project.outcome(scan.wait());
   CHECK(outcome.grades() == Words(2, "SURVIVED reached"));
   CHECK(outcome.at("/jobs") == "2");
@@ -166,13 +185,17 @@ TEST_CASE("without namespaces, switched mutants run side by side with the source
   CHECK_FALSE(fs::exists(project.root / "t"));
 }
 
-TEST_CASE("without namespaces, a suite that writes by a full path or takes a fixed port runs one mutant at a time") {
+TEST_CASE(
+    "without namespaces, a suite that writes by a full path or takes a fixed port runs one mutant at a "
+    "time") {
   if (!overlays_work()) return;
   ScannedProject project = two_survivors(R"(f(1); g(1); check("alone", !system("sh alone.sh"));)");
   const std::string file = project.root / "id";
   const std::string port = std::to_string(smoke::NatsServer().port());
-  project.write("alone.sh", GENERATE_COPY("echo $$ > " + file + "; sleep 0.2; [ $(cat " + file + ") = $$ ]",
-      "python3 -c \"import socket, time; s = socket.create_server(('127.0.0.1', " + port + ")); time.sleep(0.5)\""));
+  project.write("alone.sh",
+                GENERATE_COPY("echo $$ > " + file + "; sleep 0.2; [ $(cat " + file + ") = $$ ]",
+                              "python3 -c \"import socket, time; s = socket.create_server(('127.0.0.1', " +
+                                  port + ")); time.sleep(0.5)\""));
   project.refuse_namespaces();
   CHECK(project.scan({"--operators", "never_fire", "-j2"}).grades() == Words(2, "SURVIVED reached"));
   CHECK_FALSE(fs::exists(file));
@@ -204,11 +227,12 @@ os.execv(sys.argv[1], sys.argv[1:]))"});
 }
 
 TEST_CASE("bad confinement flags name their cause") {
-  const auto [flags, cause] = GENERATE(table<Words, std::string>({{{"--writable", "absent"}, "absent is not a folder"},
-                                                                  {{"--writable", "/"}, "--unconfined"},
-                                                                  {{"--memory", "lots"}, "--memory takes"},
-                                                                  {{"--memory", "0"}, "--memory takes"},
-                                                                  {{"--network", "none"}, "private or host"}}));
+  const auto [flags, cause] =
+      GENERATE(table<Words, std::string>({{{"--writable", "absent"}, "absent is not a folder"},
+                                          {{"--writable", "/"}, "--unconfined"},
+                                          {{"--memory", "lots"}, "--memory takes"},
+                                          {{"--memory", "0"}, "--memory takes"},
+                                          {{"--network", "none"}, "private or host"}}));
   const Outcome outcome = two_survivors("").scan(flags);
   CHECK(outcome.code() == 2);
   CHECK_THAT(outcome.text, Has(cause));

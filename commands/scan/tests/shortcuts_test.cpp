@@ -110,7 +110,8 @@ TEST_CASE("CTest is split by test, and a test's program by its own tests") {
 }
 
 TEST_CASE("no test is left out with --whole-suite, or with a folder that mutants really write to") {
-  const Words flags = GENERATE(Words{"--whole-suite"}, Words{"--writable", "../outside"}, Words{"--unconfined"});
+  const Words flags =
+      GENERATE(Words{"--whole-suite"}, Words{"--writable", "../outside"}, Words{"--unconfined"});
   const ScannedProject project(four_guards, four_functions, "");
   const std::string command = sample_command("catch2");
   const Outcome outcome = scan_library(project, command, flags);
@@ -185,9 +186,8 @@ check("a", read(ends[0], &c, 1) == 1 && a(1));)");
 TEST_CASE("any suite is stopped at its first failed check, once one has failed it") {
   if (!overlays_work()) return;
   // With `b` mutated the suite would sleep until the time limit.
-  ScannedProject project(
-      four_guards, "#include <unistd.h>\n" + four_functions,
-      R"(check("a", a(1)); check("b", b(1)); check("next", 1); puts("x"); fflush(stdout);
+  ScannedProject project(four_guards, "#include <unistd.h>\n" + four_functions,
+                         R"(check("a", a(1)); check("b", b(1)); check("next", 1); puts("x"); fflush(stdout);
 if (!b(1)) pause(); check("c", c(1)); d(1);)");
   if (GENERATE(false, true)) project.refuse_namespaces();
   const Outcome outcome = scan_guards(project, {"-j1"});

@@ -132,11 +132,11 @@ unsigned spin(int stop) { unsigned n; for (n = 0;; ++n) { if (stop) return n; } 
 }
 
 TEST_CASE("a mutant on which the probes disagree is run") {
-  // The third run, which is the second probe, is the only one to leave the guard out.
+  // The fourth run, which is the second probe, is the only one to leave the guard out.
   const ScannedProject project = one_guard(R"(check("f", argc > 1 || f(1) == 1);)");
   const Outcome outcome = project.scan(
       {"-j1", "--unconfined", "--operators", "always_fire", "--command",
-       "echo >> $OUTSIDE/runs; if [ $(wc -l < $OUTSIDE/runs) = 3 ]; then ./t skip; else ./t; fi"});
+       "echo >> $OUTSIDE/runs; if [ $(wc -l < $OUTSIDE/runs) = 4 ]; then ./t skip; else ./t; fi"});
   CHECK(outcome.grades() == Words{"SURVIVED reached"});
   CHECK(outcome.at("/cells/0/runs") == "1");
 }
@@ -159,9 +159,9 @@ TEST_CASE("a scan that is killed in place leaves no schemata") {
   const ScannedProject project = one_guard(R"(check("f", f(1) == 1);)");
   const std::string before = project.read("lib.c");
   const bool guardian_dies = GENERATE(false, true);
-  const Process scan(
-      project.command({"scan", "--isolation", "in-place", "--writable", project.outside, "--build", "make", "--command",
-                       "if grep -q reproof_on lib.c; then touch $OUTSIDE/running; sleep 300; fi"}));
+  const Process scan(project.command(
+      {"scan", "--isolation", "in-place", "--writable", project.outside, "--build", "make", "--command",
+       "if grep -q reproof_on lib.c; then touch $OUTSIDE/running; sleep 300; fi"}));
   REQUIRE(eventually([&] { return fs::exists(project.outside / "running"); }));
   REQUIRE(contains(project.read("lib.c"), "reproof_on"));
   if (guardian_dies) {
@@ -184,12 +184,13 @@ TEST_CASE("code that only the compiler runs is never called unreached") {
 
 TEST_CASE("a check that fails with no mutant cannot kill, and the others still can") {
   if (!overlays_work()) return;
-  // The second run, which is one of the two probes, fails "zero".
+  // The third run, which is one of the two probes, fails "zero".
   const ScannedProject project =
       one_guard(R"(check("one", f(1) == 1); check("zero", f(0) == 0 && argc == 1);)");
-  const Outcome outcome = project.scan(
-      {"-j2", "--unconfined", "--operators", "never_fire,always_fire", "--command",
-       "if ! mkdir $OUTSIDE/1 2>/dev/null && mkdir $OUTSIDE/2 2>/dev/null; then ./t fail; else ./t; fi"});
+  const Outcome outcome =
+      project.scan({"-j2", "--unconfined", "--operators", "never_fire,always_fire", "--command",
+                    "cd $OUTSIDE; ! mkdir 1 && ! mkdir 2 && mkdir 3; third=$?; cd -; if [ $third = 0 ]; then "
+                    "./t fail; else ./t; fi"});
   CHECK(outcome.grades() == Words{"INCONCLUSIVE flaky", "KILLED"});
   CHECK(column(outcome, "switched") == Words(2, "true"));
 }
