@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <random>
@@ -77,7 +78,7 @@ class Soak {
     const auto started = Clock::now();
     const Outcome whole = project_.reproof(arguments_);
     whole_run_ = Clock::now() - started;
-    if (whole.grades().front() != "KILLED" || tree() != pristine_)
+    if (std::ranges::count(whole.grades(), "KILLED") != (mode_ == scan_mode ? 1 : 2) || tree() != pristine_)
       throw Error("wrong verdicts:\n" + whole.text);
   }
 

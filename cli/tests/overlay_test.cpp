@@ -139,12 +139,12 @@ TEST_CASE("a full disk under the journal stops the run before any edit") {
   SampleProject project(Files{{"rules.sh", rules_sh + "#" + std::string(100'000, '-') + "\n"}});
   project.use_own_namespaces("mkdir -p .git/reproof && mount -t tmpfs -o size=16k none .git/reproof");
   project.fixture({injecting("touch $OUTSIDE/mutant-ran")});
-  REQUIRE(project.sh("stat -c '%y %s' rules.sh > $OUTSIDE/before") == 0);
+  const std::string before = project.read("rules.sh");
   const Outcome outcome = project.run({"--isolation", "in-place"});
   CHECK(outcome.code() == 3);
   CHECK_THAT(outcome.text, Has("No space left on device") && Has("nothing is edited"));
   CHECK_FALSE(fs::exists(project.outside / "mutant-ran"));
-  CHECK(project.sh("stat -c '%y %s' rules.sh | cmp - $OUTSIDE/before") == 0);
+  CHECK(project.read("rules.sh") == before);
 }
 
 TEST_CASE("no two workers have a process id in common") {
