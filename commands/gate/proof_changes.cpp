@@ -210,7 +210,7 @@ void describe_fixture(std::span<const Proof> proofs, bool is_gone, const HeadSou
   }
 }
 
-/// The old mutant, with the lines and the check that took the place of its own. `proofs` share its fixture.
+/// The old cell, with the lines that took the place of its own. `proofs` share its fixture.
 Mutation brought_up_to_date(const Proof& proof, std::span<const Proof> proofs) {
   Mutation cell = *proof.cell;
   const auto ran_alike = [&](const Proof& other) {
@@ -225,7 +225,6 @@ Mutation brought_up_to_date(const Proof& proof, std::span<const Proof> proofs) {
   if (model == nullptr) return cell;
   cell.command = model->cell->command;
   cell.build = model->cell->build;
-  if (proof.partner != nullptr) cell.expect_red = model->cell->expect_red;
   return cell;
 }
 

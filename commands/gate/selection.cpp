@@ -8,6 +8,7 @@
 #include "commands/gate/mentions.hpp"
 #include "mutator/fixture/suite_files.hpp"
 #include "project/file_kinds.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -50,6 +51,12 @@ bool names_a_changed_file(const Fixture& fixture, const std::set<std::string>& c
   });
 }
 
+/// Of what lies outside a project in a subfolder, a tool reads unasked only what is in the folders above it.
+bool is_within_reach(const std::string& file) {
+  return !file.starts_with("../") ||
+         std::ranges::all_of(fs::path(file).parent_path(), [](const fs::path& part) { return part == ".."; });
+}
+
 /// Finds what a suite may run although its fixture does not say so.
 class UnnamedUses {
  public:
@@ -64,7 +71,8 @@ class UnnamedUses {
       for (const std::string& test : tests_named_by(fixture)) entry_points_.insert(test);
     }
     for (const std::string& file : files_) {
-      if (role_of(file) >= FileRole::Test && !is_fixture_path(file)) found_unasked_.push_back(file);
+      if (role_of(file) >= FileRole::Test && is_within_reach(file) && !is_fixture_path(file))
+        found_unasked_.push_back(file);
     }
     roots.insert(roots.end(), found_unasked_.begin(), found_unasked_.end());
     note_what_leads_to_a_change(std::move(roots), targets);
@@ -72,7 +80,9 @@ class UnnamedUses {
   }
 
   [[nodiscard]] bool bear_on(const Fixture& fixture) const {
-    const auto is_code = [&](const std::string& file) { return role_by_name(file) != FileRole::Inert; };
+    const auto is_code = [&](const std::string& file) {
+      return role_by_name(file) != FileRole::Inert && is_within_reach(file);
+    };
     if (fixture.suite.empty() && std::ranges::any_of(changed_, is_code)) return true;
     const auto is_affected = [&](const std::string& file) { return affected_.contains(file); };
     if (std::ranges::any_of(own_files_.at(&fixture), is_affected)) return true;

@@ -41,9 +41,10 @@ bool has_trusted_red_check(const Observation& observation, const SuiteState& sui
   });
 }
 
-bool always_crashed(const Observation& observation) {
-  return std::ranges::all_of(observation.trials,
-                             [](const Trial& trial) { return is_crash(fatal_signal(trial.suite.status)); });
+bool rests_on_text_checks(const Observation& observation, const SuiteState& suite) {
+  const auto crashed = [](const Trial& trial) { return is_crash(fatal_signal(trial.suite.status)); };
+  return suite.text_checks && !has_trusted_red_check(observation, suite) &&
+         !std::ranges::all_of(observation.trials, crashed);
 }
 
 /// As in "1 out of 956 tests failed" and "failures: 3". It changes with each new test, and names none.
@@ -228,12 +229,11 @@ Grade RunState::grade_of(std::size_t cell) const {
   Observation observation = cells[cell].observation;
   {
     const std::scoped_lock lock(mutex_);
-    const SuiteState* suite = observation.trials.empty() ? nullptr : &suites[plan.cells[cell].suite];
-    if (suite == nullptr || plan.cells[cell].mutation->killed_by == KilledBy::NamedCheck) {
-      observation.unsteady = unsteady_[cell];
-    } else if (!has_trusted_red_check(observation, *suite)) {
-      observation.unsteady = unsteady_[cell];
-      if (suite->text_checks && !cells[cell].is_switched && !always_crashed(observation))
+    const bool is_named = plan.cells[cell].mutation->killed_by == KilledBy::NamedCheck;
+    if (!observation.trials.empty()) {
+      const SuiteState& suite = suites[plan.cells[cell].suite];
+      if (is_named || !has_trusted_red_check(observation, suite)) observation.unsteady = unsteady_[cell];
+      if (!is_named && !cells[cell].is_switched && rests_on_text_checks(observation, suite))
         observation.unsteady = "once the source's text changes, as a style check does";
     }
   }

@@ -80,12 +80,12 @@ TEST_CASE("a fixture is selected by a test, helper or setting that its suite doe
   for (const std::string file :
        {"start.sh", "lib/deep.sh", "cases/one.txt", "tools/compare.py", "golden.txt", "doubles/__init__.py",
         "test_new.py", "conftest.py", "pytest.ini", "package.json", "jest.config.js", ".mocharc.cjs",
-        "sub/CMakeLists.txt", "tests/data/x.txt", "src/more.rs"}) {
+        "sub/CMakeLists.txt", "tests/data/x.txt", "src/more.rs", "../pytest.ini"}) {
     INFO(file);
     CHECK(selected_by(file, {fixture}, texts).size() == 1);
   }
-  for (const std::string file :
-       {"README.md", "notes.txt", "src/b.c", "src/inner.h", ".github/workflows/test.yml"}) {
+  for (const std::string file : {"README.md", "notes.txt", "src/b.c", "src/inner.h",
+                                 ".github/workflows/test.yml", "../other/test_a.py"}) {
     INFO(file);
     CHECK(selected_by(file, {fixture}, texts).empty());
   }
