@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "project/tree_walk.hpp"
 #include "support/hash.hpp"
 
 namespace reproof {
@@ -32,7 +33,9 @@ class BaselineRuns {
     if (suite_.build.empty()) return run(true, Steps::BuildAndTest);
     TrialRecord built = run(true, Steps::BuildOnly);
     if (!built.build.success()) return built;
+    first_tests.began = file_clock_now();
     TrialRecord tested = again();
+    first_tests.ended = WallClock::now();
     tested.build = built.build;
     if (tested.refusal.empty()) tested.refusal = built.refusal;
     return tested;
@@ -46,6 +49,7 @@ class BaselineRuns {
 
   bool host_network;
   CellLog log;
+  TimeSpan first_tests;
 
  private:
   TrialRecord run(bool warm_up, Steps steps) {
@@ -133,6 +137,7 @@ std::optional<MeasuredBaseline> run_baseline(const TrialRunner& runner, const Su
                         ? any_check_limits(suite.limits, took)
                         : cell_limits(suite.limits, took, suite.build.empty() && suite.has_compiled_target);
   if (suite.is_confined) baseline.resource_limits = resource_limits(used);
+  baseline.first_tests = runs.first_tests;
   baseline.rebuild_timeout = std::max(baseline.limits.build, baseline.limits.test);
 
   const auto is_red = [](const TrialRecord& record) { return !record.green(); };

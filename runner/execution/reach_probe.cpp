@@ -5,6 +5,7 @@
 #include "mutator/generate/switch_table.hpp"
 #include "mutator/languages/languages.hpp"
 #include "runner/execution/stale_programs.hpp"
+#include "support/text.hpp"
 
 namespace reproof {
 namespace {
@@ -71,7 +72,12 @@ class ReachProbe {
     if (missed.empty()) return;
     programs_ = check_programs(plan_, plan_.suites[suite_], missed, run_again);
     const bool is_loaded = programs_ && scan::was_loaded(programs_->table);
-    if (programs_ && !programs_->stale.empty()) {
+    const std::string kept = find_kept_result(plan_, state_.suites[suite_].baseline->first_tests, run_again);
+    if (!kept.empty()) {
+      progress_.notice("the suite wrote " + printable(kept) +
+                       " only in its first run and may now leave tests out, "
+                       "so no probe can show what it never runs");
+    } else if (programs_ && !programs_->stale.empty()) {
       progress_.notice(programs_->describe());
     } else if (programs_ && !is_loaded) {
       progress_.notice(
@@ -79,7 +85,7 @@ class ReachProbe {
           "does not renew them, or the suite caches its result");
     }
     for (const scan::Insertion& insertion : missed) {
-      if (!is_loaded || programs_->stale.contains(insertion.source->file))
+      if (!is_loaded || !kept.empty() || programs_->stale.contains(insertion.source->file))
         probes_.partial.insert(insertion.slot);
     }
   }

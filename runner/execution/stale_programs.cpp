@@ -48,6 +48,17 @@ std::vector<std::string> pattern_lots(const std::map<std::string, NameSet>& unit
   return lots;
 }
 
+std::string places_of(const Plan& plan) {
+  std::string places = ".";
+  for (const fs::path& output : plan.outputs) places += " " + shell_quote(output.string());
+  return places;
+}
+
+std::string as_find_date(std::chrono::system_clock::time_point moment) {
+  const auto count = std::chrono::nanoseconds(moment.time_since_epoch()).count();
+  return fmt::format("@{}.{:09}", count / std::nano::den, count % std::nano::den);
+}
+
 }  // namespace
 
 std::string ProgramCheck::describe() const {
@@ -67,8 +78,7 @@ std::optional<ProgramCheck> check_programs(const Plan& plan, const Suite& suite,
                            suite.command)});
   if (logged.suite.kind != JobEnding::Kind::Exited) return std::nullopt;
 
-  std::string places = ".";
-  for (const fs::path& output : plan.outputs) places += " " + shell_quote(output.string());
+  const std::string places = places_of(plan);
   const std::map<std::string, NameSet> units = units_by_file(probes);
   std::string matches;
   for (const std::string& patterns : pattern_lots(units)) {
@@ -92,6 +102,18 @@ std::optional<ProgramCheck> check_programs(const Plan& plan, const Suite& suite,
     }
   }
   return check;
+}
+
+std::string find_kept_result(const Plan& plan, const TimeSpan& first_tests, const RunTests& run_tests) {
+  if (first_tests.began == first_tests.ended) return "";
+  std::string file;
+  run_tests({.line = fmt::format(
+                 "find {} \\( -name .git -o -name .reproof -o -name __pycache__ \\) -prune -o -type f "
+                 "-newermt {} ! -newermt {} -print -quit 2>/dev/null",
+                 places_of(plan), as_find_date(first_tests.began - std::chrono::nanoseconds(1)),
+                 as_find_date(first_tests.ended)),
+             .tap = [&](std::string_view chunk) { file += chunk; }});
+  return std::string(trim(file));
 }
 
 }  // namespace reproof

@@ -23,4 +23,8 @@ std::optional<ProgramCheck> check_programs(const Plan& plan, const Suite& suite,
                                            const std::vector<scan::Insertion>& probes,
                                            const RunTests& run_tests);
 
+/// A file that the suite wrote in its first run and has left alone since, as it would a cached result. Empty
+/// if there is none.
+std::string find_kept_result(const Plan& plan, const TimeSpan& first_tests, const RunTests& run_tests);
+
 }  // namespace reproof

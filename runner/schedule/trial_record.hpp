@@ -64,6 +64,11 @@ struct TestRun {
   bool has_full_time = false;
 };
 
+struct TimeSpan {
+  std::chrono::system_clock::time_point began;
+  std::chrono::system_clock::time_point ended;
+};
+
 /// A suite's run with no mutant, and what follows from it for the suite's cells.
 struct MeasuredBaseline {
   BaselineResult result;
@@ -79,6 +84,8 @@ struct MeasuredBaseline {
   bool is_switched = false;
   /// Two runs of it would share the host's ports, or a results file outside the project.
   bool runs_alone = false;
+  /// When the suite first ran after its `build`. Empty if it has none.
+  TimeSpan first_tests;
 };
 
 /// Shows `run` as a step that ends "green", "red" or "stopped".

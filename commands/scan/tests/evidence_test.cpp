@@ -106,6 +106,15 @@ TEST_CASE("code that only the first run reaches, as under a cache, is not unreac
   CHECK_THAT(outcome.grades().at(1), !Has("SURVIVED"));
 }
 
+TEST_CASE("a written cell whose test the suite has cached is not unreached") {
+  const ScannedProject project = two_guards(a_or_b);
+  project.fixture({{"if (nb)", "if (0 && nb)", "b", "lib.c"}},
+                  made("./t && { [ -e cache.o ] || ./t b > cache.o; } && cat cache.o"));
+  const Outcome outcome = project.run({"--isolation", "in-place"});
+  CHECK(outcome.grades() == Words{"UNGRADABLE no-control"});
+  CHECK_THAT(outcome.text, Has("cache.o only in its first run"));
+}
+
 TEST_CASE("code that only a stale program runs is not unreached") {
   const ScannedProject project = two_guards(a_or_b);
   project.write(".gitignore", "*.o\nt\nu\nold\n");
