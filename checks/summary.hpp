@@ -8,7 +8,7 @@
 
 namespace reproof {
 
-/// What a run shows of the check that `expectRed` names.
+/// What a run shows of the check that `expectRed` names. Saved results hold the numbers.
 enum class NamedCheck {
   /// No sign of it, here or at baseline. A suite may be silent about its passes.
   Unseen,
@@ -23,6 +23,13 @@ enum class NamedCheck {
   NotStarted,
   /// It failed for lack of memory.
   OutOfMemory,
+  Cancelled,
+  /// It failed after the relay refused it a wait or a count.
+  Refused,
+  /// What runs before or after its body failed.
+  HookFailed,
+  /// A check failed, and the framework could not be asked whether that is the named one, or may fail.
+  Unclear,
 };
 
 /// One run's output, judged for one cell. Small, so that a run keeps one for each cell.
@@ -38,6 +45,8 @@ struct CheckSummary {
   std::size_t skipped_checks = 0;
   /// The earliest of `red_checks` that is a check's own record, without its details.
   std::string first_red_name;
+  /// What the named check's failure said.
+  std::string message;
 };
 
 /// `label` and `completion_marker` were in the watch of both transcripts. With an empty label, `named` is
@@ -55,5 +64,10 @@ CheckSummary read_baseline(const Transcript& baseline, const std::string& label,
 
 /// The names of the earliest checks that passed, each once, in the form that `red_checks` opens with.
 std::vector<std::string> passed_checks(const Transcript& transcript);
+
+bool shows_build_error(const Transcript& transcript);
+
+/// Whether a plug-in reported any test.
+bool has_reported_results(const Transcript& transcript);
 
 }  // namespace reproof

@@ -22,7 +22,14 @@ std::string non_assertion_cause_of(const Check& check) {
     case InfraFailure::Memory:
       return "ran out of memory";
     case InfraFailure::NotStarted:
+    case InfraFailure::Unbuilt:
       return "could not start";
+    case InfraFailure::Cancelled:
+      return "was cancelled";
+    case InfraFailure::Refused:
+      return "was refused by the relay";
+    case InfraFailure::Hook:
+      return "failed in a hook";
     case InfraFailure::None:
       break;
   }
@@ -184,10 +191,14 @@ class TestListReader::State {
 
   void feed_junit(std::string_view xml) {
     end_console();
+    for (const TestRecord& record : list_.records) {
+      if (record.test.status == Status::Failed)
+        console_causes_[record.test.id] = record.test.non_assertion_cause;
+    }
     list_.records.clear();
     outline_.stated_total = 0;
     has_results_file_ = true;
-    read_junit(xml, builder_);
+    read_junit([&](const auto& take) { take(xml); }, builder_);
   }
 
   TestList finish() {
@@ -260,11 +271,16 @@ class TestListReader::State {
         {{.id = portable(form == TestRecord::Form::Id ? check.name : without_timing(check.name)),
           .status = status_of(check.outcome),
           .reason = failed ? portable(check.details) : "",
-          .non_assertion_cause = failed ? non_assertion_cause_of(check) : "",
+          .non_assertion_cause = failed ? cause_of_failure(check) : "",
           .is_expected = !check.messages.empty() || builder_.finder().occur_in(check.name),
           .is_inner = check.replayed},
          form,
          outline_.program});
+  }
+
+  [[nodiscard]] std::string cause_of_failure(const Check& check) const {
+    const auto seen = check.is_vague ? console_causes_.find(portable(check.name)) : console_causes_.end();
+    return seen != console_causes_.end() ? seen->second : non_assertion_cause_of(check);
   }
 
   [[nodiscard]] std::string portable(std::string_view text) const {
@@ -276,6 +292,8 @@ class TestListReader::State {
   Outline outline_;
   std::size_t named_skips_ = 0;
   bool has_results_file_ = false;
+  /// By a failure's id, for a results file that says less than the console did.
+  std::map<std::string, std::string> console_causes_;
   TranscriptBuilder builder_;
   Parser parser_{builder_, Parser::Stream::Whole};
   LineSplitter splitter_{[this](const LinePiece& piece) { read(piece); }};

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "checks/frameworks/inquiry.hpp"
 
 namespace reproof {
 
@@ -13,7 +17,7 @@ struct OutputQuery {
   /// Each `expectRed` that a reading will be asked for.
   std::vector<std::string> labels;
   std::vector<std::string> completion_markers;
-  /// A multiline JavaScript pattern. Without one, a mark is a ✓ that opens a line.
+  /// A multiline JavaScript pattern. Without one, a mark is a ✓ that opens a line, or a reported pass.
   std::optional<std::string> progress_pattern;
 };
 
@@ -31,8 +35,22 @@ class TranscriptReader {
 
   /// The result does not depend on where the chunks are cut.
   void feed(std::string_view chunk);
+  /// When the next chunks arrived, in milliseconds since 1970.
+  void set_time(std::int64_t time);
+
+  // These follow the last chunk.
+
+  /// Gives a file's bytes, in pieces, to its argument.
+  using FileSource = std::function<void(const std::function<void(std::string_view)>&)>;
   /// Adds the checks of a JUnit XML results file. Throws an Error if it is not one.
-  void feed_junit(std::string_view xml);
+  void feed_junit(const FileSource& file);
+  /// Adds the results that the plug-ins wrote in a project at `root`.
+  void feed_plugin_results(const FileSource& file, const std::string& root);
+  /// The relay refused a wait for this rule, or its count.
+  void add_refusal(std::string rule, std::int64_t time);
+  /// Asks the frameworks what their consoles left open.
+  void settle_doubts(const TrialAccess& access);
+
   /// Of the checks whose reports are complete. It changes with the next `feed`.
   [[nodiscard]] const Transcript& so_far() const;
   std::shared_ptr<const Transcript> finish();

@@ -26,6 +26,7 @@ class FieldReader {
 
   std::string text();
   std::int64_t number();
+  [[nodiscard]] bool at_end() const { return position_ == bytes_.size(); }
 
  private:
   std::string bytes_;

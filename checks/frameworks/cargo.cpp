@@ -69,6 +69,7 @@ class CargoFormat : public Format {
       }
       return LineUse::Report;
     }
+    if (in_summary_ && out.is_open()) read_output(rest, out);
     if (after_panic_ || in_summary_) return LineUse::Taken;
     return read_result(rest, out);
   }
@@ -99,6 +100,14 @@ class CargoFormat : public Format {
   }
 
  private:
+  /// A line of a failed test's output.
+  static void read_output(std::string_view text, CheckRecorder& out) {
+    if (text == "Couldn't compile the test.") out.blame(InfraFailure::NotStarted);
+    if (starts_with_any(text,
+                        {"left: ", "right: ", "note: test did not panic", "note: panic did not", "Error: "}))
+      out.detail(text);
+  }
+
   LineUse read_result(std::string_view text, CheckRecorder& out) {
     if (text.ends_with(" --- FAILED")) {
       out.record(before(text, " --- FAILED"), Outcome::Failed);
@@ -126,11 +135,23 @@ class CargoFormat : public Format {
   bool gave_up_ = false;
 };
 
+std::vector<std::string> libtest_names(std::string_view listing) {
+  std::vector<std::string> names;
+  for (const std::string_view line : split_lines(listing)) {
+    if (line.ends_with(": test")) names.emplace_back(line.substr(0, line.rfind(':')));
+  }
+  return names;
+}
+
+constexpr Inquiry cargo_inquiry{
+    .signature = "RUST_TEST_THREADS", .list_tests = R"("$p" --list)", .read_list = libtest_names};
+
 }  // namespace
 
-const Framework cargo_framework{.make_format = make_format<CargoFormat>,
-                                .is_stop_flag = [](std::string_view word, std::span<const std::string>) {
-                                  return is_any(before(word, "="), {"--fail-fast"});
-                                }};
+const Framework cargo_framework{
+    .make_format = make_format<CargoFormat>,
+    .is_stop_flag = [](std::string_view word,
+                       std::span<const std::string>) { return is_any(before(word, "="), {"--fail-fast"}); },
+    .inquiry = &cargo_inquiry};
 
 }  // namespace reproof::output

@@ -41,6 +41,8 @@ class Catch2Format : public Format {
   LineUse read(const Line& line, CheckRecorder& out) override {
     if (line.body.ends_with(" host application.")) announced_ = true;
     if (counts_a_failure(line.body)) out.builder().confirm_failures();
+    if (opens(line.body, "test cases: ") && line.body.ends_with(" failed as expected"))
+      out.builder().note_allowed_failures();
     if (line.indent == 0 && is_rule(line.body, '-')) return read_rule(out);
     if (state_ == State::Header) return read_header(line, out);
     if (state_ == State::AfterHeader && !line.body.empty()) {
@@ -114,6 +116,7 @@ class Catch2Format : public Format {
                       : text.ends_with("SKIPPED:") ? Outcome::Skipped
                                                    : Outcome::Passed);
       out.note_forgivable();
+      out.place(before(text, ": FAILED"));
     }
     state_ = State::Assertion;
     interrupted_ = false;
@@ -162,6 +165,37 @@ bool has_catch2_totals(std::string_view output) {
   return contains(output, "All tests passed (") || contains(output, "\nassertions: ");
 }
 
+std::vector<std::string> catch2_names(std::string_view listing) {
+  std::vector<std::string> names;
+  // It ran its tests, so it is some other framework.
+  if (has_catch2_totals(listing)) return names;
+  for (std::string_view name : split_lines(listing)) {
+    if (name.starts_with("\"#") && name.ends_with('"')) name = name.substr(1, name.size() - 2);
+    if (!name.empty()) names.emplace_back(name);
+  }
+  return names;
+}
+
+// Each asks version 2, whose exit code is the number of tests, and then version 3. `*` brings in hidden
+// tests.
+constexpr Inquiry catch2_inquiry{
+    .signature = "5Catch",
+    .list_tests = R"("$p" '*' --list-test-names-only | grep . || "$p" '*' --list-tests --verbosity quiet)",
+    .read_list = catch2_names,
+    .list_allowed = R"(t='[!mayfail],[!shouldfail]'; "$p" "$t" --list-test-names-only | grep . ||)"
+                    R"( "$p" "$t" --list-tests --verbosity quiet)",
+    .show_sections =
+        [](std::string_view test) {
+          const ListedTest listed{std::string(test)};
+          return "\"$p\" --success " + shell_quote(escaped_names({&listed, 1}, ""));
+        },
+    .fixture_macro = "TEST_CASE_METHOD",
+    .other_reporter = [](std::string_view word, std::string_view next) -> size_t {
+      const Words others{"compact", "xml", "XML", "junit", "JUnit", "json", "JSON", "sonarqube", "SonarQube"};
+      if (is_any(word, {"-r", "--reporter"})) return is_any(next, others) ? 2 : 0;
+      return eat(word, "--reporter=") && is_any(word, others) ? 1 : 0;
+    }};
+
 constexpr TestSelection catch2_selection{
     .recognises = [](const PlainCommand&, std::string_view output) { return has_catch2_totals(output); },
     .can_split =
@@ -177,13 +211,9 @@ constexpr TestSelection catch2_selection{
     .read =
         [](const PlainCommand&, std::string_view listing) {
           std::vector<ListedTest> tests;
-          // It ran its tests, so it is some other framework.
-          if (has_catch2_totals(listing)) return tests;
-          for (std::string_view name : split_lines(listing)) {
-            if (name.starts_with("\"#") && name.ends_with('"')) name = name.substr(1, name.size() - 2);
+          for (std::string& name : catch2_names(listing)) {
             // No escape keeps a star at either end from matching other tests.
-            if (!name.empty() && !name.starts_with('*') && !name.ends_with('*'))
-              add_listed(tests, std::string(name));
+            if (!name.starts_with('*') && !name.ends_with('*')) add_listed(tests, std::move(name));
           }
           return tests;
         },
@@ -204,8 +234,10 @@ constexpr TestSelection catch2_selection{
 
 const Framework catch2_framework{.make_format = make_format<Catch2Format>,
                                  .selection = &catch2_selection,
-                                 .is_stop_flag = [](std::string_view word, std::span<const std::string>) {
-                                   return is_any(before(word, "="), {"--abort", "--abortx"});
-                                 }};
+                                 .is_stop_flag =
+                                     [](std::string_view word, std::span<const std::string>) {
+                                       return is_any(before(word, "="), {"--abort", "--abortx"});
+                                     },
+                                 .inquiry = &catch2_inquiry};
 
 }  // namespace reproof::output

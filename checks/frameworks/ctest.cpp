@@ -29,11 +29,13 @@ std::string_view take_digits(std::string_view& text) {
 
 /// `2/3 Test #2: name ......***Failed    0.01 sec`. A repeated test has no `2/3`.
 std::optional<Result> parse_result(std::string_view text) {
-  if (!text.ends_with(" sec")) return std::nullopt;
+  // A pattern that was not found is quoted with a line end.
+  if (!text.ends_with(" sec") && !(contains(text, "***Failed  ") && contains(text, ". Regex=[")))
+    return std::nullopt;
   if (eat_digits(text) && !(eat(text, "/") && eat_digits(text) && eat_blanks(text))) return std::nullopt;
   if (!eat(text, "Test") || !eat_blanks(text) || !eat(text, "#")) return std::nullopt;
   const std::string_view number = take_digits(text);
-  const size_t dots = text.rfind(" ..");
+  const size_t dots = before(text, "***").rfind(" ..");
   if (!eat(text, ": ") || dots == npos || dots < 2) return std::nullopt;
   std::string_view status = text.substr(dots - 1);
   eat_while(status, [](char c) { return c == '.' || c == ' ' || c == '*'; });
@@ -47,17 +49,25 @@ InfraFailure cause_in(std::string_view status) {
   return contains(status, "Subprocess killed") ? InfraFailure::Memory : InfraFailure::None;
 }
 
-bool is_start(std::string_view text) {
-  return eat(text, "Start") && eat_blanks(text) && eat_digits(text) && eat(text, ": ");
+/// The number of the test in `Start 2: name`. Empty for any other line.
+std::string_view started_test(std::string_view text) {
+  if (!eat(text, "Start") || !eat_blanks(text)) return "";
+  const std::string_view number = take_digits(text);
+  return text.starts_with(": ") ? number : "";
 }
 
 class CTestFormat : public Format {
  public:
   LineUse read(const Line& line, CheckRecorder& out) override {
     if (const auto result = parse_result(line.body)) return read_result(*result, out);
-    if (is_start(line.body)) {
+    if (const std::string_view started = started_test(line.body); !started.empty()) {
       end_replay(out);
       out.reset();
+      // Under --repeat, a test that failed starts again only if it may still pass.
+      if (const auto last = attempts_.find(started); last != attempts_.end()) {
+        out.builder().withdraw(last->second);
+        attempts_.erase(last);
+      }
       active_ = true;
       return LineUse::Taken;
     }
@@ -72,13 +82,17 @@ class CTestFormat : public Format {
       if (rest.starts_with("Test command: ")) {
         end_replay(out);
         if (running_.size() < kMostRunning) {
-          running_.try_emplace(std::string(number), out.builder(), Parser::Stream::Nested);
+          running_.try_emplace(std::string(number), out.builder(), Parser::Stream::Nested,
+                               attempt_of(number, out));
         }
         return LineUse::Taken;
       }
       if (const auto test = running_.find(number); test != running_.end()) return pass_on(rest, test->second);
     }
-    if (replay_) return pass_on(line.text, *replay_);
+    if (replay_) {
+      if (!has_reason_) out.excerpt(line.body);
+      return pass_on(line.text, *replay_);
+    }
     // The closing lists repeat the results: `\t  2 - name (Failed)`.
     rest = line.body;
     return line.text.starts_with('\t') && eat_digits(rest) && eat(rest, " - ") ? LineUse::Taken
@@ -89,12 +103,14 @@ class CTestFormat : public Format {
     end_replay(out);
     for (auto& [number, parser] : running_) parser.finish();
     running_.clear();
+    attempts_.clear();
+    out.set_attempt(0);
   }
 
   /// Its closing total counts only the tests that ran, but each result is numbered.
   void outline(std::string_view line, LineUse use, Outline& out) override {
     line = trim(line);
-    if (is_start(line)) out.is_wrapped = true;
+    if (!started_test(line).empty()) out.is_wrapped = true;
     if (const auto result = parse_result(line); result && out.is_wrapped) {
       finished_.emplace(result->number);
       if (eat_digits(line) && eat(line, "/")) planned_ = leading_number(line).value_or(0);
@@ -118,13 +134,25 @@ class CTestFormat : public Format {
     return parser.read({.text = text}) == LineUse::Source ? LineUse::Source : LineUse::Taken;
   }
 
+  size_t attempt_of(std::string_view number, const CheckRecorder& out) {
+    if (attempts_.size() >= kMostRunning * kMostRunning) attempts_.clear();
+    const auto [entry, is_new] = attempts_.try_emplace(std::string(number));
+    if (is_new) entry->second = out.builder().new_attempt();
+    return entry->second;
+  }
+
   LineUse read_result(const Result& result, CheckRecorder& out) {
     end_replay(out);
     out.reset();
     active_ = true;
     InfraFailure cause = cause_in(result.status);
+    // `Failed`, `Exception: SegFault`, or the pattern that it missed.
+    std::string reason(
+        trim(before(result.status.substr(result.status.starts_with("Failed  ") ? 8 : 0), "  ")));
+    has_reason_ = contains(reason, "Regex=[");
     if (const auto test = running_.find(result.number); test != running_.end()) {
       test->second.finish();
+      if (!has_reason_ && !test->second.first_failure().empty()) reason = test->second.first_failure();
       if (cause == InfraFailure::None) cause = test->second.any_cause();
       running_.erase(test);
     }
@@ -133,11 +161,13 @@ class CTestFormat : public Format {
     } else if (starts_with_any(result.status, {"Skipped", "Not Run (Disabled)"})) {
       out.record(result.name, Outcome::Skipped);
     } else {
+      out.set_attempt(attempt_of(result.number, out));
       out.open(result.name, Outcome::Failed);
+      out.excerpt(reason.ends_with(" sec") ? "" : reason);
       out.blame(cause);
       if (starts_with_any(result.status, {"Exception", "Subprocess aborted", "Child aborted"}))
         out.note_crash();
-      replay_.emplace(out.builder(), Parser::Stream::Replayed);
+      replay_.emplace(out.builder(), Parser::Stream::Replayed, attempt_of(result.number, out));
     }
     return LineUse::Taken;
   }
@@ -145,6 +175,7 @@ class CTestFormat : public Format {
   void end_replay(CheckRecorder& out) {
     if (!replay_) return;
     replay_->finish();
+    if (!has_reason_) out.excerpt(replay_->first_failure());
     if (out.cause() == InfraFailure::None) out.blame(replay_->any_cause());
     out.close();
     replay_.reset();
@@ -155,6 +186,10 @@ class CTestFormat : public Format {
   bool active_ = false;
   std::map<std::string, Parser, std::less<>> running_;
   std::optional<Parser> replay_;
+  /// CTest itself said why the latest test failed.
+  bool has_reason_ = false;
+  /// By the number of a test.
+  std::map<std::string, size_t, std::less<>> attempts_;
   /// For the outline: the numbers of the tests that have a result, and how many were to.
   std::set<std::string> finished_;
   std::uint64_t planned_ = 0;

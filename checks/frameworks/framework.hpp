@@ -1,11 +1,13 @@
 #pragma once
 // All that is known of a test framework is one file here, declared below and listed in framework.cpp.
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
 
+#include "checks/frameworks/inquiry.hpp"
 #include "checks/frameworks/selection.hpp"
 #include "checks/records/line_steps.hpp"
 #include "checks/records/outline.hpp"
@@ -58,6 +60,8 @@ struct Framework {
   bool (*is_stop_flag)(std::string_view word, std::span<const std::string> earlier) = nullptr;
   /// An environment variable that gives it flags.
   std::string_view flag_variable;
+  /// Null if its console leaves nothing to ask.
+  const Inquiry* inquiry = nullptr;
 };
 
 template <class Reader>
@@ -84,8 +88,11 @@ LineUse read_unknown(const Line& line, CheckRecorder& out);
 /// For the line of a failed result: a label such as `test_limit FAILED` is in the line but not in the name.
 void read_quoted_result(const Line& line, TranscriptBuilder& builder);
 
-/// Throws an Error if `xml` is not a JUnit results file.
-void read_junit(std::string_view xml, TranscriptBuilder& builder);
+/// Gives a file's bytes, in pieces, to its argument.
+using ByteSource = std::function<void(const std::function<void(std::string_view)>&)>;
+
+/// Throws an Error if it is not a JUnit results file.
+void read_junit(const ByteSource& source, TranscriptBuilder& builder);
 
 void record_thrown(std::string_view body, const Thrown& thrown, CheckRecorder& out);
 

@@ -1,8 +1,15 @@
 // go test. A log comes before its result under -v, and after it otherwise.
 
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "checks/frameworks/framework.hpp"
+#include "checks/records/lines.hpp"
 
 namespace reproof::output {
 namespace {
@@ -11,9 +18,20 @@ class GoFormat : public Format {
  public:
   LineUse read(const Line& line, CheckRecorder& out) override {
     std::string_view rest = line.body;
+    if (starts_with_any(rest, {R"({"Time":")", R"({"Action":")", R"({"ImportPath":")"}))
+      return read_event(rest, out);
+    // A test's own output may lack its last line end.
+    if (!current_.empty() && !rest.starts_with("--- ") && rest.ends_with("s)") && contains(rest, "--- ")) {
+      const std::string_view end = rest.substr(rest.rfind("--- "));
+      if (is_result(end) && logs_.contains(without_timing(end.substr(10)))) rest = end;
+    }
+    if (opens(rest, "panic: ") && out.is_open()) out.detail(rest);
+    note_failed_init(rest, out);
     if (!active_ && !starts_with_any(rest, {"=", "-", "o", "F", "?"})) return LineUse::None;
-    if (starts_with_any(rest, {"=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME "})) {
-      if (rest.starts_with("=== RUN ") && !contains(rest, "/")) out.reset();
+    if (eat_any(rest, {"=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME "})) {
+      out.reset();
+      current_ = trim(rest);
+      if (logs_.size() < kMostUnfinished) logs_.try_emplace(current_);
       active_ = true;
       return LineUse::Taken;
     }
@@ -21,7 +39,7 @@ class GoFormat : public Format {
       const Outcome outcome = rest[4] == 'P'   ? Outcome::Passed
                               : rest[4] == 'F' ? Outcome::Failed
                                                : Outcome::Skipped;
-      out.open(without_timing(rest.substr(10)), outcome);
+      open_result(without_timing(rest.substr(10)), outcome, out);
       active_ = true;
       log_indent_ = npos;
       return LineUse::Taken;
@@ -31,16 +49,27 @@ class GoFormat : public Format {
         (ends_with_any(rest, {" failed]", "(cached)", " files]", " to run]"}) || has_duration(rest))) {
       if (rest.ends_with(" failed]")) out.builder().add_build_error();
       out.reset();
-      active_ = false;
+      active_ = has_panicked_ = false;
+      logs_.clear();
+      current_.clear();
       return LineUse::Taken;
     }
     if (!active_) return LineUse::None;
     if (line.indent > log_indent_) return LineUse::Taken;
     log_indent_ = npos;
-    if (line.indent == 0 || !contains(before(rest, " "), ".go:") || !eat_location(rest)) return LineUse::None;
-    log_indent_ = line.indent;
-    out.detail(rest);
-    out.message(rest);
+    // So may a log entry follow unfinished output.
+    if (line.indent == 0 && !current_.empty() && contains(rest, "_test.go:") && contains(rest, "    "))
+      rest = trim(rest.substr(rest.find("    ")));
+    else if (line.indent == 0)
+      return LineUse::None;
+    if (!eat_log_place(rest)) return LineUse::None;
+    log_indent_ = std::max<size_t>(line.indent, 4);
+    if (out.is_open()) {
+      out.detail(rest);
+      out.message(rest);
+    } else {
+      keep_log(current_, rest);
+    }
     return LineUse::Taken;
   }
 
@@ -70,6 +99,68 @@ class GoFormat : public Format {
   }
 
  private:
+  static bool eat_log_place(std::string_view& text) {
+    return contains(before(text, " "), ".go:") && eat_location(text);
+  }
+
+  /// A panic with a package's initialiser on its stack.
+  void note_failed_init(std::string_view text, const CheckRecorder& out) {
+    has_panicked_ = has_panicked_ || opens(text, "panic: ");
+    if (has_panicked_ && (text.ends_with(".init()") || (text.ends_with("()") && contains(text, ".init."))))
+      out.builder().add_infra_failure(InfraFailure::NotStarted);
+  }
+
+  void keep_log(std::string_view test, std::string_view entry) {
+    const auto log = logs_.find(test);
+    if (log != logs_.end() && log->second.size() < kMostEntries)
+      log->second.emplace_back(entry.substr(0, 512));
+  }
+
+  void open_result(std::string_view test, Outcome outcome, CheckRecorder& out,
+                   std::string_view package = "") {
+    out.open(test, outcome);
+    const auto log = logs_.find(std::string(package).append(test));
+    if (log == logs_.end()) return;
+    for (const std::string& entry : log->second) {
+      out.detail(entry);
+      out.message(entry);
+    }
+    logs_.erase(log);
+  }
+
+  /// `go test -json`, which mixes the events of several packages.
+  LineUse read_event(std::string_view text, CheckRecorder& out) {
+    const auto event = nlohmann::json::parse(text, nullptr, false);
+    const auto field = [&](const char* key) {
+      return event.contains(key) && event.at(key).is_string() ? clean_text(event.at(key).get<std::string>())
+                                                              : "";
+    };
+    const std::string action = field("Action");
+    if (action.empty()) return LineUse::None;
+    const std::string test = field("Test");
+    const std::string package = field("Package") + " ";
+    const std::string output = field("Output");
+    std::string_view entry = trim(output);
+    out.reset();
+    if (action == "build-fail" || entry.ends_with(" [build failed]")) out.builder().add_build_error();
+    note_failed_init(entry, out);
+    if (action == "run" && logs_.size() < kMostUnfinished) logs_.try_emplace(package + test);
+    if (const InfraFailure cause = infra_failure_in(entry); cause != InfraFailure::None) {
+      out.builder().add_infra_failure(cause);
+      if (!test.empty()) out.builder().blame(test, cause);
+    }
+    if (eat_log_place(entry) || entry.starts_with("panic: ")) keep_log(package + test, entry);
+    if (!test.empty() && is_any(action, {"pass", "fail", "skip"})) {
+      open_result(test,
+                  action == "pass"   ? Outcome::Passed
+                  : action == "fail" ? Outcome::Failed
+                                     : Outcome::Skipped,
+                  out, package);
+      out.close();
+    }
+    return LineUse::Taken;
+  }
+
   static bool is_result(std::string_view text) {
     return starts_with_any(text, {"--- PASS: ", "--- FAIL: ", "--- SKIP: "});
   }
@@ -81,7 +172,14 @@ class GoFormat : public Format {
     return eat_digits(text) && eat(text, ".") && eat_digits(text) && eat(text, "s");
   }
 
+  static constexpr size_t kMostUnfinished = 4096;
+  static constexpr size_t kMostEntries = 16;
+
   bool active_ = false;
+  bool has_panicked_ = false;
+  /// Under -v: the test that is printing, and what each test without a result has logged.
+  std::string current_;
+  std::map<std::string, std::vector<std::string>, std::less<>> logs_;
   /// Lines further in than this continue a log entry.
   size_t log_indent_ = npos;
   // For the outline.

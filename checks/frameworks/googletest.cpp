@@ -1,5 +1,7 @@
 // GoogleTest. Details come before the result, and a summary repeats the failures.
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "checks/frameworks/framework.hpp"
@@ -7,6 +9,26 @@
 
 namespace reproof::output {
 namespace {
+
+bool is_thrown_in_hook(std::string_view line) {
+  return ends_with_any(
+      line, {" thrown in SetUp().", " thrown in TearDown().", " thrown in the test fixture's constructor.",
+             " thrown in the test fixture's destructor."});
+}
+
+std::vector<std::string> googletest_names(std::string_view listing) {
+  std::vector<std::string> names;
+  std::string suite;
+  for (const std::string_view line : split_lines(listing)) {
+    const std::string name(trim(line.substr(0, line.find("  #"))));
+    if (!line.starts_with("  ")) {
+      suite = name.ends_with('.') && !contains(name, " ") ? name : "";
+    } else if (!suite.empty()) {
+      names.push_back(suite + name);
+    }
+  }
+  return names;
+}
 
 class GoogleTestFormat : public Format {
  public:
@@ -23,10 +45,13 @@ class GoogleTestFormat : public Format {
     }
     if (rest.ends_with(": Failure") && (eat_location(rest) || rest.starts_with("unknown file"))) {
       out.close();
-      failing_ = true;
+      out.place(before(line.body, ": Failure"));
+      is_first_failure_ = !std::exchange(failing_, true);
       return LineUse::Taken;
     }
     if (!failing_) return LineUse::None;
+    if (std::exchange(is_first_failure_, false) && is_thrown_in_hook(line.body))
+      out.blame(InfraFailure::Hook);
     if (running_.empty() && ++unowned_lines_ > kLongestUnownedFailure) failing_ = false;
     out.detail(line.body);
     out.message(line.body);
@@ -62,7 +87,9 @@ class GoogleTestFormat : public Format {
     if (is_any(tag, {"==========", "----------", "PASSED"})) return true;
     if (!is_any(tag, {"OK", "FAILED", "SKIPPED", "DISABLED"})) return false;
     const std::string_view name = before(before(text, " ("), ", where ");
-    const bool is_result = name == running_ || text.ends_with(" ms)") || tag == "DISABLED";
+    const bool is_result = name == running_ || text.ends_with(" ms)") || tag == "DISABLED" ||
+                           // With --gtest_brief and no times, only its details announce a failure.
+                           (failing_ && running_.empty() && !contains(name, " "));
     if (!is_result) return seen_result_;
     if (name != running_ && !running_.empty() && failing_) return false;
     out.record(name, tag == "OK" ? Outcome::Passed : tag == "FAILED" ? Outcome::Failed : Outcome::Skipped);
@@ -79,6 +106,7 @@ class GoogleTestFormat : public Format {
 
   std::string running_;
   bool failing_ = false;
+  bool is_first_failure_ = false;
   bool seen_result_ = false;
   size_t unowned_lines_ = 0;
 };
@@ -98,15 +126,7 @@ constexpr TestSelection googletest_selection{
     .read =
         [](const PlainCommand&, std::string_view listing) {
           std::vector<ListedTest> tests;
-          std::string suite;
-          for (const std::string_view line : split_lines(listing)) {
-            const std::string name(trim(line.substr(0, line.find("  #"))));
-            if (!line.starts_with("  ")) {
-              suite = name.ends_with('.') && !contains(name, " ") ? name : "";
-            } else if (!suite.empty()) {
-              add_listed(tests, suite + name);
-            }
-          }
+          for (std::string& name : googletest_names(listing)) add_listed(tests, std::move(name));
           return tests;
         },
     .select =
@@ -118,6 +138,14 @@ constexpr TestSelection googletest_selection{
                              shell_quote("--gtest_filter=" + join(names, ":")));
         }};
 
+constexpr Inquiry googletest_inquiry{
+    // The names of its types survive stripping.
+    .signature = "N7testing",
+    .list_tests = R"("$p" --gtest_list_tests)",
+    .read_list = googletest_names,
+    .is_hook = [](std::string_view function) { return is_any(function, {"SetUp", "TearDown"}); },
+    .fixture_macro = "TEST_F"};
+
 }  // namespace
 
 const Framework googletest_framework{.make_format = make_format<GoogleTestFormat>,
@@ -127,6 +155,7 @@ const Framework googletest_framework{.make_format = make_format<GoogleTestFormat
                                            return is_any(before(word, "="), {"--gtest_fail_fast"}) ||
                                                   (eat(word, "GTEST_FAIL_FAST=") && !word.empty());
                                          },
-                                     .flag_variable = "GTEST_FAIL_FAST"};
+                                     .flag_variable = "GTEST_FAIL_FAST",
+                                     .inquiry = &googletest_inquiry};
 
 }  // namespace reproof::output

@@ -4,7 +4,8 @@
 
 #include <pugixml.hpp>
 
-#include "checks/frameworks/framework.hpp"
+#include "checks/frameworks/junit_stream.hpp"
+#include "checks/frameworks/parser.hpp"
 #include "checks/records/infra_failure.hpp"
 #include "checks/records/lines.hpp"
 #include "checks/records/load_errors.hpp"
@@ -29,6 +30,8 @@ void read_failure(const pugi::xml_node& failure, CheckRecorder& out) {
   const std::string_view type = failure.attribute("type").value();
   const std::string message = clean_text(failure.attribute("message").value());
   out.blame(message == "Timeout" ? InfraFailure::Timeout : infra_failure_in(type));
+  if (starts_with_any(message, {"failed on setup with ", "failed on teardown with "}))
+    out.blame(InfraFailure::Hook);
   for (const std::string_view line : split_lines(message)) {
     out.blame(cause_in_failure(trim(line)));
     out.detail(trim(line));
@@ -36,6 +39,7 @@ void read_failure(const pugi::xml_node& failure, CheckRecorder& out) {
   }
   // The text may quote source, so it can only give a cause.
   const std::string text = clean_text(failure.text().get());
+  out.excerpt(before(trim(text), "\n"));
   for (const std::string_view line : split_lines(text)) out.blame(cause_in_failure(trim(line)));
 }
 
@@ -47,10 +51,25 @@ bool is_unexplained_script(const pugi::xml_node& test) {
          contains(failure.text().get(), "exitCode: ");
 }
 
+/// CTest 3.25 writes the same for a test that timed out as for one that failed.
+bool is_unexplained_by_ctest(const pugi::xml_node& test) {
+  if (std::string_view(test.attribute("status").value()) != "fail" ||
+      !std::string_view(test.child("failure").attribute("message").value()).empty())
+    return false;
+  TranscriptBuilder inner({});
+  Parser parser(inner, Parser::Stream::Replayed);
+  const std::string output = clean_text(test.child("system-out").text().get());
+  for (const std::string_view line : split_lines(output)) parser.read({.text = line});
+  parser.finish();
+  return inner.so_far().failed.empty() && parser.any_cause() == InfraFailure::None;
+}
+
 void read_test(const pugi::xml_node& test, CheckRecorder& out) {
   const std::string name = name_of(test);
   if (is_unexplained_script(test))
     return out.builder().add({.name = name, .cause = InfraFailure::NotStarted, .is_vague = true});
+  if (is_unexplained_by_ctest(test))
+    return out.builder().add({.name = name, .cause = InfraFailure::Cancelled, .is_vague = true});
   const std::string_view status = test.attribute("status").value();
   if (const pugi::xml_node skipped = test.child("skipped");
       skipped || is_any(status, {"notrun", "disabled"})) {
@@ -77,34 +96,20 @@ void read_test(const pugi::xml_node& test, CheckRecorder& out) {
   out.close();
 }
 
-class Walker : public pugi::xml_tree_walker {
- public:
-  explicit Walker(TranscriptBuilder& builder) : recorder_(builder) {}
-
-  bool for_each(pugi::xml_node& node) override {
-    if (std::string_view(node.name()) == "testcase") read_test(node, recorder_);
-    return true;
-  }
-
- private:
-  CheckRecorder recorder_;
-};
-
 }  // namespace
 
-void read_junit(std::string_view xml, TranscriptBuilder& builder) {
+void read_junit(const ByteSource& source, TranscriptBuilder& builder) {
+  CheckRecorder recorder(builder);
   pugi::xml_document document;
-  if (const auto parsed = document.load_buffer(xml.data(), xml.size()); !parsed) {
-    throw Error(
-        fmt::format("the JUnit file is not valid XML: {} at byte {}", parsed.description(), parsed.offset));
-  }
-  const std::string_view root = document.document_element().name();
-  if (!is_any(root, {"testsuites", "testsuite"})) {
-    throw Error(fmt::format("the JUnit file opens with <{}>, not <testsuites> or <testsuite>",
-                            printable(shortened(root, 40))));
-  }
-  Walker walker(builder);
-  document.traverse(walker);
+  TestCaseCutter cutter([&](std::string_view element) {
+    const auto parsed =
+        document.load_buffer(element.data(), element.size(), pugi::parse_default, pugi::encoding_utf8);
+    if (!parsed)
+      throw Error(fmt::format("the JUnit file is not valid XML: {} in a test case", parsed.description()));
+    read_test(document.document_element(), recorder);
+  });
+  source([&](std::string_view chunk) { cutter.feed(chunk); });
+  cutter.finish();
 }
 
 }  // namespace reproof::output

@@ -11,8 +11,8 @@ constexpr size_t kOverlap = 1024;
 
 }  // namespace
 
-Parser::Parser(TranscriptBuilder& builder, Stream stream)
-    : recorder_(builder, stream == Stream::Replayed), stream_(stream) {
+Parser::Parser(TranscriptBuilder& builder, Stream stream, size_t attempt)
+    : recorder_(builder, stream == Stream::Replayed, attempt), stream_(stream) {
   for (const Framework* framework : all_frameworks().subspan(stream == Stream::Whole ? 0 : 1))
     formats_.push_back(framework->make_format());
 }
@@ -42,7 +42,9 @@ LineUse Parser::offer(std::string_view text, bool continued) {
   const size_t failures = recorder_.failures();
   LineUse use = LineUse::None;
   if (!continued) {
+    auto number = static_cast<FrameworkNumber>(all_frameworks().size() - formats_.size());
     for (const auto& format : formats_) {
+      recorder_.set_reader(++number);
       use = format->read(line, recorder_);
       if (use == LineUse::None) continue;
       if (recorder_.failures() > failures && format->explains_later()) recorder_.builder().await_causes();
@@ -51,6 +53,7 @@ LineUse Parser::offer(std::string_view text, bool continued) {
   }
   if (use == LineUse::None) {
     recorder_.close();
+    recorder_.set_reader(0);
     use = read_unknown(line, recorder_);
   }
   if (recorder_.failures() > failures) read_quoted_result(line, recorder_.builder());
@@ -59,6 +62,7 @@ LineUse Parser::offer(std::string_view text, bool continued) {
 }
 
 void Parser::finish() {
+  recorder_.set_reader(0);
   for (const auto& format : formats_) format->finish(recorder_);
   recorder_.close();
 }

@@ -20,7 +20,7 @@ class Parser {
     Replayed,
   };
 
-  Parser(TranscriptBuilder& builder, Stream stream);
+  Parser(TranscriptBuilder& builder, Stream stream, size_t attempt = 0);
 
   LineUse read(const LinePiece& piece);
   void finish();
@@ -29,6 +29,7 @@ class Parser {
   void outline(std::string_view line, Outline& out);
   void finish_outline(Outline& out);
   [[nodiscard]] InfraFailure any_cause() const { return recorder_.any_cause(); }
+  [[nodiscard]] const std::string& first_failure() const { return recorder_.first_failure(); }
 
  private:
   LineUse offer(std::string_view text, bool continued);

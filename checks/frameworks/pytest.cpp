@@ -119,8 +119,9 @@ class PytestFormat : public Format {
     if (auto title = title_of(line.text, '_'); title && !title->starts_with("_ ")) {
       out.reset();
       captured_ = false;
-      eat_any(*title, {"ERROR at setup of ", "ERROR at teardown of "});
+      const bool is_hook = eat_any(*title, {"ERROR at setup of ", "ERROR at teardown of "});
       if (!title->starts_with("ERROR collecting ")) out.open(*title, Outcome::Failed);
+      if (is_hook) out.blame(InfraFailure::Hook);
       return LineUse::Taken;
     }
     if (const auto title = title_of(line.text, '-'); title && title->starts_with("Captured "))

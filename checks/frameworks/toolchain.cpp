@@ -61,11 +61,6 @@ class ToolchainFormat : public Format {
       indent_ = line.indent;
       return LineUse::Taken;
     }
-    if (std::string_view error = body; eat(error, "Exception during run: ")) {  // Mocha, while it loads files
-      out.builder().add_infra_failure(InfraFailure::NotStarted);
-      if (is_script_position(error)) next_ = Next::Source;
-      return LineUse::Taken;
-    }
     if (is_script_position(body)) {
       next_ = Next::Source;
       return LineUse::Taken;

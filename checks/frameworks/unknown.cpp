@@ -28,14 +28,6 @@ struct Context {
   std::string_view left;
   std::string_view label;
   std::string_view right;
-
-  [[nodiscard]] bool says(Words words) const { return has_word(left, words) || has_word(right, words); }
-  [[nodiscard]] bool shows(Words parts) const {
-    return contains_any(left, parts) || contains_any(right, parts);
-  }
-  [[nodiscard]] bool says_failed() const {
-    return says({"fail", "fails", "failed", "failure", "not"}) || shows({"✗", "✘", "✖", "❌"});
-  }
 };
 
 /// A code frame's ` 12 | `, behind a prefix.
@@ -87,31 +79,34 @@ std::optional<Marked> find_suffixed(std::string_view body) {
   return Marked{.outcome = result->outcome, .text = name};
 }
 
-bool is_part_of_something_else(const Context& at) {
-  const char before = at.left.empty() ? ' ' : at.left.back();
-  if (is_word(at.label.front()) && (is_word(before) || before == '/' || before == '.')) return true;
-  if (at.right.empty() || !is_word(at.label.back()) || contains(at.label, " ")) return false;
-  const char after = at.right.front();
-  const bool joins = (after == '.' || after == '-') && at.right.size() > 1 && is_word(at.right[1]);
-  return is_word(after) || after == '/' || after == '(' || joins;
+/// A label that says so itself, such as `FAIL limit` or `TypeError: x is null`, names a line and not a check.
+bool tells_of_failure(std::string_view label) {
+  return has_word(label, {"fail", "fails", "failed", "failure", "error"}) || contains(label, "Error");
 }
 
-bool may_report_failure(const Line& line, const Context& at) {
-  if (is_part_of_something_else(at) || holds_gutter(at.left)) return false;
-  // Stack frames, shell traces and echoed commands.
-  if (starts_with_any(at.left, {"at ", "+ ", "++ ", "> ", "$ ", "//"}) || at.shows({" 0x"})) return false;
-  if (at.says({"error", "fatal", "warning", "exception", "cannot", "enoent"}) ||
-      at.shows(
-          {"No such file", "not found", "Permission denied", "Segmentation fault", "Aborted", "Killed"})) {
+bool is_unquoted(const Context& at) {
+  return !has_any_char(at.left, "\"'`") && !holds_gutter(at.left) &&
+         !starts_with_any(at.left, {"+", "$ ", "> "}) && (at.right.empty() || !is_word(at.right.front()));
+}
+
+/// True if the line is the label, or says that the label failed and nothing else, as `check "limit" failed`
+/// does.
+bool reports_failure(const Line& line, const Context& at) {
+  if (at.left.empty() && at.right.empty()) return !line.replayed;
+  const std::string_view right = at.right.substr(0, at.right.find(": ", 1));
+  if ((!at.left.empty() && is_word(at.left.back())) || (!right.empty() && is_word(right.front())))
     return false;
+  if (tells_of_failure(at.label)) return is_unquoted(at);
+  std::string rest = std::string(at.left) + " " + std::string(right);
+  std::ranges::replace_if(rest, [](char c) { return contains("\"'`|:[]", {&c, 1}); }, ' ');
+  bool says_failed = false;
+  for (const std::string_view word : split(rest, ' ')) {
+    const bool is_verdict = has_word(word, {"failed", "fails"}) && std::ranges::all_of(word, is_letter);
+    if (!is_verdict && !is_any(word, {"", "check", "Check", "test", "Test", "assertion", "Assertion"}))
+      return false;
+    says_failed = says_failed || is_verdict;
   }
-  if (ends_with_any(at.left, {"(\"", "('", "(`"})) return false;
-  if (at.says_failed()) return !at.shows({"0 failed", "0 failures", "failed: 0", "failed=0"});
-  if (at.says({"ok", "pass", "passes", "passed", "success", "succeeded", "skip", "skipped"}) ||
-      at.shows({"✓", "✔", "✅"})) {
-    return false;
-  }
-  return !line.replayed && !ends_with_any(at.left, {"\"", "'", "`", "‘"});
+  return says_failed;
 }
 
 }  // namespace
@@ -158,7 +153,7 @@ LineUse read_unknown(const Line& line, CheckRecorder& out) {
                           .label = line.body.substr(at, size),
                           .right = line.body.substr(at + size, kReach)};
     out.builder().add_unknown(line.body.substr(start, at - start + size + kReach), word_index,
-                              may_report_failure(line, context));
+                              reports_failure(line, context), is_unquoted(context));
   });
   return LineUse::None;
 }

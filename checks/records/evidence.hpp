@@ -1,8 +1,10 @@
 #pragma once
-// What is kept of a run's output. A TranscriptBuilder writes it, and summary.cpp judges it.
+// What is kept of a run's output. A TranscriptBuilder writes it, and the files beside summary.cpp judge it.
 
 #include <array>
+#include <bitset>
 #include <map>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -10,11 +12,14 @@
 
 #include "checks/records/infra_failure.hpp"
 #include "checks/records/names.hpp"
+#include "checks/records/outcome.hpp"
+#include "checks/records/reported.hpp"
 
 namespace reproof {
 namespace output {
 
-enum class Outcome { Passed, Failed, Skipped };
+/// A framework's place in `all_frameworks`, from 1. 0 is none.
+using FrameworkNumber = std::uint8_t;
 
 /// Where a text came from, which says how far it can be trusted to name a check.
 enum class Origin {
@@ -39,16 +44,23 @@ struct LabelledFailure {
   Origin origin = Origin::Marked;
   InfraFailure cause = InfraFailure::None;
   Hash shape = 0;
-};
-
-struct Tally {
-  size_t passed = 0;
-  size_t skipped = 0;
+  /// What it said.
+  std::string message;
+  // As in a Check.
+  FrameworkNumber framework = 0;
+  size_t attempt = 0;
+  bool may_be_forgiven = false;
+  Period period;
+  std::vector<std::string> places;
+  /// Its program was asked for the names of all its tests.
+  bool has_listing = false;
 };
 
 struct LabelEvidence {
   /// By MatchQuality.
   std::array<Tally, 3> tallies;
+  /// The best fit among the names that a framework listed when asked.
+  std::optional<MatchQuality> listed;
   /// Each kind has its own bound, so that a flood of one kind cannot crowd out a better one.
   std::map<int, std::vector<LabelledFailure>> labelled_failures;
   /// The shapes of the lines and messages that hold the label.
@@ -65,6 +77,15 @@ struct FailedCheck {
   InfraFailure cause = InfraFailure::None;
   /// The framework has yet to say whether it fails the run.
   bool may_be_forgiven = false;
+  size_t attempt = 0;
+  Period period;
+};
+
+/// A wait or a count that the relay refused.
+struct RefusedCall {
+  std::string rule;
+  /// As in a Period. 0 if it is not known.
+  std::int64_t time = 0;
 };
 
 /// The name that a failure is counted under.
@@ -93,13 +114,23 @@ struct Transcript {
   /// The failed subtests of each failed suite, all by their `check_key`.
   std::unordered_map<output::Hash, std::vector<output::Hash>> suites;
   /// Reports, by InfraFailure.
-  std::array<size_t, 4> infra_failures{};
+  std::array<size_t, static_cast<size_t>(InfraFailure::Hook) + 1> infra_failures{};
   /// Until its end, the output does not say whether a failure was a timeout or a lack of memory.
   bool causes_come_last = false;
   size_t build_errors = 0;
   size_t skipped = 0;
   size_t marks = 0;
   std::vector<std::string> markers_seen;
+  /// By FrameworkNumber: it named tests that passed.
+  std::bitset<32> names_known;
+  /// A framework's totals count failures that it allowed, and do not say which.
+  bool has_allowed_failures = false;
+  output::ReportedRun reported;
+  std::vector<output::RefusedCall> refusals;
 };
+
+inline bool may_be_allowed(const Transcript& run, const output::LabelledFailure& failure) {
+  return run.has_allowed_failures && failure.may_be_forgiven;
+}
 
 }  // namespace reproof

@@ -4,8 +4,20 @@
 
 namespace reproof {
 
-/// What made a check fail, if it was the machine or the framework and no assertion.
-enum class InfraFailure { None, Timeout, Memory, NotStarted };
+/// What made a check fail, if its own body did not. Saved results hold the numbers.
+enum class InfraFailure {
+  None,
+  Timeout,
+  Memory,
+  NotStarted,
+  Cancelled,
+  /// The relay refused a wait or a count.
+  Refused,
+  /// The suite's command holds a build, and that failed.
+  Unbuilt,
+  /// What runs before or after the body.
+  Hook,
+};
 
 }  // namespace reproof
 

@@ -95,9 +95,9 @@ MatchQuality quality_in_qualified(std::string_view name, Span label) {
   const std::string_view left = name.substr(0, label.at);
   const std::string_view right = name.substr(label.end());
   // A check's sections, subtests and parameters belong to it.
-  const bool ends_name = right.empty() || starts_with_any(right, {" > ", "/", "["});
+  const bool ends_name = right.empty() || starts_with_any(right, {" > ", "/", "[", " (line "});
   if (left.empty() && ends_name) return MatchQuality::Whole;
-  const bool opens_component = left.empty() || ends_with_any(left, {".", "::", "/", " > "});
+  const bool opens_component = left.empty() || ends_with_any(left, {".", "::", "/", " > ", ".rs - "});
   return opens_component && ends_name ? MatchQuality::Component : MatchQuality::Part;
 }
 

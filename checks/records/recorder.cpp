@@ -7,6 +7,7 @@ namespace {
 
 constexpr size_t kLongestDetails = 240;
 constexpr size_t kLongestMessage = 2048;
+constexpr size_t kMostPlaces = 4;
 constexpr size_t kMostMessages = 256;
 
 }  // namespace
@@ -16,6 +17,8 @@ void CheckRecorder::open(std::string_view name, Outcome outcome, Origin origin) 
   check_.name = name;
   check_.outcome = outcome;
   check_.origin = origin;
+  check_.framework = reader_;
+  check_.time = builder_.time();
   open_ = true;
   if (outcome == Outcome::Failed) ++failures_;
 }
@@ -29,6 +32,8 @@ void CheckRecorder::close() {
   if (!open_) return;
   open_ = false;
   if (check_.outcome == Outcome::Failed) earlier_cause_ = any_cause();
+  if (check_.outcome == Outcome::Failed && first_failure_.empty())
+    first_failure_ = check_.details.empty() ? check_.name : check_.details;
   if (!check_.name.empty()) builder_.add(check_);
   reset();
 }
@@ -40,6 +45,8 @@ void CheckRecorder::reset() {
   check_.may_be_forgiven = false;
   check_.details.clear();
   check_.messages.clear();
+  check_.excerpt.clear();
+  check_.places.clear();
 }
 
 void CheckRecorder::detail(std::string_view text) {
@@ -61,6 +68,17 @@ void CheckRecorder::message(std::string_view text) {
   };
   keep(text);
   if (const auto thrown = parse_thrown(text); thrown && thrown->origin) keep(thrown->message);
+}
+
+void CheckRecorder::excerpt(std::string_view text) {
+  if (!text.empty()) check_.excerpt = shortened(text, kLongestDetails);
+}
+
+void CheckRecorder::place(std::string_view file_and_line) {
+  std::vector<std::string>& places = check_.places;
+  // The latest takes the last seat, so that a failure in the body is seen after many in a hook.
+  if (places.size() >= kMostPlaces) places.pop_back();
+  places.emplace_back(file_and_line.substr(0, kLongestMessage));
 }
 
 void CheckRecorder::blame(InfraFailure infra_failure) {

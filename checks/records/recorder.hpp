@@ -11,8 +11,8 @@ namespace reproof::output {
 /// Gathers the lines about one check, whether they come before or after its result.
 class CheckRecorder {
  public:
-  explicit CheckRecorder(TranscriptBuilder& builder, bool replayed = false)
-      : builder_(builder), check_{.replayed = replayed} {}
+  explicit CheckRecorder(TranscriptBuilder& builder, bool replayed = false, size_t attempt = 0)
+      : builder_(builder), check_{.replayed = replayed, .attempt = attempt} {}
 
   [[nodiscard]] TranscriptBuilder& builder() const { return builder_; }
 
@@ -31,6 +31,13 @@ class CheckRecorder {
   void detail(std::string_view text);
   /// What an assertion said. A label may name it.
   void message(std::string_view text);
+  /// What to show if it gets no details.
+  void excerpt(std::string_view text);
+  /// Where an assertion failed, as `file:line`.
+  void place(std::string_view file_and_line);
+  void set_attempt(size_t attempt) { check_.attempt = attempt; }
+  /// Whose format is reading the line.
+  void set_reader(FrameworkNumber framework) { reader_ = framework; }
   void blame(InfraFailure infra_failure);
   void note_crash() { check_.crashed = true; }
   void note_forgivable() { check_.may_be_forgiven = true; }
@@ -44,12 +51,16 @@ class CheckRecorder {
     return cause() != InfraFailure::None ? cause() : earlier_cause_;
   }
 
+  /// The first failure, with its details.
+  [[nodiscard]] const std::string& first_failure() const { return first_failure_; }
+
  private:
   TranscriptBuilder& builder_;
   Check check_;
   bool open_ = false;
   size_t failures_ = 0;
-
+  FrameworkNumber reader_ = 0;
+  std::string first_failure_;
   InfraFailure earlier_cause_ = InfraFailure::None;
 };
 

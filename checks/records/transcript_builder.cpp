@@ -12,6 +12,7 @@ constexpr size_t kMostListed = 100;
 constexpr size_t kMostPassed = 10'000;
 constexpr size_t kMostInfraFailed = 2000;
 constexpr size_t kMostLabelsPerName = 256;
+constexpr size_t kMostRefusals = 1000;
 constexpr size_t kMostShapes = 256;
 constexpr size_t kLongestName = 1024;
 
@@ -45,6 +46,10 @@ void keep_shape(LabelEvidence& evidence, Hash shape) {
 }
 
 }  // namespace
+
+std::string name_in_label(const std::string& label) {
+  return std::string(without_failure_prefix(trim(clean_text(label))));
+}
 
 TranscriptBuilder::TranscriptBuilder(const std::vector<std::string>& labels)
     : labels_(parse_labels(labels)),
@@ -99,6 +104,67 @@ LabelEvidence& TranscriptBuilder::evidence_of(Label& label) {
   return *label.evidence;
 }
 
+template <class Visit>
+void TranscriptBuilder::for_labelled_failures(Visit visit) {
+  for (auto& [label, evidence] : transcript_.labels) {
+    for (auto& [kind, failures] : evidence.labelled_failures) visit(failures);
+  }
+}
+
+LabelledFailure TranscriptBuilder::labelled_of(const Check& check, Span label) const {
+  return {.label = label,
+          .origin = check.origin,
+          .cause = check.cause,
+          .message = check.details.empty() ? check.excerpt : check.details,
+          .framework = check.framework,
+          .attempt = check.attempt,
+          .may_be_forgiven = check.may_be_forgiven,
+          .period = {.end = check.time != 0 ? check.time : time_},
+          .places = check.places};
+}
+
+void TranscriptBuilder::add_refusal(RefusedCall call) {
+  if (transcript_.refusals.size() < kMostRefusals) transcript_.refusals.push_back(std::move(call));
+}
+
+void TranscriptBuilder::withdraw(size_t attempt) {
+  const auto is_of_it = [&](const auto& failure) { return failure.attempt == attempt; };
+  for_labelled_failures([&](auto& failures) { std::erase_if(failures, is_of_it); });
+  std::erase_if(transcript_.failed, is_of_it);
+  std::erase_if(transcript_.infra_failed, [&](const auto& entry) { return is_of_it(entry.second); });
+}
+
+void TranscriptBuilder::blame(const std::string& name, InfraFailure cause) {
+  transcript_.infra_failed.emplace(check_key(name), FailedCheck{.name = name, .cause = cause});
+}
+
+void TranscriptBuilder::forgive(const std::string& name) {
+  for_labelled_failures([&](auto& failures) {
+    std::erase_if(failures, [&](const LabelledFailure& other) { return other.text == name; });
+  });
+  std::erase_if(transcript_.failed, [&](const FailedCheck& other) { return other.name == name; });
+  add_settled({.name = name, .outcome = Outcome::Skipped});
+}
+
+void TranscriptBuilder::confirm_failure(const std::string& name) {
+  for_labelled_failures([&](auto& failures) {
+    for (LabelledFailure& failure : failures) failure.may_be_forgiven &= failure.text != name;
+  });
+}
+
+void TranscriptBuilder::note_listed_beside(const std::string& name) {
+  for_labelled_failures([&](auto& failures) {
+    for (LabelledFailure& failure : failures) failure.has_listing |= failure.text == name;
+  });
+}
+
+void TranscriptBuilder::add_listed(std::string_view name) {
+  for_labels_in(name, [&](LabelEvidence& evidence, Span label) {
+    evidence.listed =
+        std::min(evidence.listed.value_or(MatchQuality::Part), quality_in_qualified(name, label));
+  });
+}
+
 void TranscriptBuilder::add(const Check& check) {
   if (listener_) listener_(check);
   if (check.is_vague && transcript_.failures.contains(hash_of(counted_name(check.name, check.origin))))
@@ -121,6 +187,7 @@ void TranscriptBuilder::add_suite(std::string_view name, std::vector<Hash> faile
 void TranscriptBuilder::add_settled(const Check& check) {
   const bool passed = check.outcome == Outcome::Passed;
   if (!passed) ++transcript_.skipped;
+  if (passed) transcript_.names_known.set(check.framework);
   if (passed && transcript_.passed.size() < kMostPassed)
     transcript_.passed.push_back(shortened(without_timing(check.name), kLongestName));
   for_labels_in(check.name, [&](LabelEvidence& evidence, Span label) {
@@ -141,10 +208,10 @@ void TranscriptBuilder::add_failure(const Check& check) {
   const std::string_view text = std::string_view(check.name).substr(0, 4 * kLongestName);
   bool has_label = false;
   for_labels_in(check.name, [&](LabelEvidence& evidence, Span label) {
-    const LabelledFailure labelled{
-        .label = label, .origin = check.origin, .cause = check.cause, .shape = shape_of(text)};
+    LabelledFailure labelled = labelled_of(check, label);
+    labelled.shape = shape_of(text);
     if (thrown) keep_shape(evidence, labelled.shape);
-    has_label = keep_labelled(evidence, check.name, labelled) || has_label;
+    has_label = keep_labelled(evidence, check.name, std::move(labelled)) || has_label;
   });
   if (check.origin == Origin::Error) return;
 
@@ -156,8 +223,9 @@ void TranscriptBuilder::add_failure(const Check& check) {
   if (check.cause != InfraFailure::None &&
       (has_label || transcript_.infra_failed.size() < kMostInfraFailed)) {
     const std::string_view kept = without_timing(check.name).substr(0, kLongestName);
-    transcript_.infra_failed.emplace(check_key(check.name),
-                                     FailedCheck{.name = std::string(kept), .cause = check.cause});
+    transcript_.infra_failed.emplace(
+        check_key(check.name),
+        FailedCheck{.name = std::string(kept), .cause = check.cause, .attempt = check.attempt});
   }
   list_failure(check);
 }
@@ -173,7 +241,9 @@ void TranscriptBuilder::list_failure(const Check& check) {
                       .details = check.details,
                       .origin = check.origin,
                       .cause = check.cause,
-                      .may_be_forgiven = check.may_be_forgiven});
+                      .may_be_forgiven = check.may_be_forgiven,
+                      .attempt = check.attempt,
+                      .period = {.end = check.time != 0 ? check.time : time_}});
     return;
   }
   if (!check.may_be_forgiven) earlier->may_be_forgiven = false;
@@ -187,17 +257,20 @@ void TranscriptBuilder::add_message(const Check& check, std::string_view message
     const Hash shape = shape_of(message);
     keep_shape(evidence, shape);
     if (check.outcome != Outcome::Failed) return;
-    keep_labelled(evidence, message,
-                  {.label = label, .origin = Origin::Message, .cause = check.cause, .shape = shape});
+    LabelledFailure labelled = labelled_of(check, label);
+    labelled.origin = Origin::Message;
+    labelled.shape = shape;
+    keep_labelled(evidence, message, std::move(labelled));
   });
 }
 
-void TranscriptBuilder::add_unknown(std::string_view line, size_t word, bool may_be_red) {
+void TranscriptBuilder::add_unknown(std::string_view line, size_t word, bool may_be_red, bool is_unquoted) {
   const Hash shape = shape_of(line);
   for_labels_of(word, [&](Label& label) {
     LabelEvidence& evidence = evidence_of(label);
     keep_shape(evidence, shape);
-    if (!may_be_red || (label.anchored && !contains(line, trim(label.given)))) return;
+    if (label.anchored ? !(may_be_red || is_unquoted) || !contains(line, trim(label.given)) : !may_be_red)
+      return;
     // One more than a baseline can know, so that a new shape is always among those kept.
     if (evidence.unknown_lines.size() <= kMostShapes) evidence.unknown_lines.insert(shape);
   });

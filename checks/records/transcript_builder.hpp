@@ -26,7 +26,19 @@ struct Check {
   bool may_be_forgiven = false;
   /// It says less than the console would, so an earlier report of this failure stands in its place.
   bool is_vague = false;
+  /// What stands for its message if it has no details.
+  std::string excerpt;
+  FrameworkNumber framework = 0;
+  /// Of the CTest test that it is, or is a part of. 0 outside CTest.
+  size_t attempt = 0;
+  /// When its result was read, as in a Period.
+  std::int64_t time = 0;
+  /// The `file:line` of each failed assertion.
+  std::vector<std::string> places;
 };
+
+/// The part of an `expectRed` that is looked for in names: cleaned, and without a failure prefix.
+std::string name_in_label(const std::string& label);
 
 /// Files what the formats find under the labels that it concerns, in bounded memory.
 class TranscriptBuilder {
@@ -41,11 +53,14 @@ class TranscriptBuilder {
 
   void add(const Check& check);
   void add_suite(std::string_view name, std::vector<Hash> failed_subtests);
-  /// A line of no known form, which holds the word of that index in `finder`.
-  void add_unknown(std::string_view line, size_t word, bool may_be_red);
+  /// A line of no known form, which holds the word of that index in `finder`. For a label with a failure
+  /// prefix, it is enough that it is no quotation.
+  void add_unknown(std::string_view line, size_t word, bool may_be_red, bool is_unquoted = false);
   void add_infra_failure(InfraFailure infra_failure) {
     ++transcript_.infra_failures.at(static_cast<size_t>(infra_failure));
   }
+  void add_reported(const ReportedTest& test) { output::add_reported(test, finder_, transcript_.reported); }
+  void add_refusal(RefusedCall call);
   void add_build_error() { ++transcript_.build_errors; }
   void add_unnamed_skips(size_t count) { transcript_.skipped += count; }
 
@@ -54,6 +69,25 @@ class TranscriptBuilder {
   void confirm_failures() {
     for (FailedCheck& check : transcript_.failed) check.may_be_forgiven = false;
   }
+
+  /// A framework's totals count failures that it allowed.
+  void note_allowed_failures() { transcript_.has_allowed_failures = true; }
+
+  /// The time at which the next lines were read.
+  void set_time(std::int64_t time) { time_ = time; }
+  [[nodiscard]] std::int64_t time() const { return time_; }
+
+  [[nodiscard]] size_t new_attempt() { return ++attempts_; }
+  /// The test is run again, so what failed in this attempt did not finally fail.
+  void withdraw(size_t attempt);
+
+  // What was learned of a failure afterwards, by its name.
+  void blame(const std::string& name, InfraFailure cause);
+  void forgive(const std::string& name);
+  void confirm_failure(const std::string& name);
+  void note_listed_beside(const std::string& name);
+  /// A test that exists, whatever became of it.
+  void add_listed(std::string_view name);
 
   [[nodiscard]] const Transcript& so_far() const { return transcript_; }
   Transcript take() { return std::move(transcript_); }
@@ -75,6 +109,9 @@ class TranscriptBuilder {
   template <class Visit>
   void for_labels_in(std::string_view text, Visit visit);
   LabelEvidence& evidence_of(Label& label);
+  template <class Visit>
+  void for_labelled_failures(Visit visit);
+  [[nodiscard]] LabelledFailure labelled_of(const Check& check, Span label) const;
 
   void add_settled(const Check& check);
   void add_failure(const Check& check);
@@ -87,6 +124,8 @@ class TranscriptBuilder {
   MultiStringFinder finder_;
   size_t failures_per_kind_;
   size_t listings_ = 0;
+  size_t attempts_ = 0;
+  std::int64_t time_ = INT64_MAX;
   Transcript transcript_;
   std::function<void(const Check&)> listener_;
 };

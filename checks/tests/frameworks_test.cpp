@@ -51,7 +51,8 @@ TEST_CASE("Catch2") {
     expect(name, "limit", "pass=Unseen fail=Red crash=Red memory=OutOfMemory wrap=Unseen");
     expect(name, "above ten", "fail=Red other=Unseen");
     expect(name, kMessage, "fail=Red other=Unseen crash=Unseen memory=Unseen+Memory");
-    expect(name, "print all of it on the console", "fail=Unseen wrap=Red");
+    // Only the program can say whether a test that passed has this as its whole name.
+    expect(name, "print all of it on the console", "fail=Unseen wrap=Unclear");
     CHECK_THAT(red_checks(name, "fail"), Has("limit > above ten: CHECK_FALSE( admit() )"));
   }
   expect("catch3", "limit", "skip=Skipped");
@@ -74,6 +75,7 @@ TEST_CASE("CTest") {
          "pass=Passed fail=Red other=Passed crash=Red timeout=TimedOut memory=OutOfMemory");
   expect("ctest-junit", "Guard.limit",
          "pass=Passed fail=Red other=Passed skip=Skipped missing=NotStarted memory=OutOfMemory");
+  expect("ctest-junit", "Guard.limit", "timeout=Cancelled");
   CHECK(red_checks("ctest", "timeout").empty());
 }
 
@@ -102,14 +104,14 @@ TEST_CASE("CTest's parallel tests do not mix") {
     if (i < second.size()) run += second[i] + "\n";
   }
   CHECK(fate("", run, "limit") == "Red");
-  CHECK(fate("", run, "all of it on the console") == "Red");
+  CHECK(fate("", run, "all of it on the console") == "Unclear");
 }
 
 TEST_CASE("the console gives the cause that CTest's results file lacks") {
   const OutputQuery query{.labels = {"Guard.limit"}};
   TranscriptReader reader(query);
   reader.feed(sample("ctest", "timeout"));
-  reader.feed_junit(sample("ctest-junit", "timeout"));
+  reader.feed_junit(whole(sample("ctest-junit", "timeout")));
   CHECK(read_run(*transcript_of("", query), *reader.finish(), "Guard.limit", "").named ==
         NamedCheck::TimedOut);
 }
@@ -188,7 +190,7 @@ TEST_CASE("no framework's output hides what follows it") {
 
 TEST_CASE("a file that is not JUnit XML is refused") {
   TranscriptReader reader({});
-  CHECK_THROWS_WITH(reader.feed_junit("<testsuite><testcase"), Has("not valid XML"));
-  CHECK_THROWS_WITH(reader.feed_junit("<html/>"), Has("<html>"));
-  CHECK_THROWS_AS(reader.feed_junit(""), Error);
+  CHECK_THROWS_WITH(reader.feed_junit(whole("<testsuite><testcase")), Has("not valid XML"));
+  CHECK_THROWS_WITH(reader.feed_junit(whole("<html/>")), Has("<html>"));
+  CHECK_THROWS_AS(reader.feed_junit(whole("")), Error);
 }

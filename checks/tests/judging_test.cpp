@@ -48,10 +48,10 @@ TEST_CASE("a thrown error is no red check of its own") {
 }
 
 TEST_CASE("an unknown line does not count beside a record or a failed build") {
-  CHECK(fate("FAIL limit\n", "FAIL limit\nbroken: limit\n") == "Unseen");
-  CHECK(fate("", "ninja: build stopped: a\nbroken: limit\n") == "Unseen");
-  CHECK(fate("skip: limit\n", "broken: limit\n") == "Unseen");
-  CHECK(fate("", "broken: limit\n", "FAIL limit") == "Unseen");
+  CHECK(fate("FAIL limit\n", "FAIL limit\ncheck limit failed\n") == "Unseen");
+  CHECK(fate("", "ninja: build stopped: a\ncheck limit failed\n") == "Unseen+Unbuilt");
+  CHECK(fate("skip: limit\n", "check limit failed\n") == "Unseen");
+  CHECK(fate("", "check limit failed\n", "FAIL limit") == "Unseen");
   CHECK(fate("", "it says FAIL limit\n", "FAIL limit") == "Red");
 }
 

@@ -108,23 +108,18 @@ TEST_CASE("unknown lines: a result may end the line, set off from the name") {
   CHECK(parsed("PASS", {"PASS"}).records.empty());
 }
 
-TEST_CASE("unknown lines: a mention is red unless something explains it") {
-  for (const char* line :
-       {"limit broke", "limit. Next", "broke limit.", "limit ✗ ✓ a", "limit not ok", "a/b limit"}) {
+TEST_CASE("unknown lines: a mention is red only if it says that the label failed, and no more") {
+  for (const char* line : {"limit", "limit failed", "check 'limit' failed: got 3", "Test failed: limit"}) {
     CAPTURE(line);
     CHECK(fate("", line) == "Red");
   }
   for (const char* line :
-       {"a/limit broke", "a.limit broke", "nolimit broke", "limits broke", "limit/a broke", "limit(3) broke",
-        "limit-a broke", "at limit", "limit 0x55", "fatal limit", "limit Aborted", "f(\"limit\") failed",
-        "limit: 0 failed", "limit succeeded", "limit ✓ a", "saw \"limit\"", "a 1 | limit"}) {
+       {"limit broke", "info: using the default limit", "retry failed, so no limit", "a/limit failed",
+        "nolimit failed", "limits failed", "f(\"limit\") failed", "limit: 0 failed", "check limit"}) {
     CAPTURE(line);
     CHECK(fate("", line) == "Unseen");
   }
-  CHECK(fate("", "a[limit]b broke", "[limit]") == "Red");
-  CHECK(fate("", "the limits broke", "the limit") == "Red");
-  CHECK(fate("", repeated("limits ", 15) + "limit broke") == "Red");
-  CHECK(fate("", repeated("limits ", 16) + "limit broke") == "Unseen");
+  CHECK(fate("", "+ echo FAIL limit", "FAIL limit") == "Unseen");
 }
 
 TEST_CASE("trouble is a phrase in its place") {

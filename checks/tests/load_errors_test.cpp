@@ -74,7 +74,7 @@ TEST_CASE("node's JUnit file does not say why a file failed, so only the console
   const OutputQuery query{.labels = {"a.js"}};
   TranscriptReader both(query);
   both.feed(tap(kAssertion, "a.js"));
-  both.feed_junit(red);
+  both.feed_junit(whole(red));
   CHECK(read_run(*transcript_of(green, query), *both.finish(), "a.js", "").named == NamedCheck::Red);
 }
 
@@ -98,7 +98,7 @@ TEST_CASE("a test's own words are not Vite's") {
   CHECK(with("Failed to load url /a") == "Red");
 }
 
-TEST_CASE("Jest, Vitest, Mocha and unittest say that a file did not load") {
+TEST_CASE("without a plug-in, Jest, Vitest and unittest say that a file did not load") {
   const std::string jest = "FAIL " + kFile + "\n  ● ";
   CHECK(fate("PASS " + kFile + "\n", jest + "Test suite failed to run\n", kFile) == "NotStarted");
   CHECK(fate("PASS " + kFile + "\n", jest + "limit\n", kFile) == "Red");
@@ -106,8 +106,6 @@ TEST_CASE("Jest, Vitest, Mocha and unittest say that a file did not load") {
              "a.js") == "NotStarted");
   CHECK(fate(" ✓ a.test.ts (3 tests) 5ms\n", " FAIL  a.test.ts [ a.test.ts ]\n", "a.test.ts") ==
         "NotStarted");
-  CHECK(fate("ok 1 limit\n", "\n Exception during run: " + kSyntax + "\n") == "Vanished+NotStarted");
-  CHECK(fate("", " Exception during run: /p/a.js:3\n  if (over) FAIL limit\n").ends_with("NotStarted"));
   CHECK(fate("", std::string(70, '=') + "\nERROR: test_limit (unittest.loader._FailedTest.test_limit)\n",
              "test_limit") == "NotStarted");
 }

@@ -8,10 +8,14 @@
 
 namespace reproof::testing {
 
+inline TranscriptReader::FileSource whole(std::string_view text) {
+  return [bytes = std::string(text)](const auto& take) { take(bytes); };
+}
+
 inline std::shared_ptr<const Transcript> transcript_of(std::string_view output, const OutputQuery& query) {
   TranscriptReader reader(query);
   if (output.starts_with("<?xml")) {
-    reader.feed_junit(output);
+    reader.feed_junit(whole(output));
   } else {
     reader.feed(output);
   }
@@ -24,14 +28,16 @@ inline CheckSummary reading_of(std::string_view baseline, std::string_view run, 
 }
 
 inline std::string name_of(NamedCheck named) {
-  constexpr std::array kNames = {"Unseen",   "Passed",   "Red",        "Skipped",
-                                 "Vanished", "TimedOut", "NotStarted", "OutOfMemory"};
+  constexpr std::array kNames = {"Unseen",    "Passed",   "Red",        "Skipped",
+                                 "Vanished",  "TimedOut", "NotStarted", "OutOfMemory",
+                                 "Cancelled", "Refused",  "HookFailed", "Unclear"};
   return kNames.at(static_cast<size_t>(named));
 }
 
 /// The named check's fate and then, unless it is red, any trouble: "Vanished+Timeout".
 inline std::string fate(std::string_view baseline, std::string_view run, const std::string& label = "limit") {
-  constexpr std::array kTroubles = {"", "+Timeout", "+Memory", "+NotStarted"};
+  constexpr std::array kTroubles = {"",           "+Timeout", "+Memory", "+NotStarted",
+                                    "+Cancelled", "+Refused", "+Unbuilt"};
   const CheckSummary reading = reading_of(baseline, run, label);
   const bool explained = reading.named == NamedCheck::Red || reading.named > NamedCheck::Vanished;
   return name_of(reading.named) + (explained ? "" : kTroubles.at(static_cast<size_t>(reading.infra_failure)));

@@ -21,7 +21,8 @@ struct Parsed {
 
 inline std::string words_for(const output::Check& check) {
   constexpr std::array kOutcomes = {"ok ", "FAIL ", "skip "};
-  constexpr std::array kCauses = {"", " (Timeout)", " (Memory)", " (NotStarted)"};
+  constexpr std::array kCauses = {"",           " (Timeout)", " (Memory)", " (NotStarted)", " (Cancelled)",
+                                  " (Refused)", " (Unbuilt)", " (Hook)"};
   std::string words = check.origin == output::Origin::Embedded ? "~" : "";
   words += check.origin == output::Origin::Assertion ? "assertion "
            : check.origin == output::Origin::Error   ? "error "

@@ -135,17 +135,17 @@ TEST_CASE("errors and source text that mention the name are not red") {
       "not ok 1 - /p/limit.test.js\n", "FAIL\tlimit [build failed]\n",
       "ld: a.o: undefined reference to limit\n");
   CAPTURE(run);
-  CHECK(fate(kGreen, run) == "Vanished");
-  CHECK(fate("", run) == "Unseen");
+  CHECK(reading_of(kGreen, run, "limit").named == NamedCheck::Vanished);
+  CHECK(reading_of("", run, "limit").named == NamedCheck::Unseen);
   CHECK(fate(kGreen, "Error: limit exceeded on the socket\n") == "Vanished");
 }
 
 TEST_CASE("another new line counts only where the baseline has no record") {
-  CHECK(fate("", "broken: limit\n") == "Red");
-  CHECK(fate("checking limit\n", "checking limit\nlimit was violated\n") == "Red");
+  CHECK(fate("", "broken: limit\n") == "Unseen");
+  CHECK(fate("checking limit\n", "checking limit\nlimit was violated\n", "limit was violated") == "Red");
   CHECK(fate("", "check \"limit\" failed\n") == "Red");
   CHECK(fate("", "TypeError: x is null\n", "TypeError: x is") == "Red");
-  CHECK(fate(kGreen, "broken: limit\n") == "Vanished");
+  CHECK(fate(kGreen, "check limit failed\n") == "Vanished");
   CHECK(fate("checking limit\n", "checking limit\n") == "Unseen");
   CHECK(fate("limit took 900 ms in /tmp/aB\n", "limit  took 1.25 s in /tmp/xY\n") == "Unseen");
   CHECK(fate("", "unlimited\n") == "Unseen");

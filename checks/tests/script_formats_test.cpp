@@ -33,7 +33,7 @@ TEST_CASE("pytest: a section's title is known, and set off by spaces") {
                        "=== FAILURES_===", "=== ===", "=== OTHER ==="});
   CHECK(claims("=== warnings summary ===\nFAIL a\n=== 1 passed in 1s ===\nFAIL b\n") == "TT.R");
   CHECK(records(kFailures + "___ ERROR collecting t.py ___\n___ ERROR at setup of a ___\n_ _ _ _\n") ==
-        "FAIL a");
+        "FAIL a (Hook)");
 }
 
 TEST_CASE("pytest: only the error of a failure is reported") {

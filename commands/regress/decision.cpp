@@ -79,6 +79,13 @@ ProofFinding without_red(const std::string& id, NamedCheck named) {
       return inconclusive(name + " ran out of memory at base");
     case NamedCheck::NotStarted:
       return inconclusive(name + " could not start at base");
+    case NamedCheck::Cancelled:
+    case NamedCheck::Refused:
+    case NamedCheck::HookFailed:
+      return inconclusive(name + " failed at base, but not in its own body");
+    case NamedCheck::Unclear:
+      return inconclusive(
+          fmt::format("{} is only a part of the name that failed at base; {}", name, advice_on_names));
     case NamedCheck::Vanished:
       return inconclusive(name + " did not run at base; does --tests name every file that it needs?");
     case NamedCheck::Unseen:

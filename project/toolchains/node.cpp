@@ -14,15 +14,6 @@ std::string script_of(const JsonValue& package, std::string_view name) {
   return script == scripts->children.end() ? "" : script->string;
 }
 
-/// What makes the runner at the end of a test script list each check. Further arguments reach only that one.
-std::string reporter_flags(std::string_view script) {
-  script.remove_prefix(script.find_last_of("&;|") + 1);
-  if (contains(script, "reporter")) return {};
-  if (contains(script, "vitest")) return "--run --reporter=tap-flat";
-  if (contains(script, "jest")) return "--verbose";
-  return contains(script, "mocha") ? "--reporter tap" : "";
-}
-
 std::optional<Toolchain> detect_node(const fs::path& root, const std::string& tool) {
   if (!has_file(root / "package.json")) return std::nullopt;
   const std::string text = text_of(root / "package.json");
@@ -30,13 +21,11 @@ std::optional<Toolchain> detect_node(const fs::path& root, const std::string& to
   const JsonValue package = parse_json(text, "package.json");
   const std::string test = script_of(package, "test");
   if (test.empty() || contains(test, "no test specified")) return std::nullopt;
-  const std::string flags = reporter_flags(test);
   const bool is_npm = tool == "npm";
   return Toolchain{.languages = {SourceLanguage::JavaScript},
                    .setup = is_npm && has_file(root / "package-lock.json") ? "npm ci" : tool + " install",
                    .build = script_of(package, "build").empty() ? "" : tool + " run build",
-                   .command = tool + " test" + (flags.empty() ? "" : (is_npm ? " -- " : " ") + flags),
-                   .progress_pattern = "^ *(ok [0-9]|[✓✔])"};
+                   .command = tool + " test"};
 }
 
 }  // namespace

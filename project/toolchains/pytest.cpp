@@ -24,10 +24,7 @@ std::optional<Toolchain> detect_pytest(const fs::path& root) {
   if (!has_file(root / "pytest.ini") && !has_file(root / "conftest.py") &&
       !contains(text_of(root / "pyproject.toml"), "pytest") && discover_files(root, is_python_test).empty())
     return std::nullopt;
-  // Unlike -v, --verbosity is not cancelled by a -q in the project's settings.
-  return Toolchain{.languages = {SourceLanguage::Python},
-                   .command = pytest_launcher(root) + " --verbosity=1",
-                   .progress_pattern = "::.* PASSED"};
+  return Toolchain{.languages = {SourceLanguage::Python}, .command = pytest_launcher(root)};
 }
 
 }  // namespace reproof

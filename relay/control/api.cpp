@@ -4,6 +4,7 @@
 
 #include "relay/control/target.hpp"
 #include "relay/errors.hpp"
+#include "relay/recording/refusals.hpp"
 #include "relay/scanning.hpp"
 #include "support/number.hpp"
 #include "support/text.hpp"
@@ -17,9 +18,19 @@ constexpr std::uint64_t default_wait_ms = 10'000;
 
 HttpReply failure(int status, const std::string& message) { return {status, error_json(status, message)}; }
 
-/// Responds with what `answer` returns, if anything, or with what it throws.
+/// Lets the runner know that a check which now fails has seen no fault.
+HttpReply refusal(int status, std::string_view rule, const std::string& message) {
+  try {
+    note_refusal(rule);
+  } catch (const Error& error) {
+    return failure(status, message + "; " + error.what());
+  }
+  return failure(status, message);
+}
+
+/// Responds with what `answer` returns, if anything, or with what it throws. `path` is what was asked for.
 template <typename Answer>
-void respond_with(const Respond& respond, const Answer& answer) {
+void respond_with(const Respond& respond, std::string_view path, const Answer& answer) {
   std::optional<HttpReply> reply;
   try {
     reply = answer();
@@ -28,7 +39,7 @@ void respond_with(const Respond& respond, const Answer& answer) {
   } catch (const Conflict& error) {
     reply = failure(409, error.what());
   } catch (const UnreliableCount& error) {
-    reply = failure(409, error.what());
+    reply = refusal(409, path, error.what());
   } catch (const Error& error) {
     reply = failure(400, error.what());
   } catch (const std::exception& error) {
@@ -80,7 +91,7 @@ ControlApi::ControlApi(Loop& loop, const Address& address, Proxy::WarningHandler
     : loop_(loop),
       on_warning_(std::move(on_warning)),
       server_(loop, address, [this](const HttpRequest& request, const Respond& respond) {
-        respond_with(respond, [&] { return route(request, respond); });
+        respond_with(respond, request.target, [&] { return route(request, respond); });
       }) {}
 
 ControlApi::Answer ControlApi::route(const HttpRequest& request, const Respond& respond) {
@@ -266,12 +277,12 @@ ControlApi::Answer ControlApi::show_rule(const Call& call) {
   const auto answer = [this, name = call.proxy(), rule = call.item(), count, limit]() -> HttpReply {
     const RuleStatus status = proxy(name).status(rule, count);
     if (status.matched >= count) return {200, json_of(status)};
-    return failure(408,
+    return refusal(408, name + "/" + rule,
                    fmt::format("rule \"{}\" matched {} of {} frames in {} ms{}", rule, status.matched, count,
                                limit.count(), status.paused ? "; a full buffer has paused its count" : ""));
   };
-  proxy(call.proxy()).wait(call.item(), count, limit, [answer, respond = call.respond] {
-    respond_with(respond, answer);
+  proxy(call.proxy()).wait(call.item(), count, limit, [answer, respond = call.respond, rule = call.item()] {
+    respond_with(respond, rule, answer);
   });
   return std::nullopt;
 }

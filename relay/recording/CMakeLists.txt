@@ -1,5 +1,5 @@
 reproof_library(relay_recording SPEED_CRITICAL
-  SOURCES record_file.cpp timeline_file.cpp wire_tally.cpp
+  SOURCES record_file.cpp refusals.cpp timeline_file.cpp wire_tally.cpp
   PUBLIC reproof::support)
 
 reproof_tests(recording

@@ -34,7 +34,10 @@ JunitCase case_for(const Report& report, const CellResult& cell, ExitCode run) {
                  .file = cell.file.empty() ? "" : repository_path(report, cell.file),
                  .line = cell.line,
                  .time = cell.duration};
-  if (test.result == Result::Passed) return test;
+  if (test.result == Result::Passed) {
+    if (cell.verdict == Verdict::Killed) test.body = harmless_excerpt(cell.why);
+    return test;
+  }
   test.type = name_of(cell.verdict);
   test.message = verdict_phrase(cell) + ": " + cell.why;
   test.body = explanation(cell) + "\n" + harmless_excerpt(cell.diff);

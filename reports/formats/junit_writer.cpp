@@ -85,6 +85,8 @@ void add_suite(pugi::xml_node root, const JunitSuite& suite, Counts& all) {
       if (test.result != Result::Skipped && !test.type.empty()) set(detail, "type", test.type);
       set(detail, "message", test.message);
       detail.text() = without_attachments(test.body).c_str();
+    } else if (!test.body.empty()) {
+      node.append_child("system-out").text() = without_attachments(test.body).c_str();
     }
   }
   set_counts(suite_node, counts);

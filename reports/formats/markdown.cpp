@@ -68,6 +68,7 @@ std::string line_for(const CellResult& cell) {
   // A generated mutant's name opens with its place.
   if (!cell.origin && !cell.file.empty())
     line += " in " + code(cell.line ? fmt::format("{}:{}", cell.file, *cell.line) : cell.file);
+  if (cell.verdict == Verdict::Killed && !cell.why.empty()) line += ": " + code(cell.why);
   return line;
 }
 

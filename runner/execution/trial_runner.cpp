@@ -1,21 +1,12 @@
 #include "runner/execution/trial_runner.hpp"
 
 #include "relay/recording/timeline_file.hpp"
+#include "runner/execution/mutant_syntax.hpp"
+#include "runner/execution/suite_results.hpp"
 #include "runner/workspace/run_token.hpp"
 
 namespace reproof {
 namespace {
-
-std::string read_junit(Supervisor& supervisor, const fs::path& file, TranscriptReader& reader) {
-  const auto xml = supervisor.read(file);
-  if (!xml) return "the command did not write it";
-  try {
-    reader.feed_junit(*xml);
-    return "";
-  } catch (const Error& error) {
-    return error.what();
-  }
-}
 
 /// No suite can print it by chance, not even one that runs reproof.
 const std::string& stop_notice() {
@@ -44,15 +35,15 @@ void run_tests(const TrialRunner& runner, const TrialEnvironment& environment, c
     if (record.is_cut) return;
     const std::size_t cut = output.find(stop_notice());
     record.is_cut = cut != output.npos;
-    reader.feed(output.substr(0, cut));
+    feed_console(reader, output.substr(0, cut));
   };
   const auto has_failed = [&] {
     return how.stop_at_failure_beyond != nullptr &&
            shows_failed_check(*how.stop_at_failure_beyond, reader.so_far());
   };
+  attach_to_frameworks(setup, environment, job);
   record.suite = run_logged(log, environment.supervisor, job, runner.deadline, read, has_failed);
-  if (!suite.junit.empty())
-    record.junit_fault = read_junit(environment.supervisor, environment.root / suite.junit, reader);
+  record.junit_fault = gather_results(setup, environment, job, runner.deadline, record.suite, reader);
   record.transcript = reader.finish();
 }
 
@@ -70,7 +61,8 @@ TrialRecord TrialRunner::run(unsigned worker, const TrialSetup& setup, const Ste
       return table.empty() ? "" : environment.supervisor.read(table_file).value_or("");
     };
     if (!table.empty()) environment.supervisor.write(table_file, table, WallClock::now());
-    if (!suite.build.empty() && steps != Steps::TestOnly) {
+    record.build = check_syntax(setup, environment, SyntaxStage::BeforeBuild, deadline, log);
+    if (record.build.success() && !suite.build.empty() && steps != Steps::TestOnly) {
       record.build = run_logged(
           log, environment.supervisor,
           {environment.relocation.apply(suite.build), environment.root, environment.variables, limits.build},
@@ -81,6 +73,8 @@ TrialRecord TrialRunner::run(unsigned worker, const TrialSetup& setup, const Ste
       run_tests(*this, environment, setup, limits, how, log, record);
       if (record.suite.success()) record.wire = read_wire_sample(environment.wire_dir);
       record.timeline = read_timeline(environment.wire_dir);
+      if (suite.build.empty() && !record.suite.success() && shows_build_error(*record.transcript))
+        record.build = check_syntax(setup, environment, SyntaxStage::AfterCompileError, deadline, log);
     }
     record.table = read_table();
     JobEnding ending = record.build.success() ? record.suite : record.build;

@@ -14,7 +14,8 @@ inline TrialSetup setup_after(const MeasuredBaseline& baseline, const Suite& sui
   return {.suite = suite,
           .host_network = baseline.host_network,
           .rebuild_timeout = baseline.rebuild_timeout,
-          .limits = baseline.resource_limits};
+          .limits = baseline.resource_limits,
+          .loads_plugins = has_reported_results(*baseline.transcript)};
 }
 
 /// Builds and runs suites in a workspace.

@@ -45,6 +45,15 @@ std::optional<Grade> grade_infra_failure(InfraFailure infra_failure, std::string
       return inconclusive(Reason::Memory, fmt::format("{} ran out of memory", subject));
     case InfraFailure::NotStarted:
       return inconclusive(Reason::Unfinished, fmt::format("the test framework could not start {}", subject));
+    case InfraFailure::Cancelled:
+      return inconclusive(Reason::Unfinished,
+                          fmt::format("the test framework did not let {} finish", subject));
+    case InfraFailure::Refused:
+      return inconclusive(Reason::Unfinished, fmt::format("the relay refused {} a wait or a count", subject));
+    case InfraFailure::Unbuilt:
+      return Grade{Verdict::Error, Reason::BuildFailed,
+                   "the mutant does not build: a compiler failed inside the command"};
+    case InfraFailure::Hook:
     case InfraFailure::None:
       break;
   }
@@ -59,6 +68,13 @@ InfraFailure infra_failure_of(NamedCheck named) {
       return InfraFailure::Memory;
     case NamedCheck::NotStarted:
       return InfraFailure::NotStarted;
+    case NamedCheck::Cancelled:
+      return InfraFailure::Cancelled;
+    case NamedCheck::Refused:
+      return InfraFailure::Refused;
+    case NamedCheck::HookFailed:
+      return InfraFailure::Hook;
+    case NamedCheck::Unclear:
     case NamedCheck::Unseen:
     case NamedCheck::Passed:
     case NamedCheck::Red:
@@ -144,9 +160,24 @@ Grade grade_any_failure(const Trial& trial) {
                       : fmt::format("the suite failed ({})", status.describe())};
 }
 
+std::string with_message(const std::string& why, const CheckSummary& run) {
+  return run.message.empty() ? why : why + ": " + run.message;
+}
+
 Grade grade_failure(const Trial& trial, const Expectation& expectation) {
   const CheckSummary& run = trial.checks;
   const ExitStatus& status = trial.suite.status;
+  if (run.named == NamedCheck::HookFailed) {
+    return {Verdict::WrongRed, Reason::None,
+            with_message(fmt::format("a hook around \"{}\" failed, and its body did not", expectation.label),
+                         run)};
+  }
+  if (run.named == NamedCheck::Unclear) {
+    return inconclusive(Reason::Unfinished,
+                        fmt::format("a test with \"{}\" in its name failed, and its program could not be "
+                                    "asked whether that counts; give the whole name, or a \"junit\" file",
+                                    expectation.label));
+  }
   if (expectation.any_check ? run.red_checks.empty() : run.named != NamedCheck::Red) {
     if (auto infra_failure = grade_infra_failure(run.infra_failure, "a check")) return *infra_failure;
     if (fatal_signal(status) == SIGKILL) {
@@ -160,7 +191,8 @@ Grade grade_failure(const Trial& trial, const Expectation& expectation) {
                         fmt::format("the suite ended ({}) without its completion marker", status.describe()));
   }
   if (run.named == NamedCheck::Red)
-    return {Verdict::Killed, Reason::None, fmt::format("red at \"{}\"", expectation.label)};
+    return {Verdict::Killed, Reason::None,
+            with_message(fmt::format("red at \"{}\"", expectation.label), run)};
   return {Verdict::WrongRed, Reason::None,
           fmt::format("the suite failed ({}), but not at \"{}\"", status.describe(), expectation.label)};
 }

@@ -49,9 +49,11 @@ std::map<std::string, std::string> read_map(FieldReader& in) {
 }
 
 /// Calls `visit` with each member. The bindings stop the build when a new member is not yet saved.
+/// The messages follow all of a cell's trials.
 void each_member(auto& trial, const auto& visit) {
   auto& [build, suite, checks, looped, missed, failed_before_stop] = trial;
-  auto& [named, infra_failure, marks, completed, red_checks, skipped_checks, first_red_name] = checks;
+  auto& [named, infra_failure, marks, completed, red_checks, skipped_checks, first_red_name, message] =
+      checks;
   [&](auto&... members) { (visit(members), ...); }(build, suite, looped, missed, failed_before_stop, named,
                                                    infra_failure, marks, completed, red_checks,
                                                    skipped_checks, first_red_name);
@@ -82,6 +84,7 @@ SavedCell read_cell(FieldReader& in) {
                  .log = in.text(),
                  .is_settled = in.number() != 0};
   for (auto left = in.number(); left > 0; --left) each_member(cell.trials.emplace_back(), MemberReader{in});
+  for (Trial& trial : cell.trials) trial.checks.message = in.at_end() ? "" : in.text();
   return cell;
 }
 
@@ -121,6 +124,7 @@ std::string cell_line(const std::string& id, const SavedCell& cell) {
   out.text("cell").text(id).text(cell.baseline).number(cell.duration.count()).text(cell.log);
   out.number(cell.is_settled ? 1 : 0).count(cell.trials.size());
   for (const Trial& trial : cell.trials) each_member(trial, MemberWriter{out});
+  for (const Trial& trial : cell.trials) out.text(trial.checks.message);
   return to_line(out);
 }
 

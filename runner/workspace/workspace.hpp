@@ -31,6 +31,8 @@ struct TrialSetup {
   bool is_baseline = false;
   /// For the suite's command, where the user has set none. 0: no limit.
   ResourceUse limits;
+  /// False once a baseline has shown that no framework of the suite takes a plug-in.
+  bool loads_plugins = true;
 
   [[nodiscard]] bool is_observed() const { return warm_up || is_baseline; }
   [[nodiscard]] bool is_unmutated() const { return mutant == nullptr && !switched_on; }

@@ -213,13 +213,13 @@ TEST_CASE("a label holds no path of this machine") {
   CHECK(label("GET /srv/apple and /var/tmp/a") == "GET /srv/apple and /var/tmp/a");
 }
 
-TEST_CASE("a JavaScript test runner is told to list its checks") {
+TEST_CASE("a package's test script is run as it is") {
   const auto package = [](const std::string& test) {
     return Files::value_type("package.json", R"({"scripts": {"test": ")" + test + "\"}}");
   };
-  CHECK(command_for({package("tsc && jest")}) == "npm test -- --verbose");
+  CHECK(command_for({package("tsc && jest")}) == "npm test");
   CHECK(command_for({package("jest && eslint .")}) == "npm test");
-  CHECK(command_for({package("vitest"), {"pnpm-lock.yaml", ""}}) == "pnpm test --run --reporter=tap-flat");
+  CHECK(command_for({package("vitest"), {"pnpm-lock.yaml", ""}}) == "pnpm test");
   CHECK(command_for({package("echo no test specified")}).empty());
 }
 

@@ -8,7 +8,8 @@ using namespace std::chrono_literals;
 
 TEST_CASE("saved results survive a cut at any byte, and other damage is refused") {
   const std::string check("a\n%0A\0\xff", 7);
-  const Trial trial{.suite = {.status = {.code = 3}}, .checks = {.marks = 4, .red_checks = {check}}};
+  const Trial trial{.suite = {.status = {.code = 3}},
+                    .checks = {.marks = 4, .red_checks = {check}, .message = "got 3"}};
   const std::string head = render_saved_run({.settings = {{"a", "b"}}});
   const std::string cell = cell_line("id", {.trials = {trial}});
   const std::string text = head + cell + standing_line({"id"}, true);
@@ -20,6 +21,7 @@ TEST_CASE("saved results survive a cut at any byte, and other damage is refused"
   const SavedCell saved = parse_saved_run(text).cells.at("id");
   CHECK(saved.is_settled);
   CHECK(saved.trials.at(0).checks.red_checks == std::vector{check});
+  CHECK(saved.trials.at(0).checks.message == "got 3");
   CHECK(saved.trials.at(0).suite.status.code == 3);
   CHECK_THROWS_WITH(parse_saved_run(replace_all(text, "cell", "bell")), Has("damaged"));
   CHECK_THROWS_WITH(parse_saved_run(replace_all(text, "results 1", "results 2")), Has("version"));

@@ -1,0 +1,55 @@
+// NODE_OPTIONS loads this into every node process of a suite. It waits for a test framework to be loaded.
+"use strict";
+
+const EventEmitter = require("node:events");
+const { realpathSync } = require("node:fs");
+const Module = require("node:module");
+const { delimiter, join } = require("node:path");
+const { folder, isInsideTest } = require("./results.cjs");
+
+/** @type {[RegExp, (exports: any) => any][]} By the path of a module: what is exported in its place. */
+const adapters = [
+  [/\/mocha\/lib\/runner\.c?js$/, (exports) => require("./mocha.cjs").watchRunner(exports)],
+  [/\/jest-circus\/(build\/)?runner\.js$/, (exports) => require("./jest.cjs").watchTestFiles(exports)],
+  [/\/@jest\/test-result\/build\/index\.js$/, (exports) => require("./jest.cjs").watchFailedFiles(exports)],
+];
+
+function watchModules() {
+  const prototype = /** @type {any} */ (Module.prototype);
+  const { load } = prototype;
+  prototype.load = function (/** @type {string} */ file) {
+    const loaded = load.call(this, file);
+    const adapter = adapters.find(([path]) => path.test(file));
+    if (adapter) this.exports = adapter[1](this.exports);
+    return loaded;
+  };
+}
+
+/** A reporter flag would replace the user's. Every emitter passes through `init`, and so does node:test's. */
+function watchNodeTest() {
+  const emitters = /** @type {any} */ (EventEmitter);
+  const { init } = emitters;
+  emitters.init = function (/** @type {unknown} */ options) {
+    init.call(this, options);
+    if (this.constructor?.name === "TestsStream") require("./node_test.cjs").watchEvents(this);
+  };
+}
+
+function mainScript() {
+  try {
+    return realpathSync(process.argv[1]);
+  } catch {
+    return "";
+  }
+}
+
+if (!isInsideTest()) {
+  watchModules();
+  watchNodeTest();
+  const main = mainScript();
+  const vitest = /^(.*\/vitest)\/(vitest\.mjs|dist\/cli\.js)$/.exec(main);
+  if (vitest) require("./vitest.cjs").watchVitest(vitest[1]);
+  // A package's script may set NODE_OPTIONS anew.
+  if (/\/(npm-cli|npx-cli|pnpm|yarn[^/]*)\.[cm]?js$/.test(main))
+    process.env.PATH = join(folder, "bin") + delimiter + process.env.PATH;
+}

@@ -1,0 +1,76 @@
+// Appends what a test framework says of each test to the trial's results file. docs/checks.md has the format.
+"use strict";
+
+// Taken before any test can mock them.
+const { openSync, writeSync } = require("node:fs");
+const { dirname, join } = require("node:path");
+const { stringify } = JSON;
+const { now } = Date;
+
+/**
+ * @typedef {"load" | "setup" | "body" | "teardown"} Phase
+ * @typedef {"thrown" | "timeout" | "cancelled" | "memory" | "load"} ErrorKind
+ * @typedef {{error: ErrorKind, message: string}} Fault
+ * @typedef {object} Result
+ * @property {string} file
+ * @property {string[]} names The suites around the test, and then the test.
+ * @property {"passed" | "failed" | "skipped"} outcome
+ * @property {Phase} [phase]
+ * @property {ErrorKind} [error]
+ * @property {string} [message]
+ * @property {number} [start] Like `end`, in milliseconds since 1970.
+ * @property {number} [end]
+ */
+
+const folder = dirname(__dirname);
+const longestMessage = 2000;
+/** @type {number | undefined} */
+let descriptor;
+
+/** Frameworks that a test starts are that test's business, so they do not report. */
+const isInsideTest = () => process.env.REPROOF_IN_TEST === folder;
+
+/** @param {NodeJS.ProcessEnv} environment What the tests of this process pass on to their children. */
+function enterTests(environment = process.env) {
+  environment.REPROOF_IN_TEST = folder;
+  const options = environment.NODE_OPTIONS?.replace(`--require "${join(__dirname, "preload.cjs")}"`, "").trim();
+  if (options) environment.NODE_OPTIONS = options;
+  else delete environment.NODE_OPTIONS;
+}
+
+/** @param {Result} result */
+function report(result) {
+  try {
+    descriptor ??= openSync(join(folder, "results.jsonl"), "a");
+    // A lone surrogate would make the line invalid.
+    writeSync(descriptor, stringify(result, (_, v) => (typeof v === "string" ? v.replace(/\p{Cs}/gu, "?") : v)) + "\n");
+  } catch {
+    // The console is read instead.
+  }
+}
+
+/** @param {{name?: unknown, code?: unknown, stack?: unknown}} error @param {string} message */
+function didNotLoad({ name, code, stack }, message) {
+  if (/^(ERR_)?MODULE_NOT_FOUND$/.test(String(code))) return true;
+  // Vite's errors have no code.
+  if (/^(Transform failed with \d|Failed to parse source for import|Failed to load url .* \(resolved id)/.test(message))
+    return true;
+  const compiling = /wrapSafe|compileSourceTextModule|moduleStrategy|ModuleJob\._instantiate|createScriptFromCode/;
+  return name === "SyntaxError" && compiling.test(String(stack));
+}
+
+/** @param {any} thrown @returns {Fault} */
+function faultOf(thrown) {
+  try {
+    const text = String(thrown?.message || thrown);
+    const named = typeof thrown?.name === "string" && !/^(Jest)?(Assertion)?Error$/.test(thrown.name);
+    const message = (named ? `${thrown.name}: ${text}` : text).slice(0, longestMessage);
+    if (didNotLoad(thrown ?? {}, text)) return { error: "load", message };
+    const isMemory = thrown?.code === "ERR_WORKER_OUT_OF_MEMORY" || text === "Array buffer allocation failed";
+    return { error: isMemory ? "memory" : "thrown", message };
+  } catch {
+    return { error: "thrown", message: "a value that cannot be shown was thrown" };
+  }
+}
+
+module.exports = { enterTests, faultOf, folder, isInsideTest, now, report };
