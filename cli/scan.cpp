@@ -78,12 +78,13 @@ ExitCode run_scan(const Arguments& arguments) {
 }  // namespace
 
 Subcommand scan_command() {
-  return {"scan", "Find the guards of C and C++ code, and grade them",
+  return {"scan", "Find the guards of C, C++, JavaScript, TypeScript and Python, and grade them",
           with_grading_options(with_confinement_options({
               {"paths", "PATH", "Default: the project without tests, generated and third-party code", true},
               {"-p,--build-dir", "DIR", "The folder of compile_commands.json (default: search for it)"},
               {"--build", "LINE", "The build step (default: cmake --build DIR)"},
-              {"--command", "LINE", "The suite's command (default: ctest in DIR)"},
+              {"--command", "LINE",
+               "The suite's command (default: ctest in DIR, the test script's runner, pytest or unittest)"},
               {"--operators", "LIST", "guards, all, or operators and groups by name (default: guards)"},
               {"--since", "REV", "Only lines that changed since the branch left this revision"},
               {"--whole-suite", "", "Run the whole command to its end for every mutant"},

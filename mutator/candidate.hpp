@@ -29,7 +29,7 @@ struct Range {
 };
 
 /// How a mutant's value follows from the original expression.
-enum class Change { ToFalse, ToTrue, Inverted, Replaced };
+enum class Change { ToFalse, ToTrue, Inverted, Replaced, Emptied };
 
 /// The units that include a file. They are changed along with it, since a build may not know that they depend
 /// on it.
@@ -41,6 +41,8 @@ struct Candidate {
   Range range;
   /// Of the operator's token, if one is swapped. 1-based.
   std::size_t line = 0;
+  /// Where that token is, if the range has several of its kind, as `a < b < c` has.
+  std::size_t token = 0;
   std::string_view operator_name;
   std::string replacement;
   /// The original and the replacement, each on one line and without comments.
@@ -65,6 +67,8 @@ struct Candidate {
   /// False outside the changed lines, where it only keeps its twins' ids steady.
   bool is_wanted = true;
   Includers includers;
+  /// Where its file can take a runtime.
+  std::size_t prologue = 0;
 
   [[nodiscard]] bool can_switch() const { return !in_constexpr && !is_unique; }
 };

@@ -1,5 +1,5 @@
 reproof_library(scan
-  SOURCES emit.cpp scan.cpp scope.cpp
+  SOURCES emit.cpp scan.cpp scope.cpp suite_choice.cpp
   PUBLIC reproof::toolchains reproof::runner
   PRIVATE nlohmann_json::nlohmann_json)
 

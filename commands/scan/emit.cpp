@@ -6,6 +6,7 @@
 
 #include "mutator/edit/source_text.hpp"
 #include "mutator/languages/c/schemata.hpp"
+#include "project/file_kinds.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -76,8 +77,9 @@ std::string emit_fixture(const Scan& scan, const fs::path& file) {
     Json entry = {
         {"name", fmt::format("{} {} {}", cell.origin->function.empty() ? "lambda" : cell.origin->function,
                              cell.origin->operator_name, cell.id)}};
-    entry.update(scan.has_fatal_warnings ? quiet_edits(edit, with_lf(read_file(scan.root / edit.file)))
-                                         : to_json(edit.file, edit.find, edit.replace));
+    entry.update(scan.has_fatal_warnings && is_c_family(edit.file)
+                     ? quiet_edits(edit, with_lf(read_file(scan.root / edit.file)))
+                     : to_json(edit.file, edit.find, edit.replace));
     entry["expectRed"] = cell.origin->killing_check;
     cells.push_back(std::move(entry));
   }

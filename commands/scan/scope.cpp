@@ -13,7 +13,13 @@
 namespace reproof {
 namespace {
 
-bool is_left_out_by_name(const fs::path& file) { return is_test_file(file) || is_side_code(file); }
+bool is_left_out_by_name(const fs::path& file) {
+  const auto holds_no_product = [](const fs::path& folder) {
+    return contains(" doc docs dist scripts ", " " + folder.string() + " ");
+  };
+  return is_test_file(file) || is_side_code(file) ||
+         (!is_c_family(file) && std::ranges::any_of(file.parent_path(), holds_no_product));
+}
 
 bool is_left_out_by_content(const fs::path& file) {
   constexpr std::size_t opening = 1000;
@@ -40,7 +46,7 @@ std::vector<std::string> files_in_scope(const Project& project, const std::vecto
       chosen.insert(path.lexically_relative(project.root));
       continue;
     }
-    const bool holds_build_dir = build_dir != path && is_within(build_dir, path);
+    const bool holds_build_dir = !build_dir.empty() && build_dir != path && is_within(build_dir, path);
     for (const std::string& name : all) {
       const fs::path file = project.root / name;
       if (is_within(file, path) && !(holds_build_dir && is_within(file, build_dir)) &&

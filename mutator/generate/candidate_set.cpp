@@ -8,8 +8,8 @@ void CandidateSet::add(const Source& source, Findings findings,
   for (Candidate& candidate : findings.candidates) {
     candidate.is_wanted =
         is_wanted_(source.file, line_at(candidate.range.begin), line_at(candidate.range.end));
-    const auto [known, is_new] =
-        places_.try_emplace({&source, candidate.range, candidate.operator_name}, candidates.size());
+    const auto [known, is_new] = places_.try_emplace(
+        {&source, candidate.range, candidate.token, candidate.operator_name}, candidates.size());
     if (is_new) {
       candidates.push_back(std::move(candidate));
     } else {

@@ -25,7 +25,7 @@ class CandidateSet {
  private:
   LineFilter is_wanted_;
   std::mutex mutex_;
-  std::map<std::tuple<const Source*, Range, std::string_view>, std::size_t> places_;
+  std::map<std::tuple<const Source*, Range, std::size_t, std::string_view>, std::size_t> places_;
 };
 
 }  // namespace reproof::scan

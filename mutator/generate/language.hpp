@@ -22,6 +22,8 @@ struct Insertion {
   /// If set, the range declares this variable, and the text goes around a test of it that is added behind.
   std::string variable;
   Includers includers;
+  /// Where its file can take a runtime.
+  std::size_t prologue = 0;
 };
 
 /// What a reach probe does if the compiler itself evaluates the code.
@@ -48,6 +50,8 @@ class Language {
  public:
   virtual ~Language() = default;
 
+  /// As a `ScanSuite` names it.
+  [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual bool owns(const fs::path& file) const = 0;
 
   /// Whether this text is a test's, whatever its file is called.
@@ -82,6 +86,8 @@ class Language {
   /// and comes before the mutant's splice.
   virtual void ease_build(Mutant& mutant, const Candidate& candidate) const = 0;
 
+  /// Keeps a written mutant from failing only for the types that it no longer narrows.
+  virtual void ease_written(FileChange&) const {}
   /// Changes the text at each candidate at least as much as its mutant does, and no behaviour.
   [[nodiscard]] virtual Mutant reworded(std::span<const Candidate* const> candidates) const = 0;
 

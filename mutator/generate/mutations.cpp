@@ -40,7 +40,7 @@ Edit anchored_edit(const Candidate& candidate, SourceText& text) {
 }
 
 auto place_of(const Candidate& candidate) {
-  return std::tie(candidate.source->file, candidate.range, candidate.operator_name);
+  return std::tie(candidate.source->file, candidate.range, candidate.operator_name, candidate.token);
 }
 
 }  // namespace

@@ -38,6 +38,16 @@ constexpr auto operators = std::to_array<Operator>({
     {"post_inc_to_post_dec", "increment", PostfixOperator, "++", "--"},
     {"remove_negation", "removal", PrefixOperator, "!", "!!"},
     {"remove_void_call", "removal", VoidCall},
+    // Not in C and C++.
+    {"and_to_or", "logical", LogicalOperator, "&&", "||"},
+    {"or_to_and", "logical", LogicalOperator, "||", "&&"},
+    {"nullish_to_and", "logical", LogicalOperator, "??", "&&"},
+    {"remove_optional", "removal", OptionalChain},
+    {"flip_boolean", "literal", BooleanLiteral},
+    {"replace_string", "literal", StringLiteral},
+    {"drop_assignment", "removal", Assignment},
+    {"default_return", "removal", ReturnValue},
+    {"empty_body", "removal", FunctionBody},
 });
 
 std::optional<Extent> extent_under(const Operator& op, std::string_view name, bool by_mull_name) {
@@ -45,7 +55,8 @@ std::optional<Extent> extent_under(const Operator& op, std::string_view name, bo
   if (name == "guards" && (on_conditions || op.group == "boundary")) return Extent::Guards;
   if (name == op.name && on_conditions) return Extent::Guards;
   if (name == "boundary" && op.group == name && !by_mull_name) return Extent::Guards;
-  const bool in_mull_default = name == "default" && by_mull_name && !on_conditions && op.group != "removal";
+  const bool in_mull_default = name == "default" && by_mull_name && !on_conditions && op.group != "removal" &&
+                               op.group != "logical" && op.group != "literal";
   if (name == "all" || name == op.name || name == op.group || in_mull_default) return Extent::Everywhere;
   return std::nullopt;
 }

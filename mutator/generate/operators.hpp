@@ -8,7 +8,21 @@
 namespace reproof::scan {
 
 /// What an operator applies to.
-enum class Target { Condition, Operand, BinaryOperator, PrefixOperator, PostfixOperator, VoidCall };
+enum class Target {
+  Condition,
+  Operand,
+  BinaryOperator,
+  PrefixOperator,
+  PostfixOperator,
+  VoidCall,
+  LogicalOperator,
+  BooleanLiteral,
+  StringLiteral,
+  OptionalChain,
+  Assignment,
+  ReturnValue,
+  FunctionBody
+};
 
 struct Operator {
   std::string_view name;

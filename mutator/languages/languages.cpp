@@ -4,6 +4,8 @@
 #include <array>
 
 #include "mutator/languages/c/language.hpp"
+#include "mutator/languages/javascript/language.hpp"
+#include "mutator/languages/python/language.hpp"
 
 namespace reproof::scan {
 namespace {
@@ -16,7 +18,7 @@ std::vector<Insertion> insertions_of(const Language& language, std::vector<Inser
 }  // namespace
 
 std::span<const Language* const> all_languages() {
-  static const std::array table{&c_language()};
+  static const std::array table{&c_language(), &javascript_language(), &python_language()};
   return table;
 }
 

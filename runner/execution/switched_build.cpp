@@ -36,7 +36,7 @@ class SwitchedBuild {
   }
 
   std::unique_ptr<Executor> prepare() {
-    if (suite_.build.empty() || insertions_.empty()) return nullptr;
+    if ((suite_.build.empty() && suite_.has_compiled_target) || insertions_.empty()) return nullptr;
     observe_builds(runner_, suite_, progress_);
     if (!build()) return nullptr;
     options_.begin_phase("probe");

@@ -1,6 +1,6 @@
 reproof_library(language_c
   SOURCES compile_database.cpp compiler_macros.cpp finder.cpp language.cpp runtime.cpp schemata.cpp statements.cpp
-    suppressions.cpp syntax.cpp units.cpp
+    syntax.cpp units.cpp
   PUBLIC reproof::generate
   PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 

@@ -6,8 +6,8 @@
 #include <cctype>
 #include <set>
 
+#include "mutator/generate/suppressions.hpp"
 #include "mutator/languages/c/statements.hpp"
-#include "mutator/languages/c/suppressions.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -59,10 +59,18 @@ bool never_returns(const Node& call) {
   return names.contains(call.name) || call.name.starts_with("throw") || call.name.starts_with("rethrow");
 }
 
+std::vector<Comment> comments_of(const Syntax& syntax) {
+  std::vector<Comment> comments;
+  comments.reserve(syntax.comments.size());
+  for (const Range& range : syntax.comments)
+    comments.push_back({syntax.text(range), syntax.line_at(range.begin), syntax.line_at(range.end - 1)});
+  return comments;
+}
+
 class Finder {
  public:
   Finder(const Syntax& syntax, const OperatorChoice& operators)
-      : syntax_(syntax), operators_(operators), suppressions_(syntax) {
+      : syntax_(syntax), operators_(operators), suppressions_(comments_of(syntax)) {
     const fs::path extension = fs::path(syntax.source->file).extension();
     may_be_c_ = extension == ".c" || extension == ".h";
   }

@@ -29,6 +29,7 @@ bool includes_a_test_framework(std::string_view line) {
 }
 
 class CLanguage final : public Language {
+  [[nodiscard]] std::string_view name() const override { return "c"; }
   [[nodiscard]] bool owns(const fs::path& file) const override { return is_c_family(file); }
 
   [[nodiscard]] bool is_test(const fs::path& file, std::string_view text) const override {

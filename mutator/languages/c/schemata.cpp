@@ -7,7 +7,6 @@
 
 #include "mutator/languages/c/runtime.hpp"
 #include "mutator/languages/c/statements.hpp"
-#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace reproof::scan {
@@ -16,25 +15,6 @@ namespace {
 Insertion around(const Candidate& candidate, std::size_t slot, std::string before, std::string after) {
   return {candidate.source,   candidate.range,    slot, std::move(before), std::move(after),
           candidate.variable, candidate.includers};
-}
-
-/// The bytes that really change, without the context that both sides share.
-Range changed_bytes(const Syntax& syntax, const Splice& splice) {
-  std::string_view old_text = syntax.text({splice.offset, splice.offset + splice.length});
-  std::string_view new_text = splice.text;
-  const auto head =
-      static_cast<std::size_t>(std::ranges::mismatch(old_text, new_text).in1 - old_text.begin());
-  old_text.remove_prefix(head);
-  new_text.remove_prefix(head);
-  const auto tail = static_cast<std::size_t>(
-      std::mismatch(old_text.rbegin(), old_text.rend(), new_text.rbegin(), new_text.rend()).first -
-      old_text.rbegin());
-  const std::size_t begin = splice.offset + head;
-  const std::size_t end = begin + old_text.size() - tail;
-  // White space at the start belongs to no statement, so the change is taken to start at the next word.
-  const std::size_t first =
-      std::min(syntax.source->bytes.find_first_not_of(" \t\r\n", begin), syntax.source->bytes.size());
-  return {first, std::max(end, first + 1)};
 }
 
 /// Probes the innermost statement in which `change` starts, and those that start within it.
@@ -85,57 +65,12 @@ void merge_variable_insertions(std::vector<Insertion>& insertions) {
 }
 
 FileChange instrument_file(std::vector<Insertion> insertions, const std::string& runtime) {
-  std::ranges::sort(insertions, [](const Insertion& a, const Insertion& b) {
-    return std::tie(a.range.begin, b.range.end, a.slot) < std::tie(b.range.begin, a.range.end, b.slot);
-  });
+  sort_outermost_first(insertions);
   merge_variable_insertions(insertions);
-  // At one offset, inner insertions close first and outer ones open first.
-  std::map<std::size_t, std::pair<std::string, std::string>> texts_at;
-  for (const Insertion& insertion : insertions) {
-    texts_at[insertion.range.begin].second += insertion.before;
-    texts_at[insertion.range.end].first.insert(0, insertion.after);
-  }
-  FileChange change{.source = insertions.front().source};
-  change.splices.push_back(
-      {.offset = text_start(change.source->bytes), .text = file_prologue(runtime, change.source->file)});
-  for (const auto& [offset, texts] : texts_at)
-    change.splices.push_back({.offset = offset, .text = texts.first + texts.second});
+  FileChange change = with_insertions(insertions);
+  change.splices.insert(change.splices.begin(), {.offset = text_start(change.source->bytes),
+                                                 .text = file_prologue(runtime, change.source->file)});
   return change;
-}
-
-/// File names, without folders, and their lines.
-using Mentions = std::map<std::string, std::set<std::size_t>, std::less<>>;
-
-void note_mention(std::string_view line, Mentions& mentions) {
-  for (std::size_t colon = line.find(':'); colon != line.npos; colon = line.find(':', colon + 1)) {
-    const auto number = leading_number<std::size_t>(line.substr(colon + 1));
-    if (!number) continue;
-    std::string_view file = line.substr(0, colon);
-    // Past the folders, or a colour's escape sequence.
-    file.remove_prefix(file.rfind('/') + 1);
-    if (const std::size_t colour = file.rfind("\x1b[K"); colour != file.npos) file.remove_prefix(colour + 3);
-    mentions[std::string(file)].insert(*number);
-    return;
-  }
-}
-
-/// `whole_files`: a mention of any line counts for all of the file's insertions.
-std::set<std::size_t> mentioned_slots(const std::vector<Insertion>& insertions, const Mentions& mentions,
-                                      bool whole_files) {
-  std::set<std::size_t> slots;
-  for (const Insertion& insertion : insertions) {
-    const auto lines = mentions.find(fs::path(insertion.source->file).filename().string());
-    if (lines == mentions.end()) continue;
-    const auto line_at = [&](std::size_t offset) {
-      return static_cast<std::size_t>(
-                 std::count(insertion.source->bytes.data(), insertion.source->bytes.data() + offset, '\n')) +
-             1;
-    };
-    const auto next = lines->second.lower_bound(line_at(insertion.range.begin));
-    if (whole_files || (next != lines->second.end() && *next <= line_at(insertion.range.end)))
-      slots.insert(insertion.slot);
-  }
-  return slots;
 }
 
 }  // namespace
@@ -170,7 +105,7 @@ Insertion reach_insertion(const Candidate& candidate, std::size_t slot, AtCompil
 }
 
 std::vector<Insertion> reach_insertions(const Syntax& syntax, const Splice& splice, std::size_t slot) {
-  const Range change = changed_bytes(syntax, splice);
+  const Range change = changed_bytes(*syntax.source, splice);
   const auto holds_change = [&](const Range& range) { return range.holds(change); };
   std::vector<Insertion> insertions;
   if (std::ranges::any_of(syntax.inactive, holds_change) ||
@@ -181,15 +116,13 @@ std::vector<Insertion> reach_insertions(const Syntax& syntax, const Splice& spli
 }
 
 bool insertions_cover(const Syntax& syntax, const Splice& splice, const std::vector<Insertion>& insertions) {
-  const Range change = changed_bytes(syntax, splice);
+  const Range change = changed_bytes(*syntax.source, splice);
   return !insertions.empty() && std::ranges::all_of(syntax.tokens, [&](const Range& token) {
     return !token.overlaps(change) || std::ranges::any_of(insertions, [&](const Insertion& insertion) {
       return insertion.range.holds(token);
     });
   });
 }
-
-std::size_t text_start(std::string_view bytes) { return bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
 
 std::string with_warnings_off(std::string bytes) {
   bytes.insert(text_start(bytes), warning_pragmas() + "#line 1\n");
@@ -239,22 +172,6 @@ Mutant instrument(std::vector<Insertion> insertions, const fs::path& table, std:
   }
   touch_files(includers, mutant);
   return mutant;
-}
-
-std::set<std::size_t> slots_to_blame(const std::vector<Insertion>& insertions,
-                                     std::string_view build_output) {
-  Mentions in_errors;
-  Mentions anywhere;
-  for (const std::string_view line : split_lines(build_output)) {
-    if (contains(line, "error")) note_mention(line, in_errors);
-    note_mention(line, anywhere);
-  }
-  for (const bool whole_files : {false, true}) {
-    for (const Mentions* mentions : {&in_errors, &anywhere}) {
-      if (auto slots = mentioned_slots(insertions, *mentions, whole_files); !slots.empty()) return slots;
-    }
-  }
-  return {};
 }
 
 }  // namespace reproof::scan

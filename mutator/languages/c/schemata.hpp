@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "mutator/generate/insertions.hpp"
 #include "mutator/generate/language.hpp"
 #include "mutator/languages/c/syntax.hpp"
 #include "support/files.hpp"
@@ -22,9 +23,6 @@ std::vector<Insertion> reach_insertions(const Syntax& syntax, const Splice& spli
 /// Each token that `splice` changes lies in one of the insertions.
 bool insertions_cover(const Syntax& syntax, const Splice& splice, const std::vector<Insertion>& insertions);
 
-/// Where a file's text starts, after any byte order mark.
-std::size_t text_start(std::string_view bytes);
-
 /// `bytes`, which open a file, under the warning settings that a switched mutant is built with.
 std::string with_warnings_off(std::string bytes);
 
@@ -36,8 +34,5 @@ Mutant with_comments_in(std::span<const Candidate* const> candidates);
 
 /// All the insertions as one edit of the tree.
 Mutant instrument(std::vector<Insertion> insertions, const fs::path& table, std::size_t slots);
-
-/// The slots that a failed build's output points at, as narrowly as it allows. None if it points at none.
-std::set<std::size_t> slots_to_blame(const std::vector<Insertion>& insertions, std::string_view build_output);
 
 }  // namespace reproof::scan

@@ -1,13 +1,22 @@
 #pragma once
 
-#include "mutator/languages/c/syntax.hpp"
+#include <cstddef>
+#include <string_view>
+#include <vector>
 
 namespace reproof::scan {
 
-/// What a file's `reproof-ignore` and `mull-ignore` comments, and their kin, switch off.
+/// Lines count from 1.
+struct Comment {
+  std::string_view text;
+  std::size_t first_line = 0;
+  std::size_t last_line = 0;
+};
+
+/// What a file's `reproof-ignore` comments, and those of Mull, Stryker and mutmut, switch off.
 class Suppressions {
  public:
-  explicit Suppressions(const Syntax& syntax);
+  explicit Suppressions(const std::vector<Comment>& comments);
 
   [[nodiscard]] bool covers(std::size_t line, std::string_view operator_name) const;
 
@@ -17,6 +26,7 @@ class Suppressions {
     std::size_t last_line = 0;
     std::string_view operator_name;
   };
+
   std::vector<Rule> rules_;
 };
 

@@ -1,0 +1,105 @@
+#include "mutator/generate/suppressions.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <map>
+#include <optional>
+
+#include "mutator/generate/operators.hpp"
+#include "support/ascii.hpp"
+#include "support/text.hpp"
+
+namespace reproof::scan {
+namespace {
+
+constexpr std::size_t open_end = std::numeric_limits<std::size_t>::max();
+
+struct Directive {
+  std::string_view verb;
+  OperatorChoice operators;
+};
+
+/// Stryker's mutators, by the operators that do the like.
+OperatorChoice operators_for_stryker(std::string_view list) {
+  static const std::map<std::string, std::string_view> alike{
+      {"all", "all"},
+      {"arithmeticoperator", "add_to_sub,sub_to_add,mul_to_div,div_to_mul,rem_to_div"},
+      {"blockstatement", "empty_body,remove_void_call,drop_assignment,default_return"},
+      {"booleanliteral", "flip_boolean,remove_negation"},
+      {"conditionalexpression", "conditions"},
+      {"equalityoperator", "boundary,comparison"},
+      {"logicaloperator", "logical"},
+      {"optionalchaining", "remove_optional"},
+      {"stringliteral", "replace_string"},
+      {"unaryoperator", "minus_to_noop"},
+      {"updateoperator", "increment"}};
+  OperatorChoice choice;
+  for (const std::string_view name : split(list.substr(0, list.find(':')), ',')) {
+    if (const auto found = alike.find(lower_case(std::string(trim(name)))); found != alike.end())
+      choice.merge(choose_operators(found->second));
+  }
+  return choice;
+}
+
+std::optional<Directive> read_peer_directive(std::string_view comment) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> stryker{
+      {{"Stryker disable next-line ", "ignore-next"},
+       {"Stryker disable ", "off"},
+       {"Stryker restore ", "on"}}};
+  for (const auto& [opening, verb] : stryker) {
+    if (comment.starts_with(opening))
+      return Directive{verb, operators_for_stryker(comment.substr(opening.size()))};
+  }
+  constexpr std::string_view mutmut = "no mutate";
+  const std::size_t at = comment.find(mutmut);
+  if (at == comment.npos || !contains(comment.substr(0, at), "pragma:")) return std::nullopt;
+  const std::string_view extent = trim(comment.substr(at + mutmut.size()));
+  return Directive{extent.starts_with("start") ? "off"
+                   : extent.starts_with("end") ? "on"
+                                               : "ignore",
+                   operators_named("all")};
+}
+
+/// The directive must open the comment, so that prose about one is not taken for it.
+std::optional<Directive> read_directive(std::string_view comment) {
+  if (comment.ends_with("*/")) comment.remove_suffix(2);
+  comment.remove_prefix(std::min(comment.find_first_not_of("#/*! \t\r\n"), comment.size()));
+  if (!comment.starts_with("reproof-") && !comment.starts_with("mull-")) return read_peer_directive(comment);
+  comment.remove_prefix(comment.find('-') + 1);
+  Directive directive{.verb = comment.substr(0, comment.find_first_of(": \t\r\n"))};
+  const std::string_view rest = trim(comment.substr(directive.verb.size()));
+  if (!rest.starts_with(':')) return Directive{directive.verb, operators_named("all")};
+  for (const std::string_view item : split(rest.substr(1), ','))
+    directive.operators.merge(operators_named(trim(item).substr(0, trim(item).find(' '))));
+  return directive;
+}
+
+}  // namespace
+
+Suppressions::Suppressions(const std::vector<Comment>& comments) {
+  for (const Comment& comment : comments) {
+    const auto directive = read_directive(comment.text);
+    if (!directive) continue;
+    const std::size_t line = comment.first_line;
+    const std::size_t next = comment.last_line + 1;
+    for (const auto& [name, extent] : directive->operators) {
+      if (directive->verb == "ignore") rules_.push_back({line, line, name});
+      if (directive->verb == "ignore-next") rules_.push_back({next, next, name});
+      if (directive->verb == "off") rules_.push_back({line, open_end, name});
+    }
+    if (directive->verb != "on") continue;
+    for (Rule& rule : rules_) {
+      if (rule.last_line == open_end && directive->operators.contains(rule.operator_name))
+        rule.last_line = line;
+    }
+  }
+}
+
+bool Suppressions::covers(std::size_t line, std::string_view operator_name) const {
+  return std::ranges::any_of(rules_, [&](const Rule& rule) {
+    return rule.first_line <= line && line <= rule.last_line && rule.operator_name == operator_name;
+  });
+}
+
+}  // namespace reproof::scan

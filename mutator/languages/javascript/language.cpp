@@ -1,0 +1,127 @@
+#include "mutator/languages/javascript/language.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "mutator/generate/insertions.hpp"
+#include "mutator/languages/outline/outlined_language.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace reproof::embedded {
+std::string_view javascript_outline();
+std::string_view javascript_runtime();
+std::string_view babel_parser();
+std::string_view babel_licence();
+}  // namespace reproof::embedded
+
+namespace reproof::scan {
+namespace {
+
+bool is_typescript(const fs::path& file) { return contains(file.extension().string(), "ts"); }
+
+/// After a `#!` line.
+std::size_t first_comment_at(std::string_view bytes) {
+  return bytes.starts_with("#!") ? std::min(bytes.find('\n'), bytes.size() - 1) + 1 : text_start(bytes);
+}
+
+/// TypeScript reads it only on a line of its own.
+constexpr const char* no_type_check = "// @ts-nocheck\n";
+
+class JavaScript final : public OutlinedLanguage {
+  [[nodiscard]] std::string_view name() const override { return "javascript"; }
+
+  [[nodiscard]] bool owns(const fs::path& file) const override {
+    constexpr std::array extensions{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"};
+    return std::ranges::count(extensions, file.extension().string()) > 0 && file.stem().extension() != ".d";
+  }
+
+  /// Settings and bundles are no more the product than tests are.
+  [[nodiscard]] bool is_test(const fs::path& file, std::string_view text) const override {
+    constexpr std::array kinds{".config", ".conf", ".setup", ".min", ".stories", ".test-d"};
+    constexpr std::array runners{"node:test", "vitest", "@jest/globals"};
+    const auto is_imported = [&](const std::string& runner) {
+      return std::ranges::any_of(std::array{"from '", "from \"", "require('", "require(\""},
+                                 [&](const char* way) { return contains(text, way + runner); });
+    };
+    return std::ranges::count(kinds, file.stem().extension().string()) > 0 ||
+           contains(file.string(), "/__mocks__/") || std::ranges::any_of(runners, is_imported);
+  }
+
+  [[nodiscard]] OutlineParser parser(const fs::path&) const override {
+    if (embedded::babel_parser().empty())
+      throw Error(
+          "this reproof was built without its parser of JavaScript; run `scripts/setup release`, and build "
+          "it again");
+    return {{{"outline.cjs", embedded::javascript_outline()},
+             {"node_modules/@babel/parser/index.js", embedded::babel_parser()},
+             {"node_modules/@babel/parser/LICENSE", embedded::babel_licence()}},
+            {"node"},
+            "Node.js 18 or newer"};
+  }
+
+  [[nodiscard]] const Spelling& spelling() const override {
+    static const Spelling words{
+        .nothing = "undefined",
+        .swapped = [](std::string_view written,
+                      std::string_view to) { return std::string(to) + (written.size() == 3 ? "=" : ""); },
+        .may_be_equal = "typeof ({0}) !== 'number' || typeof ({1}) !== 'number' || ({0}) === ({1})"};
+    return words;
+  }
+
+  [[nodiscard]] std::string is_on(std::size_t slot, std::string_view differs) const override {
+    return fmt::format("__reproof_on({}, {})", slot, differs);
+  }
+
+  // No text opens with a parenthesis, which would continue a line that has no semicolon.
+  [[nodiscard]] Around choosing(const std::string& if_true, const std::string& if_false) const override {
+    return {"!!((", fmt::format(") ? {} : {})", if_true, if_false)};
+  }
+
+  [[nodiscard]] Around replacing(const std::string& condition, const std::string& other) const override {
+    return {fmt::format(" __reproof_value({} ? ({}) : (", condition, other), "))"};
+  }
+
+  [[nodiscard]] Around emptying(const std::string& condition) const override {
+    return {fmt::format("{{ if ({}) return; ", condition), " }"};
+  }
+
+  [[nodiscard]] Around preceding(const std::string& expression, ProbePoint::Form form) const override {
+    if (form == ProbePoint::Form::Statement) return {expression + "; ", ""};
+    return {"{ " + expression + "; ", " }"};
+  }
+
+  [[nodiscard]] Around rewording(const Candidate& candidate) const override {
+    return {" /* " + replace_all(printable(candidate.flat_replacement), "*", " * ") + " */ ", " /**/"};
+  }
+
+  /// At the end, where it moves no line and no directive. Its functions are hoisted.
+  [[nodiscard]] Splice runtime(const Source& source, std::size_t,
+                               const std::string& settings) const override {
+    return {.offset = source.bytes.size(),
+            .text = fmt::format("\n;{}\nfunction __reproof_settings() {{ return {}; }}\n",
+                                embedded::javascript_runtime(), settings)};
+  }
+
+  [[nodiscard]] Splice exemptions(const Source& source) const override {
+    return {.offset = first_comment_at(source.bytes),
+            .text = std::string("/* eslint-disable */ /* istanbul ignore file */ /* c8 ignore start */ ") +
+                    (is_typescript(source.file) ? no_type_check : "")};
+  }
+
+  void ease_written(FileChange& change) const override {
+    if (is_typescript(change.source->file))
+      add_splice(change, {.offset = first_comment_at(change.source->bytes), .text = no_type_check});
+  }
+};
+
+}  // namespace
+
+const Language& javascript_language() {
+  static const JavaScript language;
+  return language;
+}
+
+}  // namespace reproof::scan

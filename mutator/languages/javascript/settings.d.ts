@@ -1,0 +1,4 @@
+// The function that language.cpp adds behind runtime.js.
+declare function __reproof_settings(): {
+  table: string;
+} & Record<"alarm" | "mode" | "limit" | "hits" | "loaded" | "header" | "probing" | "firstSlot" | "mostHits", number>;

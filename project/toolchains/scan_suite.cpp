@@ -1,0 +1,186 @@
+#include "project/toolchains/scan_suite.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "project/files/listing.hpp"
+#include "project/git/status.hpp"
+#include "project/toolchains/detection.hpp"
+#include "support/json/json.hpp"
+#include "support/process.hpp"
+#include "support/shell_words.hpp"
+#include "support/text.hpp"
+
+namespace reproof {
+namespace {
+
+using Words = std::vector<std::string>;
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
+/// A package's `test` script, taken apart.
+class TestScript {
+ public:
+  explicit TestScript(const fs::path& root)
+      : text_(text_of(root / "package.json")), package_(parse_json(text_, "package.json")) {}
+
+  [[nodiscard]] std::string member(std::string_view key, std::string_view inner = "") const {
+    const JsonValue* value = &package_;
+    for (const std::string_view name : {key, inner}) {
+      if (name.empty()) continue;
+      const auto found = std::ranges::find(value->children, name, &JsonValue::key);
+      if (found == value->children.end()) return "";
+      value = &*found;
+    }
+    return value->string;
+  }
+
+  /// The steps between `&&`, with those of the scripts that it calls. Nothing if it is more than such steps.
+  [[nodiscard]] std::optional<Words> steps(const std::string& name, int depth = 0) const {
+    constexpr int deepest = 8;
+    const std::string script = member("scripts", name);
+    Words all;
+    if (script.empty() || depth > deepest) return all;
+    if (const auto before = steps("pre" + name, depth + 1)) all = *before;
+    std::size_t begin = 0;
+    for (const ShellToken& token : shell_tokens(script + " &&", ";&|<>()")) {
+      if (!token.is_operator) continue;
+      if (token.text != "&&") return std::nullopt;
+      const std::string step(trim(std::string_view(script).substr(begin, token.end - 2 - begin)));
+      begin = token.end;
+      const Words words = shell_words(step);
+      const bool calls_script = !words.empty() && is_one_of(words[0], {"npm", "pnpm", "yarn"}) &&
+                                (words.size() == 2 || (words.size() == 3 && words[1] == "run")) &&
+                                !member("scripts", words.back()).empty();
+      const auto own = calls_script ? steps(words.back(), depth + 1) : Words{step};
+      if (!own) return std::nullopt;
+      all.insert(all.end(), own->begin(), own->end());
+    }
+    return all;
+  }
+
+ private:
+  std::string text_;
+  JsonValue package_;
+};
+
+bool only_inspects(const std::string& step) {
+  return contains(step, "--noEmit") || std::ranges::any_of(shell_words(step), [](const std::string& word) {
+           return word.ends_with("lint") ||
+                  is_one_of(word, {"prettier", "xo", "standard", "biome", "tsd", "knip", "attw"});
+         });
+}
+
+/// The step as a run of the tests alone. Empty if it starts no runner that is known.
+std::string runner_line(const std::string& step) {
+  const std::vector<ShellToken> tokens = shell_tokens(step, "");
+  const auto runner = std::ranges::find_if(tokens, [&](const ShellToken& token) {
+    return is_one_of(token.text, {"vitest", "jest", "mocha"}) ||
+           (is_one_of(token.text, {"node", "tsx"}) && contains(step + " ", " --test "));
+  });
+  if (runner == tokens.end()) return "";
+  std::string line;
+  std::size_t begin = 0;
+  bool in_wrapper = false;
+  for (auto token = tokens.begin(); token != tokens.end(); begin = token++->end) {
+    in_wrapper = token < runner && (in_wrapper || is_one_of(token->text, {"nyc", "c8", "npx"}));
+    const bool is_extra = token->text.starts_with("--coverage") || token->text.starts_with("--watch") ||
+                          is_one_of(token->text, {"--typecheck", "--experimental-test-coverage"});
+    if (!in_wrapper && !is_extra) line += step.substr(begin, token->end - begin);
+  }
+  const char* flags = runner->text == "vitest" ? " --run --coverage.enabled=false"
+                      : runner->text == "jest" ? " --coverage=false"
+                                               : "";
+  return std::string(trim(line)) + flags;
+}
+
+/// Whether a test imports what `build` makes: an ignored folder, or a package of the project by its name.
+bool tests_use_a_build(const fs::path& root, const TestScript& package) {
+  if (has_file(root / "pnpm-workspace.yaml") || contains(text_of(root / "package.json"), "\"workspaces\""))
+    return true;
+  Words signs{"/dist/", "/dist'", "/dist\"", "/build/", "'..'", "\"..\"", "'../'", "\"../\""};
+  if (const std::string name = package.member("name"); !name.empty()) {
+    for (const char* way : {"from '", "from \"", "require('", "require(\""}) signs.push_back(way + name);
+  }
+  for (const std::string& ignored : ignored_entries(open_project(root))) {
+    if (ignored.ends_with('/') && ignored != "node_modules/") signs.push_back("./" + ignored);
+  }
+  return std::ranges::any_of(discover_files(root, is_test_file), [&](const fs::path& test) {
+    const std::string text = text_of(root / test);
+    return std::ranges::any_of(signs, [&](const std::string& sign) { return contains(text, sign); });
+  });
+}
+
+/// As a package manager sets it, which takes longer to start than many suites take to run.
+std::string with_installed_programs(const fs::path& root) {
+  std::string path = "PATH=\"";
+  std::string folder = "$PWD";
+  for (fs::path above = root; above != above.parent_path(); above = above.parent_path(), folder += "/..") {
+    if (above == root || fs::exists(above / "node_modules/.bin")) path += folder + "/node_modules/.bin:";
+  }
+  return path + "$PATH\" ";
+}
+
+std::optional<ScanSuite> node_suite(const fs::path& root) {
+  const bool is_pnpm = detect_pnpm(root).has_value();
+  if (!is_pnpm && !detect_npm(root)) return std::nullopt;
+  const std::string tool = is_pnpm ? "pnpm" : "npm";
+  const TestScript package(root);
+  const std::string programs = with_installed_programs(root);
+  Words builds;
+  Words runs;
+  if (!package.member("scripts", "build").empty() && tests_use_a_build(root, package))
+    builds.push_back(tool + " run build");
+  const std::string package_build = join(builds, "");
+  for (const std::string& step : package.steps("test").value_or(Words())) {
+    if (const std::string line = runner_line(step); !line.empty()) {
+      runs.push_back(programs + line);
+    } else if (!only_inspects(step)) {
+      (runs.empty() ? builds : runs).push_back(programs + step);
+    }
+  }
+  if (runs.empty()) return ScanSuite{package_build, tool + " test"};
+  return ScanSuite{join(builds, " && "), join(runs, " && ")};
+}
+
+std::optional<ScanSuite> python_suite(const fs::path& root) {
+  const auto is_python = [](const fs::path& file) { return file.extension() == ".py"; };
+  const std::vector<fs::path> tests =
+      discover_files(root, [&](const fs::path& file) { return is_python(file) && is_test_file(file); });
+  if (tests.empty()) return std::nullopt;
+  std::string settings;
+  for (const char* name : {"pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", "setup.py"})
+    settings += text_of(root / name);
+
+  // An installed copy of the package would hide the mutants.
+  const bool has_src = fs::is_directory(root / "src") && !discover_files(root / "src", is_python).empty();
+  const std::string search = has_src ? "PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} " : "";
+  const std::string python = has_file(root / ".venv/bin/python") ? ".venv/bin/python" : "python3";
+  const bool has_module =
+      capture(shell(python + " -c 'import importlib.util as u, sys; sys.exit(not u.find_spec(\"pytest\"))'",
+                    root))
+          .status.success();
+  ScanSuite suite{.is_declared = !settings.empty()};
+  if (has_module || (python == "python3" && find_program("pytest"))) {
+    suite.command = search + (has_module ? python + " -m pytest" : "pytest") +
+                    (contains(settings, "--cov") ? " --no-cov" : "");
+  } else {
+    const fs::path folder = *tests.back().begin();
+    const bool needs_start = fs::is_directory(root / folder) && !has_file(root / folder / "__init__.py");
+    suite.command = fmt::format("{}{} -m unittest discover{}", search, python,
+                                needs_start ? " -s " + shell_quote(folder.string()) : "");
+  }
+  return suite;
+}
+
+}  // namespace
+
+std::optional<ScanSuite> detect_scan_suite(const fs::path& root, std::string_view language) {
+  if (language == "javascript") return node_suite(root);
+  return language == "python" ? python_suite(root) : std::nullopt;
+}
+
+}  // namespace reproof
