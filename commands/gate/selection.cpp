@@ -75,7 +75,8 @@ class UnnamedUses {
         found_unasked_.push_back(file);
     }
     roots.insert(roots.end(), found_unasked_.begin(), found_unasked_.end());
-    note_what_leads_to_a_change(std::move(roots), targets);
+    follow_mentions(follow_mentions(std::move(roots), targets, false), targets, true);
+    note_affected();
     std::erase_if(found_unasked_, [&](const std::string& file) { return !affected_.contains(file); });
   }
 
@@ -140,30 +141,44 @@ class UnnamedUses {
     return tests;
   }
 
-  /// A target is the code under test, so what only it loads is no helper. Nor is all that a build compiles.
-  void note_what_leads_to_a_change(std::vector<std::string> open, const std::set<std::string>& targets) {
-    std::map<std::string, std::vector<const std::string*>> mentioned_by;
-    std::set<std::string> read;
+  /// Follows the mentions in `open`, and in what they lead to. A target is the code under test, so what only
+  /// it loads is no helper. Settings are returned and not followed, unless `from_settings`: those lead to all
+  /// that the project builds and to its tools for documents, so only their scripts count.
+  std::vector<std::string> follow_mentions(std::vector<std::string> open,
+                                           const std::set<std::string>& targets, bool from_settings) {
+    std::vector<std::string> settings;
     while (!open.empty()) {
-      const auto [file, is_new] = read.insert(std::move(open.back()));
+      std::string name = std::move(open.back());
       open.pop_back();
-      const FileRole role = role_by_name(*file);
+      const FileRole role = role_by_name(name);
+      if (role == FileRole::Setting && !from_settings) {
+        settings.push_back(std::move(name));
+        continue;
+      }
+      const auto [file, is_new] = read_.insert(std::move(name));
       if (!is_new || is_fixture_path(*file) || (targets.contains(*file) && role != FileRole::Test)) continue;
       std::set<std::string> mentioned;
       if (role != FileRole::Inert) mentioned = index_.in_text(head_.text_of(*file));
+      if (from_settings) {
+        std::erase_if(mentioned, [](const std::string& other) {
+          return is_compiled_source(other) || role_by_name(other) == FileRole::Inert;
+        });
+      }
       mentioned.insert(head_.real_name(*file));
       for (const std::string& other : mentioned) {
-        const bool is_only_built = is_compiled_source(other) || role_by_name(other) == FileRole::Inert;
-        if (role == FileRole::Setting && is_only_built) continue;
-        mentioned_by[other].push_back(&*file);
-        if (!read.contains(other)) open.push_back(other);
+        mentioned_by_[other].push_back(&*file);
+        if (!read_.contains(other)) open.push_back(other);
       }
     }
-    for (open.assign(changed_.begin(), changed_.end()); !open.empty();) {
+    return settings;
+  }
+
+  void note_affected() {
+    for (std::vector<std::string> open(changed_.begin(), changed_.end()); !open.empty();) {
       const auto [file, is_new] = affected_.insert(std::move(open.back()));
       open.pop_back();
       if (!is_new) continue;
-      for (const std::string* user : mentioned_by[*file]) open.push_back(*user);
+      for (const std::string* user : mentioned_by_[*file]) open.push_back(*user);
     }
   }
 
@@ -174,6 +189,9 @@ class UnnamedUses {
   /// What a fixture's lines and `suite` name.
   std::map<const Fixture*, std::set<std::string>> own_files_;
   std::set<std::string> entry_points_;
+  std::set<std::string> read_;
+  /// The values point into `read_`.
+  std::map<std::string, std::vector<const std::string*>> mentioned_by_;
   /// The changed files, and those that mention one, however indirectly.
   std::set<std::string> affected_;
   /// The affected tests and settings.

@@ -74,13 +74,14 @@ TEST_CASE("a fixture is selected by a test, helper or setting that its suite doe
                     {"lib/asserts.sh", ". ./lib/deep.sh"},
                     {"run.py", "from tools.compare import same\nopen('golden.txt')"},
                     {"test_b.py", "import doubles"},
-                    {"Makefile", "t: src/b.c\n\tcat README.md"},
+                    {"Makefile", "t: src/b.c\n\tsh publish.sh"},
+                    {"publish.sh", "cat README.md"},
                     {"src/a.c", "#include \"inner.h\""},
                     {"src/more.rs", "#[test]"}};
   for (const std::string file :
-       {"start.sh", "lib/deep.sh", "cases/one.txt", "tools/compare.py", "golden.txt", "doubles/__init__.py",
-        "test_new.py", "conftest.py", "pytest.ini", "package.json", "jest.config.js", ".mocharc.cjs",
-        "sub/CMakeLists.txt", "tests/data/x.txt", "src/more.rs", "../pytest.ini"}) {
+       {"start.sh", "publish.sh", "lib/deep.sh", "cases/one.txt", "tools/compare.py", "golden.txt",
+        "doubles/__init__.py", "test_new.py", "conftest.py", "pytest.ini", "package.json", "jest.config.js",
+        ".mocharc.cjs", "sub/CMakeLists.txt", "tests/data/x.txt", "src/more.rs", "../pytest.ini"}) {
     INFO(file);
     CHECK(selected_by(file, {fixture}, texts).size() == 1);
   }
