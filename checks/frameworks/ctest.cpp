@@ -45,6 +45,8 @@ std::optional<Result> parse_result(std::string_view text) {
 InfraFailure cause_in(std::string_view status) {
   if (status.starts_with("Timeout")) return InfraFailure::Timeout;
   if (starts_with_any(status, {"Not Run", "BAD_COMMAND", "Bad command"})) return InfraFailure::NotStarted;
+  if (contains_any(status, {"Subprocess terminated", "Interrupt", "SIGHUP", "SIGQUIT", "SIGALRM", "SIGXCPU"}))
+    return InfraFailure::Cancelled;
   // SIGKILL, which is how the kernel ends a process when memory runs out.
   return contains(status, "Subprocess killed") ? InfraFailure::Memory : InfraFailure::None;
 }

@@ -29,11 +29,11 @@ void outline_words(std::string_view line, Outline& out) {
 }  // namespace
 
 std::span<const Framework* const> all_frameworks() {
-  static constexpr std::array table{&ctest_framework,  &toolchain_framework, &googletest_framework,
-                                    &catch2_framework, &doctest_framework,   &pytest_framework,
-                                    &go_framework,     &cargo_framework,     &unittest_framework,
-                                    &marked_framework, &announced_framework, &unity_framework,
-                                    &thrown_framework};
+  static constexpr std::array table{&ctest_framework,   &toolchain_framework, &googletest_framework,
+                                    &catch2_framework,  &doctest_framework,   &pytest_framework,
+                                    &go_framework,      &cargo_framework,     &unittest_framework,
+                                    &marked_framework,  &announced_framework, &unity_framework,
+                                    &pugixml_framework, &thrown_framework};
   return table;
 }
 

@@ -70,8 +70,8 @@ std::unique_ptr<Format> make_format() {
 }
 
 extern const Framework announced_framework, cargo_framework, catch2_framework, ctest_framework,
-    doctest_framework, go_framework, googletest_framework, marked_framework, pytest_framework,
-    thrown_framework, toolchain_framework, unittest_framework, unity_framework;
+    doctest_framework, go_framework, googletest_framework, marked_framework, pugixml_framework,
+    pytest_framework, thrown_framework, toolchain_framework, unittest_framework, unity_framework;
 
 /// The first to claim a line has it. CTest is the very first, since it wraps the others.
 std::span<const Framework* const> all_frameworks();

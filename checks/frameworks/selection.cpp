@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include "checks/frameworks/framework.hpp"
+#include "support/files.hpp"
 
 namespace reproof {
 
@@ -16,6 +18,28 @@ const TestSelection* selection_for(const PlainCommand& command, std::string_view
       return selection->can_split(command) ? selection : nullptr;
   }
   return nullptr;
+}
+
+std::string line_for_file_of(const PlainCommand& command, std::string_view test_id) {
+  struct FileRunner {
+    std::string_view program;
+    /// What follows the file in an id, and what comes before it in a command.
+    std::string_view separator;
+    std::string_view flag;
+  };
+  constexpr std::array runners{FileRunner{"pytest", "::", " -- "},
+                               FileRunner{"jest", " > ", " --runTestsByPath "},
+                               FileRunner{"vitest", " > ", " "}};
+  for (const FileRunner& runner : runners) {
+    const std::size_t end = test_id.find(runner.separator);
+    const auto is_runner = [&](const std::string& word) {
+      return fs::path(word).filename() == runner.program;
+    };
+    if (end != test_id.npos && std::ranges::any_of(command.words, is_runner))
+      return fmt::format("{}{}{}{}", command.lead, command.call, runner.flag,
+                         shell_quote(test_id.substr(0, end)));
+  }
+  return "";
 }
 
 void add_listed(std::vector<ListedTest>& tests, std::string name) {

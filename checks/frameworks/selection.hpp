@@ -35,6 +35,10 @@ struct TestSelection {
 /// Null for a suite of any other framework, and for one that cannot be split.
 const TestSelection* selection_for(const PlainCommand& command, std::string_view output);
 
+/// The line that runs only the file of the test with this id. Empty unless the command is a runner that takes
+/// one.
+std::string line_for_file_of(const PlainCommand& command, std::string_view test_id);
+
 // For the frameworks' own use.
 
 void add_listed(std::vector<ListedTest>& tests, std::string name);

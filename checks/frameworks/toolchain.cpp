@@ -87,6 +87,9 @@ class ToolchainFormat : public Format {
   LineUse read_diagnostic(const Line& line, CheckRecorder& out) {
     std::string_view rest = line.body;
     if (eat_location(rest)) {
+      // Boost.Test, CppUTest and UnitTest++ word a failed check as a compiler would.
+      if (starts_with_any(rest, {"error: in \"", "fatal error: in \"", "error: Failure in "}))
+        return LineUse::None;
       if (starts_with_any(rest, {"error: ", "fatal error: ", "error TS"})) {
         out.builder().add_build_error();
       } else if (before(rest, ": ").ends_with("Warning")) {

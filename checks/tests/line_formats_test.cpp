@@ -142,3 +142,9 @@ TEST_CASE("JUnit: a class is part of the name only if the user wrote it") {
                                  {});
   CHECK(passed_checks(*run) == std::vector<std::string>{"a", "b", "C.c"});
 }
+
+TEST_CASE("a failure that pugixml's runner reports is a check, and one of Boost.Test is no build error") {
+  CHECK(records("Test limit failed: admitted\nTest of it failed: no\n") == "FAIL limit {admitted}");
+  CHECK(fate("", "t.cpp(9): error: in \"other\": check a == b has failed\n") == "Unseen");
+  CHECK(fate("", "t.cpp:9:3: error: expected ';'\n") == "Unseen+Unbuilt");
+}

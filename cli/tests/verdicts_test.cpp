@@ -1,5 +1,6 @@
 #include "support/text.hpp"
 #include "testing/catch.hpp"
+#include "testing/installed.hpp"
 #include "testing/sample_project.hpp"
 
 using namespace reproof;
@@ -216,4 +217,19 @@ TEST_CASE("a terminal gets live progress and colour, unless NO_COLOR is set") {
   CHECK_THAT(on_terminal(""), Has("\x1b[32mKILLED") && Has("\r\x1b[K[1/2] about"));
   CHECK_THAT(on_terminal("1"), !Has("\x1b[32m") && Has("KILLED"));
   CHECK_THAT(project.run().text, !Has("\x1b") && Has("[2/2] "));
+}
+
+TEST_CASE("a kill under pytest is confirmed by its own file, and one that does not repeat is flaky") {
+  if (!have({"pytest"})) return;
+  const SampleProject project(Files{{"lib.py", "LIMIT = 10\n"},
+                                    {"test_a.py", "import lib\ndef test_limit(): assert lib.LIMIT == 10\n"},
+                                    {"test_b.py", "def test_other(): pass\n"}});
+  project.fixture({{"= 10", "= 999", "test_limit", "lib.py"},
+                   {"= 10", "= 10\nimport os\nif not os.path.exists('seen'): os.mkdir('seen'); LIMIT = 0",
+                    "test_limit", "lib.py"}},
+                  {{"command", json_string("pytest -v")}, {"timeoutMs", "120000"}});
+  const Outcome outcome = project.run({"-j1"});
+  REQUIRE(outcome.grades() == Words{"KILLED", "INCONCLUSIVE flaky"});
+  const std::string log = project.read(outcome.at("/cells/0/log"));
+  CHECK_THAT(log.substr(log.find("to confirm the kill")), Has("test_limit") && !Has("test_other"));
 }

@@ -8,12 +8,17 @@
 namespace reproof {
 namespace {
 
-/// The line that runs only the programs that failed. Empty for a suite that is not made of several.
-std::string line_for_red_programs(const Mutation& mutation, const Trial& first, const RunTests& run_again) {
+/// The line that runs only the file or the programs that failed. Empty for a suite that cannot be split so.
+std::string line_for_red_part(const Mutation& mutation, const Trial& first, const RunTests& run_again) {
   const auto command = parse_plain_command(mutation.command);
+  if (!command) return "";
+  for (const std::string& check : first.checks.red_checks) {
+    if (!contains(check, mutation.expect_red)) continue;
+    if (std::string line = line_for_file_of(*command, check); !line.empty()) return line;
+  }
   // With no output to go by, only a runner of programs is recognised. A single test of one program might fail
   // merely because it is alone.
-  const TestSelection* runner = command ? selection_for(*command, "") : nullptr;
+  const TestSelection* runner = selection_for(*command, "");
   if (runner == nullptr) return "";
   std::string listing;
   run_again({.line = runner->list(*command), .tap = [&](std::string_view chunk) { listing += chunk; }});
@@ -35,13 +40,13 @@ std::string line_for_red_programs(const Mutation& mutation, const Trial& first, 
 std::vector<Trial> rerun_red_check(const RunState& state, std::size_t cell, const Trial& first,
                                    const RunTests& run_again) {
   std::size_t whole_runs = 1;
-  if (const std::string line = line_for_red_programs(*state.plan.cells[cell].mutation, first, run_again);
+  if (const std::string line = line_for_red_part(*state.plan.cells[cell].mutation, first, run_again);
       !line.empty()) {
     Trial part = state.read(cell, run_again({.line = line}));
     // Only the whole command prints its marker.
     part.checks.completed = true;
     if (part.cancelled() || state.is_kill(cell, part)) return {part};
-    // It may need the programs before it to fail, but a pass must not be made up for by one lucky run.
+    // It may need the tests before it to fail, but a pass must not be made up for by one lucky run.
     if (part.checks.named == NamedCheck::Passed) ++whole_runs;
   }
   std::vector<Trial> trials;

@@ -43,7 +43,9 @@ TEST_CASE("a signal that is no crash kills nothing, whatever reports it") {
   project.write("CTestTestfile.cmake", "add_test(t ./t)");
   for (const std::string command : {"./t", "ctest", "./t || { echo FAIL t; exit 1; }"})
     CHECK(scan_with(project, {"--command", command}).grades() == Words{"INCONCLUSIVE unfinished"});
-  CHECK(scan_with(project, {"--strategy", "rebuild"}).grades() == Words{"INCONCLUSIVE unfinished"});
+  for (const std::string command : {"./t", "ctest"})
+    CHECK(scan_with(project, {"--command", command, "--strategy", "rebuild"}).grades() ==
+          Words{"INCONCLUSIVE unfinished"});
 }
 
 TEST_CASE("a wrapper's timeout kills nothing") {
