@@ -26,7 +26,7 @@ bool can_hold_layers(const fs::path& folder) {
          system.f_type != NFS_SUPER_MAGIC && (system.f_flags & ST_NOEXEC) == 0;
 }
 
-fs::path choose_parent(const std::vector<fs::path>& avoided) {
+fs::path choose_parent(const std::vector<fs::path>& avoided, Scratch::Use use) {
   const char* preferred = std::getenv("TMPDIR");
   std::vector<fs::path> usable;
   for (const char* name : {preferred != nullptr ? preferred : "/tmp", "/tmp", "/var/tmp", "/dev/shm"}) {
@@ -38,7 +38,7 @@ fs::path choose_parent(const std::vector<fs::path>& avoided) {
   }
   if (usable.empty()) throw Error("there is no temporary folder outside the project; set TMPDIR to one");
   const auto best = std::ranges::find_if(usable, can_hold_layers);
-  return best != usable.end() ? *best : usable.front();
+  return use == Scratch::Use::Layers && best != usable.end() ? *best : usable.front();
 }
 
 Descriptor lock_folder(const fs::path& folder, int flags) {
@@ -62,7 +62,8 @@ void remove_dead_siblings(const fs::path& own) {
 
 }  // namespace
 
-Scratch::Scratch(const std::vector<fs::path>& avoided) : folder_(prefix, choose_parent(avoided)) {
+Scratch::Scratch(const std::vector<fs::path>& avoided, Use use)
+    : folder_(prefix, choose_parent(avoided, use)) {
   in_use_ = lock_folder(path(), 0);
   if (in_use_) write_file(path() / marker, "");
   // A suite run by root may drop to another user, who must reach its temporary folder.

@@ -11,8 +11,11 @@ namespace reproof {
 /// A run's temporary folder, outside the project. Making one removes those that killed runs left.
 class Scratch {
  public:
-  /// It lies in none of `avoided`, and if possible on a file system that can hold an overlay's upper layer.
-  explicit Scratch(const std::vector<fs::path>& avoided);
+  /// `Layers` need a file system that can hold an overlay's upper layer.
+  enum class Use { Layers, Files };
+
+  /// It lies in none of `avoided`.
+  explicit Scratch(const std::vector<fs::path>& avoided, Use use = Use::Layers);
 
   [[nodiscard]] const fs::path& path() const { return folder_.path(); }
 

@@ -73,6 +73,10 @@ TEST_CASE("a copy borrows installed packages, but a workspace's own package is t
   REQUIRE(project.sh("mkdir node_modules/@own && ln -s ../../packages/rules node_modules/@own") == 0);
   project.fixture({{"-gt 10", "-gt 99", "limit", "packages/rules/rules.sh"}});
   CHECK(project.run({"--isolation", "copy"}).grades() == Words{"KILLED"});
+
+  project.fixture({{"unused=1", "rm node_modules/tool/index.sh", "limit", "packages/rules/rules.sh"}});
+  CHECK(project.run({"--isolation", "copy", "-j1"}).grades() == Words{"UNGRADABLE no-control"});
+  CHECK(fs::exists(project.root / "node_modules/tool/index.sh"));
 }
 
 TEST_CASE("each copy makes its own build, since a build's files may name their folder") {

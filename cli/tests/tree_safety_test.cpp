@@ -126,3 +126,49 @@ TEST_CASE("a run in place keeps out runs in the projects that hold its own or li
   CHECK(eventually(
       [&] { return contains(project.run({"--cwd", "inner"}).text, "run `reproof recover` there"); }));
 }
+
+TEST_CASE("in place, an edit of a file whose mode the suite sets is kept and noticed") {
+  const SampleProject project(Files{{"helper.sh", "old"}});
+  project.fixture({injecting(std::string("chmod +x helper.sh; ") + pause_sh + "; admit() { true; }")});
+  project.commit();
+  CHECK(run_around(project, "in-place", [&] { project.write("helper.sh", "edited"); }).grades() ==
+        Words{"INCONCLUSIVE tree-moved"});
+  CHECK(project.read("helper.sh") == "edited");
+}
+
+TEST_CASE("in place, what was built from a tracked file that a mutant's build rewrote is built again") {
+  const SampleProject project(Files{{"copy.sh", rules_sh},
+                                    {".gitignore", "built.sh\n"},
+                                    {"Makefile", "built.sh: copy.sh\n\tcp $< $@\n"},
+                                    {"suite.sh", ". ./built.sh" + suite_sh.substr(suite_sh.find('\n'))}});
+  project.fixture({breaks_limit}, {{"build", "\"cmp -s rules.sh copy.sh || cp rules.sh copy.sh; make\""}});
+  project.commit();
+  CHECK(project.run({"--isolation", "in-place"}).grades() == Words{"KILLED"});
+  CHECK(project.read("built.sh") == rules_sh);
+}
+
+TEST_CASE("in place, a tracked file above the project is put back too") {
+  const SampleProject project(
+      Files{{"settings", "mine"}, {"inner/rules.sh", rules_sh}, {"inner/suite.sh", suite_sh}});
+  project.fixture({injecting("echo x > ../settings; admit() { true; }")});
+  fs::rename(project.root / "a.mutations.json", project.root / "inner/a.mutations.json");
+  project.commit();
+  CHECK(project.run({"--cwd", "inner", "--isolation", "in-place"}).grades() == Words{"KILLED"});
+  CHECK(project.read("settings") == "mine");
+}
+
+TEST_CASE("a small disk that is not full explains no failure") {
+  if (!overlays_work()) return;
+  SampleProject project;
+  project.use_own_namespaces("mount -t tmpfs -o size=4m none $TMPDIR");
+  project.fixture({injecting("head -c 9000000 /dev/zero > /dev/null; admit() { true; }")});
+  CHECK(project.run().grades() == Words{"KILLED"});
+}
+
+TEST_CASE("a file that the suite has made unreadable can still be replaced") {
+  SampleProject project(Files{{".gitignore", "locked\n"}});
+  project.fixture({breaks_limit},
+                  {{"command", "\"rm -f locked && echo > locked && chmod 0 locked && sh suite.sh\""}});
+  project.use_ordinary_user();
+  CHECK(project.run({"--isolation", "copy"}).grades() == Words{"KILLED"});
+}

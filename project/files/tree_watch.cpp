@@ -10,8 +10,9 @@ namespace reproof {
 
 TreeWatch::TreeWatch(Project project, std::vector<std::string> essential, Scope scope)
     : project_(std::move(project)), scope_(scope), inputs_(essential.begin(), essential.end()) {
-  for (std::string& file :
-       git_entries(git_output(project_, {"ls-files", "-z", "--recurse-submodules"}).value_or("")))
+  for (std::string& file : git_entries(git_output(project_, {"--no-literal-pathspecs", "ls-files", "-z",
+                                                             "--recurse-submodules", "--", ":/"})
+                                           .value_or("")))
     inputs_.insert(std::move(file));
   start_ = snapshot();
   if (scope == Scope::ExistingFiles) {
@@ -89,6 +90,13 @@ void TreeWatch::accept(const fs::path& file) {
   const std::vector<std::string> names = names_of(file);
   for (const std::string& name : names) start_.erase(name);
   start_.merge(stamp_files(project_, names));
+}
+
+void TreeWatch::accept_mode(const fs::path& file) {
+  const auto without_ctime = [](const std::string& stamp) { return stamp.substr(0, stamp.rfind(' ')); };
+  for (const auto& [name, stamp] : stamp_files(project_, names_of(file))) {
+    if (without_ctime(stamp) == without_ctime(start_.at(name))) start_.at(name) = stamp;
+  }
 }
 
 void TreeWatch::check_all() {

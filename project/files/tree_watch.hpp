@@ -11,8 +11,9 @@
 
 namespace reproof {
 
-/// Notices edits to the real tree during a run. It watches `essential` and tracked files, and all others that
-/// git does not ignore, except logs, editors' scratch files and files that were empty at the start.
+/// Notices edits to the real tree during a run. It watches `essential` files, the tracked files of the whole
+/// work tree, and all others that git does not ignore, except logs, editors' scratch files and files that
+/// were empty at the start.
 class TreeWatch {
  public:
   enum class Scope {
@@ -30,6 +31,8 @@ class TreeWatch {
   // For a run that changes the tree itself: `check` comes before its change, and `accept` after.
   void check(const fs::path& file);
   void accept(const fs::path& file);
+  /// Accepts a new mode or owner, and no new content.
+  void accept_mode(const fs::path& file);
   void check_all();
   void accept_all();
   /// Takes the files that have changed for the suite's own, and watches them no more.

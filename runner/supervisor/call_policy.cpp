@@ -75,18 +75,26 @@ CallDecision CallPolicy::decide_change(const FileAccess& access) {
   struct stat status{};
   const bool exists = ::lstat(path.c_str(), &status) == 0;
   const bool is_opened = access.kind == Write || access.kind == Append;
-  const bool changes_nothing = exists ? access.kind == Create || (is_opened && !S_ISREG(status.st_mode))
-                                      : access.kind == Remove || access.kind == SetAttributes;
+  const bool changes_nothing =
+      exists ? access.kind == Create || (is_opened && !S_ISREG(status.st_mode))
+             : access.kind == Remove || access.kind == SetAttributes || access.kind == SetMode;
   if (changes_nothing) return {};
   if (is_forbidden(path)) {
     seen_.forbidden_file = path;
     return {.stops_job = true};
   }
   Observations::Change& change =
-      seen_.changes.try_emplace(path, Observations::Change{exists, true}).first->second;
+      seen_.changes.try_emplace(path, Observations::Change{exists, true, true}).first->second;
   change.was_only_appended_to = change.was_only_appended_to && access.kind == Append;
+  change.kept_its_content = change.kept_its_content && access.kind == SetMode;
   // Landlock does not guard modes, owners and dates.
-  if (!rules_.writable.empty() && !is_within_any(path, rules_.writable)) return {.error = EACCES};
+  if (!rules_.writable.empty() && !is_within_any(path, rules_.writable)) {
+    const bool is_diverted = rules_.diverts_new_files && !exists && (access.open_flags & O_CREAT) != 0;
+    return is_diverted ? open_instead(rules_.temporary_dir, O_TMPFILE | O_RDWR)
+                       : CallDecision{.error = EACCES};
+  }
+  // git renews its index even to read it, and an old one would lose what the user has staged meanwhile.
+  if (access.kind == Move && path.filename() == "index" && path.parent_path().filename() == ".git") return {};
   if (rules_.undo_log.empty()) return {};
   if (is_within_any(path, {rules_.undo_log}) ||
       (access.kind == Move && is_within_any(rules_.undo_log, {path})))
@@ -98,16 +106,20 @@ CallDecision CallPolicy::decide_change(const FileAccess& access) {
         before_change(entry.path());
       }
     }
-    before_change(path);
+    if (access.kind != SetMode) before_change(path);
+    if (access.kind == SetMode && is_undone(path)) undo_.save_mode(path);
     return {};
   } catch (const std::runtime_error&) {
     return {.error = ENOSPC};  // What cannot be saved must not change.
   }
 }
 
+bool CallPolicy::is_undone(const fs::path& path) const {
+  return !rules_.undo_log.empty() && (is_within_any(path, rules_.undone) || protected_files_.contains(path));
+}
+
 void CallPolicy::before_change(const fs::path& path) {
-  if (!rules_.undo_log.empty() && (is_within_any(path, rules_.undone) || protected_files_.contains(path)))
-    undo_.save(path);
+  if (is_undone(path)) undo_.save(path);
 }
 
 bool CallPolicy::is_host_service(const SocketAccess& access) const {
@@ -135,7 +147,8 @@ CallDecision CallPolicy::decide_socket(const SocketAccess& access) {
   if (access.port == 0 && access.name.empty()) return {};
   if (seen_.service.empty()) seen_.service = description;
   if (rules_.services == JobRules::Services::Claimed) return claim("server", "a server at " + description);
-  return {.error = ECONNREFUSED};
+  // A private network has only the job's own servers, whatever their ports.
+  return {.error = rules_.has_private_network && access.name.empty() ? 0 : ECONNREFUSED};
 }
 
 CallDecision CallPolicy::claim(const std::string& resource, const std::string& description) {

@@ -39,6 +39,7 @@ class CallPolicy {
   CallDecision decide_socket(const SocketAccess& access);
   CallDecision claim(const std::string& resource, const std::string& description);
   [[nodiscard]] bool is_forbidden(const fs::path& path) const;
+  [[nodiscard]] bool is_undone(const fs::path& path) const;
   [[nodiscard]] bool is_host_service(const SocketAccess& access) const;
 
   JobRules rules_;

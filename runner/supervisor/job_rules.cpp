@@ -23,6 +23,7 @@ void write_rules(FieldWriter& fields, const JobRules& rules) {
   fields.text(rules.redirected.native())
       .text(rules.redirected_to.native())
       .text(rules.temporary_dir.native());
+  fields.number(rules.diverts_new_files ? 1 : 0);
   fields.number(static_cast<int>(rules.services)).number(rules.has_private_network ? 1 : 0);
   write_paths(fields.text(rules.claims.native()), rules.disks);
   fields.count(rules.host_ports.size());
@@ -40,6 +41,7 @@ JobRules read_rules(FieldReader& fields) {
                  .redirected = fields.text(),
                  .redirected_to = fields.text(),
                  .temporary_dir = fields.text(),
+                 .diverts_new_files = fields.number() != 0,
                  .services = static_cast<JobRules::Services>(fields.number()),
                  .has_private_network = fields.number() != 0,
                  .claims = fields.text(),
@@ -53,7 +55,10 @@ void write_observations(FieldWriter& fields, const Observations& seen) {
   fields.number(seen.is_complete ? 1 : 0).text(seen.service).text(seen.forbidden_file.native());
   fields.text(seen.contested).text(seen.privileged_program.native()).count(seen.changes.size());
   for (const auto& [path, change] : seen.changes)
-    fields.text(path.native()).number(change.existed ? 1 : 0).number(change.was_only_appended_to ? 1 : 0);
+    fields.text(path.native())
+        .number(change.existed ? 1 : 0)
+        .number(change.was_only_appended_to ? 1 : 0)
+        .number(change.kept_its_content ? 1 : 0);
 }
 
 Observations read_observations(FieldReader& fields) {
@@ -64,7 +69,7 @@ Observations read_observations(FieldReader& fields) {
                     .privileged_program = fields.text()};
   for (auto left = fields.number(); left > 0; --left) {
     const fs::path path = fields.text();
-    seen.changes[path] = {fields.number() != 0, fields.number() != 0};
+    seen.changes[path] = {fields.number() != 0, fields.number() != 0, fields.number() != 0};
   }
   return seen;
 }

@@ -30,6 +30,8 @@ struct JobRules {
   fs::path redirected;
   fs::path redirected_to;
   fs::path temporary_dir;
+  /// A new file in a closed folder is opened in `temporary_dir`, without a name, instead of being refused.
+  bool diverts_new_files = false;
 
   Services services = Services::Unwatched;
   /// Those that were in use on the host before the run.
@@ -51,6 +53,7 @@ struct Observations {
   struct Change {
     bool existed = false;
     bool was_only_appended_to = false;
+    bool kept_its_content = false;
   };
 
   /// All that they tried to change, whether or not that worked.

@@ -12,7 +12,7 @@ namespace reproof {
 
 std::uint64_t free_space(const std::filesystem::path& folder) {
   struct statvfs disk{};
-  if (::statvfs(folder.c_str(), &disk) != 0 || disk.f_blocks == 0)
+  if (::statvfs(folder.c_str(), &disk) != 0 || disk.f_blocks == 0 || (disk.f_flag & ST_RDONLY) != 0)
     return std::numeric_limits<std::uint64_t>::max();
   if (disk.f_files > 0 && disk.f_favail == 0) return 0;
   return (::geteuid() == 0 ? disk.f_bfree : disk.f_bavail) * disk.f_frsize;
@@ -67,10 +67,11 @@ void ResourceWatch::complete(JobEnding& ending) {
   if (ending.success()) return;
   look_at_disks();
   for (const Disk& disk : disks_) {
-    // The job may have filled the disk and cleaned up between two samples.
     if (!disk.was_full && used_.written + least_free_space < disk.free_at_start) continue;
     ending.full_disk = disk.folder;
+    if (!disk.was_full) continue;
     if (ending.kind != JobEnding::Kind::Cancelled) ending.kind = JobEnding::Kind::OutOfSpace;
+    return;
   }
 }
 

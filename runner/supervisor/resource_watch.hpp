@@ -30,7 +30,8 @@ class ResourceWatch {
   /// The peak of a process that has ended catches a spike between two samples.
   std::optional<JobEnding::Kind> note_ended(const rusage& usage);
 
-  /// Adds what the job used. A failure that a full disk may explain becomes `OutOfSpace`.
+  /// Adds what the job used. A failure beside a full disk becomes `OutOfSpace`. A disk that the job may have
+  /// filled and cleared between two samples is only named.
   void complete(JobEnding& ending);
 
  private:

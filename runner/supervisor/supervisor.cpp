@@ -1,4 +1,5 @@
 #include "runner/supervisor/supervisor.hpp"
+#include "support/text.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -70,8 +71,13 @@ FieldReader Supervisor::call(const FieldWriter& request, int attached) {
   return reply();
 }
 
-JobEnding Supervisor::run(const Job& job, const OutputSink& sink, const StopTime& deadline,
+JobEnding Supervisor::run(const Job& job, const OutputSink& reader, const StopTime& deadline,
                           const std::function<bool()>& has_failed) {
+  bool reports_no_space = false;
+  const OutputSink sink = [&](std::string_view chunk) {
+    reports_no_space = reports_no_space || contains(chunk, "o space left on device");
+    reader(chunk);
+  };
   if (should_stop(deadline)) return {.kind = JobEnding::Kind::Cancelled};
   Pipe output = make_pipe();
   FieldWriter fields = request(Request::Run);
@@ -103,8 +109,9 @@ JobEnding Supervisor::run(const Job& job, const OutputSink& sink, const StopTime
   // A signal sent to every process ends the suite too, and that ending is not the suite's own.
   if (stop_signal() != 0) return {.kind = JobEnding::Kind::Cancelled};
   JobEnding ending = read_job_result(answer);
-  if (failed && ending.kind == JobEnding::Kind::Cancelled)
-    ending.kind = ending.full_disk.empty() ? JobEnding::Kind::StoppedAtFailure : JobEnding::Kind::OutOfSpace;
+  if (failed && ending.kind == JobEnding::Kind::Cancelled) ending.kind = JobEnding::Kind::StoppedAtFailure;
+  if (reports_no_space && !ending.full_disk.empty() && ending.kind != JobEnding::Kind::Cancelled)
+    ending.kind = JobEnding::Kind::OutOfSpace;
   return ending;
 }
 

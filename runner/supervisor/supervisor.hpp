@@ -37,7 +37,7 @@ class Supervisor {
 
   /// A stop signal or the deadline cancels the job. No process of it is alive on return. `has_failed` is
   /// asked as output arrives, and stops the job by saying yes.
-  JobEnding run(const Job& job, const OutputSink& sink, const StopTime& deadline,
+  JobEnding run(const Job& job, const OutputSink& reader, const StopTime& deadline,
                 const std::function<bool()>& has_failed = {});
 
   void enter(const View& view);

@@ -66,13 +66,13 @@ const std::vector<FileCall>& file_calls() {
       // The old name's file can be written through the new one.
       {"link", {SetAttributes, cwd, 0, false}, {Create, cwd, 1, false}},
       {"linkat", {SetAttributes, 0, 1, false}, {Create, 2, 3, false}},
-      {"chmod", {SetAttributes, cwd, 0}},
-      {"fchmod", {SetAttributes, 0}},
-      {"fchmodat", {SetAttributes, 0, 1}},
-      {"chown", {SetAttributes, cwd, 0}},
-      {"lchown", {SetAttributes, cwd, 0, false}},
-      {"fchown", {SetAttributes, 0}},
-      {"fchownat", {SetAttributes, 0, 1, false}},
+      {"chmod", {SetMode, cwd, 0}},
+      {"fchmod", {SetMode, 0}},
+      {"fchmodat", {SetMode, 0, 1}},
+      {"chown", {SetMode, cwd, 0}},
+      {"lchown", {SetMode, cwd, 0, false}},
+      {"fchown", {SetMode, 0}},
+      {"fchownat", {SetMode, 0, 1, false}},
       {"utime", {SetAttributes, cwd, 0}},
       {"utimes", {SetAttributes, cwd, 0}},
       {"utimensat", {SetAttributes, 0, 1}},
@@ -152,7 +152,8 @@ class CallReader {
     }
     const std::string name =
         argument.path == no_argument ? "" : bytes_at(at(argument.path), PATH_MAX).c_str();
-    if (name.empty() && access.kind != AccessKind::SetAttributes) return;
+    if (name.empty() && access.kind != AccessKind::SetAttributes && access.kind != AccessKind::SetMode)
+      return;
     access.path = resolve(argument.folder == no_argument ? AT_FDCWD : static_cast<int>(at(argument.folder)),
                           name, argument.follows_link || name.empty());
     if (!access.path.empty()) effects.files.push_back(std::move(access));

@@ -15,7 +15,18 @@
 namespace reproof {
 
 struct FileAccess {
-  enum class Kind { Read, Execute, Append, Write, WriteUnnamed, SetAttributes, Create, Remove, Move };
+  enum class Kind {
+    Read,
+    Execute,
+    Append,
+    Write,
+    WriteUnnamed,
+    SetMode,
+    SetAttributes,
+    Create,
+    Remove,
+    Move
+  };
 
   Kind kind = Kind::Read;
   /// Absolute, with links resolved as the call resolves them.

@@ -5,11 +5,19 @@
 #include "project/scratch.hpp"
 #include "runner/supervisor/undo_log.hpp"
 #include "runner/workspace/edited_tree.hpp"
+#include "runner/workspace/outside_builds.hpp"
 #include "runner/workspace/recovery.hpp"
 #include "runner/workspace/tree_copy.hpp"
 
 namespace reproof {
 namespace {
+
+std::vector<fs::path> outermost(std::vector<fs::path> folders) {
+  folders.erase(std::remove_if(folders.begin() + 1, folders.end(),
+                               [&](const fs::path& folder) { return is_within(folder, folders.front()); }),
+                folders.end());
+  return folders;
+}
 
 class ConfinedInPlaceWorkspace final : public Workspace {
  public:
@@ -17,8 +25,8 @@ class ConfinedInPlaceWorkspace final : public Workspace {
                            const StopTime& restore_deadline, const Notify& notify)
       : project_(project),
         confinement_(plan.confinement),
-        real_folders_(plan.written_folders(project.top)),
-        scratch_(real_folders_),
+        real_folders_(outermost(plan.written_folders(work_folder(project)))),
+        scratch_(real_folders_, Scratch::Use::Files),
         host_(project, plan, scratch_.path()),
         tree_(project, plan, lock, host_, restore_deadline, notify),
         turns_(notify),
@@ -44,7 +52,8 @@ class ConfinedInPlaceWorkspace final : public Workspace {
     const HostResult result = setup.warm_up ? warm_up(setup, body) : run_in_real_tree(setup, body);
     has_seen_all_ = has_seen_all_ && result.seen.is_complete;
     if (retry == Retry::AfterFailure && result.ending.success())
-      turns_.end_parallel_runs("the suite passes only in the real tree");
+      turns_.end_parallel_runs(
+          "with no mutant, the suite failed in a copy beside other runs, and passed alone");
     if (result.seen.forbidden_file.empty()) return {.refusal = result.refusal};
     // The command reads the sources, perhaps to compile them, so it must find the switches there.
     tree_.apply(switches_->mutant, true, switches_->dates);
@@ -62,9 +71,10 @@ class ConfinedInPlaceWorkspace final : public Workspace {
     workers_.clear();
     tree_.restore_everything();
     tree_.watch().stop();
-    undo_changes(tree_.place());
+    const bool is_as_before = undo_changes(tree_.place(), {}).left == 0;
     // What a build wrote in a writable folder is not undone.
-    if (has_seen_all_ && confinement_.closes_outside() && !tree_.pending_rebuilds.lines().empty()) {
+    if (is_as_before && has_seen_all_ && confinement_.closes_outside() &&
+        !tree_.pending_rebuilds.lines().empty()) {
       tree_.pending_rebuilds = {};
       tree_.save_journal();
     }
@@ -122,6 +132,7 @@ class ConfinedInPlaceWorkspace final : public Workspace {
       switches_ = {*setup.mutant, tree_.dates_of(*setup.mutant)};
     }
     HostResult result = tree_.run_trial(real_tree(run_undo_log(tree_.place())), setup, body);
+    seal_undo_log(run_undo_log(tree_.place()), tree_.place().top);
     // With the mutant's dates, so that a command which builds finds nothing to do.
     if (switches_) tree_.restore_files(switches_->dates);
     return result;
@@ -140,9 +151,6 @@ class ConfinedInPlaceWorkspace final : public Workspace {
     if (setup.mutant != nullptr)
       tree_.restore_files(result.seen.is_complete && confinement_.closes_outside() ? dates
                                                                                    : EditedTree::Dates());
-    for (const auto& [path, change] : result.seen.changes) {
-      if (setup.is_baseline && is_within_any(path, real_folders_)) written_by_suite_.insert(path);
-    }
     return result;
   }
 
@@ -152,9 +160,13 @@ class ConfinedInPlaceWorkspace final : public Workspace {
     const fs::path mirror = mirror_of(worker);
     if (!own.supervisor) {
       own.supervisor = std::make_unique<Supervisor>(Supervisor::Kind::Guardian, scratch_.path());
-      std::set<fs::path> own_paths = written_by_suite_;
-      own_paths.insert(project_.root);
-      mirror_paths(mirror, own_paths);
+      try {
+        copy_trees(mirror, real_folders_);
+      } catch (const std::runtime_error& error) {
+        remove_tree(mirror);
+        turns_.end_parallel_runs(std::string("the project cannot be copied: ") + error.what());
+        return {.must_repeat = true};
+      }
     }
     const fs::path undo_log = mirror.string() + ".undo";
     HostTree tree{path_in(mirror, project_.root),
@@ -196,7 +208,6 @@ class ConfinedInPlaceWorkspace final : public Workspace {
   EditedTree tree_;
   Turns turns_;
   std::optional<Switches> switches_;
-  std::set<fs::path> written_by_suite_;
   std::atomic<bool> has_seen_all_ = true;
   std::vector<Worker> workers_;
 };

@@ -8,7 +8,7 @@
 namespace reproof {
 
 /// For confined mutants in the real tree. All that a trial changes is undone after it, and what warm-ups
-/// built at the end. Switched mutants run side by side, in mirrors of the tree. `lock` is exclusive and
+/// built at the end. Switched mutants run side by side, in copies of the built tree. `lock` is exclusive and
 /// outlives it.
 std::unique_ptr<Workspace> make_confined_in_place_workspace(const Project& project, const Plan& plan,
                                                             const TreeLock& lock, unsigned workers,

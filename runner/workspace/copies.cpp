@@ -18,16 +18,17 @@ class CopyWorkspace final : public Workspace {
  public:
   CopyWorkspace(const Project& project, const Plan& plan, unsigned workers, const Notify& notify)
       : project_(project),
+        top_(work_folder(project)),
         plan_(plan),
         watch_(project, plan.essential_files(), TreeWatch::Scope::AllChanges),
-        scratch_({project.top}),
+        scratch_({top_}, Scratch::Use::Files),
         host_(project, plan, scratch_.path()),
         turns_(notify),
         writer_(project),
         workers_(plan.confinement.writable.empty() ? workers : 1) {
     if (!host_.is_watching()) throw NeedsInPlace("seccomp cannot show that the suite keeps to a copy");
     for (const fs::path& folder : plan.outputs) {
-      if (!is_within(folder, project.top)) throw NeedsInPlace(describe_outside_build(folder));
+      if (!is_within(folder, top_)) throw NeedsInPlace(describe_outside_build(folder));
     }
     for (const fs::path& target : plan.target_paths(project.root)) {
       if (fs::hard_link_count(target) > 1) throw NeedsInPlace(target.string() + " has hard links");
@@ -97,8 +98,8 @@ class CopyWorkspace final : public Workspace {
     // It comes first, since it removes the copy if the runner dies.
     own.supervisor = std::make_unique<Supervisor>(Supervisor::Kind::Guardian, scratch_.path());
     try {
-      own.borrowed = copy_tree(mirror_of(worker), project_.top);
-      for (const auto& [file, date] : present_dates({path_in(mirror_of(worker), project_.top)}, {}))
+      own.borrowed = copy_trees(mirror_of(worker), {top_});
+      for (const auto& [file, date] : present_dates({path_in(mirror_of(worker), top_)}, {}))
         set_mtime(file, date);
     } catch (const std::runtime_error& error) {
       throw NeedsInPlace("the project cannot be copied to " + scratch_.path().parent_path().string() +
@@ -135,16 +136,17 @@ class CopyWorkspace final : public Workspace {
     const Worker& own = workers_.at(worker);
     const fs::path mirror = mirror_of(worker);
     HostTree tree{path_in(mirror, project_.root), {mirror}, Relocation(whole_environment())};
-    tree.relocation.add(project_.top, path_in(mirror, project_.top));
+    tree.relocation.add(top_, path_in(mirror, top_));
     if (setup.is_observed()) tree.rules.files = JobRules::Files::ChangesAndReads;
     // Landlock keeps a confined mutant from the real tree, and that need not end the use of copies.
-    if (setup.is_observed() || !plan_.confinement.is_on) tree.rules.forbidden = {project_.top};
+    if (setup.is_observed() || !plan_.confinement.is_on) tree.rules.forbidden = {top_};
     tree.rules.borrowed = own.borrowed;
     const fs::path undo_log = mirror.string() + ".undo";
     if (!setup.warm_up) {
       tree.rules.undo_log = undo_log;
       tree.rules.undo_base = mirror;
-      tree.rules.undone = {mirror};
+      tree.rules.undone = setup.is_unmutated() ? std::vector<fs::path>() : own.borrowed;
+      tree.rules.undone.push_back(mirror);
     }
     try {
       HostResult result = host_.run(*own.supervisor, std::move(tree), setup, body);
@@ -175,6 +177,7 @@ class CopyWorkspace final : public Workspace {
   }
 
   Project project_;
+  fs::path top_;
   const Plan& plan_;
   TreeWatch watch_;
   Scratch scratch_;

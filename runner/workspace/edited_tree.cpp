@@ -164,18 +164,25 @@ HostResult EditedTree::run_trial(HostTree tree, const TrialSetup& setup, const T
   // The journal is what tells a later command that there is something to undo.
   if (has_undo_log && !journaled_) save_journal();
   tree.rules.undo_base = place_.top;
+  const bool keeps_builds = tree.rules.undone.empty();
   try {
     HostResult result = host_.run(guardian_, std::move(tree), setup, body);
     if (has_undo_log && fs::exists(trial_undo_log(place_))) {
       release_space(place_);
-      roll_back(trial_undo_log(place_), place_.top);
+      roll_back(trial_undo_log(place_), place_.top, {.redates = keeps_builds});
     }
-    for (const auto& [path, change] : result.seen.changes) watch_.accept(path);
+    for (const auto& [path, change] : result.seen.changes) {
+      if (change.kept_its_content) {
+        watch_.accept_mode(path);
+      } else {
+        watch_.accept(path);
+      }
+    }
     if (setup.is_observed()) watch_.excuse_changes(!result.seen.is_complete);
     return result;
   } catch (const SupervisorLost&) {
     end_processes_of_run(journal_.run_token);
-    undo_changes(place_);
+    undo_changes(place_, {.redates = true});
     restore_everything();
     throw;
   }

@@ -55,6 +55,8 @@ HostResult HostTrials::run(Supervisor& supervisor, HostTree tree, const TrialSet
     rules.redirected_to = environment.switch_table;
   }
   if (confinement_.is_on) {
+    // So that a refusal does not kill a mutant that only takes another path. The baseline must meet the same.
+    rules.diverts_new_files = !setup.is_observed() && !baseline_was_refused_;
     rules.writable = tree.own_folders;
     rules.writable.insert(rules.writable.end(), {own, caches_});
     rules.writable.insert(rules.writable.end(), confinement_.writable.begin(), confinement_.writable.end());
@@ -64,6 +66,8 @@ HostResult HostTrials::run(Supervisor& supervisor, HostTree tree, const TrialSet
   HostResult result{body(environment), supervisor.change_rules({})};
   result.seen.is_complete = result.seen.is_complete && is_watching_;
   if (confinement_.is_on) result.refusal = describe_refusals(result.seen, rules.writable, refuses_services);
+  if (setup.is_baseline)
+    baseline_was_refused_ = !describe_refusals(result.seen, rules.writable, false).empty();
   if (setup.is_observed() && !confinement_.closes_outside())
     add_written_disks(result.seen, tree.own_folders, outside_disks_);
   return result;

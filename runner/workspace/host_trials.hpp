@@ -53,6 +53,7 @@ class HostTrials {
   std::set<int> host_ports_;
   std::vector<fs::path> outside_disks_;
   bool is_watching_;
+  bool baseline_was_refused_ = false;
 };
 
 /// Lets trials run side by side until two want the same port or server, and then one at a time.

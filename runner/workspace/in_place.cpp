@@ -25,12 +25,13 @@ class InPlaceWorkspace final : public Workspace {
       : project_(project),
         plan_(plan),
         notify_(notify),
-        scratch_({project.root}),
+        scratch_({project.root}, Scratch::Use::Files),
         host_(project, plan, scratch_.path()),
         tree_(project, plan, lock, host_, restore_deadline, notify) {
     std::vector<fs::path> listed;
-    for (const std::string& file : list_files(project, NestedCheckouts::Entered))
-      listed.push_back(project.root / file);
+    const Project whole{work_folder(project), project.top, project.git_dir};
+    for (const std::string& file : list_files(whole, NestedCheckouts::Entered))
+      listed.push_back(whole.root / file);
     tree_.guardian().protect(listed);
   }
 

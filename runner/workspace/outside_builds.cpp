@@ -57,7 +57,8 @@ bool resembles(std::string_view text, std::string_view source) {
   const std::set<std::string_view> found = words_in(text);
   const auto shared =
       std::ranges::count_if(wanted, [&](std::string_view word) { return found.contains(word); });
-  return text == source || (shared >= 3 && static_cast<size_t>(shared) * 3 >= wanted.size() * 2);
+  return text == source ||
+         (shared >= 3 && static_cast<size_t>(shared) * 3 >= std::min(wanted.size(), found.size()) * 2);
 }
 
 std::vector<fs::path> outside_build_outputs(const Observations& seen, const TrialSetup& setup,
@@ -76,6 +77,10 @@ std::vector<fs::path> outside_build_outputs(const Observations& seen, const Tria
       outputs.push_back(file);
   }
   return outputs;
+}
+
+fs::path work_folder(const Project& project) {
+  return is_within(home_folder(), project.top) ? project.root : project.top;
 }
 
 bool is_common_folder(const fs::path& folder, const Project& project) {

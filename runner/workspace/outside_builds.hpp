@@ -18,10 +18,13 @@ std::vector<fs::path> outside_build_outputs(const Observations& seen, const Tria
 /// folder, a temporary folder or one above `project` get one each.
 std::vector<fs::path> folders_holding(const std::vector<fs::path>& files, const Project& project);
 
+/// The top of the work tree, or the project's root where that top is the home folder or holds it.
+fs::path work_folder(const Project& project);
+
 /// Whether other projects and programs keep files in it too.
 bool is_common_folder(const fs::path& folder, const Project& project);
 
-/// Whether `text` holds most of the words of `source`, as a copy or a translation does.
+/// Whether most of the words of one are the other's, as in a copy, a translation or an extract.
 bool resembles(std::string_view text, std::string_view source);
 
 /// For a NeedsInPlace.

@@ -6,7 +6,6 @@
 
 #include "project/scratch.hpp"
 #include "runner/supervisor/supervisor.hpp"
-#include "runner/supervisor/undo_log.hpp"
 #include "runner/workspace/job_log.hpp"
 #include "runner/workspace/run_token.hpp"
 #include "runner/workspace/stamps.hpp"
@@ -129,10 +128,14 @@ std::vector<std::string> recover(const JournalPlace& place, const Journal& journ
   return recovery.done;
 }
 
-std::size_t undo_changes(const JournalPlace& place, const fs::path& displaced) {
+RolledBack undo_changes(const JournalPlace& place, const RollBackOptions& options) {
   release_space(place);
-  const std::size_t of_trial = roll_back(trial_undo_log(place), place.top, displaced);
-  return of_trial + roll_back(run_undo_log(place), place.top, displaced);
+  // Only a confined run has a log of its own, and there a trial's log holds what the trial built too.
+  const bool holds_builds = fs::exists(run_undo_log(place));
+  const RolledBack trial =
+      roll_back(trial_undo_log(place), place.top, {options.displaced, options.redates && !holds_builds});
+  const RolledBack run = roll_back(run_undo_log(place), place.top, {options.displaced});
+  return {trial.put_back + run.put_back, run.left};
 }
 
 void require_no_nested_journal(const Project& project, const std::set<fs::path>& files) {
@@ -174,7 +177,7 @@ bool recover_dead_run(const Project& project, TreeLock& lock, const Notify& noti
   if (journal.tree_id == tree_id_of(place.top)) end_processes_of_run(journal.run_token);
   // The user may have edited these files since, and nothing tells that from what the mutant wrote.
   const fs::path displaced = place.file.parent_path() / "displaced";
-  if (const std::size_t undone = undo_changes(place, displaced); undone > 0)
+  if (const std::size_t undone = undo_changes(place, {displaced, true}).put_back; undone > 0)
     notify(fmt::format("put back {} that the run had changed; what was there is in {}",
                        counted(undone, "path"), displaced.string()));
   const Scratch scratch({project.root});

@@ -2,6 +2,7 @@
 
 #include <set>
 #include "project/tree_lock.hpp"
+#include "runner/supervisor/undo_log.hpp"
 #include "runner/workspace/rebuilds.hpp"
 
 namespace reproof {
@@ -15,9 +16,8 @@ enum class OnTrouble { Refuse, Discard };
 std::vector<std::string> recover(const JournalPlace& place, const Journal& journal, const JobRunner& run,
                                  OnTrouble on_trouble = OnTrouble::Refuse);
 
-/// Puts back what the undo logs hold. With `displaced`, the files that this replaces are kept there. Returns
-/// how many paths it put back.
-std::size_t undo_changes(const JournalPlace& place, const fs::path& displaced = {});
+/// Puts back what the undo logs hold.
+RolledBack undo_changes(const JournalPlace& place, const RollBackOptions& options);
 
 /// Throws if a run that did not finish may have left a mutant in one of `files`, from a checkout that holds
 /// the project or lies in it.

@@ -101,7 +101,7 @@ class Server {
     if (journal_.empty()) return;
     try {
       policy_.emplace(JobRules(), protected_files_);
-      undo_changes(place_);
+      undo_changes(place_, {.redates = true});
       recover(place_, parse_journal(journal_),
               [&](const Job& job) { return reaper_.run(job, *policy_, -1, -1); });
     } catch (const std::exception&) {

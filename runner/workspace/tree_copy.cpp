@@ -1,5 +1,7 @@
 #include "runner/workspace/tree_copy.hpp"
 
+#include <algorithm>
+#include <set>
 #include "project/source_file.hpp"
 
 namespace reproof {
@@ -55,49 +57,32 @@ class TreeCopier {
   }
 };
 
-void mirror_folders(const fs::path& mirror, const std::set<fs::path>& folders,
-                    const std::set<fs::path>& own) {
-  for (const fs::path& folder : folders) {
+void link_surroundings(const fs::path& mirror, const std::vector<fs::path>& copied) {
+  std::set<fs::path> above;
+  for (fs::path path : copied) {
+    while (path != path.parent_path()) above.insert(path = path.parent_path());
+  }
+  for (const fs::path& folder : above) {
     fs::create_directories(path_in(mirror, folder));
     std::error_code unreadable;
     for (fs::directory_iterator entry(folder, unreadable), end; !unreadable && entry != end;
          entry.increment(unreadable)) {
-      if (!folders.contains(entry->path()) && !own.contains(entry->path()))
+      if (!above.contains(entry->path()) && std::ranges::count(copied, entry->path()) == 0)
         fs::create_symlink(entry->path(), path_in(mirror, entry->path()));
     }
   }
 }
 
-void add_folders_above(fs::path path, std::set<fs::path>& folders) {
-  while (path != path.parent_path()) {
-    path = path.parent_path();
-    if (fs::is_directory(path)) folders.insert(path);
-  }
-}
-
 }  // namespace
 
-std::vector<fs::path> copy_tree(const fs::path& mirror, const fs::path& top) {
-  std::set<fs::path> above;
-  add_folders_above(top, above);
-  mirror_folders(mirror, above, {top});
-  fs::create_directories(path_in(mirror, top));
+std::vector<fs::path> copy_trees(const fs::path& mirror, const std::vector<fs::path>& folders) {
+  link_surroundings(mirror, folders);
   TreeCopier copier;
-  copier.copy_folder(top, path_in(mirror, top));
-  return std::move(copier.borrowed);
-}
-
-void mirror_paths(const fs::path& mirror, const std::set<fs::path>& paths) {
-  std::set<fs::path> folders;
-  std::set<fs::path> files;
-  for (const fs::path& path : paths) {
-    add_folders_above(path, folders);
-    const fs::file_status status = fs::symlink_status(path);
-    if (fs::is_directory(status)) folders.insert(path);
-    if (fs::is_regular_file(status)) files.insert(path);
+  for (const fs::path& folder : folders) {
+    fs::create_directories(path_in(mirror, folder));
+    copier.copy_folder(folder, path_in(mirror, folder));
   }
-  mirror_folders(mirror, folders, files);
-  for (const fs::path& file : files) copy_with_date(file, path_in(mirror, file));
+  return std::move(copier.borrowed);
 }
 
 }  // namespace reproof

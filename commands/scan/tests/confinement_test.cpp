@@ -237,3 +237,41 @@ TEST_CASE("bad confinement flags name their cause") {
   CHECK(outcome.code() == 2);
   CHECK_THAT(outcome.text, Has(cause));
 }
+
+TEST_CASE("without namespaces, a suite that searches for its cases finds them in every worker") {
+  if (!overlays_work()) return;
+  ScannedProject project = two_survivors(R"(f(1); g(1); if (argc > 1) check("case", f(1) && g(1));)");
+  project.write("cases/one", "");
+  project.refuse_namespaces();
+  const std::string command = "./t && for case in $(find cases -type f); do ./t $case || exit 1; done";
+  CHECK(project.scan({"--operators", "never_fire", "-j2", "--command", command}).grades() ==
+        Words(2, "KILLED"));
+}
+
+TEST_CASE("without namespaces, what the user changes after the build is not undone with it") {
+  if (!overlays_work()) return;
+  ScannedProject project = two_survivors("f(1); g(1);");
+  project.write("version", "1");
+  project.refuse_namespaces();
+  const std::string wait = "./t; until [ -e $OUTSIDE/go ]; do sleep 0.01; done";
+  Process scan(project.command({"scan", "--operators", "never_fire", "--timeout", "2m", "--command", wait,
+                                "--build", "touch version && mkdir -p out && make"}));
+  REQUIRE(eventually([&] { return fs::exists(project.root / ".reproof/logs/schemata-1.log"); }));
+  project.write("version", "2");
+  project.write("out/notes", "mine");
+  write_file(project.outside / "go", "");
+  scan.wait();
+  CHECK(project.read("version") == "2");
+  CHECK(project.read("out/notes") == "mine");
+  CHECK(project.sh("./t && ! grep -q reproof_on t") == 0);
+}
+
+TEST_CASE("a temporary file that only the mutant makes does not kill it") {
+  if (!overlays_work()) return;
+  ScannedProject project(
+      "int f(int small) { char name[] = \"/tmp/spillXXXXXX\"; if (small) return 1; return mkstemp(name) >= "
+      "0; }",
+      "#include <stdlib.h>\nint f(int);", R"(check("f", f(1));)");
+  if (GENERATE(false, true)) project.refuse_namespaces();
+  CHECK(project.scan({"--operators", "never_fire"}).grades() == Words{"SURVIVED reached"});
+}

@@ -115,5 +115,9 @@ TEST_CASE("build outputs are covered by the narrowest folders that hold them") {
 TEST_CASE("a translation resembles its source, and a log does not") {
   const std::string source = "export function admit(count: number): boolean { return count <= limit; }";
   CHECK(resembles("function admit(count){return count<=limit}export{admit}", source));
+  CHECK(resembles(
+      source,
+      "// Licensed under some terms which are longer than this short code itself could ever become\n" +
+          source));
   CHECK_FALSE(resembles("ok 1 - admit keeps the limit", source));
 }
