@@ -4,5 +4,6 @@ const globals = require("globals");
 module.exports = [
   js.configs.recommended,
   { files: ["**/*.cjs"], languageOptions: { globals: globals.node } },
+  { files: ["mutator/languages/javascript/runtime.js"], languageOptions: { sourceType: "script" } },
   { files: ["reports/html/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -10,7 +10,7 @@ using namespace reproof::testing;
 
 namespace {
 
-const std::string checks_alone = suite_sh.substr(suite_sh.find('\n'));
+std::string checks_alone() { return suite_sh.substr(suite_sh.find('\n')); }
 
 }  // namespace
 
@@ -44,14 +44,14 @@ TEST_CASE("a suite that leads back to the real tree runs in place") {
   SampleProject project;
   const std::string real = project.root / "rules.sh";
   Keys top;
-  SECTION("by a path in a script") { project.write("suite.sh", ". " + real + checks_alone); }
+  SECTION("by a path in a script") { project.write("suite.sh", ". " + real + checks_alone()); }
   SECTION("by a link, as an editable install does") {
     fs::create_symlink(real, project.outside / "installed.sh");
-    project.write("suite.sh", ". $OUTSIDE/installed.sh" + checks_alone);
+    project.write("suite.sh", ". $OUTSIDE/installed.sh" + checks_alone());
   }
   SECTION("by a build that only looks at the real file's date") {
     project.write("Makefile", "built.sh: " + real + "\n\tcp $< $@\n");
-    project.write("suite.sh", ". ./built.sh" + checks_alone);
+    project.write("suite.sh", ". ./built.sh" + checks_alone());
     REQUIRE(project.sh("make") == 0);
     top["build"] = "\"make\"";
   }
@@ -67,7 +67,7 @@ TEST_CASE("a suite that leads back to the real tree runs in place") {
 
 TEST_CASE("a copy borrows installed packages, but a workspace's own package is the copy's") {
   SampleProject project(
-      Files{{"suite.sh", ". node_modules/tool/index.sh; . node_modules/@own/rules/rules.sh" + checks_alone},
+      Files{{"suite.sh", ". node_modules/tool/index.sh; . node_modules/@own/rules/rules.sh" + checks_alone()},
             {"node_modules/tool/index.sh", "[ -L node_modules/tool ] || exit 9"},
             {"packages/rules/rules.sh", rules_sh}});
   REQUIRE(project.sh("mkdir node_modules/@own && ln -s ../../packages/rules node_modules/@own") == 0);
@@ -80,7 +80,7 @@ TEST_CASE("a copy borrows installed packages, but a workspace's own package is t
 }
 
 TEST_CASE("each copy makes its own build, since a build's files may name their folder") {
-  SampleProject project(Files{{"suite.sh", ". \"$(cat where)/rules.sh\"" + checks_alone}});
+  SampleProject project(Files{{"suite.sh", ". \"$(cat where)/rules.sh\"" + checks_alone()}});
   const auto meeting = [](const std::string& name) {
     return injecting("touch $OUTSIDE/" + name +
                      "; until [ -e $OUTSIDE/a -a -e $OUTSIDE/b ]; do sleep 0.01; done; admit() { true; }");

@@ -19,24 +19,10 @@ namespace {
 constexpr size_t most_cells = 4;
 constexpr size_t most_files_read = 200;
 
-/// Comments do not count, since a licence speaks of a "binary form ". Strings do: they may be commands.
-bool may_do_harm(std::string_view text, SourceLanguage language) {
-  const std::string mask = mask_code(text, language);
-  std::string lower = lower_case(std::string(text));
-  for (size_t at = 0; at < mask.size(); ++at) {
-    if (mask[at] == ' ') lower[at] = ' ';
-  }
-  constexpr std::string_view signs[] = {"unlink", "remove", "rmdir", "rmtree",     "rmsync",
-                                        "rm(",    "rm ",    "kill",  "mount(",     "system(",
-                                        "popen",  "exec",   "spawn", "subprocess", "command::new"};
-  return std::ranges::any_of(signs, [&](std::string_view sign) { return contains(lower, sign); });
-}
-
 std::vector<NewCell> cells_in(Sources& sources, const fs::path& file, SourceLanguage language) {
   std::vector<NewCell> cells;
   try {
     SourceText& source = sources.text(file);
-    if (may_do_harm(source.text(), language)) return cells;
     // Rust keeps its tests in the same file.
     const std::string_view code = source.text().substr(0, source.text().find("#[cfg(test)]"));
     for (const Guard& guard : find_guards(code, language)) {

@@ -133,9 +133,10 @@ std::optional<MeasuredBaseline> run_baseline(const TrialRunner& runner, const Su
     baseline.wire.push_back(record.wire);
   }
   baseline.result.duration = took.build + took.test;
-  baseline.limits = suite.killed_by == KilledBy::AnyCheck && !suite.build.empty()
-                        ? any_check_limits(suite.limits, took)
-                        : cell_limits(suite.limits, took, suite.build.empty() && suite.has_compiled_target);
+  baseline.limits =
+      suite.killed_by == KilledBy::AnyCheck && (!suite.build.empty() || !suite.has_compiled_target)
+          ? any_check_limits(suite.limits, took)
+          : cell_limits(suite.limits, took, suite.build.empty() && suite.has_compiled_target);
   if (suite.is_confined) baseline.resource_limits = resource_limits(used);
   baseline.first_tests = runs.first_tests;
   baseline.rebuild_timeout = std::max(baseline.limits.build, baseline.limits.test);

@@ -1,0 +1,152 @@
+// Bare scans of JavaScript, TypeScript and Python, under their real runners.
+
+#include <algorithm>
+#include "support/text.hpp"
+#include "testing/catch.hpp"
+#include "testing/installed.hpp"
+#include "testing/scanned_project.hpp"
+
+using namespace reproof;
+using namespace reproof::testing;
+
+namespace {
+
+constexpr const char* library_js = R"(#!/usr/bin/env node
+'use strict'
+function admit (n) { if (n > 10) return false; return true }
+function loose (n) { if (n > 10) return false; return true }
+function unused (n) { if (n > 10) return false; return true }
+function small (n) { if (n > 10) return false; return true }
+module.exports = { admit, loose, unused, small, isStrict: (function () { return !this })() })";
+
+constexpr const char* tests_js = R"(const assert = require('assert'), lib = require('../lib.js')
+it('limit', () => { assert(!lib.admit(11) && lib.isStrict); lib.loose(11); lib.small(1) }))";
+
+constexpr const char* library_py = R"("""Rules."""
+from __future__ import annotations
+def admit(n):
+    if 10 < n < 100: return False
+    return True
+class Loose:
+    def __call__(self, n):
+        if (big := n > 10): return big
+def unused(n):
+    if n > 11: return False
+def small(n):
+    if n > 12: return False
+)";
+
+constexpr const char* tests_py = R"(import unittest, lib
+class Rules(unittest.TestCase):
+    def test_limit(self):
+        self.assertTrue(not lib.admit(11) and lib.__doc__)
+        lib.Loose()(11), lib.small(1)
+)";
+
+Words one_of_each() { return {"KILLED", "SURVIVED reached", "UNREACHED", "SURVIVED never-differed"}; }
+
+std::string package(const std::string& test, const std::string& more = "") {
+  return R"({"scripts": {"test": )" + json_string(test) + more + "}}";
+}
+
+Outcome scan(const SampleProject& project, Words flags = {}) {
+  flags.insert(flags.begin(), {"scan", "--timeout", "2m", "--json", project.report_file()});
+  if (std::ranges::count(flags, "--operators") == 0) flags.insert(flags.end(), {"--operators", "never_fire"});
+  return project.reproof(flags);
+}
+
+Files node_files(const std::string& script = "node --test") {
+  return {{"package.json", package(script)},
+          {"lib.js", library_js},
+          {"test/lib.test.js", std::string("const { it } = require('node:test')\n") + tests_js}};
+}
+
+Files python_files() { return {{"src/lib.py", library_py}, {"tests/test_lib.py", tests_py}}; }
+
+}  // namespace
+
+TEST_CASE("a bare scan grades JavaScript and Python, with namespaces and without") {
+  if (!have({"node", "python3"}) || !overlays_work()) return;
+  SampleProject project(GENERATE(node_files("eslint . && c8 --100 node --test"), python_files()));
+  if (GENERATE(false, true)) project.refuse_namespaces();
+  project.commit();
+  const Outcome outcome = scan(project);
+  CHECK(outcome.grades() == one_of_each());
+  CHECK_THAT(outcome.at("/cells/0/redChecks"), Has("limit"));
+  CHECK(project.sh("git diff --quiet") == 0);
+}
+
+TEST_CASE("a project of two languages gets one report") {
+  if (!have({"node", "python3"})) return;
+  Files files = node_files();
+  files.merge(python_files());
+  const Words grades = scan(SampleProject(files)).grades();
+  CHECK(grades.size() == 8);
+  CHECK(std::ranges::count(grades, "KILLED") == 2);
+}
+
+TEST_CASE("every kind of switch does what its own mutant does") {
+  if (!have({"node", "python3"})) return;
+  const auto [files, command] = GENERATE(table<Files, std::string>(
+      {{{{"lib.js",
+          "exports.f = function (o, n) {\n  let s = 'a'\n  n > 1 && (s += 'b')\n  s = s.concat(o?.x ?? -n)\n"
+          "  return !o ? [s, true] : n++\n}\n"},
+         {"t.js", "process.exit(`${require('./lib').f(null, 2)}` === 'ab-2,true' ? 0 : 1)"}},
+        "node t.js"},
+       {{{"lib.py",
+          "def f(o, n):\n    s = ['a']\n    if 0 < n < 3 and o is None: s.append(n - 1)\n"
+          "    return [x for x in s if x], not o or False\n"},
+         {"t.py", "import lib\nraise SystemExit(lib.f(None, 2) != (['a', 1], True))"}},
+        "python3 t.py"}}));
+  const SampleProject project(files);
+  const auto verdicts = [&, file = files.begin()->first, command = command](const std::string& strategy) {
+    return column(scan(project, {file, "--operators", "all", "--command", command, "--strategy", strategy}),
+                  "verdict");
+  };
+  const Words switched = verdicts("schemata");
+  CHECK(std::ranges::count(switched, "KILLED") >= 10);
+  CHECK(switched == verdicts("rebuild"));
+}
+
+TEST_CASE("a written cell in JavaScript or Python gets a probe") {
+  if (!have({"node", "python3"})) return;
+  SECTION("JavaScript") {
+    const SampleProject project(node_files());
+    project.fixture({{"loose (n) { if (n > 10)", "loose (n) { if (n > 99)", "limit", "lib.js"},
+                     {"unused (n) { if (n > 10)", "unused (n) { if (n > 99)", "limit", "lib.js"}},
+                    {{"command", "\"node --test\""}});
+    CHECK(project.run().grades() == Words{"SURVIVED reached", "UNREACHED"});
+  }
+  SECTION("Python") {
+    const SampleProject project(python_files());
+    project.fixture({{"n > 10", "n > 99", "test_limit", "src/lib.py"},
+                     {"12: return False", "12: return 0", "test_limit", "src/lib.py"}},
+                    {{"command", "\"PYTHONPATH=src python3 -m unittest discover -s tests\""}});
+    CHECK(project.run().grades() == Words{"SURVIVED reached", "UNREACHED"});
+  }
+}
+
+TEST_CASE("a guard that narrows a type is graded through the package's build") {
+  if (!have({"node"}) || !have_npm_package("typescript")) return;
+  const std::string tsc = (node_modules() / ".bin/tsc").string();
+  const SampleProject project(Files{
+      {"package.json",
+       package("node --test",
+               ", \"build\": " + json_string(tsc + " --strict --lib es5 --outDir dist src/lib.ts"))},
+      {".gitignore", "dist\n"},
+      {"src/lib.ts",
+       "export function size(row?: { n: number }) {\n  if (!row) return 0;\n  return row.n;\n}\n"},
+      {"test/lib.test.js", "require('node:test')('no row', () => { require('../dist/lib.js').size() })"}});
+  CHECK(scan(project).grades() == Words{"KILLED"});
+  project.fixture({{"if (!row) return 0;", "", "no row", "src/lib.ts"}},
+                  {{"build", "\"npm run build\""}, {"command", "\"node --test\""}});
+  CHECK(project.run().grades() == Words{"KILLED"});
+}
+
+TEST_CASE("a scan with no tests, or no interpreter, says so") {
+  SampleProject project(Files{{"lib.js", library_js}});
+  CHECK_THAT(scan(project).text, Has("found no tests") && Has("--command"));
+  REQUIRE(project.sh("ln -s \"$(command -v git)\" $OUTSIDE") == 0);
+  project.wrapper = {"env", "PATH=" + project.outside.string()};
+  CHECK_THAT(scan(project, {"--list"}).text, Has("lib.js needs Node.js 18 or newer"));
+}
