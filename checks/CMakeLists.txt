@@ -24,6 +24,6 @@ reproof_tests(checks_stress
 
 # Each runs a real framework through the built program.
 reproof_tests(frameworks
-  SOURCES tests/live/compiled_test.cpp tests/live/javascript_test.cpp tests/live/python_test.cpp
-    tests/live/syntax_test.cpp tests/live/table.cpp
+  SOURCES tests/live/compiled_test.cpp tests/live/javascript_test.cpp tests/live/message_test.cpp
+    tests/live/python_test.cpp tests/live/syntax_test.cpp tests/live/table.cpp
   LIBRARIES reproof_samples)

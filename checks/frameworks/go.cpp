@@ -57,12 +57,8 @@ class GoFormat : public Format {
     if (!active_) return LineUse::None;
     if (line.indent > log_indent_) return LineUse::Taken;
     log_indent_ = npos;
-    // So may a log entry follow unfinished output.
-    if (line.indent == 0 && !current_.empty() && contains(rest, "_test.go:") && contains(rest, "    "))
-      rest = trim(rest.substr(rest.find("    ")));
-    else if (line.indent == 0)
+    if ((line.indent == 0 && (current_.empty() || !contains(rest, "    "))) || !eat_log_place(rest))
       return LineUse::None;
-    if (!eat_log_place(rest)) return LineUse::None;
     log_indent_ = std::max<size_t>(line.indent, 4);
     if (out.is_open()) {
       out.detail(rest);
@@ -99,7 +95,10 @@ class GoFormat : public Format {
   }
 
  private:
+  /// An entry is indented, and may follow a test's own unfinished line.
   static bool eat_log_place(std::string_view& text) {
+    const size_t indent = before(text, ".go:").rfind("    ");
+    if (indent != npos && contains(text, ".go:")) text.remove_prefix(indent + 4);
     return contains(before(text, " "), ".go:") && eat_location(text);
   }
 
@@ -149,7 +148,7 @@ class GoFormat : public Format {
       out.builder().add_infra_failure(cause);
       if (!test.empty()) out.builder().blame(test, cause);
     }
-    if (eat_log_place(entry) || entry.starts_with("panic: ")) keep_log(package + test, entry);
+    if (entry.starts_with("panic: ") || eat_log_place(entry)) keep_log(package + test, entry);
     if (!test.empty() && is_any(action, {"pass", "fail", "skip"})) {
       open_result(test,
                   action == "pass"   ? Outcome::Passed
