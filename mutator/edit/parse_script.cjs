@@ -43,5 +43,6 @@ const parses = [...(/\.[cm]?js$/.test(file) ? plain : []), parseExtended].some((
     return !faults.push(error);
   }
 });
-if (!parses) console.error(`${file}: ${faults.at(-1)}`);
+const telling = faults.find((fault) => !/import|export|await/.test(String(fault))) ?? faults.at(-1);
+if (!parses) console.error(`${file}: ${telling}`);
 process.exitCode = parses ? 0 : 1;

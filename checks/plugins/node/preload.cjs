@@ -5,7 +5,7 @@ const EventEmitter = require("node:events");
 const { realpathSync } = require("node:fs");
 const Module = require("node:module");
 const { delimiter, join } = require("node:path");
-const { folder, isInsideTest } = require("./results.cjs");
+const { folder, isInsideTest, unloaded } = require("./results.cjs");
 
 /** @type {[RegExp, (exports: any) => any][]} By the path of a module: what is exported in its place. */
 const adapters = [
@@ -18,10 +18,15 @@ function watchModules() {
   const prototype = /** @type {any} */ (Module.prototype);
   const { load } = prototype;
   prototype.load = function (/** @type {string} */ file) {
-    const loaded = load.call(this, file);
+    try {
+      load.call(this, file);
+    } finally {
+      // To catch the error and throw it again would change where node says that it arose.
+      if (this.loaded) unloaded.delete(file);
+      else unloaded.add(file);
+    }
     const adapter = adapters.find(([path]) => path.test(file));
     if (adapter) this.exports = adapter[1](this.exports);
-    return loaded;
   };
 }
 

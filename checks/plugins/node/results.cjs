@@ -26,6 +26,8 @@ const folder = dirname(__dirname);
 const longestMessage = 2000;
 /** @type {number | undefined} */
 let descriptor;
+/** @type {Set<string>} The modules that threw while they were loading. */
+const unloaded = new Set();
 
 /** Frameworks that a test starts are that test's business, so they do not report. */
 const isInsideTest = () => process.env.REPROOF_IN_TEST === folder;
@@ -52,11 +54,13 @@ function report(result) {
 /** @param {{name?: unknown, code?: unknown, stack?: unknown}} error @param {string} message */
 function didNotLoad({ name, code, stack }, message) {
   if (/^(ERR_)?MODULE_NOT_FOUND$/.test(String(code))) return true;
+  const frames = String(stack);
+  if (name !== "AssertionError" && [...unloaded].some((file) => frames.includes(`(${file}:`))) return true;
   // Vite's errors have no code.
   if (/^(Transform failed with \d|Failed to parse source for import|Failed to load url .* \(resolved id)/.test(message))
     return true;
   const compiling = /wrapSafe|compileSourceTextModule|moduleStrategy|ModuleJob\._instantiate|createScriptFromCode/;
-  return name === "SyntaxError" && compiling.test(String(stack));
+  return name === "SyntaxError" && compiling.test(frames);
 }
 
 /** @param {any} thrown @returns {Fault} */
@@ -73,4 +77,4 @@ function faultOf(thrown) {
   }
 }
 
-module.exports = { enterTests, faultOf, folder, isInsideTest, now, report };
+module.exports = { enterTests, faultOf, folder, isInsideTest, now, report, unloaded };

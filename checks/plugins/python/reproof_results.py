@@ -41,12 +41,16 @@ def running_tests() -> Iterator[None]:
 
 
 def failure_of(error: BaseException, trace: TracebackType | None, phase: str = "body") -> Failure:
+    is_importing = False
     while trace is not None:
-        if "__unittest" in trace.tb_frame.f_globals:
-            phase = PHASE_OF_FRAME.get(trace.tb_frame.f_code.co_name, phase)
+        code, module = trace.tb_frame.f_code, trace.tb_frame.f_globals
+        if code.co_name == "<module>" and module.get("__name__") != "__main__":
+            is_importing = is_importing or module.get("__file__") == code.co_filename
+        if "__unittest" in module:
+            phase = PHASE_OF_FRAME.get(code.co_name, phase)
         trace = trace.tb_next
     is_source = isinstance(error, SyntaxError) and str(error.filename).endswith(".py")
-    kind = "load" if is_source or isinstance(error, ImportError) else "thrown"
+    kind = "load" if is_importing or is_source or isinstance(error, ImportError) else "thrown"
     if isinstance(error, MemoryError):
         kind = "memory"
     elif type(error).__name__ in ("CancelledError", "KeyboardInterrupt"):

@@ -127,6 +127,7 @@ TEST_CASE("node:test: subtests, cancelled tests and plain scripts") {
   if (!have({"node"})) return;
   const Files files{
       {"lib.js", library},
+      {"broken.js", "missing.call();\n"},
       {"plain.js", "require('node:assert').ok(require('./lib.js').admit(3), 'three is small');\n"},
       {"a.test.js", R"(const {test} = require('node:test'), lib = require('./lib.js');
 test('sizes', (t) => t.test('twelve', () => require('node:assert').ok(!lib.admit(12), 'too many')));
@@ -135,6 +136,7 @@ test('comes last', () => {});
 )"}};
   check_rows(files, "lib.js", "node --test a.test.js plain.js",
              {{"n <= 10", "n <= 12", "sizes", "KILLED", "too many"},
+              {"/*work*/", "require('./broken.js');", "finishes", "INCONCLUSIVE unfinished"},
               {"/*work*/", "await new Promise(() => {});", "comes last", "INCONCLUSIVE unfinished"},
               {"n <= 10", "n <= 2", "plain.js", "KILLED", "three is small"},
               {"/*top*/", "require('./gone.js');", "plain.js", "INCONCLUSIVE unfinished"},

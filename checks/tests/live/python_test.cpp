@@ -40,7 +40,8 @@ def test_each_size(subtests):
         with subtests.test(n=n): assert not lib.admit(n)
 )"}};
 
-const Files unittest_project{{"src/lib.py", library}, {"test_a.py", R"(import unittest, lib
+const Files unittest_project{
+    {"src/lib.py", library}, {"src/broken.py", "1 / 0\n"}, {"test_a.py", R"(import unittest, lib
 class Guard(unittest.TestCase):
     def test_limit(self):
         """Eleven is too many."""
@@ -99,6 +100,7 @@ TEST_CASE("unittest, under its own runner and under pytest") {
   if (!have({"python3", "pytest"})) return;
   const Rows rows =
       with_shared_rows({{"pass  # prepare", "assert False", "test_reads", "WRONG-RED", "hook"},
+                        {"pass  # work", "import broken", "test_reads", "INCONCLUSIVE unfinished"},
                         {"pass  # work", "import gone", "test_reads", "INCONCLUSIVE unfinished"},
                         {"pass  # work", "raise MemoryError", "test_reads", "INCONCLUSIVE memory"}});
   check_rows(unittest_project, "src/lib.py", "PYTHONPATH=src python3 -B -m unittest", rows);

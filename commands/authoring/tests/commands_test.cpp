@@ -90,7 +90,7 @@ TEST_CASE("an npm project") {
           {"a.test.js",
            "require('node:test')('refuses over ten', () => "
            "require('node:assert').ok(!require('./a').admit(11)));\n"}},
-         "npm", "a.js:2", "refuses over ten");
+         "npm", "a.js:2", "a.test.js > refuses over ten");
 }
 
 TEST_CASE("a JavaScript file that does not load kills nothing, and a plain script's assertion does") {
@@ -104,9 +104,9 @@ TEST_CASE("a JavaScript file that does not load kills nothing, and a plain scrip
       0);
   const Outcome broken = project.reproof({"add", "a.js:2", "--replace", "", "--yes"});
   CHECK(broken.code() == 1);
-  CHECK_THAT(broken.text, Has("could not start") && Has("SyntaxError") && !Has("Went red"));
+  CHECK_THAT(broken.text, Has("does not parse") && Has("SyntaxError") && !Has("Went red"));
   CHECK_THAT(project.reproof({"add", "a.js:1", "--replace", "gone.admit = (n) => {"}).text,
-             Has("KILLED, red at \"plain.test.js\"") && !Has("a.test.js"));
+             Has("could not start") && !Has("KILLED"));
   CHECK_THAT(project.reproof({"add", "a.js:2", "--expect-red", project.root / "plain.test.js"}).text,
              Has("KILLED, red at \"plain.test.js\""));
   CHECK_THAT(project.read(started), !Has(project.root.string()));
