@@ -17,7 +17,8 @@ const adapters = [
 function watchModules() {
   const prototype = /** @type {any} */ (Module.prototype);
   const { load } = prototype;
-  prototype.load = function (/** @type {string} */ file) {
+  /** @this {NodeJS.Module} @param {string} file */
+  prototype.load = function (file) {
     try {
       load.call(this, file);
     } finally {
