@@ -39,6 +39,7 @@ outside = os.environ["OUTSIDE"]
 open(f"{outside}/here-{os.sys.argv[1]}", "w").close()
 while sum(name.startswith("here-") for name in os.listdir(outside)) < 3:
     time.sleep(0.01)
+os.rmdir(os.environ["TMPDIR"] + "/mine")
 assert sum(name.isdigit() for name in os.listdir("/proc")) < 8
 )";
   SampleProject project(Files{{"meet.py", script}});

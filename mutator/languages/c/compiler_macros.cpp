@@ -1,5 +1,7 @@
 #include "mutator/languages/c/compiler_macros.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -58,7 +60,8 @@ std::vector<std::string> macro_arguments(const std::vector<std::string>& plain,
     if (!after->contains(name)) arguments.push_back("-U" + name);
   }
   for (const auto& [name, value] : *after) {
-    if (!before->contains(name) || before->at(name) != value) arguments.push_back("-D" + name + "=" + value);
+    if (!before->contains(name) || before->at(name) != value)
+      arguments.push_back(fmt::format("-D{}={}", name, value));
   }
   // Such code includes the compiler's own headers, and GCC's omp.h has a form of attribute that clang lacks.
   if (const auto folder = compiler_output({plain.front(), "-print-file-name=include"}))
