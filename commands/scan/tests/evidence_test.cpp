@@ -51,9 +51,11 @@ TEST_CASE("a signal that is no crash kills nothing, whatever reports it") {
 TEST_CASE("a wrapper's timeout kills nothing") {
   // The mutant lets `timeout`, its parent, know that the time is up.
   const ScannedProject project = guard_before("kill(getppid(), SIGALRM); pause();");
-  CHECK(scan_with(project, {"--command", "timeout 600 ./t || exit 1"}).at("/cells/0/verdict") ==
-        "INCONCLUSIVE");
-  CHECK(scan_with(project, {"--command", "timeout 600 ./t", "--strategy", "rebuild"}).grades() ==
+  // Until it sleeps, `timeout` may not know its child, and would only exit.
+  const std::string wrapped =
+      R"(timeout 600 sh -c 'until grep -q "^State:.S" /proc/$PPID/status; do sleep 0.01; done; exec ./t')";
+  CHECK(scan_with(project, {"--command", wrapped + " || exit 1"}).at("/cells/0/verdict") == "INCONCLUSIVE");
+  CHECK(scan_with(project, {"--command", wrapped, "--strategy", "rebuild"}).grades() ==
         Words{"INCONCLUSIVE timeout"});
 }
 
