@@ -127,8 +127,8 @@ TEST_CASE("a written cell in JavaScript or Python gets a probe") {
 }
 
 TEST_CASE("a guard that narrows a type is graded through the package's build") {
-  if (!have({"node"}) || !have_npm_package("typescript")) return;
-  const std::string tsc = (node_modules() / ".bin/tsc").string();
+  const std::string tsc = (node_modules() / "../../frameworks-js/node_modules/.bin/tsc").lexically_normal();
+  if (!have({"node", "npm", tsc})) return;
   const SampleProject project(Files{
       {"package.json",
        package("node --test",
