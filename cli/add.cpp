@@ -23,7 +23,7 @@ NewCell cell_from(const Arguments& arguments, const Location& location, const Pr
   SourceText& source = sources.text(location.file);
   const auto replacement = arguments.text("--replace");
   NewCell cell = replacement ? replace_line(source, location, *replacement)
-                             : break_guard(source, guard_at(source, location),
+                             : break_guard(source, guard_at(project.root, source, location),
                                            arguments.has("--negate") ? Breakage::Negate : Breakage::Remove);
   cell.name = arguments.text("--name").value_or(cell.name);
   cell.expect_red = arguments.text("--expect-red").value_or("");

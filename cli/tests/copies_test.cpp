@@ -69,7 +69,8 @@ TEST_CASE("a copy borrows installed packages, but a workspace's own package is t
   SampleProject project(
       Files{{"suite.sh", ". node_modules/tool/index.sh; . node_modules/@own/rules/rules.sh" + checks_alone()},
             {"node_modules/tool/index.sh", "[ -L node_modules/tool ] || exit 9"},
-            {"packages/rules/rules.sh", rules_sh}});
+            {"packages/rules/rules.sh", rules_sh},
+            {".gitignore", "node_modules\n"}});
   REQUIRE(project.sh("mkdir node_modules/@own && ln -s ../../packages/rules node_modules/@own") == 0);
   project.fixture({{"-gt 10", "-gt 99", "limit", "packages/rules/rules.sh"}});
   CHECK(project.run({"--isolation", "copy"}).grades() == Words{"KILLED"});
@@ -92,9 +93,9 @@ TEST_CASE("each copy makes its own build, since a build's files may name their f
 TEST_CASE("workers that want the same port or server take turns, and no verdict changes") {
   const smoke::NatsServer server;
   const std::string own_port = std::to_string(smoke::NatsServer().port());
-  const std::string host_port = std::to_string(server.port());
-  const std::string use = GENERATE_COPY("create_server(('127.0.0.1', " + own_port + "))",
-                                        "create_connection(('127.0.0.1', " + host_port + "))");
+  const std::string use = GENERATE(true, false)
+                              ? "create_server(('127.0.0.1', " + own_port + "))"
+                              : "create_connection(('127.0.0.1', " + std::to_string(server.port()) + "))";
   // It holds on until another worker has come as far.
   const SampleProject project(
       Files{{"use.py", R"(import fcntl, os, socket, time

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "commands/authoring/parsed_guards.hpp"
 #include "support/ascii.hpp"
 #include "support/error.hpp"
 #include "support/number.hpp"
@@ -118,7 +119,7 @@ NewCell break_guard(SourceText& source, const Guard& guard, Breakage breakage) {
                   std::max(guard.end, guard.closed_at), *rewrite, removes ? "without" : "negated");
 }
 
-Guard guard_at(const SourceText& source, const Location& location) {
+Guard guard_at(const fs::path& root, const SourceText& source, const Location& location) {
   const std::string_view line = line_of(source, location);
   const size_t start = offset_in(source, line);
   constexpr std::string_view way_out = "give the line's new text with --replace";
@@ -127,7 +128,7 @@ Guard guard_at(const SourceText& source, const Location& location) {
     throw Error(
         fmt::format("guards are not recognised in files like {}; {}", printable(location.file), way_out));
 
-  const std::vector<Guard> guards = find_guards(source.text(), *language);
+  const std::vector<Guard> guards = guards_of(root, source, *language);
   const size_t point = start + std::min(std::max<size_t>(location.column, 1) - 1, line.size());
   const auto is_on_line = [&](const Guard& guard) {
     return guard.begin <= start + line.size() && guard.end > start;

@@ -2,6 +2,7 @@
 
 #include "commands/authoring/guards.hpp"
 #include "mutator/edit/source_text.hpp"
+#include "support/files.hpp"
 
 namespace reproof::authoring {
 
@@ -31,7 +32,7 @@ enum class Breakage { Remove, Negate };
 NewCell break_guard(SourceText& source, const Guard& guard, Breakage breakage);
 
 /// The guard whose keyword or condition is at `location`.
-Guard guard_at(const SourceText& source, const Location& location);
+Guard guard_at(const fs::path& root, const SourceText& source, const Location& location);
 
 /// A cell that replaces a line, less its indent, in any kind of file.
 NewCell replace_line(SourceText& source, const Location& location, const std::string& replacement);

@@ -53,7 +53,6 @@ class Masker {
 
   [[nodiscard]] size_t comment_end(size_t at) const {
     if (has(at, "\\\n")) return at + 2;
-    if (language_ == SourceLanguage::Python) return has(at, "#") ? line_end(at) : at;
     if (language_ == SourceLanguage::Shell)
       return has(at, "#") && (at == 0 || contains(" \t\n;", text_.substr(at - 1, 1))) ? line_end(at) : at;
     if (has(at, "//")) return line_end(at);
@@ -62,7 +61,7 @@ class Masker {
 
   enum class Span { Line, Lines };
 
-  /// A literal of one line that is not closed there is none: an apostrophe in markup, or a division.
+  /// A literal of one line that is not closed there is none: an apostrophe in markup.
   [[nodiscard]] size_t quoted_end(size_t at, std::string_view quote, Span span) const {
     for (size_t i = at + quote.size(); i < text_.size(); ++i) {
       if (has(i, quote)) return i + quote.size();
@@ -74,7 +73,7 @@ class Masker {
 
   [[nodiscard]] size_t literal_end(size_t at) const {
     const std::string_view first = text_.substr(at, 1);
-    if (!contains("\"'`/\\#", first)) return at;
+    if (!contains("\"'`\\#", first)) return at;
     switch (language_) {
       case SourceLanguage::Shell:
         return shell_literal_end(at);
@@ -83,15 +82,7 @@ class Masker {
       case SourceLanguage::Go:
         if (first == "`") return after("`", at + 1);
         break;
-      case SourceLanguage::JavaScript:
-        if (first == "`") return quoted_end(at, first, Span::Lines);
-        if (first == "/") return regex_end(at);
-        break;
-      case SourceLanguage::Python:
-        if (has(at, "'''")) return quoted_end(at, "'''", Span::Lines);
-        break;
-      case SourceLanguage::C:
-      case SourceLanguage::Cpp:
+      default:
         if (const std::string_view prefix = word_before(at); !prefix.empty()) {
           if (first == "\"" && prefix.ends_with('R')) return raw_string_end(at);
           if (first == "'" && std::isdigit(static_cast<unsigned char>(prefix.front())) != 0) return at + 1;
@@ -122,21 +113,6 @@ class Masker {
     if (has(at, "\\")) return std::min(at + 2, text_.size());
     if (has(at, "'") && !(at > 0 && has(at - 1, "$"))) return after("'", at + 1);
     return contains("\"'`", text_.substr(at, 1)) ? quoted_end(at, text_.substr(at, 1), Span::Lines) : at;
-  }
-
-  /// A slash opens a pattern where no operand comes before it.
-  [[nodiscard]] size_t regex_end(size_t at) const {
-    const std::string_view before = trim(std::string_view(mask_).substr(0, at));
-    if (!before.empty() && !contains("(,=:[!&|?{;>", before.substr(before.size() - 1)) &&
-        !before.ends_with("return"))
-      return at;
-    bool in_class = false;
-    for (size_t i = at + 1, end = line_end(at); i < end; ++i) {
-      if (text_[i] == '/' && !in_class) return i + 1;
-      if (text_[i] == '[' || text_[i] == ']') in_class = text_[i] == '[';
-      if (text_[i] == '\\') ++i;
-    }
-    return at;
   }
 
   void note_here_marker(size_t at) {

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "commands/authoring/parsed_guards.hpp"
 #include "project/file_kinds.hpp"
 #include "project/files/listing.hpp"
 #include "support/ascii.hpp"
@@ -19,14 +20,15 @@ namespace {
 constexpr size_t most_cells = 4;
 constexpr size_t most_files_read = 200;
 
-std::vector<NewCell> cells_in(Sources& sources, const fs::path& file, SourceLanguage language) {
+std::vector<NewCell> cells_in(const fs::path& root, Sources& sources, const fs::path& file,
+                              SourceLanguage language) {
   std::vector<NewCell> cells;
   try {
     SourceText& source = sources.text(file);
     // Rust keeps its tests in the same file.
     const std::string_view code = source.text().substr(0, source.text().find("#[cfg(test)]"));
-    for (const Guard& guard : find_guards(code, language)) {
-      if (cells.size() < most_cells && guard.negated &&
+    for (const Guard& guard : guards_of(root, source, language)) {
+      if (cells.size() < most_cells && guard.negated && guard.end <= code.size() &&
           !contains(code.substr(guard.begin, guard.end - guard.begin), "__main__"))
         cells.push_back(break_guard(source, guard, Breakage::Negate));
     }
@@ -108,7 +110,7 @@ std::vector<NewCell> likely_cells(const fs::path& root, const std::vector<Source
   std::vector<std::vector<NewCell>> by_file;
   for (const fs::path& file : files) {
     if (by_file.size() == most_cells) break;
-    if (auto cells = cells_in(sources, file, *source_language_of(file, "")); !cells.empty())
+    if (auto cells = cells_in(root, sources, file, *source_language_of(file, "")); !cells.empty())
       by_file.push_back(std::move(cells));
   }
   std::vector<NewCell> chosen;

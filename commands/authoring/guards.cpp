@@ -74,16 +74,8 @@ class GuardFinder {
 
   [[nodiscard]] std::optional<Guard> guard_at(size_t at) const {
     if (language_ == SourceLanguage::Shell) return shell_guard(at);
-    const bool is_elif = language_ == SourceLanguage::Python && has_word(at, "elif");
-    if ((!is_elif && !has_word(at, "if")) || follows(at, "#.")) return std::nullopt;
-    const size_t begin = at + (is_elif ? 4 : 2);
-    if (language_ == SourceLanguage::Python) {
-      const size_t end =
-          find_outside(begin, [&](size_t i) { return has(i, "\n") || (has(i, ":") && !has(i, ":=")); });
-      auto guard = follows(at, "\n") && has(end, ":") ? with_condition(at, begin, end) : std::nullopt;
-      if (guard) guard->is_open_at_start = !is_elif;
-      return guard;
-    }
+    if (!has_word(at, "if") || follows(at, "#.")) return std::nullopt;
+    const size_t begin = at + 2;
     if (language_ == SourceLanguage::Go) return go_guard(at, begin);
     return language_ == SourceLanguage::Rust ? rust_guard(at, begin) : parenthesised_guard(at, begin);
   }
@@ -94,13 +86,10 @@ class GuardFinder {
     const size_t end = back_over(closer);
     if (begin >= end) return std::nullopt;
     const std::string_view condition = text(begin, end);
-    const bool is_python = language_ == SourceLanguage::Python;
-    const std::string_view never = is_python                        ? "and False"
-                                   : language_ == SourceLanguage::C ? "&& 0"
-                                                                    : "&& false";
+    const std::string_view never = language_ == SourceLanguage::C ? "&& 0" : "&& false";
     const std::string_view gap = is_word_byte(code_[begin - 1]) ? " " : "";
     return Guard{start, end, Rewrite{begin, end, fmt::format("({}) {}", condition, never)},
-                 Rewrite{begin, end, fmt::format("{}{}({})", gap, is_python ? "not " : "!", condition)},
+                 Rewrite{begin, end, fmt::format("{}!({})", gap, condition)},
                  closer + (has(closer, "=>") ? 2 : 1)};
   }
 

@@ -1,5 +1,5 @@
 #pragma once
-// Guards found from tokens alone, so that no language needs a parser or a configured build.
+// Guards found from tokens alone, in the languages that reproof cannot parse without a configured build.
 
 #include <optional>
 #include <string>

@@ -156,10 +156,8 @@ void Sandbox::mount_all(const View& view) {
   for (const Layer& layer : view.layers) {
     const std::string lower =
         (layer.middle.empty() ? "" : names.of(layer.middle) + ":") + names.of(layer.target);
-    // Only an administrator's overlay can rename a folder of a lower layer.
     overlays[layer.target] = "lowerdir=" + lower + ",upperdir=" + names.of(layer.upper) +
-                             ",workdir=" + names.of(layer.work) + ",index=off," +
-                             (privilege_ == Privilege::Administrator ? "redirect_dir=on" : "userxattr");
+                             ",workdir=" + names.of(layer.work) + ",index=off,";
   }
   std::map<fs::path, std::string> real;
   for (const fs::path& path : view.real_paths) {
@@ -182,8 +180,11 @@ void Sandbox::mount_all(const View& view) {
 }
 
 void Sandbox::mount_overlay(const fs::path& target, const std::string& options) {
+  // Only the administrator of the whole machine gets an overlay that can rename a folder of a lower layer.
   // Without `volatile` (Linux 5.10), each unmount syncs the whole file system that holds the layer.
-  for (const std::string& attempt : {options + ",volatile", options}) {
+  for (const std::string more : {"redirect_dir=on,volatile", "redirect_dir=on", "userxattr,volatile"}) {
+    if (privilege_ != Privilege::Administrator && more.starts_with("redirect")) continue;
+    const std::string attempt = options + more;
     if (::mount("overlay", target.c_str(), "overlay", 0, attempt.c_str()) != 0) continue;
     mounted_.push_back(target);
     return;

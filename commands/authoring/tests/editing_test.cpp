@@ -11,7 +11,7 @@ namespace {
 NewCell cell_at(const std::string& place, const std::string& text, Breakage breakage = Breakage::Remove) {
   const Location location = parse_location(place);
   SourceText source(std::make_shared<const Source>(Source{location.file, text}));
-  return break_guard(source, guard_at(source, location), breakage);
+  return break_guard(source, guard_at("/", source, location), breakage);
 }
 
 std::string broken(const std::string& place, const std::string& text, Breakage breakage = Breakage::Remove) {
@@ -42,10 +42,10 @@ TEST_CASE("guards of the C family and JavaScript") {
 }
 
 TEST_CASE("guards of Python, Go and Rust") {
-  CHECK(broken("a.py:2", "elif (a[1:] or\n  b == ':'):  # c\n") ==
-        "elif ((a[1:] or\n  b == ':')) and False:  # c\n");
+  CHECK(broken("a.py:3", "if c: f()\nelif (a[1:] or\n  b == ':'):  # c\n  g()") ==
+        "if c: f()\nelif ((a[1:] or\n  b == ':') and False):  # c\n  g()");
   CHECK(negated("a.py:1", "if m := f() \\\n and b: pass") == "if not (m := f() \\\n and b): pass");
-  CHECK(negated("a.py:1", "if(a): pass") == "if not ((a)): pass");
+  CHECK(negated("a.py:1", "if(a): pass") == "if(not (a)): pass");
   CHECK(broken("a.go:1", "if err := f(`{`); err != nil {\n}\n") ==
         "if err := f(`{`); (err != nil) && false {\n}\n");
   CHECK(negated("a.go:1", "if v := []int{1}; v[0] > n &&\n ok {\n} else {\n}") ==
@@ -107,10 +107,10 @@ TEST_CASE("an anchor grows only until it is unique") {
 }
 
 TEST_CASE("an anchor does not outlive a change at either end of its guard") {
-  CHECK(cell_at("a.py:2", "def f():\n  if n > 10:\n").edit.find == " if n > 10:");
-  CHECK(cell_at("a.py:2", "f()\nif n > 10 :\n").edit.find == "\nif n > 10 :");
-  CHECK(cell_at("a.py:1", "if n > 10:\n").name == "without if n > 10");
-  CHECK(cell_at("a.py:3", "if a:\n  f()\nelif n > 10:\n").edit.find == "elif n > 10:");
+  CHECK(cell_at("a.py:2", "def f():\n  if n > 10:\n    g()").edit.find == " if n > 10:");
+  CHECK(cell_at("a.py:2", "f()\nif n > 10 :\n  g()").edit.find == "\nif n > 10 :");
+  CHECK(cell_at("a.py:1", "if n > 10:\n  g()").name == "without if n > 10");
+  CHECK(cell_at("a.py:3", "if a:\n  f()\nelif n > 10:\n  g()").edit.find == "elif n > 10:");
   CHECK(cell_at("a.go:1", "\tif n > 10 {\n}\n").edit.find == "if n > 10 {");
   CHECK(cell_at("a.rs:1", " if n > 10\n{ f() }").edit.find == "if n > 10\n{");
   CHECK(cell_at("a.rs:1", "n if n > 1 => {}").edit.find == "if n > 1 =>");
