@@ -46,6 +46,9 @@ class ObjectWriter {
     return value ? encode(*value) : OrderedJson();
   }
 
+  /// `render_json` puts them in one by one, since a tree of them all would dwarf the rest of a run's memory.
+  static OrderedJson encode(const std::vector<CellResult>& /*cells*/) { return OrderedJson::array(); }
+
   template <class T>
   static OrderedJson encode(const std::vector<T>& items) {
     OrderedJson list = OrderedJson::array();
@@ -86,7 +89,17 @@ class ObjectWriter {
 }  // namespace
 
 std::string render_json(const Report& report) {
-  return harmless_json(ObjectWriter::encode(report).dump(2)) + "\n";
+  // No string holds a line end, so only the report's own key can be indented like this.
+  constexpr std::string_view opening = "\n  \"cells\": [";
+  const std::string frame = harmless_json(ObjectWriter::encode(report).dump(2));
+  const std::size_t place = frame.find(opening) + opening.size();
+  std::string text = frame.substr(0, place);
+  for (const CellResult& cell : report.cells) {
+    text += replace_all(harmless_json("\n" + ObjectWriter::encode(cell).dump(2)), "\n", "\n    ");
+    text += &cell == &report.cells.back() ? "\n  " : ",";
+  }
+  text.append(frame, place) += '\n';
+  return text;
 }
 
 }  // namespace reproof
