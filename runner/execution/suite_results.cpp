@@ -15,18 +15,6 @@ namespace {
 
 constexpr std::chrono::minutes gathering_limit(1);
 
-fs::path plugin_folder(const TrialEnvironment& environment) { return environment.wire_dir / "plugins"; }
-
-/// The suite could have put anything in the file's place.
-void stream_regular_file(const fs::path& file, const OutputSink& take) {
-  const Descriptor input(::open(file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
-  struct stat status{};
-  if (!input || ::fstat(input.get(), &status) != 0 || !S_ISREG(status.st_mode)) return;
-  std::array<char, std::size_t{64} * 1024> buffer{};
-  for (ssize_t size = 0; (size = ::read(input.get(), buffer.data(), buffer.size())) > 0;)
-    take({buffer.data(), static_cast<std::size_t>(size)});
-}
-
 /// Says whether the line succeeded.
 using RunLine = std::function<bool(const std::string& line, const OutputSink& take)>;
 
@@ -56,6 +44,17 @@ std::string read_junit_file(const fs::path& file, const RunLine& run_line, Trans
 }
 
 }  // namespace
+
+fs::path plugin_folder(const TrialEnvironment& environment) { return environment.wire_dir / "plugins"; }
+
+void stream_regular_file(const fs::path& file, const OutputSink& take) {
+  const Descriptor input(::open(file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  struct stat status{};
+  if (!input || ::fstat(input.get(), &status) != 0 || !S_ISREG(status.st_mode)) return;
+  std::array<char, std::size_t{64} * 1024> buffer{};
+  for (ssize_t size = 0; (size = ::read(input.get(), buffer.data(), buffer.size())) > 0;)
+    take({buffer.data(), static_cast<std::size_t>(size)});
+}
 
 void attach_to_frameworks(const TrialSetup& setup, const TrialEnvironment& environment, Job& job) {
   SuiteLaunch launch{std::move(job.line), std::move(job.environment)};

@@ -72,7 +72,7 @@ FieldReader Supervisor::call(const FieldWriter& request, int attached) {
 }
 
 JobEnding Supervisor::run(const Job& job, const OutputSink& reader, const StopTime& deadline,
-                          const std::function<bool()>& has_failed) {
+                          const std::function<bool()>& has_failed, int interrupt) {
   bool reports_no_space = false;
   const OutputSink sink = [&](std::string_view chunk) {
     reports_no_space = reports_no_space || contains(chunk, "o space left on device");
@@ -90,14 +90,15 @@ JobEnding Supervisor::run(const Job& job, const OutputSink& reader, const StopTi
   const auto cancel = [&] { cancelled = cancelled || channel_.send(request(Request::Cancel)); };
   try {
     for (bool answered = false; !answered;) {
-      std::array<pollfd, 3> watched{{{.fd = output.read.get(), .events = POLLIN},
+      std::array<pollfd, 4> watched{{{.fd = output.read.get(), .events = POLLIN},
                                      {.fd = channel_.fd(), .events = POLLIN},
-                                     {.fd = cancelled ? -1 : stop_signal_fd(), .events = POLLIN}}};
+                                     {.fd = cancelled ? -1 : stop_signal_fd(), .events = POLLIN},
+                                     {.fd = cancelled ? -1 : interrupt, .events = POLLIN}}};
       ::poll(watched.data(), watched.size(), cancelled ? -1 : poll_timeout(deadline));
       if (watched[0].revents != 0 && forward(output.read.get(), sink) == 0) output.read.close();
       answered = watched[1].revents != 0;
       failed = failed || (!cancelled && has_failed && has_failed());
-      if (!answered && (failed || should_stop(deadline))) cancel();
+      if (!answered && (failed || watched[3].revents != 0 || should_stop(deadline))) cancel();
     }
     drain(output.read.get(), sink);
   } catch (...) {

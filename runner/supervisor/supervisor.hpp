@@ -36,9 +36,13 @@ class Supervisor {
   ~Supervisor();
 
   /// A stop signal or the deadline cancels the job. No process of it is alive on return. `has_failed` is
-  /// asked as output arrives, and stops the job by saying yes.
+  /// asked as output arrives, and stops the job by saying yes. Another thread cancels the job by making
+  /// `interrupt` readable.
   JobEnding run(const Job& job, const OutputSink& reader, const StopTime& deadline,
-                const std::function<bool()>& has_failed = {});
+                const std::function<bool()>& has_failed = {}, int interrupt = -1);
+
+  /// The processes of a job are among its descendants.
+  [[nodiscard]] pid_t pid() const { return helper_->pid(); }
 
   void enter(const View& view);
   void leave();

@@ -44,7 +44,8 @@ class OverlayWorkspace final : public Workspace {
     return {.workers = static_cast<unsigned>(workers_.size()),
             .has_private_network = true,
             .discards_writes = true,
-            .has_closed_outside = confinement_.closes_outside()};
+            .has_closed_outside = confinement_.closes_outside(),
+            .shows_writes = true};
   }
 
   [[nodiscard]] std::vector<fs::path> outside_builds() const override { return coverage_.outside_builds(); }
@@ -218,6 +219,7 @@ class OverlayWorkspace final : public Workspace {
       TrialEnvironment environment{*sandbox.supervisor, project_.root, environment_, sandbox.layers->wire_dir,
                                    switch_table_path(project_)};
       environment.variables["TMPDIR"] = sandbox.layers->temporary_dir;
+      environment.written = sandbox.layers->written_folders();
       sandbox.supervisor->enter(view);
       act(environment);
       if (use != Use::UntilTouched || !sandbox.layers->are_untouched()) sandbox.clear();

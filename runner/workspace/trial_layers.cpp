@@ -72,6 +72,15 @@ TrialLayers::TrialLayers(const fs::path& scratch, const std::vector<CoveredFolde
   }
 }
 
+std::vector<WrittenFolder> TrialLayers::written_folders() const {
+  std::vector<WrittenFolder> folders{{temporary_dir, temporary_dir}};
+  for (const Layer& layer : layers) {
+    folders.push_back({layer.upper, layer.target, {layer.middle, layer.target}});
+    std::erase(folders.back().below, fs::path());
+  }
+  return folders;
+}
+
 bool TrialLayers::are_untouched() const {
   return std::ranges::all_of(layers, is_untouched) && is_bare(wire_dir, open_to_all) &&
          is_bare(temporary_dir, open_to_all);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/supervisor/namespaces.hpp"
+#include "runner/workspace/trial_files.hpp"
 #include "support/files.hpp"
 #include "support/temp_dir.hpp"
 
@@ -27,6 +28,7 @@ class TrialLayers {
 
   /// Nothing shows that a trial has run here, so the next may have the same mounts.
   [[nodiscard]] bool are_untouched() const;
+  [[nodiscard]] std::vector<WrittenFolder> written_folders() const;
 
  private:
   TempDir folder_;

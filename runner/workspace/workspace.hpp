@@ -8,6 +8,7 @@
 #include "runner/plan/plan.hpp"
 #include "runner/supervisor/supervisor.hpp"
 #include "runner/workspace/job_log.hpp"
+#include "runner/workspace/trial_files.hpp"
 
 namespace reproof {
 
@@ -50,6 +51,8 @@ struct TrialEnvironment {
   fs::path switch_table;
   /// For lines that name the real tree.
   Relocation relocation{{}};
+  /// Where its writes go, if the workspace `shows_writes`.
+  std::vector<WrittenFolder> written;
 };
 
 /// The name that instrumented code has compiled in. Each trial finds a table of its own there.
@@ -80,6 +83,8 @@ struct WorkspaceAbilities {
   bool discards_writes = false;
   /// No file that a trial writes reaches another, so a run may be cut short before it cleans up.
   bool has_closed_outside = false;
+  /// The runner can see what a trial has written while it runs, so one trial can serve many mutants.
+  bool shows_writes = false;
 };
 
 /// A place to run trials in, from which no mutant survives.

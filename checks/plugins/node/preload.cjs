@@ -7,12 +7,24 @@ const Module = require("node:module");
 const { delimiter, join } = require("node:path");
 const { folder, isInsideTest, unloaded } = require("./results.cjs");
 
-/** @type {[RegExp, (exports: any) => any][]} By the path of a module: what is exported in its place. */
+/** @typedef {[RegExp, (exports: any, file: string) => any]} Adapter */
+
+/** @type {Adapter[]} By the path of a module: what is exported in its place. */
 const adapters = [
   [/\/mocha\/lib\/runner\.c?js$/, (exports) => require("./mocha.cjs").watchRunner(exports)],
   [/\/jest-circus\/(build\/)?runner\.js$/, (exports) => require("./jest.cjs").watchTestFiles(exports)],
   [/\/@jest\/test-result\/build\/index\.js$/, (exports) => require("./jest.cjs").watchFailedFiles(exports)],
 ];
+
+/** @type {Record<string, Adapter[]>} Further ones, by the framework that is to be kept warm. */
+const warmAdapters = {
+  mocha: [[/\/mocha\/lib\/mocha\.c?js$/, (exports, file) => require("./warm_mocha.cjs").serveMocha(exports, file)]],
+  jest: [
+    [/\/jest-runner\/build\/index\.js$/, (exports) => require("./warm_jest.cjs").serveJest(exports)],
+    [/\/jest-circus\/(build\/)?runner\.js$/, (exports) => require("./warm_jest.cjs").followTestFiles(exports)],
+  ],
+};
+adapters.push(...(warmAdapters[process.env.REPROOF_WARM ?? ""] ?? []));
 
 function watchModules() {
   const prototype = /** @type {any} */ (Module.prototype);
@@ -26,8 +38,7 @@ function watchModules() {
       if (this.loaded) unloaded.delete(file);
       else unloaded.add(file);
     }
-    const adapter = adapters.find(([path]) => path.test(file));
-    if (adapter) this.exports = adapter[1](this.exports);
+    for (const [path, adapt] of adapters) if (path.test(file)) this.exports = adapt(this.exports, file);
   };
 }
 

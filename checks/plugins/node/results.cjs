@@ -28,6 +28,8 @@ const longestMessage = 2000;
 let descriptor;
 /** @type {Set<string>} The modules that threw while they were loading. */
 const unloaded = new Set();
+/** @type {((result: Result) => boolean)[]} Each sees a result first, and says whether it need not be written. */
+const filters = [];
 
 /** Frameworks that a test starts are that test's business, so they do not report. */
 const isInsideTest = () => process.env.REPROOF_IN_TEST === folder;
@@ -42,6 +44,7 @@ function enterTests(environment = process.env) {
 
 /** @param {Result} result */
 function report(result) {
+  if (filters.some((takes) => takes(result))) return;
   try {
     descriptor ??= openSync(join(folder, "results.jsonl"), "a");
     // A lone surrogate would make the line invalid.
@@ -77,4 +80,4 @@ function faultOf(thrown) {
   }
 }
 
-module.exports = { enterTests, faultOf, folder, isInsideTest, now, report, unloaded };
+module.exports = { enterTests, faultOf, filters, folder, isInsideTest, now, report, unloaded };

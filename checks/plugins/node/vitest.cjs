@@ -77,9 +77,10 @@ function watchVitest(root) {
     for (const chunk of chunks.sort()) {
       const exports = await import(pathToFileURL(join(folder, chunk)).href).catch(() => ({}));
       const vitest = Object.values(exports).find((value) => value?.name === "Vitest" && value.prototype?.report);
+      if (vitest && process.env.REPROOF_WARM === "vitest") require("./warm_vitest.cjs").serveVitest(vitest.prototype);
       if (vitest) return watchReports(vitest.prototype);
     }
   });
 }
 
-module.exports = { watchVitest };
+module.exports = { reportTask, watchVitest };

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from json import JSONEncoder
 from os import O_APPEND, O_CREAT, O_WRONLY, close, write  # Taken before any test can mock them.
@@ -24,6 +24,10 @@ class Failure(NamedTuple):
 
     def is_red(self) -> bool:
         return self.phase == "body" and self.error == "thrown"
+
+
+# Each sees an outcome first, and says whether it need not be written.
+filters: list[Callable[[str | Failure], bool]] = []
 
 
 def is_inside_test() -> bool:
@@ -71,6 +75,8 @@ def report(
     times: tuple[float, float] | None = None,
 ) -> None:
     """`outcome` is "passed", "skipped" or a failure, and `times` are its start and end as `time.time`."""
+    if any(takes(outcome) for takes in filters):
+        return
     result: dict[str, object] = {"file": file, "names": names, "separator": separator, "outcome": outcome}
     if isinstance(outcome, Failure):
         result.update(outcome._asdict(), outcome="failed")

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 HERE = os.path.dirname(os.path.abspath(__file__))
 # By a framework's module: ours, whose `attach` is given that module once it has run.
 ADAPTERS = {"_pytest.config": "reproof_pytest", "unittest.suite": "reproof_unittest"}
+# The module at which a framework's fork server is attached, if it is to have one.
+WARM = {"pytest": "_pytest.config", "unittest": "unittest.main"}.get(os.environ.get("REPROOF_WARM", ""))
 
 
 def load(name: str, folders: Sequence[str]) -> ModuleType | None:
@@ -32,7 +34,7 @@ class FrameworkFinder:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name not in ADAPTERS:
+        if name not in ADAPTERS and name != WARM:
             return None
         from importlib.machinery import PathFinder
 
@@ -47,9 +49,13 @@ class FrameworkFinder:
                 return
             if "reproof_results" not in sys.modules:
                 load("reproof_results", [HERE])
-            adapter = load(ADAPTERS[name], [HERE])
+            adapter = load(ADAPTERS[name], [HERE]) if name in ADAPTERS else None
             if adapter is not None:
                 adapter.attach(module)
+            if name == WARM:
+                for part in ("reproof_fork", "reproof_warm", "reproof_warm_suites"):
+                    load(part, [HERE])
+                sys.modules["reproof_warm_suites"].ATTACH[name](module)
 
         setattr(spec.loader, "exec_module", execute_and_attach)
         return spec

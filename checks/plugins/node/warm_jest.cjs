@@ -1,0 +1,84 @@
+// Jest: where it would run its test files, each round runs one. Jest gives each run new modules and globals.
+"use strict";
+
+const { relative } = require("node:path");
+const { watchTimersAndServers } = require("./process_state.cjs");
+const { enterTests, faultOf, report } = require("./results.cjs");
+const { decline, serve } = require("./warm.cjs");
+
+/** @type {import("./warm.cjs").Round} */
+let round;
+
+/** @param {any} event @param {any} global */
+function follow({ name, test, error }, global) {
+  // A test that is tried again has begun already.
+  if (name === "test_start" && !(test.invocations > 1) && !round.beginTest()) test.mode = "skip";
+  // What Jest throws for a timeout is a string.
+  const isFinal = name === "test_fn_failure" && typeof error !== "string" && !global[Symbol.for("RETRY_TIMES")];
+  if (isFinal && faultOf(error).error === "thrown") round.isOver = true;
+}
+
+/** @param {any} exports jest-circus's function that runs one file. */
+function followTestFiles(exports) {
+  const runFile = exports.default ?? exports;
+  if (runFile.isFollowed) return exports;
+  // Before Jest 30, two modules export it. The name keeps jest.cjs from watching it twice.
+  function runWatchedFile(/** @type {any[]} */ ...args) {
+    const [, , environment] = args;
+    const { handleTestEvent } = environment;
+    environment.handleTestEvent = (/** @type {unknown} */ event, /** @type {unknown} */ state) => {
+      follow(event, environment.global);
+      return handleTestEvent?.call(environment, event, state);
+    };
+    return runFile(...args);
+  }
+  runWatchedFile.isFollowed = true;
+  return exports.default ? { ...exports, __esModule: true, default: runWatchedFile } : runWatchedFile;
+}
+
+/** @param {any} exports Of jest-runner. */
+function serveJest(exports) {
+  const Runner = exports.default;
+  const { runTests } = Runner.prototype;
+  Runner.prototype.runTests = function (/** @type {any[]} */ tests, /** @type {unknown} */ watcher) {
+    Runner.prototype.runTests = runTests;
+    delete process.env.REPROOF_WARM;
+    const settings = this._globalConfig;
+    const configs = [...new Set(tests.map((test) => test.context.config))];
+    if (settings.collectCoverage && settings.coverageThreshold) decline("its coverage can fail it");
+    if (settings.testResultsProcessor) decline("it has a testResultsProcessor");
+    if (configs.some(({ testRunner }) => !testRunner.includes("jest-circus"))) decline("it is not jest-circus");
+    const sharesState = Boolean(settings.globalSetup) || configs.some((config) => config.globalSetup);
+    // Jest puts the files in the order of their last durations.
+    tests = [...tests].sort((a, b) => (a.path + a.context.config.id < b.path + b.context.config.id ? -1 : 1));
+
+    const runner = new Runner({ ...settings, collectCoverage: false, silent: true }, this._context);
+    let isGreen = false;
+    runner.on("test-file-success", (/** @type {any[]} */ [, result]) => {
+      isGreen = !result.failureMessage && !result.testExecError && !result.snapshot.unchecked && !result.leaks;
+    });
+    runner.on("test-file-failure", (/** @type {any[]} */ [test, error]) =>
+      report({ file: test.path, names: [], outcome: "failed", phase: "load", ...faultOf(error) }),
+    );
+    /** @param {number} unit @param {import("./warm.cjs").Round} next */
+    async function run(unit, next) {
+      round = next;
+      isGreen = false;
+      await runner.runTests([tests[unit]], watcher, { serial: true });
+      return isGreen;
+    }
+
+    enterTests();
+    watchTimersAndServers();
+    return serve({
+      units: tests.map((test) => relative(settings.rootDir, test.path)),
+      caches: configs.map((config) => config.cacheDirectory),
+      run,
+      sharesState: () => sharesState,
+      awaitsTimers: !settings.forceExit,
+    });
+  };
+  return exports;
+}
+
+module.exports = { followTestFiles, serveJest };

@@ -1,0 +1,44 @@
+// Vitest: the main process starts one worker, and goes on transforming modules for it.
+"use strict";
+
+const { readFileSync, writeFileSync } = require("node:fs");
+const { join } = require("node:path");
+const { folder } = require("./results.cjs");
+const { decline } = require("./warm.cjs");
+
+/** Why one worker cannot stand for all, or nothing. @param {any} vitest @param {any[]} specs */
+function obstacleTo(vitest, specs) {
+  const { config } = specs[0].project;
+  const { coverage } = vitest.config;
+  const hasOwnEnvironment = (/** @type {any} */ { moduleId }) =>
+    /@(vitest|jest)-environment/.test(readFileSync(moduleId, "latin1"));
+  if (!vitest.version.startsWith("4.")) return "its version is not 4";
+  if (specs.some(({ project }) => project !== specs[0].project)) return "it has several projects";
+  if (specs.some(({ pool }) => pool !== "forks")) return "it has another pool than forks, or tests of types";
+  if (config.environment !== "node" || specs.some(hasOwnEnvironment)) return "its environment is not node";
+  if (!config.isolate) return "its files are not isolated";
+  if (config.runner || config.experimental?.viteModuleRunner === false) return "it has a runner of its own";
+  if (coverage.enabled && coverage.thresholds) return "its coverage can fail it";
+  return vitest.config.shard || specs.some(({ testLines }) => testLines?.length) ? "it runs a selection" : "";
+}
+
+/** @param {any} prototype Of the class `Vitest`. */
+function serveVitest(prototype) {
+  const { runFiles } = prototype;
+  prototype.runFiles = function (/** @type {any[]} */ specs, /** @type {unknown} */ runsAll) {
+    delete process.env.REPROOF_WARM;
+    const obstacle = obstacleTo(this, specs);
+    if (obstacle) decline(obstacle);
+    const [{ project }] = specs;
+    const plan = {
+      files: specs.map(({ moduleId }) => moduleId).sort(),
+      caches: [project.tmpDir, this._tmpDir, project.vite.config.cacheDir],
+      hasGlobalSetup: project.config.globalSetup.length > 0,
+    };
+    writeFileSync(join(folder, "vitest.json"), JSON.stringify(plan));
+    project.config.execArgv = [...(project.config.execArgv ?? []), `--require=${join(__dirname, "warm_vitest_worker.cjs")}`];
+    return runFiles.call(this, specs.slice(0, 1), runsAll);
+  };
+}
+
+module.exports = { serveVitest };

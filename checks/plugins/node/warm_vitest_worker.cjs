@@ -1,0 +1,114 @@
+// Vitest's worker: each round hands it the main process's request again, for one file. It then evaluates the
+// project's modules afresh, as it does between the files of one request.
+"use strict";
+
+const { readFileSync } = require("node:fs");
+const { isBuiltin } = require("node:module");
+const { dirname, join, relative } = require("node:path");
+const { pathToFileURL } = require("node:url");
+const { watchTimersAndServers } = require("./process_state.cjs");
+const { folder } = require("./results.cjs");
+const { reportTask } = require("./vitest.cjs");
+const { keepState, serve, unloadModules } = require("./warm.cjs");
+
+/** @type {{files: string[], caches: string[], hasGlobalSetup: boolean}} */
+const plan = JSON.parse(readFileSync(join(folder, "vitest.json"), "utf8"));
+const host = /** @type {any} */ (process);
+const { emit, send } = host;
+const { nextTick } = process;
+/** The calls to the main process that only feed its reporters. */
+const reports = /^(onQueued|onCollected|onTaskUpdate|onUserConsoleLog|onAfterSuiteRun|snapshotSaved)$/;
+
+/** @type {import("./warm.cjs").Round} */
+let round;
+/** @type {(error: unknown) => void} */
+let finishFile;
+let isGreen = false;
+let sharesState = plan.hasGlobalSetup;
+/** @type {Set<string> | undefined} The CommonJS modules of Vitest itself. */
+let kept;
+
+/** @param {any} task @returns {string[]} */
+const namesOf = (task) => [...(task.suite ? namesOf(task.suite) : []), task.name];
+
+/** @param {any} prototype Of the class `VitestTestRunner`. */
+function followTests(prototype) {
+  const { onBeforeRunTask, onAfterRunTask, onBeforeRunSuite, onAfterRunFiles } = prototype;
+  prototype.onBeforeCollect = () => {
+    kept ??= new Set(Object.keys(require.cache));
+    keepState();
+  };
+  prototype.onBeforeRunSuite = function (/** @type {any} */ suite) {
+    if (round.isOver || round.step >= round.last) suite.mode = suite.file === suite ? suite.mode : "skip";
+    return onBeforeRunSuite.call(this, suite);
+  };
+  prototype.onBeforeRunTask = function (/** @type {any} */ test) {
+    if (!round.beginTest()) test.mode = "skip";
+    return onBeforeRunTask.call(this, test);
+  };
+  prototype.onAfterRunTask = function (/** @type {any} */ test) {
+    if (test.result?.state === "fail") reportTask(test, test.file.filepath, namesOf(test));
+    return onAfterRunTask.call(this, test);
+  };
+  prototype.onAfterRunFiles = function (/** @type {any[]} */ [file]) {
+    if (!round.isOver) reportTask(file, file.filepath, []);
+    isGreen = file.result?.state !== "fail";
+    return onAfterRunFiles.call(this, [file]);
+  };
+}
+
+/** Undoes what Vitest leaves to the end of its worker. @param {any} vi */
+function resetWorker(vi) {
+  const { evaluatedModules, moduleExecutionInfo } = Reflect.get(globalThis, "__vitest_worker__");
+  vi.useRealTimers().unstubAllGlobals().unstubAllEnvs();
+  for (const node of evaluatedModules.idToModuleMap.values())
+    if (node.meta?.mockedModule || node.id.startsWith("mock:")) evaluatedModules.invalidateModule(node);
+  for (const [file, { external }] of moduleExecutionInfo)
+    sharesState ||= Boolean(external) && !isBuiltin(file) && !/\/node_modules\/(vitest|@vitest)\//.test(file);
+  if (kept && unloadModules(kept).some(({ filename }) => filename.endsWith(".node"))) sharesState = true;
+}
+
+/** @param {any} request The one for the first file. */
+async function serveWorker(request) {
+  const entry = (/** @type {string} */ name) => import(pathToFileURL(join(dirname(process.argv[1]), "..", name)).href);
+  const [{ VitestTestRunner }, { vi }] = await Promise.all([entry("runners.js"), entry("index.js")]);
+  followTests(VitestTestRunner.prototype);
+
+  /** @param {number} unit @param {import("./warm.cjs").Round} next */
+  async function run(unit, next) {
+    round = next;
+    isGreen = false;
+    const error = await new Promise((resolve) => {
+      finishFile = resolve;
+      const context = { ...request.context, files: [{ filepath: plan.files[unit] }] };
+      emit.call(process, "message", { ...request, context });
+    });
+    resetWorker(vi);
+    return isGreen && !error;
+  }
+
+  const units = plan.files.map((file) => relative(process.cwd(), file));
+  await serve({ units, caches: plan.caches, run, sharesState: () => sharesState, isSetUpByFirstRound: true });
+}
+
+host.emit = function (/** @type {string} */ event, /** @type {any[]} */ ...args) {
+  const [message] = args;
+  if (event !== "message" || !message?.__vitest_worker_request__) return emit.call(this, event, ...args);
+  if (message.type === "start") message.context.config.coverage.enabled = false;
+  if (message.type === "start") message.context.config.bail = 0;
+  if (message.type !== "run") return emit.call(this, event, ...args);
+  void serveWorker(message);
+  return true;
+};
+
+host.send = function (/** @type {any} */ message, /** @type {unknown[]} */ ...rest) {
+  if (message?.type === "testfileFinished") return finishFile(message.error);
+  if (message?.m === "onUnhandledError") round.doubt = "an error was not handled";
+  else if (!reports.test(message?.m)) return send.call(this, message, ...rest);
+  if (message.i) nextTick(() => emit.call(process, "message", { t: "s", i: message.i }));
+  return true;
+};
+
+// A process that a test forks would inherit it.
+process.execArgv = process.execArgv.filter((word) => !word.endsWith(__filename));
+watchTimersAndServers();

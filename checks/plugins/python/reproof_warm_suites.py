@@ -1,0 +1,114 @@
+"""Tells the fork server where the steps of pytest and unittest begin."""
+
+from __future__ import annotations
+
+import gc
+import os
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from reproof_warm import Server
+
+Hook = TypeVar("Hook", bound=Callable[..., Any])
+
+
+def first_hook(is_wrapper: bool) -> Callable[[Hook], Hook]:
+    """What `pytest.hookimpl` would do, had pytest finished loading."""
+
+    def mark(hook: Hook) -> Hook:
+        setattr(hook, "pytest_impl", {"hookwrapper": is_wrapper, "tryfirst": True})
+        return hook
+
+    return mark
+
+
+class PytestSteps:
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        self.is_left_out = False
+
+    @first_hook(is_wrapper=True)
+    def pytest_load_initial_conftests(self) -> Iterator[None]:
+        # All of this is pytest's own, and a collection would copy each of its pages into every fork.
+        gc.freeze()
+        self.server.begin_step(is_test=False)
+        yield
+
+    @first_hook(is_wrapper=True)
+    def pytest_collection(self, session: Any) -> Iterator[None]:
+        # Nobody reads a traceback here, and to show one pytest parses each file in it.
+        session.config.option.tbstyle = "no"
+        cache = getattr(session.config, "cache", None)
+        if cache is not None:  # The list of failed tests must not reach the next round.
+            store = cache.set
+            cache.set = lambda key, value: None if key.startswith("cache/") else store(key, value)
+        self.server.begin_step(is_test=False)
+        yield
+
+    @first_hook(is_wrapper=True)
+    def pytest_runtestloop(self) -> Iterator[None]:
+        yield
+        self.server.end_suite()
+
+    @first_hook(is_wrapper=True)
+    def pytest_runtest_protocol(self) -> Iterator[None]:
+        self.is_left_out = not self.server.begin_step(is_test=True)
+        yield
+
+
+class PytestOmissions:
+    def __init__(self, steps: PytestSteps) -> None:
+        self.steps = steps
+
+    @first_hook(is_wrapper=False)
+    def pytest_runtest_protocol(self, item: Any, nextitem: Any) -> bool | None:
+        if not self.steps.is_left_out:
+            return None
+        # The test before it has kept the fixtures that the two share.
+        item.session._setupstate.teardown_exact(nextitem)
+        return True
+
+
+def attach_to_pytest(module: Any) -> None:
+    get_config = module.get_config
+
+    def get_config_with_steps(*args: Any, **options: Any) -> Any:
+        config = get_config(*args, **options)
+        if os.environ.pop("REPROOF_WARM", None):
+            steps = PytestSteps(Server())
+            config.pluginmanager.register(steps)
+            config.pluginmanager.register(PytestOmissions(steps))
+        return config
+
+    module.get_config = get_config_with_steps
+
+
+def attach_to_unittest(module: Any) -> None:
+    program, case = module.TestProgram, __import__("unittest.case").case.TestCase
+    run_program, run_case = program.__init__, case.__call__
+
+    def run_program_in_steps(*args: Any, **options: Any) -> None:
+        program.__init__ = run_program
+        del os.environ["REPROOF_WARM"]
+        server = Server()
+
+        def run_case_as_step(*args: Any, **options: Any) -> Any:
+            # A test may run others.
+            case.__call__ = run_case
+            try:
+                return run_case(*args, **options) if server.begin_step(is_test=True) else None
+            finally:
+                case.__call__ = run_case_as_step
+
+        case.__call__ = run_case_as_step
+        gc.freeze()
+        server.begin_step(is_test=False)
+        try:
+            run_program(*args, **options)
+        finally:
+            server.end_suite()
+
+    program.__init__ = run_program_in_steps
+
+
+ATTACH = {"_pytest.config": attach_to_pytest, "unittest.main": attach_to_unittest}

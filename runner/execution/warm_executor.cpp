@@ -1,0 +1,214 @@
+#include "runner/execution/warm_executor.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <mutex>
+#include <variant>
+
+#include "checks/plugins/warm_frameworks.hpp"
+#include "checks/records/evidence.hpp"
+#include "mutator/generate/switch_table.hpp"
+#include "runner/execution/warm_process.hpp"
+
+namespace reproof {
+namespace {
+
+/// Why a mutant needs the whole command.
+struct WarmDoubt {
+  std::string why;
+};
+
+using WarmOutcome = std::variant<TrialRecord, WarmDoubt>;
+
+class WarmExecutor final : public Executor {
+ public:
+  WarmExecutor(const TrialRunner& runner, const RunState& state, std::string framework)
+      : runner_(runner.with_table(scan::probing_table(state.cells.size()))),
+        state_(state),
+        suite_(state.plan.suites.front()),
+        baseline_(*state.suites.front().baseline),
+        framework_(std::move(framework)),
+        processes_(state.jobs) {}
+
+  /// Says why the suite cannot run in a warm process, or nothing.
+  std::string probe() {
+    WarmAnswer answer = start(0).probe();
+    if (!answer.doubt.empty()) return answer.doubt;
+    std::size_t passed = 0;
+    for (const WarmUnit& unit : answer.probe.units) passed += unit.passed;
+    if (const std::size_t wanted = baseline_.transcript->reported.passes; passed != wanted)
+      return fmt::format("{} tests passed there, and {} in the whole command", passed, wanted);
+    planner_ = RoundPlanner(std::move(answer.probe));
+    return "";
+  }
+
+  void fall_back_on(std::unique_ptr<Executor> whole) { whole_ = std::move(whole); }
+
+  void arrange(std::vector<std::size_t>& cells) override {
+    std::ranges::stable_sort(cells, {}, [&](std::size_t cell) {
+      return planner_.start_of(cell).value_or(std::numeric_limits<std::size_t>::max());
+    });
+  }
+
+  TrialRecord run_unmutated(unsigned worker, std::size_t suite, CellLog& log) override {
+    processes_.at(worker).reset();
+    return whole_->run_unmutated(worker, suite, log);
+  }
+
+  TrialRecord run_mutant(unsigned worker, std::size_t cell, CellLog& log,
+                         const FollowUp& follow_up) override {
+    if (planner_.start_of(cell) && is_worthwhile()) {
+      WarmOutcome outcome = run_rounds(worker, cell, log);
+      if (auto* record = std::get_if<TrialRecord>(&outcome)) {
+        ++settled_;
+        return std::move(*record);
+      }
+      log.append("[the whole command decides, since " + std::get<WarmDoubt>(outcome).why + "]\n");
+    }
+    processes_.at(worker).reset();
+    return whole_->run_mutant(worker, cell, log, follow_up);
+  }
+
+  bool has_leftovers() override { return whole_->has_leftovers(); }
+  std::string keep_log(const CellLog& log, const std::string& name) override {
+    return whole_->keep_log(log, name);
+  }
+
+ private:
+  /// A start costs about as much as the whole command, which each settled mutant has saved once.
+  [[nodiscard]] bool is_worthwhile() const {
+    constexpr std::size_t free_starts = 16;
+    return starts_ <= free_starts + processes_.size() + settled_;
+  }
+
+  WarmProcess& start(unsigned worker) {
+    ++starts_;
+    TrialSetup setup = setup_after(baseline_, suite_);
+    setup.switched_on = true;
+    processes_.at(worker).reset();
+    processes_[worker] = std::make_unique<WarmProcess>(runner_, worker, setup, framework_, patience());
+    return *processes_[worker];
+  }
+
+  /// For what runs with no mutant.
+  [[nodiscard]] Milliseconds patience() const { return baseline_.limits.test + std::chrono::seconds(30); }
+
+  RoundResult run_round(unsigned worker, const Round& round, CellLog& log) {
+    const std::unique_ptr<WarmProcess>& running = processes_.at(worker);
+    WarmProcess& process = running && running->can_run(round) ? *running : start(worker);
+    const Milliseconds full_time =
+        any_check_limits(suite_.limits, {.test = std::chrono::ceil<Milliseconds>(round.duration)}).test;
+    RoundResult result = process.run(round, {std::max(baseline_.limits.test, full_time),
+                                             suite_.limits.test ? Milliseconds(0) : full_time});
+    log.append(fmt::format("[in a warm process{}: {}{}; {} in {} ms]\n", round.slot ? "" : ", with no mutant",
+                           round.is_whole() ? "" : "part of ", planner_.units()[round.unit].name,
+                           result.ending.describe(), result.ending.duration.count()));
+    return result;
+  }
+
+  WarmOutcome run_rounds(unsigned worker, std::size_t cell, CellLog& log) {
+    std::unique_lock lock(planner_mutex_);
+    const std::vector<Round> rounds = planner_.rounds_for(cell);
+    lock.unlock();
+    // What a hang or a framework's own limit gives, unless another round finds a kill.
+    std::vector<TrialRecord> unfinished;
+    std::string doubt;
+    Milliseconds spent{0};
+    for (const Round& round : rounds) {
+      const RoundResult result = run_round(worker, round, log);
+      spent += result.ending.duration;
+      if (!result.answer.doubt.empty()) return WarmDoubt{result.answer.doubt};
+      if (result.ending.success()) {
+        if (doubt.empty() && round.is_whole()) doubt = doubt_about_pass(round, result);
+        continue;
+      }
+      WarmOutcome outcome = read_failure(worker, cell, round, result, log);
+      auto* record = std::get_if<TrialRecord>(&outcome);
+      if (record == nullptr) return outcome;
+      if (state_.is_kill(cell, state_.read(cell, *record))) {
+        lock.lock();
+        planner_.note_kill(cell, round.unit);
+        return outcome;
+      }
+      if (round.is_whole()) unfinished.push_back(std::move(*record));
+      if (!unfinished.empty() && spent > baseline_.limits.test / 2) break;
+    }
+    if (!unfinished.empty()) return unfinished.front();
+    if (!doubt.empty()) return WarmDoubt{doubt};
+    // The units that did not run are those that the mutant cannot affect.
+    return TrialRecord{.suite = {.duration = spent}, .transcript = baseline_.transcript};
+  }
+
+  [[nodiscard]] std::string doubt_about_pass(const Round& round, const RoundResult& result) const {
+    if (!result.answer.was_hit) return "the mutant did not run";
+    if (result.answer.passed != planner_.units()[round.unit].passed) return "another number of tests passed";
+    if (result.answer.shares_state) return "the tests use a package or a set-up that stays loaded";
+    if (result.wrote_files && planner_.units().size() > 1) return "it left files, which other tests may read";
+    return "";
+  }
+
+  WarmOutcome read_failure(unsigned worker, std::size_t cell, const Round& round, const RoundResult& result,
+                           CellLog& log) {
+    const TrialRecord record{.suite = result.ending, .transcript = result.transcript};
+    if (result.ending.kind == JobEnding::Kind::TimedOut) {
+      // Only a mutant can have caused it if the same tests end without one.
+      return passes_unmutated(worker, round, log) ? WarmOutcome(record)
+                                                  : WarmDoubt{"those tests fail with no mutant too"};
+    }
+    if (!result.answer.was_hit) return WarmDoubt{"the mutant did not run"};
+    if (result.transcript->reported.failed.empty()) return WarmDoubt{"no test was reported to fail"};
+    if (state_.read(cell, record).checks.red_checks.empty() && !round.is_whole()) return record;
+    Round same_tests = round;
+    same_tests.last = result.answer.last_step;
+    if (!passes_unmutated(worker, same_tests, log)) return WarmDoubt{"those tests fail with no mutant too"};
+    return record;
+  }
+
+  /// It comes after the mutant's round, so it also meets whatever earlier rounds have left.
+  bool passes_unmutated(unsigned worker, Round round, CellLog& log) {
+    round.slot.reset();
+    const RoundResult result = run_round(worker, round, log);
+    return result.answer.doubt.empty() && result.ending.success();
+  }
+
+  TrialRunner runner_;
+  const RunState& state_;
+  const Suite& suite_;
+  const MeasuredBaseline& baseline_;
+  std::string framework_;
+  std::unique_ptr<Executor> whole_;
+  std::mutex planner_mutex_;
+  RoundPlanner planner_{{}};
+  std::atomic<std::size_t> starts_ = 0;
+  std::atomic<std::size_t> settled_ = 0;
+  /// By worker.
+  std::vector<std::unique_ptr<WarmProcess>> processes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> with_warm_processes(std::unique_ptr<Executor> whole, const TrialRunner& runner,
+                                              const RunState& state, Progress& progress) {
+  const std::string framework = warm_framework_of(state.plan.suites.front().command);
+  if (framework.empty() || !runner.workspace.abilities().shows_writes ||
+      !has_reported_results(*state.suites.front().baseline->transcript)) {
+    return whole;
+  }
+  auto warm = std::make_unique<WarmExecutor>(runner, state, framework);
+  progress.expect(1, 1);
+  progress.started(0, "probe in a warm process");
+  const std::string obstacle = warm->probe();
+  progress.finished(0, obstacle.empty() ? "green" : "stopped");
+  if (obstacle.empty()) {
+    warm->fall_back_on(std::move(whole));
+    return warm;
+  }
+  if (!should_stop(runner.deadline))
+    progress.notice("each mutant gets the whole command, since " + framework +
+                    " cannot be kept warm: " + obstacle);
+  return whole;
+}
+
+}  // namespace reproof
