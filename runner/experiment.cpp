@@ -72,9 +72,10 @@ class Experiment {
  private:
   void make_trials() {
     put_in_old_suite(runner_, state_.plan, progress_);
-    const auto switched = build_switched(runner_, state_, options_, progress_);
+    auto switched = build_switched(runner_, state_, options_, progress_);
     options_.begin_phase("mutants");
     if (switched) scheduler_for(*switched).try_selected_cells();
+    switched.reset();  // Its warm processes hold the workers.
     measure_baselines();
     RebuildExecutor rebuilt(runner_, state_);
     Scheduler scheduler = scheduler_for(rebuilt);

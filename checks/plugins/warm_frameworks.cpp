@@ -13,6 +13,16 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
   return std::ranges::count(words, word) > 0;
 }
 
+/// With each `${...}` as a plain word.
+std::string without_expansions(std::string_view text) {
+  std::string line(text);
+  for (std::size_t open = 0; (open = line.find("${", open)) != line.npos; ++open) {
+    const std::size_t close = line.find_first_of("}(`", open);
+    if (close != line.npos && line[close] == '}') line.replace(open, close + 1 - open, "x");
+  }
+  return line;
+}
+
 /// What follows a program that only starts another.
 std::span<const std::string> after_launcher(std::span<const std::string> words) {
   const std::string program = fs::path(words.front()).filename();
@@ -29,7 +39,7 @@ std::span<const std::string> after_launcher(std::span<const std::string> words) 
 }  // namespace
 
 std::string warm_framework_of(std::string_view line) {
-  const auto command = parse_plain_command(line);
+  const auto command = parse_plain_command(without_expansions(line));
   if (!command) return "";
   const std::span<const std::string> words = after_launcher(command->words);
   if (words.empty()) return "";

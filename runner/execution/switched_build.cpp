@@ -8,6 +8,7 @@
 #include "mutator/languages/languages.hpp"
 #include "runner/execution/baseline.hpp"
 #include "runner/execution/stale_programs.hpp"
+#include "runner/execution/warm_executor.hpp"
 #include "runner/schedule/group_probes.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -43,9 +44,12 @@ class SwitchedBuild {
     if (!measure_baseline()) return nullptr;
     if (!probe_twice() || !check_misses()) return nullptr;
     enter_readings();
-    look_for_shortcuts();
-    return std::make_unique<SwitchExecutor>(runner_, state_, std::move(profile_), std::move(hit_limits_),
-                                            usual_signals_);
+    const bool has_shortcuts = may_take_shortcuts();
+    if (has_shortcuts && !can_keep_warm(runner_, state_)) look_for_shortcuts();
+    std::unique_ptr<Executor> whole = std::make_unique<SwitchExecutor>(
+        runner_, state_, std::move(profile_), std::move(hit_limits_), usual_signals_);
+    if (!has_shortcuts || !can_keep_warm(runner_, state_)) return whole;
+    return with_warm_processes(std::move(whole), runner_, state_, progress_);
   }
 
  private:
@@ -215,17 +219,19 @@ class SwitchedBuild {
 
   /// A run that leaves tests out may leave their clean-up out too, so all that it touches must be thrown
   /// away.
-  void look_for_shortcuts() {
+  [[nodiscard]] bool may_take_shortcuts() const {
     constexpr long fewest_mutants = 3;
     const SuiteState& state = state_.suites.front();
     const auto is_waiting = [&](const scan::Insertion& insertion) {
       return state_.is_waiting(insertion.slot);
     };
-    if (options_.whole_suite || state.failed_unmutated || state.baseline->host_network ||
-        std::ranges::count_if(insertions_, is_waiting) < fewest_mutants ||
-        !runner_.workspace.abilities().has_closed_outside) {
-      return;
-    }
+    return !options_.whole_suite && !state.failed_unmutated && !state.baseline->host_network &&
+           std::ranges::count_if(insertions_, is_waiting) >= fewest_mutants &&
+           runner_.workspace.abilities().has_closed_outside;
+  }
+
+  void look_for_shortcuts() {
+    const SuiteState& state = state_.suites.front();
     const ProbeLine probe_line = [&](unsigned worker, const TestRun& how) {
       CellLog log;
       return runner_.with_table(scan::probing_table(slots_))

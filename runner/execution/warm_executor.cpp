@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
+#include <condition_variable>
 #include <limits>
 #include <mutex>
+#include <thread>
+#include <utility>
 #include <variant>
 
 #include "checks/plugins/warm_frameworks.hpp"
@@ -22,6 +26,19 @@ struct WarmDoubt {
 
 using WarmOutcome = std::variant<TrialRecord, WarmDoubt>;
 
+struct WarmWorker {
+  /// Held while it works for a cell.
+  std::mutex mutex;
+  std::unique_ptr<WarmProcess> process;
+  bool is_idle = false;
+
+  [[nodiscard]] std::unique_lock<std::mutex> take() {
+    std::unique_lock lock(mutex);
+    is_idle = false;
+    return lock;
+  }
+};
+
 class WarmExecutor final : public Executor {
  public:
   WarmExecutor(const TrialRunner& runner, const RunState& state, std::string framework)
@@ -30,10 +47,12 @@ class WarmExecutor final : public Executor {
         suite_(state.plan.suites.front()),
         baseline_(*state.suites.front().baseline),
         framework_(std::move(framework)),
-        processes_(state.jobs) {}
+        workers_(state.jobs),
+        idle_watch_([this](const std::stop_token& stop) { end_idle_processes(stop); }) {}
 
   /// Says why the suite cannot run in a warm process, or nothing.
   std::string probe() {
+    const auto turn = workers_.front().take();
     WarmAnswer answer = start(0).probe();
     if (!answer.doubt.empty()) return answer.doubt;
     std::size_t passed = 0;
@@ -46,19 +65,22 @@ class WarmExecutor final : public Executor {
 
   void fall_back_on(std::unique_ptr<Executor> whole) { whole_ = std::move(whole); }
 
-  void arrange(std::vector<std::size_t>& cells) override {
+  /// A process that forks then passes through the suite once.
+  void arrange(std::vector<std::size_t>& cells) const {
     std::ranges::stable_sort(cells, {}, [&](std::size_t cell) {
       return planner_.start_of(cell).value_or(std::numeric_limits<std::size_t>::max());
     });
   }
 
   TrialRecord run_unmutated(unsigned worker, std::size_t suite, CellLog& log) override {
-    processes_.at(worker).reset();
+    const auto turn = workers_.at(worker).take();
+    workers_.at(worker).process.reset();
     return whole_->run_unmutated(worker, suite, log);
   }
 
   TrialRecord run_mutant(unsigned worker, std::size_t cell, CellLog& log,
                          const FollowUp& follow_up) override {
+    const auto turn = workers_.at(worker).take();
     if (planner_.start_of(cell) && is_worthwhile()) {
       WarmOutcome outcome = run_rounds(worker, cell, log);
       if (auto* record = std::get_if<TrialRecord>(&outcome)) {
@@ -67,7 +89,7 @@ class WarmExecutor final : public Executor {
       }
       log.append("[the whole command decides, since " + std::get<WarmDoubt>(outcome).why + "]\n");
     }
-    processes_.at(worker).reset();
+    workers_.at(worker).process.reset();
     return whole_->run_mutant(worker, cell, log, follow_up);
   }
 
@@ -77,26 +99,39 @@ class WarmExecutor final : public Executor {
   }
 
  private:
+  /// Where trials must take turns, a process that has no more work would keep the others waiting.
+  void end_idle_processes(const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any never;
+    while (!never.wait_for(lock, stop, std::chrono::seconds(1), [&] { return stop.stop_requested(); })) {
+      for (WarmWorker& worker : workers_) {
+        const std::unique_lock turn(worker.mutex, std::try_to_lock);
+        if (turn && std::exchange(worker.is_idle, true)) worker.process.reset();
+      }
+    }
+  }
+
   /// A start costs about as much as the whole command, which each settled mutant has saved once.
   [[nodiscard]] bool is_worthwhile() const {
     constexpr std::size_t free_starts = 16;
-    return starts_ <= free_starts + processes_.size() + settled_;
+    return starts_ <= free_starts + workers_.size() + settled_;
   }
 
   WarmProcess& start(unsigned worker) {
     ++starts_;
     TrialSetup setup = setup_after(baseline_, suite_);
     setup.switched_on = true;
-    processes_.at(worker).reset();
-    processes_[worker] = std::make_unique<WarmProcess>(runner_, worker, setup, framework_, patience());
-    return *processes_[worker];
+    workers_.at(worker).process.reset();
+    workers_[worker].process = std::make_unique<WarmProcess>(runner_, worker, setup, framework_, patience());
+    return *workers_[worker].process;
   }
 
   /// For what runs with no mutant.
   [[nodiscard]] Milliseconds patience() const { return baseline_.limits.test + std::chrono::seconds(30); }
 
   RoundResult run_round(unsigned worker, const Round& round, CellLog& log) {
-    const std::unique_ptr<WarmProcess>& running = processes_.at(worker);
+    const std::unique_ptr<WarmProcess>& running = workers_.at(worker).process;
     WarmProcess& process = running && running->can_run(round) ? *running : start(worker);
     const Milliseconds full_time =
         any_check_limits(suite_.limits, {.test = std::chrono::ceil<Milliseconds>(round.duration)}).test;
@@ -183,25 +218,28 @@ class WarmExecutor final : public Executor {
   RoundPlanner planner_{{}};
   std::atomic<std::size_t> starts_ = 0;
   std::atomic<std::size_t> settled_ = 0;
-  /// By worker.
-  std::vector<std::unique_ptr<WarmProcess>> processes_;
+  std::vector<WarmWorker> workers_;
+  std::jthread idle_watch_;
 };
 
 }  // namespace
 
+bool can_keep_warm(const TrialRunner& runner, const RunState& state) {
+  return !warm_framework_of(state.plan.suites.front().command).empty() &&
+         runner.workspace.abilities().shows_writes &&
+         has_reported_results(*state.suites.front().baseline->transcript);
+}
+
 std::unique_ptr<Executor> with_warm_processes(std::unique_ptr<Executor> whole, const TrialRunner& runner,
-                                              const RunState& state, Progress& progress) {
+                                              RunState& state, Progress& progress) {
   const std::string framework = warm_framework_of(state.plan.suites.front().command);
-  if (framework.empty() || !runner.workspace.abilities().shows_writes ||
-      !has_reported_results(*state.suites.front().baseline->transcript)) {
-    return whole;
-  }
   auto warm = std::make_unique<WarmExecutor>(runner, state, framework);
   progress.expect(1, 1);
   progress.started(0, "probe in a warm process");
   const std::string obstacle = warm->probe();
   progress.finished(0, obstacle.empty() ? "green" : "stopped");
   if (obstacle.empty()) {
+    warm->arrange(state.suites.front().cells);
     warm->fall_back_on(std::move(whole));
     return warm;
   }

@@ -41,7 +41,8 @@ class CopyWorkspace final : public Workspace {
   [[nodiscard]] WorkspaceAbilities abilities() const override {
     return {.workers = static_cast<unsigned>(workers_.size()),
             .discards_writes = true,
-            .has_closed_outside = plan_.confinement.closes_outside()};
+            .has_closed_outside = plan_.confinement.closes_outside(),
+            .shows_writes = true};
   }
 
   TrialEnd run_trial(unsigned worker, const TrialSetup& setup, CellLog&, const TrialBody& body) override {

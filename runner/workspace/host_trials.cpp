@@ -62,6 +62,9 @@ HostResult HostTrials::run(Supervisor& supervisor, HostTree tree, const TrialSet
     rules.writable.insert(rules.writable.end(), confinement_.writable.begin(), confinement_.writable.end());
   }
 
+  environment.written = folders.written_folders();
+  for (const fs::path& folder : tree.own_folders) environment.written.push_back({folder, folder});
+
   supervisor.change_rules(rules);
   HostResult result{body(environment), supervisor.change_rules({})};
   result.seen.is_complete = result.seen.is_complete && is_watching_;
