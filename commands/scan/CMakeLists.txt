@@ -9,3 +9,8 @@ reproof_tests(scan
 if(REPROOF_TESTS)
   add_subdirectory(tests/suites)
 endif()
+
+# Each runs a real framework through the built program.
+reproof_tests(warm
+  SOURCES tests/warm_test.cpp ../../checks/tests/live/table.cpp
+  LIBRARIES reproof::plugins reproof_samples)

@@ -137,7 +137,7 @@ class WarmExecutor final : public Executor {
         any_check_limits(suite_.limits, {.test = std::chrono::ceil<Milliseconds>(round.duration)}).test;
     RoundResult result = process.run(round, {std::max(baseline_.limits.test, full_time),
                                              suite_.limits.test ? Milliseconds(0) : full_time});
-    log.append(fmt::format("[in a warm process{}: {}{}; {} in {} ms]\n", round.slot ? "" : ", with no mutant",
+    log.append(fmt::format("[in a warm process{}: {}{}; {}; {} ms]\n", round.slot ? "" : ", with no mutant",
                            round.is_whole() ? "" : "part of ", planner_.units()[round.unit].name,
                            result.ending.describe(), result.ending.duration.count()));
     return result;
@@ -159,15 +159,15 @@ class WarmExecutor final : public Executor {
         if (doubt.empty() && round.is_whole()) doubt = doubt_about_pass(round, result);
         continue;
       }
-      WarmOutcome outcome = read_failure(worker, cell, round, result, log);
-      auto* record = std::get_if<TrialRecord>(&outcome);
-      if (record == nullptr) return outcome;
-      if (state_.is_kill(cell, state_.read(cell, *record))) {
+      if (std::string why = doubt_about_failure(worker, round, result, log); !why.empty())
+        return WarmDoubt{std::move(why)};
+      TrialRecord record{.suite = result.ending, .transcript = result.transcript};
+      if (state_.is_kill(cell, state_.read(cell, record))) {
         lock.lock();
         planner_.note_kill(cell, round.unit);
-        return outcome;
+        return record;
       }
-      if (round.is_whole()) unfinished.push_back(std::move(*record));
+      if (round.is_whole()) unfinished.push_back(std::move(record));
       if (!unfinished.empty() && spent > baseline_.limits.test / 2) break;
     }
     if (!unfinished.empty()) return unfinished.front();
@@ -184,28 +184,18 @@ class WarmExecutor final : public Executor {
     return "";
   }
 
-  WarmOutcome read_failure(unsigned worker, std::size_t cell, const Round& round, const RoundResult& result,
-                           CellLog& log) {
-    const TrialRecord record{.suite = result.ending, .transcript = result.transcript};
-    if (result.ending.kind == JobEnding::Kind::TimedOut) {
-      // Only a mutant can have caused it if the same tests end without one.
-      return passes_unmutated(worker, round, log) ? WarmOutcome(record)
-                                                  : WarmDoubt{"those tests fail with no mutant too"};
+  /// A failure counts only if the same tests then pass with no mutant. Coming later, they also meet whatever
+  /// earlier rounds have left.
+  std::string doubt_about_failure(unsigned worker, Round round, const RoundResult& result, CellLog& log) {
+    if (result.ending.kind == JobEnding::Kind::Exited) {
+      if (!result.answer.was_hit) return "the mutant did not run";
+      if (result.transcript->reported.failed.empty()) return "no test was reported to fail";
+      round.last = result.answer.last_step;
     }
-    if (!result.answer.was_hit) return WarmDoubt{"the mutant did not run"};
-    if (result.transcript->reported.failed.empty()) return WarmDoubt{"no test was reported to fail"};
-    if (state_.read(cell, record).checks.red_checks.empty() && !round.is_whole()) return record;
-    Round same_tests = round;
-    same_tests.last = result.answer.last_step;
-    if (!passes_unmutated(worker, same_tests, log)) return WarmDoubt{"those tests fail with no mutant too"};
-    return record;
-  }
-
-  /// It comes after the mutant's round, so it also meets whatever earlier rounds have left.
-  bool passes_unmutated(unsigned worker, Round round, CellLog& log) {
     round.slot.reset();
-    const RoundResult result = run_round(worker, round, log);
-    return result.answer.doubt.empty() && result.ending.success();
+    const RoundResult control = run_round(worker, round, log);
+    if (!control.answer.doubt.empty()) return control.answer.doubt;
+    return control.ending.success() ? "" : "those tests fail with no mutant too";
   }
 
   TrialRunner runner_;

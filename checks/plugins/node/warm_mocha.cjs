@@ -46,7 +46,8 @@ function suiteOf(mocha, mochaFolder) {
     function reporter(/** @type {unknown} */ runner) {
       follow(runner, round);
     }
-    const fresh = new mocha.constructor({ ...options, reporter, forbidPending: options.forbidPending && !round.skipped.size && round.last === Infinity });
+    const forbidPending = options.forbidPending && round.skipped.size === 0 && round.last === Infinity;
+    const fresh = new mocha.constructor({ ...options, reporter, forbidPending });
     fresh.files = files;
     const failures = await new Promise((resolve) => fresh.run(resolve));
     fresh.dispose();
