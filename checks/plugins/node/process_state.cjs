@@ -11,6 +11,7 @@ const { defineProperty, deleteProperty, getOwnPropertyDescriptor, ownKeys } = Re
 const { is } = Object;
 const { chdir, cwd, getActiveResourcesInfo, umask } = process;
 
+const dispatcher = Symbol.for("undici.globalDispatcher.1");
 const builtins = "assert child_process crypto dns events fs fs/promises http https net os path timers url util";
 
 /** @typedef {Map<string | symbol, PropertyDescriptor>} Properties */
@@ -36,7 +37,12 @@ function sharedObjects() {
 function restoreProperties(object, saved) {
   /** @type {boolean[]} */
   const repairs = [];
-  for (const key of ownKeys(object)) if (!saved.has(key)) repairs.push(deleteProperty(object, key));
+  for (const key of ownKeys(object)) {
+    if (saved.has(key)) continue;
+    // The first use of `fetch` adds this for good.
+    if (key === dispatcher) saved.set(key, getOwnPropertyDescriptor(object, key) ?? {});
+    else repairs.push(deleteProperty(object, key));
+  }
   for (const [key, old] of saved) {
     const now = getOwnPropertyDescriptor(object, key);
     if (!now || !is(now.value, old.value) || now.get !== old.get) repairs.push(defineProperty(object, key, old));
@@ -68,6 +74,8 @@ function watchTimersAndServers() {
   syncBuiltinESMExports();
 }
 
+const resources = () => getActiveResourcesInfo().filter((name) => name !== "Timeout");
+
 class ProcessState {
   constructor() {
     // The first use of each makes a resource.
@@ -76,26 +84,24 @@ class ProcessState {
     this.listeners = new Set(process.eventNames().flatMap((name) => process.rawListeners(name)));
     this.folder = cwd();
     this.mask = umask();
-    this.resources = ProcessState.resources();
+    this.handles = resources().filter((name) => !/Req|Immediate/.test(name)).length;
     started.timers.length = started.servers.length = 0;
   }
 
-  static resources = () => getActiveResourcesInfo().filter((name) => !/^(Timeout|Immediate)$/.test(name)).length;
-
   /** Lets what is nearly done end. True if nothing but timers is left. */
   async settle() {
-    const isQuiet = () => ProcessState.resources() <= this.resources;
+    const isQuiet = () => resources().length <= this.handles;
     await new Promise((resolve) => setImmediate(resolve));
     for (let tries = 0; tries < 20 && !isQuiet(); ++tries) await new Promise((resolve) => setTimeout(resolve, 1));
     return isQuiet() && !started.servers.splice(0).some((server) => server.listening);
   }
 
-  /** True if one would have kept the process alive. */
+  /** Returns the callbacks of those that would have kept the process alive. @returns {unknown[]} */
   clearTimers() {
     const waiting = started.timers.splice(0).filter((timer) => !timer._destroyed);
-    const wasAwaited = waiting.some((timer) => timer.hasRef());
+    const callbacks = waiting.filter((timer) => timer.hasRef()).map((timer) => timer._onTimeout);
     for (const timer of waiting) clearTimeout(timer);
-    return wasAwaited;
+    return callbacks;
   }
 
   /** False if something cannot be put back. */

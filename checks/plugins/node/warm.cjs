@@ -20,7 +20,7 @@ const layout = { mode: 1, headerWords: 6, idle: 0n, firstSlot: 2n, noLimit: 2n *
  * @property {(unit: number, round: Round) => Promise<boolean>} run True if the framework found no fault.
  * @property {() => boolean} sharesState Whether the tests have used something that stays loaded.
  * @property {string[]} [caches]
- * @property {boolean} [awaitsTimers] The command would wait for a timer that the tests leave.
+ * @property {(callback: unknown) => boolean} [awaitsTimer] Whether the command would wait for this one.
  * @property {boolean} [isSetUpByFirstRound] Then that calls `keepState`.
  *
  * @typedef {{slot?: number, skipped?: number[], last?: number, isProbe?: boolean}} RoundRequest
@@ -144,12 +144,12 @@ async function play(suite, unit, round) {
   Object.assign(process, { reproofSwitch: round.switch });
   const isGreen = await suite.run(unit, round);
   const isQuiet = await keepState().settle();
-  const hasLeftWork = keepState().clearTimers() || !isQuiet;
+  const hasLeftWork = keepState().clearTimers().some((callback) => suite.awaitsTimer?.(callback)) || !isQuiet;
   current = undefined;
   const hasExitCode = Boolean(process.exitCode);
   const isSpent = !keepState().restore() || !isQuiet || hasExitCode || round.doubt !== "";
   if (round.failed === 0 && (!isGreen || hasExitCode)) round.doubt ||= "it failed outside of any test";
-  if (round.failed === 0 && hasLeftWork && suite.awaitsTimers) round.doubt ||= "the tests left work behind";
+  if (round.failed === 0 && hasLeftWork) round.doubt ||= "the tests left work behind";
   const { doubt, passed, wasHit, step } = round;
   const exitCode = round.failed > 0 ? 1 : 0;
   return { doubt, isSpent, exitCode, passed, wasHit, lastStep: step, sharesState: suite.sharesState() };

@@ -4,7 +4,7 @@
 const { relative } = require("node:path");
 const { watchTimersAndServers } = require("./process_state.cjs");
 const { enterTests, faultOf, report } = require("./results.cjs");
-const { decline, serve } = require("./warm.cjs");
+const { decline, keepState, serve } = require("./warm.cjs");
 
 /** @type {import("./warm.cjs").Round} */
 let round;
@@ -25,6 +25,7 @@ function followTestFiles(exports) {
   // Before Jest 30, two modules export it. The name keeps jest.cjs from watching it twice.
   function runWatchedFile(/** @type {any[]} */ ...args) {
     const [, , environment] = args;
+    keepState();
     const { handleTestEvent } = environment;
     environment.handleTestEvent = (/** @type {unknown} */ event, /** @type {unknown} */ state) => {
       follow(event, environment.global);
@@ -75,7 +76,9 @@ function serveJest(exports) {
       caches: configs.map((config) => config.cacheDirectory),
       run,
       sharesState: () => sharesState,
-      awaitsTimers: !settings.forceExit,
+      isSetUpByFirstRound: true,
+      // The reporters have timers too, but their functions are not of a test's context.
+      awaitsTimer: (callback) => !settings.forceExit && !(callback instanceof Function),
     });
   };
   return exports;

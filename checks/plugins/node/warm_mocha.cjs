@@ -55,7 +55,7 @@ function suiteOf(mocha, mochaFolder) {
     return failures === 0;
   }
 
-  return { units: ["the suite"], run, sharesState: () => sharesState, awaitsTimers: !options.exit };
+  return { units: ["the suite"], run, sharesState: () => sharesState, awaitsTimer: () => !options.exit };
 }
 
 /** @param {any} exports @param {string} file */
