@@ -9,7 +9,9 @@ const timers = require("node:timers");
 const { clearTimeout, setImmediate, setTimeout } = timers;
 const { defineProperty, deleteProperty, getOwnPropertyDescriptor, ownKeys } = Reflect;
 const { is } = Object;
-const { chdir, cwd, getActiveResourcesInfo, umask } = process;
+const { chdir, cwd, umask } = process;
+/** @type {() => string[]} */
+const getActiveResourcesInfo = Reflect.get(process, "getActiveResourcesInfo");
 
 const dispatcher = Symbol.for("undici.globalDispatcher.1");
 const builtins = "assert child_process crypto dns events fs fs/promises http https net os path timers url util";

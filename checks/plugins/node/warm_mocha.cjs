@@ -8,6 +8,9 @@ const { watchTimersAndServers } = require("./process_state.cjs");
 const { enterTests } = require("./results.cjs");
 const { decline, serve, unloadModules } = require("./warm.cjs");
 
+/** What `import()` loads stays loaded. A type in a comment is no such call. @param {string} source */
+const mayImport = (source) => /^(?![ \t]*(\/?\*|\/\/)).*\bimport\s*\(/m.test(source);
+
 /** @param {any} runner @param {import("./warm.cjs").Round} round */
 function follow(runner, round) {
   /** @type {Map<unknown, number>} */
@@ -38,7 +41,7 @@ function suiteOf(mocha, mochaFolder) {
     sharesState ||= children.some((child) => kept.has(child.filename) && !child.filename.startsWith(mochaFolder));
     if (inspected.has(filename)) return;
     inspected.add(filename);
-    sharesState ||= filename.endsWith(".node") || /\bimport\s*\(/.test(readFileSync(filename, "latin1"));
+    sharesState ||= filename.endsWith(".node") || mayImport(readFileSync(filename, "latin1"));
   }
 
   /** @param {number} _unit @param {import("./warm.cjs").Round} round */
@@ -50,8 +53,9 @@ function suiteOf(mocha, mochaFolder) {
     const fresh = new mocha.constructor({ ...options, reporter, forbidPending });
     fresh.files = files;
     const failures = await new Promise((resolve) => fresh.run(resolve));
-    fresh.dispose();
+    for (const file in require.cache) if (file.startsWith(mochaFolder)) kept.add(file);
     for (const loaded of unloadModules(kept)) inspect(loaded, round);
+    fresh.dispose();
     return failures === 0;
   }
 

@@ -28,7 +28,7 @@ MODE, HIT_LIMIT, HITS, HEADER_WORDS = 1, 2, 3, 6
 IDLE, PROBING, FIRST_SLOT = 0, 1, 2
 NO_LIMIT = 2**64 - 1
 # The words in which a fork leaves its progress.
-STEP, PASSED, FAILED = range(3)
+STEP, PASSED, FAILED, RED_SUBTEST = range(4)
 
 Message = dict[str, Any]
 
@@ -66,7 +66,7 @@ class Server:
         self.answers = os.open(FOLDER + "/answers", os.O_WRONLY)
         self.unread = b""
         self.table = Table()
-        self.progress = memoryview(mmap(-1, 8 * 3)).cast("Q")
+        self.progress = memoryview(mmap(-1, 8 * 4)).cast("Q")
         self.guard = ForkGuard()
         self.pid = os.getpid()
         # The last of them is under way.
@@ -78,6 +78,7 @@ class Server:
         self.pending: Message | None = None
         # In a fork: its round.
         self.round: Message | None = None
+        self.subtests = 0
         reproof_results.filters.append(self.take_result)
 
     def take_result(self, outcome: str | Failure) -> bool:
@@ -100,12 +101,24 @@ class Server:
         elif self.round is not None:
             self.end_round_if_due()
             self.progress[STEP] += 1
+            self.subtests = 0
         return self.round is None or self.progress[STEP] not in self.round["skipped"]
 
     def end_round_if_due(self) -> None:
         assert self.round is not None
         if "isRed" in self.round or self.progress[STEP] == self.round.get("last"):
             _exit(1 if self.failed else 0)
+
+    def end_subtest(self) -> None:
+        """A round ends at its first red subtest, and the round with no mutant that follows ends there too."""
+        if self.round is None:
+            return
+        self.subtests += 1
+        if "isRed" in self.round:
+            self.progress[RED_SUBTEST] = self.subtests
+            _exit(1)
+        if self.progress[STEP] == self.round.get("last") and self.subtests == self.progress[RED_SUBTEST]:
+            self.end_round_if_due()
 
     def end_suite(self) -> None:
         if self.round is not None:
@@ -151,7 +164,10 @@ class Server:
         if request.get("slot") in self.differed:
             self.answer({"doubt": "the mutant differed earlier than in the probe"})
             return
-        self.progress[STEP], self.progress[PASSED], self.progress[FAILED] = len(self.steps) - 1, self.passed, 0
+        self.progress[STEP] = len(self.steps) - 1
+        self.progress[PASSED], self.progress[FAILED] = self.passed, 0
+        if "slot" in request:
+            self.progress[RED_SUBTEST] = 0
         self.table.words[HITS] = 0
         random = sys.modules.get("random")
         random_state = random.getstate() if random else None

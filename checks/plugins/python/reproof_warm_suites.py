@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import gc
 import os
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from reproof_warm import Server
+
+RETRYING_PLUGINS = ("rerunfailures", "flaky", "pytest-retry")
 
 Hook = TypeVar("Hook", bound=Callable[..., Any])
 
@@ -26,6 +29,7 @@ class PytestSteps:
     def __init__(self, server: Server) -> None:
         self.server = server
         self.is_left_out = False
+        self.may_retry = False
 
     @first_hook(is_wrapper=True)
     def pytest_load_initial_conftests(self) -> Iterator[None]:
@@ -38,6 +42,7 @@ class PytestSteps:
     def pytest_collection(self, session: Any) -> Iterator[None]:
         # Nobody reads a traceback here, and to show one pytest parses each file in it.
         session.config.option.tbstyle = "no"
+        self.may_retry = any(map(session.config.pluginmanager.hasplugin, RETRYING_PLUGINS))
         cache = getattr(session.config, "cache", None)
         if cache is not None:  # The list of failed tests must not reach the next round.
             store = cache.set
@@ -54,6 +59,14 @@ class PytestSteps:
     def pytest_runtest_protocol(self) -> Iterator[None]:
         self.is_left_out = not self.server.begin_step(is_test=True)
         yield
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if not hasattr(report, "context") or self.may_retry:  # Not of a subtest.
+            return
+        results = sys.modules["reproof_pytest"]
+        if report.failed and (failure := results.Plugin.failure_in(report)).is_red():
+            results.report_test(report.nodeid, failure)
+        self.server.end_subtest()
 
 
 class PytestOmissions:

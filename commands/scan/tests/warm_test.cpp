@@ -221,6 +221,23 @@ def test_b(): assert lib.b(1)
   CHECK(scan.grade("nc") == "SURVIVED");
 }
 
+TEST_CASE("a fork ends at its first red subtest") {
+  if (!have_frameworks()) return;
+  const WarmScan scan({{"lib.py", three_guards_py}, {"test_lib.py", R"(
+import lib
+def test_all(subtests):
+    with subtests.test(): lib.c(1)
+    with subtests.test(): assert lib.a(1)
+    with subtests.test(): assert lib.b(1)
+    while not lib.a(1): pass
+)"}},
+                      "python3 -m pytest -p no:rerunfailures");
+  INFO(scan.outcome.text);
+  CHECK(scan.grade("na") == "KILLED");
+  CHECK(scan.grade("nb") == "KILLED");
+  CHECK(scan.grade("nc") == "SURVIVED");
+}
+
 TEST_CASE("a fork is made before a fixture starts its thread") {
   if (!have_frameworks()) return;
   const WarmScan scan({{"lib.py", three_guards_py}, {"test_lib.py", R"(
