@@ -25,7 +25,7 @@ function obstacleTo(vitest, specs) {
 /** @param {any} prototype Of the class `Vitest`. */
 function serveVitest(prototype) {
   const { runFiles } = prototype;
-  prototype.runFiles = function (/** @type {any[]} */ specs, /** @type {unknown} */ runsAll) {
+  prototype.runFiles = async function (/** @type {any[]} */ specs, /** @type {unknown} */ runsAll) {
     delete process.env.REPROOF_WARM;
     const obstacle = obstacleTo(this, specs);
     if (obstacle) decline(obstacle);
@@ -37,6 +37,9 @@ function serveVitest(prototype) {
     };
     writeFileSync(join(folder, "vitest.json"), JSON.stringify(plan));
     project.config.execArgv = [...(project.config.execArgv ?? []), `--require=${join(__dirname, "warm_vitest_worker.cjs")}`];
+    // The first TypeScript starts esbuild, which must not seem to be a process that a mutant has left.
+    const { pluginContainer } = project.vite.environments.ssr;
+    await pluginContainer.transform("export {};", join(project.config.root, "reproof.ts")).catch(() => {});
     return runFiles.call(this, specs.slice(0, 1), runsAll);
   };
 }

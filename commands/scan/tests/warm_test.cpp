@@ -288,6 +288,18 @@ TEST_CASE("a mutant meets only the files in which it differs") {
   CHECK_THAT(scan.log("nc"), Has("two.test.js") && !Has("one.test.js"));
 }
 
+TEST_CASE("one Vitest serves all mutants although it starts a compiler") {
+  if (!have_frameworks()) return;
+  const WarmScan scan(
+      {{"package.json", "{}"}, {"lib.js", three_guards_js}, {"test/lib.test.ts", js_test_head + R"(
+it('runs', () => { assert.ok(lib.a(1) && lib.b(1) && lib.c(1), `in ${process.pid as number}.`); });)"}},
+      "node_modules/.bin/vitest run --globals");
+  INFO(scan.outcome.text);
+  const std::string why = of(scan.outcome, "never_fire", "na", "why");
+  CHECK_THAT(why, Has("runs: in "));
+  CHECK(of(scan.outcome, "never_fire", "nc", "why") == why);
+}
+
 TEST_CASE("a suite that cannot be kept warm gets the whole command, and a notice") {
   if (!have_frameworks()) return;
   const WarmScan scan({{"package.json", "{}"}, {"lib.js", three_guards_js}, {"test/lib.test.mjs", R"(
