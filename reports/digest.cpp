@@ -248,6 +248,7 @@ std::string explanation(const CellResult& cell) {
   if (!cell.red_checks.empty()) add("earliest red check: ", cell.red_checks.front());
   for (std::size_t i = 0; i < std::min(cell.wire.size(), most_wire_changes); ++i)
     add("wire: ", describe(cell.wire[i]));
+  for (const std::string& step : cell.steps) add("  ", step);
   add("note: ", cell.note);
   add("log: ", cell.log);
   add("rerun: ", cell.rerun);

@@ -62,6 +62,13 @@ struct Place {
 /// Whether the change under a gate caused a finding.
 enum class Attribution { New, Inherited, Unmeasured };
 
+/// A JSON value that a report only carries.
+struct JsonText {
+  std::string text;
+
+  [[nodiscard]] bool empty() const { return text.empty(); }
+};
+
 struct CellResult {
   std::string id;
   std::string fixture;
@@ -104,6 +111,9 @@ struct CellResult {
   std::optional<Place> place;
   /// Empty if no relay ran, or the report has no room for more frames.
   Timeline timeline;
+  /// If a search found an order in which the suite fails: its schedule file, and its readable steps.
+  JsonText schedule;
+  std::vector<std::string> steps;
 };
 
 struct BaselineResult {

@@ -61,10 +61,13 @@ class CommandRuns {
       reader.feed(output);
       log.append(output);
     };
-    Trace trace = run_directed(
-        {request_.command, std::filesystem::current_path(), environment_, limit_.value_or(first_run_limit)},
-        schedule, request_.upstreams, worker.folder.path(),
-        [&](const Job& job) { ending = worker.supervisor.run(job, read, {}); });
+    const RunJob run = [&](Environment variables, Milliseconds extra_time) {
+      variables.insert(environment_.begin(), environment_.end());
+      ending = worker.supervisor.run({request_.command, std::filesystem::current_path(), variables,
+                                      limit_.value_or(first_run_limit) + extra_time},
+                                     read, {});
+    };
+    Trace trace = run_directed(schedule, request_.upstreams, worker.folder.path(), run);
     return result_of(std::move(trace), ending, *reader.finish());
   }
 

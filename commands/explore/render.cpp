@@ -98,7 +98,7 @@ std::string render_text(const CommandResult& result, const Terminal& terminal) {
 std::string render_json(const CommandResult& result) {
   const Exploration& exploration = result.exploration;
   const std::string_view reason = reason_of(exploration.outcome);
-  Json report{{"exploreVersion", 1}, {"command", result.command}};
+  Json report{{"kind", "explore"}, {"exploreVersion", 1}, {"command", result.command}};
   if (exploration.outcome != Outcome::RedBaseline)
     report["outcome"] = exploration.finding ? "found" : reason.empty() ? "none-found" : "inconclusive";
   if (!reason.empty()) report["reason"] = reason;

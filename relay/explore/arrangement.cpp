@@ -28,8 +28,10 @@ Arrangement& Arrangement::add(size_t step, Entry::Role role) {
   const Step& was = trace_.steps[step];
   entry_of_[step] = steps_.size();
   steps_.push_back(step);
-  schedule_.entries.push_back({.text = calibration_.pattern_of(was.request.text),
-                               .mark = was.request.mark,
+  const std::string text = calibration_.pattern_of(was.request.text);
+  const bool is_steady = calibration_.steady_marks.contains({text, was.request.mark});
+  schedule_.entries.push_back({.text = text,
+                               .mark = is_steady ? was.request.mark : std::uint8_t{0},
                                .rank = was.rank,
                                .role = role,
                                .fault = role == Entry::Role::Later ? Fault::None : was.fault});

@@ -1,5 +1,6 @@
 #include "relay/explore/calibration.hpp"
 
+#include <iterator>
 #include <utility>
 
 #include "relay/rule.hpp"
@@ -97,6 +98,15 @@ Calibration calibrate(const Trace& plain, Trace& probe) {
   Calibration calibration{.steady_words = words_in(plain), .longest_silence = longest_silence_in(plain)};
   const Words again = words_in(probe);
   std::erase_if(calibration.steady_words, [&](const std::string& word) { return !again.contains(word); });
+
+  const auto marks_in = [&](const Trace& trace) {
+    decltype(calibration.steady_marks) marks;
+    for (const Step& step : trace.steps)
+      marks.emplace(calibration.pattern_of(step.request.text), step.request.mark);
+    return marks;
+  };
+  std::ranges::set_intersection(marks_in(plain), marks_in(probe),
+                                std::inserter(calibration.steady_marks, calibration.steady_marks.end()));
 
   std::vector<Duration> done(plain.steps.size(), Duration::max());
   for (Step& step : probe.steps) {

@@ -3,6 +3,7 @@
 
 #include <set>
 #include <string>
+#include <utility>
 
 #include "relay/explore/schedule.hpp"
 
@@ -11,6 +12,8 @@ namespace reproof::explore {
 struct Calibration {
   /// The words that both runs' requests had. Any other may be a random id.
   std::set<std::string, std::less<>> steady_words;
+  /// Likewise their marks, each with its text.
+  std::set<std::pair<std::string, std::uint8_t>> steady_marks;
   /// Clients take turns on connections.
   bool pooled = false;
   /// The longest time between two requests of the plain run.

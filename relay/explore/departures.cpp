@@ -55,6 +55,8 @@ void mark_context(size_t step, const std::vector<size_t>& clients, std::vector<S
   for (size_t n = 0; n < clients.size(); ++n) {
     if (clients[n] == clients[step]) own.push_back(n);
   }
+  // With a connection for each request, what its sender did around it looks like other clients.
+  if (own.size() == 1) own = indices_below(clients.size());
   const auto at = static_cast<size_t>(std::ranges::find(own, step) - own.begin());
   for (size_t n = at - std::min(at, shown_context); n < std::min(own.size(), at + shown_context + 1); ++n)
     shown[own[n]].matters = true;

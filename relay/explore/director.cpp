@@ -108,7 +108,9 @@ void Director::answer(std::uint64_t id, Time now) {
 }
 
 void Director::close(std::uint64_t connection, Time now) {
-  std::erase_if(held_, [&](const Held& held) { return held.step.connection == connection; });
+  const size_t dropped =
+      std::erase_if(held_, [&](const Held& held) { return held.step.connection == connection; });
+  if (dropped > 0 && !connections_[connection].doomed) trace_.abandoned = true;
   end_flights([&](const InFlight& flight) { return trace_.steps[flight.step].connection == connection; },
               now);
   connections_.erase(connection);
@@ -231,6 +233,7 @@ std::vector<Director::Delivery> Director::advance(Moment& moment) {
 
 Trace Director::trace() const {
   Trace trace = trace_;
+  trace.abandoned = trace.abandoned || !held_.empty();
   for (size_t n = turn_; n < entries_.size() && trace.followed(); ++n) {
     if (schedule_.entries[n].role == Entry::Role::Ordered && entries_[n].step == none) trace.missed = n;
   }

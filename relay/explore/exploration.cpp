@@ -109,11 +109,12 @@ class Confirmation {
   }
 
   /// Nothing if the holding caused the failure.
-  [[nodiscard]] std::optional<Finding> confirm(const RunResult& first, const Calibration& calibration) {
+  [[nodiscard]] std::optional<Finding> confirm(const Schedule& tried, const RunResult& first,
+                                               const Calibration& calibration) {
     const Schedule whole = replay_schedule(first.trace, calibration);
     const RunResult again = replay(whole, confirming_replays);
     if (!reproduces(again)) {
-      if (fails_when_held(first, whole)) return std::nullopt;
+      if (again.trace.followed() && fails_when_held(tried, first, whole)) return std::nullopt;
       throw unsteadiness(first, whole, again);
     }
     if (is_caused_by_holding(again, Outcome::Flaky)) return std::nullopt;
@@ -132,8 +133,9 @@ class Confirmation {
 
  private:
   /// A search holds requests for orders that prove impossible, and a replay does not.
-  [[nodiscard]] bool fails_when_held(const RunResult& first, const Schedule& whole) {
-    const Schedule held = with_holds_of(first.trace, whole);
+  [[nodiscard]] bool fails_when_held(const Schedule& tried, const RunResult& first, const Schedule& whole) {
+    // A request that its client gave up on is no step.
+    const Schedule held = first.trace.abandoned ? tried : with_holds_of(first.trace, whole);
     if (!fails_alike(run(held), first)) return false;
     require_only_held_fails(held, whole, Outcome::Flaky);
     return true;
@@ -200,8 +202,8 @@ void search_into(Exploration& exploration, const ExploreOptions& options, const 
       Trace failing = result.trace;
       if (attempts[n].kind == Search::Attempt::Kind::Probe) calibrate(plain, failing);
       if (!confirmation) confirmation.emplace(run, replay_schedule(plain, search.calibration()));
-      exploration.finding =
-          confirmation->confirm({failing, result.failure, result.red_checks}, search.calibration());
+      exploration.finding = confirmation->confirm(
+          attempts[n].schedule, {failing, result.failure, result.red_checks}, search.calibration());
       if (exploration.finding) return;
       exploration.why = held_too_long;
     }

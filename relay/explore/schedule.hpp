@@ -43,6 +43,7 @@ struct Entry {
 
   /// `*` matches any text.
   std::string text;
+  /// 0 if its content differs between runs.
   std::uint8_t mark = 0;
   /// The entry of its client's request before it.
   size_t parent = none;
@@ -99,6 +100,8 @@ struct Trace {
   std::vector<Step> steps;
   /// The first ordered entry that did not go in its turn.
   size_t missed = none;
+  /// A request was still held when its connection or the run ended.
+  bool abandoned = false;
   /// Why requests may have passed that are no steps. Empty if none did.
   std::string blind;
 

@@ -87,6 +87,7 @@ void Search::note_doubt(const std::string& why) {
 
 void Search::note_missed(const Attempt& attempt, const Trace& trace) {
   Change change = changes_[attempt.change];
+  if (trace.abandoned) note_doubt("a client gave up on a request that was held");
   if (change.favoured) return;
   if (change.race && trace.missed >= change.step) {
     impossible_.insert(rivals_of(change));

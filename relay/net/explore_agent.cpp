@@ -80,6 +80,7 @@ bool ExploreAgent::holds_reply(Connection& connection, const explore::ServerFram
     cut(connection);
     return true;
   }
+  if (frame.body_follows) return false;
   std::erase_if(connection.delivered, [&](const Pending& request) {
     if (is_answered(request)) channel_->send(fmt::format("answered {}", request.id));
     return is_answered(request);

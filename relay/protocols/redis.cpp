@@ -166,7 +166,8 @@ bool is_text(std::string_view bytes) {
 
 class RedisFramer final : public Framer {
  public:
-  FrameCut cut(Direction direction, std::string_view bytes) override {
+  // A pipeline spends most of its time here, and GCC would not inline the small steps.
+  [[gnu::flatten]] FrameCut cut(Direction direction, std::string_view bytes) override {
     if (direction == Direction::Upstream && bytes.front() != '*') return inline_request(bytes);
     size_t size = 0;
     const Scan outcome = scanners_[direction].scan(bytes, size);
@@ -196,7 +197,7 @@ class RedisFramer final : public Framer {
 
   static FrameCut not_redis() { return FrameCut::unframeable("the bytes are not RESP (TLS?)"); }
 
-  FrameCut inline_request(std::string_view bytes) {
+  [[gnu::noinline]] FrameCut inline_request(std::string_view bytes) {
     const size_t size = inline_search_.size_of_line(bytes, max_inline_command);
     if (size == 0 && bytes.size() < max_inline_command) {
       return is_text(bytes.substr(std::exchange(inline_checked_, bytes.size()))) ? FrameCut{} : not_redis();
@@ -245,7 +246,7 @@ class RedisFramer final : public Framer {
     return without_line_end(reply.substr(reply.rfind(' ') + 1));
   }
 
-  void learn(std::string_view name) {
+  [[gnu::noinline]] void learn(std::string_view name) {
     command_.spelling = name;
     command_.verb = name;
     std::ranges::transform(command_.verb, command_.verb.begin(), ascii_upper);
@@ -275,7 +276,7 @@ class RedisFramer final : public Framer {
 
 }  // namespace
 
-std::vector<std::string_view> redis_words(std::string_view request) {
+[[gnu::noinline]] std::vector<std::string_view> redis_words(std::string_view request) {
   std::vector<std::string_view> all;
   for (Words words(request); !words.done();) all.push_back(words.next());
   return all;

@@ -122,6 +122,8 @@ void Conversation::take_body(const Arrival& arrival, const FrameCut& cut, std::s
     return;
   } else {
     for (size_t copy = 1; copy < frame.copies; ++copy) side.outbox.push(frame.bytes);
+    if (watcher_ != nullptr && arrival.direction == Direction::Downstream)
+      watcher_->watch(arrival, cut, bytes, frame.sequence, false);
   }
   side.open.reset();
 }

@@ -8,7 +8,7 @@
 
 namespace reproof::relay {
 
-/// Sees each frame that the rules let through.
+/// Sees each frame that the rules let through, and the last piece of a reply's body.
 class FrameWatcher {
  public:
   /// Returns a window for which the frame must wait, or null.

@@ -13,7 +13,8 @@ namespace {
 constexpr size_t max_kept_bytes = size_t{64} << 20;
 constexpr size_t max_warnings = 100;
 
-inline bool matches_but_for_subject(const Window& window, Direction direction, const FrameCut& frame) {
+[[gnu::always_inline]] inline bool matches_but_for_subject(const Window& window, Direction direction,
+                                                           const FrameCut& frame) {
   return window.covers(direction) &&
          (window.verb.matches(frame.verb) || (window.matches_reply && frame.verb == "reply") ||
           (frame.letter != 0 && window.rule.verb == std::string_view(&frame.letter, 1)));
@@ -22,7 +23,7 @@ inline bool matches_but_for_subject(const Window& window, Direction direction, c
 size_t slot_of(std::uint64_t sequence) { return (sequence - 1) % RuleSet::recent_capacity; }
 
 std::uint16_t copy_start(std::string_view text, char* to, size_t limit) {
-  text = text.substr(0, limit);
+  text = {text.data(), std::min(text.size(), limit)};
   // Not memcpy, which GCC turns into a slow `rep movs` when it knows a bound on the size.
   std::copy(text.begin(), text.end(), to);
   return static_cast<std::uint16_t>(text.size());

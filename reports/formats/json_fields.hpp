@@ -117,6 +117,8 @@ void json_fields(auto& io, MaybeConst<CellResult> auto& cell) {
   io.field("rerun", cell.rerun);
   io.if_any("wire", cell.wire);
   io.if_any("timeline", cell.timeline);
+  io.if_any("steps", cell.steps);
+  io.if_any("schedule", cell.schedule);
   io.inlined("operator", cell.origin);
 }
 

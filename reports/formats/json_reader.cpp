@@ -38,6 +38,11 @@ std::uint64_t whole_number(const Json& json, std::uint64_t most) {
   return json.get<std::uint64_t>();
 }
 
+bool is_shallower(const Json& json, int depth) {
+  const auto fits = [&](const Json& part) { return is_shallower(part, depth - 1); };
+  return !json.is_structured() || (depth > 0 && std::all_of(json.begin(), json.end(), fits));
+}
+
 /// The reading side of `json_fields`.
 class ObjectReader {
  public:
@@ -63,6 +68,11 @@ class ObjectReader {
   static void decode(const Json& json, std::string& text) {
     expect(json.is_string(), "a string");
     text = json.get_ref<const std::string&>();
+  }
+
+  static void decode(const Json& json, JsonText& value) {
+    expect(json.is_object() && is_shallower(json, 8), "an object that is nested less than 8 deep");
+    value.text = json.dump();
   }
 
   static void decode(const Json& json, bool& flag) {
@@ -182,6 +192,11 @@ Report read_json_report(std::string_view text, const std::string& file_name) {
     const std::string_view what = error.what();
     throw refusal("is not valid JSON: " + shortened(what.substr(what.find("] ") + 2), 200));
   }
+  for (const char* kind : {"regress", "explore"}) {
+    if (json.contains("kind") && json["kind"] == kind)
+      throw refusal(
+          fmt::format("is a result of {0}, which has no cells; {0} writes its other formats itself", kind));
+  }
   if (!json.contains("schemaVersion") || !json["schemaVersion"].is_number_unsigned() ||
       json["schemaVersion"] == 0) {
     throw refusal("is not a reproof report; give a file that --json wrote");
@@ -190,8 +205,6 @@ Report read_json_report(std::string_view text, const std::string& file_name) {
     throw refusal(fmt::format("has schemaVersion {}, and this reproof reads {}; use a newer reproof", version,
                               json_schema_version));
   }
-  if (json.contains("kind") && json["kind"] == "regress")
-    throw refusal("is a result of regress, which has no cells; regress writes its other formats itself");
   try {
     Report report;
     ObjectReader::decode(json, report);

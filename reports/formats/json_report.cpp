@@ -35,6 +35,7 @@ class ObjectWriter {
   }
 
   static OrderedJson encode(const std::string& text) { return valid_utf8(text); }
+  static OrderedJson encode(const JsonText& value) { return OrderedJson::parse(value.text); }
 
   template <class Count, class Unit>
   static OrderedJson encode(std::chrono::duration<Count, Unit> duration) {

@@ -64,6 +64,7 @@ class Summary {
   void add(const CellResult& cell) {
     text += padded_verdict(cell) + " " + harmless(cell.name) + "\n";
     add_lines(cell.reason == Reason::None ? "" : fmt::format("{}: ", name_of(cell.reason)), cell.why);
+    for (const std::string& step : cell.steps) add_lines("  ", step);
     if (cell.marks && cell.baseline_marks) {
       add_lines("", fmt::format("{} marks (baseline {})", *cell.marks, *cell.baseline_marks));
     }

@@ -74,6 +74,7 @@ export function cellDetail(cell, model, open) {
       ["Control", control && button("link", () => open(control), control.name)],
     ]),
     redCheckList(cell.redChecks),
+    cell.steps && section("The order that fails", growingList("plain", cell.steps, (step) => el("code", "line", step), 30)),
     wireSection(cell, model),
     cell.rerun && section("Run it again", rerunBox(cell.rerun)),
     facts([

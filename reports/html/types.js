@@ -58,6 +58,7 @@
  * @property {string} diff
  * @property {string} rerun
  * @property {WireChange[]} [wire]
+ * @property {string[]} [steps]
  * @property {ProxyTimeline[]} [timeline]
  * @property {string} [operator]
  * @property {?string} [function]

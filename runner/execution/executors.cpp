@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "mutator/generate/switch_table.hpp"
+#include "runner/explore/explored_suite.hpp"
 
 namespace reproof {
 
@@ -19,7 +20,17 @@ TrialRecord RebuildExecutor::run_mutant(unsigned worker, std::size_t cell, CellL
   const Mutant mutant = state_.plan.mutant_to_build(planned);
   setup.mutant = &mutant;
   setup.after_restore = planned.mutation->after_restore;
-  return runner_.run(worker, setup, baseline.limits, log, Steps::BuildAndTest, {.follow_up = follow_up});
+  const auto run_in = [&](const TrialSetup& tree) {
+    return [&, tree](const TestRun& how) {
+      return runner_.run(worker, tree, baseline.limits, log, Steps::BuildAndTest, how);
+    };
+  };
+  if (!setup.suite.explore) return run_in(setup)({.follow_up = follow_up});
+  const auto is_kill = [&](const TrialRecord& record) {
+    return state_.is_kill(cell, state_.read(cell, record));
+  };
+  return explore::run_explored_cell({.follow_up = follow_up, .is_kill = is_kill}, run_in(setup),
+                                    run_in(setup_after(baseline, setup.suite)));
 }
 
 TrialRecord SwitchExecutor::run_unmutated(unsigned worker, std::size_t suite, CellLog& log) {

@@ -15,12 +15,10 @@ Milliseconds holding_time(const Schedule& schedule) {
 
 }  // namespace
 
-Trace run_directed(Job job, const Schedule& schedule, const std::vector<relay::Upstream>& upstreams,
-                   const std::filesystem::path& folder, const std::function<void(const Job&)>& run) {
+Trace run_directed(const Schedule& schedule, const std::vector<relay::Upstream>& upstreams,
+                   const std::filesystem::path& folder, const RunJob& run) {
   relay::ExploredRun directed(schedule, upstreams, folder);
-  for (const auto& [name, value] : directed.variables()) job.environment[name] = value;
-  if (!schedule.entries.empty()) job.timeout += holding_time(schedule);
-  run(job);
+  run(directed.variables(), schedule.entries.empty() ? Milliseconds(0) : holding_time(schedule));
   return directed.finish();
 }
 

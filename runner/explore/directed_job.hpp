@@ -5,14 +5,16 @@
 #include "checks/transcript.hpp"
 #include "relay/explore/exploration.hpp"
 #include "relay/net/explored_run.hpp"
-#include "runner/supervisor/job.hpp"
+#include "support/job_ending.hpp"
 
 namespace reproof::explore {
 
-/// Has `run` run the job under a schedule, with the relays' variables and with time for the schedule's holds.
-/// The job must see `folder` under the same path.
-Trace run_directed(Job job, const Schedule& schedule, const std::vector<relay::Upstream>& upstreams,
-                   const std::filesystem::path& folder, const std::function<void(const Job&)>& run);
+/// Runs the command with these variables, and with so much more time for the schedule's holds.
+using RunJob = std::function<void(const Environment& variables, Milliseconds extra_time)>;
+
+/// The command must see `folder` under the same path.
+Trace run_directed(const Schedule& schedule, const std::vector<relay::Upstream>& upstreams,
+                   const std::filesystem::path& folder, const RunJob& run);
 
 RunResult result_of(Trace trace, const JobEnding& ending, const Transcript& transcript);
 

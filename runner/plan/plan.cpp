@@ -18,7 +18,7 @@ namespace {
 auto identity_of(const Suite& suite) {
   return std::tuple(suite.build, suite.command, suite.junit, suite.limits.test, suite.limits.build,
                     suite.memory_mb, suite.network, suite.has_no_outputs, suite.query.progress_pattern,
-                    suite.killed_by);
+                    suite.killed_by, suite.explore ? suite.explore->identity() : "");
 }
 
 /// A confined suite never moves to the host's network by itself.
@@ -39,6 +39,7 @@ Suite suite_of(const Cell& cell, const PlanOptions& options) {
       .network = network_of(fixture, options.confinement),
       .has_no_outputs = fixture.outputs && fixture.outputs->empty(),
       .is_confined = options.confinement.is_on,
+      .explore = fixture.explore,
       .query = {.progress_pattern = fixture.progress_pattern},
       .killed_by = cell.mutation->killed_by};
 }

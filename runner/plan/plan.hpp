@@ -29,6 +29,7 @@ struct Suite {
   /// The fixture states that the build writes nowhere outside the project.
   bool has_no_outputs = false;
   bool is_confined = false;
+  std::optional<ExploreSetting> explore;
 
   // Of the cells that may run:
   OutputQuery query;

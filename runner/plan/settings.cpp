@@ -31,6 +31,7 @@ Settings settings_of(const std::vector<const Fixture*>& fixtures, const RunOptio
     rules.number(or_none(fixture->timeout)).number(or_none(fixture->build_timeout));
     rules.count(fixture->memory_mb.value_or(0)).number(static_cast<int>(fixture->network));
     rules.text(fixture->junit);
+    if (fixture->explore) rules.text(fixture->explore->identity());
     commands.text(fixture->setup);
     for (const Mutation& cell : fixture->mutations) {
       commands.text(fixture->path.empty() ? without_jobs(cell.build) : cell.build);

@@ -97,6 +97,8 @@ bool ResumeLog::is_worth_saving(std::size_t cell) const {
   const CellState& state = state_.cells[cell];
   // Wire evidence is gathered at the end, from tallies that are not saved.
   const bool needs_wire = passed(state_.grade_of(cell)) && !state.wire.windows.empty();
+  // Nor are schedules.
+  if (!state.explored.schedule.empty() || state.explored.passing) return false;
   return !clock_.was_signalled() && !state.observation.obstacle && !needs_wire &&
          std::ranges::none_of(state.observation.trials, [](const Trial& trial) {
            return trial.cancelled() || was_ended_from_outside(trial.build) ||

@@ -297,6 +297,8 @@ CellResult RunState::result_of(std::size_t cell) const {
   result.duration = state.duration;
   result.log = state.log;
   result.timeline = state.timeline;
+  result.schedule = {state.explored.schedule};
+  result.steps = state.explored.steps;
   if (result.origin) result.origin->switched = state.is_switched;
   if (plan.cells[cell].mutant() == nullptr || !suites[plan.cells[cell].suite].baseline) return result;
 

@@ -19,6 +19,7 @@ struct CellState {
   WireSample wire;
   std::vector<WireChange> wire_changes;
   Timeline timeline;
+  ExploredTrial explored;
   /// The killed cell that gives its evidence.
   std::optional<std::size_t> control;
   /// The switched build holds it.

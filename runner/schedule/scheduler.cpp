@@ -216,6 +216,10 @@ void Scheduler::try_cell(unsigned worker, std::size_t cell) {
     state.duration += record.build.duration + record.suite.duration;
     state.wire = std::move(record.wire);
     timelines.push_back(std::move(record.timeline));
+    state.explored = record.explored;
+    if (record.explored.passing) reruns.push_back(state_.read(cell, *record.explored.passing));
+    if (const auto& failed = record.explored.failed_unmutated)
+      state_.note_unmutated(plan_.cells[cell].suite, *failed, "under the same schedule");
     if (record.restore_failure) {
       state.observation.obstacle = {Reason::RestoreFailed, *record.restore_failure};
       state_.is_tainted = true;

@@ -4,6 +4,7 @@ namespace reproof {
 
 std::string TrialRecord::failure() const {
   if (!build.success()) return "the build failed (" + build.describe() + ")";
+  if (!explored.fault.empty()) return explored.fault;
   return suite.success() ? "" : "the suite failed (" + suite.describe() + ")";
 }
 

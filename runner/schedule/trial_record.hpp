@@ -6,8 +6,29 @@
 #include "runner/grading/grade.hpp"
 #include "runner/grading/timeouts.hpp"
 #include "runner/grading/wire_evidence.hpp"
+#include "support/environment.hpp"
 
 namespace reproof {
+
+namespace explore {
+struct Schedule;
+}
+struct TrialRecord;
+
+/// What a search adds to the run that stands for it.
+struct ExploredTrial {
+  /// The order in which the run failed.
+  std::shared_ptr<const explore::Schedule> order;
+  /// Of a finding: its schedule file, and its readable steps.
+  std::string schedule;
+  std::vector<std::string> steps;
+  /// Of a baseline: why it has not passed its search.
+  std::string fault;
+  /// A run that passed, if the failure does not follow the order.
+  std::shared_ptr<const TrialRecord> passing;
+  /// The run of `order` with no mutant, if that failed.
+  std::shared_ptr<const TrialRecord> failed_unmutated;
+};
 
 /// What one build and run left, before it is read for any cell.
 struct TrialRecord {
@@ -22,6 +43,7 @@ struct TrialRecord {
   std::string refusal;
   WireSample wire;
   Timeline timeline;
+  ExploredTrial explored;
   /// The switch table as the trial left it. Empty if there was none.
   std::string table;
 
@@ -36,7 +58,7 @@ struct TrialRecord {
   int outside_signal = 0;
 
   [[nodiscard]] bool cancelled() const { return Trial{build, suite}.cancelled(); }
-  [[nodiscard]] bool green() const { return build.success() && suite.success(); }
+  [[nodiscard]] bool green() const { return build.success() && suite.success() && explored.fault.empty(); }
   /// "the build failed (exit 2)". Empty if green.
   [[nodiscard]] std::string failure() const;
 };
@@ -62,6 +84,15 @@ struct TestRun {
   FollowUp follow_up;
   /// A switched mutant is not cut for how often it runs.
   bool has_full_time = false;
+
+  // For a suite that is explored.
+  /// What the search looks for. Left out: any failure.
+  std::function<bool(const TrialRecord&)> is_kill;
+  /// One run in this order, and no search.
+  std::shared_ptr<const explore::Schedule> order;
+  /// Set for each single run.
+  Environment variables;
+  Milliseconds extra_time{0};
 };
 
 struct TimeSpan {

@@ -161,3 +161,45 @@ TEST_CASE("bad flags and schedules are refused with their cause") {
   CHECK_THAT(refusal({"--replay", "new.json", "--runs", "3"}), Has("takes no --runs"));
   CHECK_THAT(project.reproof({"explore"}).text, Has("give the test to run"));
 }
+
+TEST_CASE("a cell is killed by an order that fails with the mutant and not without it") {
+  if (!can_run()) return;
+  const Service service(racy_py + "racy = add\n" + atomic_py + "spare = 1\n");
+  const SampleCell races{"spare = 1", "add = racy", "counted", "app.py"};
+  const auto graded = [&](const std::vector<SampleCell>& cells, const std::string& runs) {
+    fs::remove(service.outside / "ran");
+    service.fixture(cells, {{"command", json_string("python3 suite.py")},
+                            {"suite", R"(["suite.py"])"},
+                            {"explore", R"({"protocol": "redis", "upstream": ")" + service.redis.address() +
+                                            R"(", "runs": )" + runs + "}"}});
+    return service.run({"--timeout", "5m"});
+  };
+
+  SECTION("and its schedule is in the report") {
+    const Outcome outcome = graded({races, {"spare = 1", "spare = 2", "counted", "app.py"}}, "8");
+    INFO(outcome.text);
+    CHECK(outcome.grades() == Words{"KILLED", "SURVIVED control-line"});
+    CHECK(outcome.at("/cells/0/schedule/scheduleVersion") == "1");
+    CHECK_THAT(outcome.text, Has("moved ahead of client 1's SET"));
+    CHECK(service.reproof({"report", service.report_file(), "--json", "again.json"}).code() == 1);
+    CHECK_THAT(service.read("again.json"), Has("\"scheduleVersion\": 1"));
+  }
+  SECTION("unless the baseline fails its search") {
+    service.write("app.py", racy_py + "spare = 1\n");
+    const Outcome outcome = graded({races}, "8");
+    CHECK(outcome.code() == 4);
+    CHECK_THAT(outcome.text, Has("the search found an order that fails"));
+  }
+  SECTION("unless the order fails with no mutant too") {
+    // The code is racy from the mutant's first run on, with it or without.
+    service.write("app.py", racy_py + "racy = add\n" + atomic_py + R"py(
+spare = 1
+seen = os.environ["OUTSIDE"] + "/mutant"
+if spare == 2: open(seen, "a").close()
+if os.path.exists(seen): add = racy
+)py");
+    const Outcome outcome = graded({{"spare = 1", "spare = 2", "counted", "app.py"}}, "8");
+    CHECK(outcome.grades() == Words{"INCONCLUSIVE flaky"});
+    CHECK_THAT(outcome.text, Has("under the same schedule"));
+  }
+}

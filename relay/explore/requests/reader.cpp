@@ -22,8 +22,12 @@ class HttpReader final : public RequestReader {
 
   std::optional<ServerFrame> from_server(const FrameCut& frame, std::string_view /*bytes*/) override {
     if (frame.verb.starts_with('1')) return std::nullopt;
-    return ServerFrame{frame.exchange};
+    if (frame.kind == FrameCut::Kind::Frame) answering_ = frame.exchange;
+    return ServerFrame{.ticket = answering_, .body_follows = frame.continues};
   }
+
+ private:
+  std::uint64_t answering_ = 0;
 };
 
 class LinesReader final : public RequestReader {
@@ -57,7 +61,7 @@ std::unique_ptr<RequestReader> make_request_reader(Protocol protocol) {
 
 std::string request_text(std::string_view text) { return printable(shortened(text, max_request_text)); }
 
-std::uint8_t mark_of(std::uint64_t hash) { return static_cast<std::uint8_t>(hash ^ hash >> 32); }
+std::uint8_t mark_of(std::uint64_t hash) { return static_cast<std::uint8_t>(1 + (hash ^ hash >> 32) % 255); }
 
 ClientFrame single_frame(Protocol protocol, const FrameCut& frame, std::string_view content,
                          Footprint footprint) {

@@ -25,6 +25,8 @@ struct ServerFrame {
   std::uint64_t ticket = 0;
   /// The server has done all that the request asked.
   bool is_last = true;
+  /// But it may read on while it sends the body, whose last piece is a frame here.
+  bool body_follows = false;
 };
 
 class RequestReader {

@@ -46,7 +46,7 @@ class RedisReader final : public RequestReader {
       request.may_block = false;
     } else if (queued_) {
       queued_->text = request_text(queued_->text + (queued_->text.empty() ? " " : ", ") + request.text);
-      queued_->mark ^= request.mark;
+      queued_->mark = mark_of(hash_of(bytes, queued_->mark));
       queued_->footprint.add(request.footprint);
       return {};
     } else if (verb == "WATCH") {

@@ -96,6 +96,20 @@ TEST_CASE("a timeout that the holding caused is no finding, and leaves the searc
   CHECK_THAT(result.why, Has("was held"));
 }
 
+TEST_CASE("nor is a timeout that ends the test while its request is held") {
+  const Exploration result = search_for_failure({}, [](const std::vector<Schedule>& schedules) {
+    RunResult run{simulate(atomic(), schedules.front()).trace};
+    std::vector<Step>& steps = run.trace.steps;
+    if (steps.front().arrived + 50ms < steps.front().delivered ||
+        steps.back().arrived + 50ms < steps.back().delivered) {
+      run = {.trace = {.missed = 0, .abandoned = true}, .failure = "exit 3"};
+    }
+    return std::vector{run};
+  });
+  CHECK(result.outcome == Outcome::NoneFound);
+  CHECK_FALSE(result.exhausted);
+}
+
 TEST_CASE("a test that fails by the count of its runs is flaky, whatever the pattern") {
   const int period = GENERATE(2, 3, 4, 5);
   const int reds = GENERATE(1, 2, 3, 100);

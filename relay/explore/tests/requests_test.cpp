@@ -34,7 +34,7 @@ class Client {
 
   bool is_answered_by(std::string_view bytes) {
     const auto reply = reader_->from_server(framer_->cut(Direction::Downstream, bytes), bytes);
-    return reply && reply->is_last && reply->ticket == last_.ticket;
+    return reply && reply->is_last && !reply->body_follows && reply->ticket == last_.ticket;
   }
 
  private:
@@ -142,6 +142,14 @@ TEST_CASE("NATS: a request ends with the message to its inbox, and a bucket's ke
   };
   CHECK(conflicts("$JS.API.DIRECT.GET.KV_b.$KV.b.k"));
   CHECK_FALSE(conflicts("$KV.b.other"));
+}
+
+TEST_CASE("HTTP: a request ends with its response's body") {
+  Client http(Protocol::Http);
+  http.send("GET /a HTTP/1.1\r\n\r\n");
+  CHECK_FALSE(http.is_answered_by("HTTP/1.1 103 Hints\r\n\r\n"));
+  CHECK_FALSE(http.is_answered_by("HTTP/1.1 200 OK\r\nContent-Length: 1\r\n\r\n"));
+  CHECK(http.is_answered_by("1"));
 }
 
 TEST_CASE("HTTP and lines: all but two reads conflict, and no payload is kept") {
