@@ -2,7 +2,8 @@ include(CMakePackageConfigHelpers)
 
 install(FILES ../CHANGELOG.md ../LICENSE ../README.md TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
-install(DIRECTORY ../examples/cpp-smoke ../examples/node-prices ../examples/python-billing
+install(DIRECTORY ../examples/cpp-smoke ../examples/node-prices ../examples/node-rota
+  ../examples/python-billing ../examples/python-stock
   DESTINATION "${CMAKE_INSTALL_DOCDIR}/examples"
   REGEX "/examples/[^/]+/(build|\\.reproof|__pycache__)$" EXCLUDE)
 

@@ -3,6 +3,7 @@
 #include "relay/recording/timeline_file.hpp"
 #include "runner/execution/mutant_syntax.hpp"
 #include "runner/execution/suite_results.hpp"
+#include "runner/explore/explored_suite.hpp"
 #include "runner/workspace/run_token.hpp"
 
 namespace reproof {
@@ -17,12 +18,18 @@ const std::string& stop_notice() {
 void run_tests(const TrialRunner& runner, const TrialEnvironment& environment, const TrialSetup& setup,
                const StepTimes& limits, const TestRun& how, CellLog& log, TrialRecord& record) {
   const Suite& suite = setup.suite;
+  if (suite.explore && how.variables.empty()) {
+    return explore::run_explored(setup, how, environment.wire_dir, log, record,
+                                 [&](const TestRun& next, TrialRecord& into) {
+                                   run_tests(runner, environment, setup, limits, next, log, into);
+                                 });
+  }
   TranscriptReader reader(suite.query);
   if (!suite.junit.empty()) environment.supervisor.remove(environment.root / suite.junit);
   Job job{environment.relocation.apply(how.line.empty() ? suite.command : how.line),
           environment.root,
           environment.variables,
-          limits.test,
+          limits.test + how.extra_time,
           setup.limits,
           how.cpu_limit};
   if (suite.memory_mb > 0) job.limits.memory = suite.memory_mb << 20;
@@ -30,6 +37,7 @@ void run_tests(const TrialRunner& runner, const TrialEnvironment& environment, c
   if (setup.switched_on) job.loop_alarm = environment.switch_table;
   if (suite.killed_by == KilledBy::AnyCheck) job.stop_notice = stop_notice();
   job.environment[wire_dir_variable] = environment.wire_dir;
+  for (const auto& [name, value] : how.variables) job.environment[name] = value;
   const auto read = [&](std::string_view output) {
     if (how.tap) how.tap(output);
     if (record.is_cut) return;
