@@ -181,7 +181,8 @@ TEST_CASE("a cell is killed by an order that fails with the mutant and not witho
     CHECK(outcome.grades() == Words{"KILLED", "SURVIVED control-line"});
     CHECK(outcome.at("/cells/0/schedule/scheduleVersion") == "1");
     CHECK_THAT(outcome.text, Has("moved ahead of client 1's SET"));
-    CHECK(service.reproof({"report", service.report_file(), "--json", "again.json"}).code() == 1);
+    service.write("saved.json", outcome.report);
+    CHECK(service.reproof({"report", "saved.json", "--json", "again.json"}).code() == 0);
     CHECK_THAT(service.read("again.json"), Has("\"scheduleVersion\": 1"));
   }
   SECTION("unless the baseline fails its search") {
