@@ -85,13 +85,17 @@ def redis_release_of_anothers_lock(fixed: bool) -> bool:
     taken: list[bool] = []
 
     def work() -> None:
-        if not a.set(lock, "a", nx=True, px=50):
+        if not a.set(lock, "a", nx=True, px=300):
             return
         if fixed:
             a.eval("if redis.call('GET', KEYS[1]) == 'a' then redis.call('DEL', KEYS[1]) end", 1, lock)
         elif a.get(lock) == b"a":
             a.delete(lock)
-    together(work, lambda: taken.append(b.set(lock, "b", nx=True, px=60_000)))
+
+    def take_later() -> None:
+        time.sleep(6 * STAGGER)
+        taken.append(b.set(lock, "b", nx=True, px=60_000))
+    together(work, take_later)
     return not taken[0] or b.getdel(lock) == b"b"
 
 

@@ -160,9 +160,14 @@ Json array_of(const std::vector<Item>& items) {
 }
 
 /// In Toxiproxy's order, which has the upstream ones first.
-Json value_of(std::vector<Toxic> toxics) {
-  std::ranges::stable_sort(toxics, {}, &Toxic::stream);
-  return array_of(toxics);
+Json value_of(const std::vector<Toxic>& toxics) {
+  Json array = Json::array();
+  for (const Direction stream : {Direction::Upstream, Direction::Downstream}) {
+    for (const Toxic& toxic : toxics) {
+      if (toxic.stream == stream) array.push_back(value_of(toxic));
+    }
+  }
+  return array;
 }
 
 Json value_of(const Proxy& proxy) {

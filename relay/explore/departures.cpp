@@ -4,6 +4,7 @@
 
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include "relay/rule.hpp"
 
@@ -110,7 +111,7 @@ std::vector<Schedule> simpler_schedules(const Trace& trace, const Schedule& plai
   const std::vector<size_t> places = plain_places(trace, plain);
   const std::vector<size_t> as_run = indices_below(places.size());
   std::vector<size_t> as_plain = as_run;
-  std::ranges::stable_sort(as_plain, {}, [&](size_t n) { return places[n]; });
+  std::ranges::sort(as_plain, {}, [&](size_t n) { return std::pair(places[n], n); });
   std::vector<size_t> changes;
   for (const size_t n : as_run) {
     if (trace.steps[n].fault != Fault::None || !overtaken_by(n, trace, places).empty()) changes.push_back(n);

@@ -156,7 +156,7 @@ std::string_view take_first_key(const RedisCommand& command, Words& words, std::
 /// The server undoes quotes in an inline command, which may move or change its key.
 bool has_quoted_key(std::string_view request, std::string_view key) {
   return request.front() != '*' && !key.empty() &&
-         std::string_view(request.data(), key.data() + key.size()).find_first_of("\"'") != npos;
+         std::string_view(request.begin(), key.end()).find_first_of("\"'") != npos;
 }
 
 bool is_text(std::string_view bytes) {

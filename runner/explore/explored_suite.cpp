@@ -75,7 +75,7 @@ class SuiteRuns {
   ExploreOptions options_;
 };
 
-std::shared_ptr<const Schedule> order_of(Trace trace) {
+std::shared_ptr<const Schedule> order_of(const Trace& trace) {
   Trace again = trace;
   for (Step& step : again.steps) step.entry = none;
   return std::make_shared<const Schedule>(replay_schedule(trace, calibrate(trace, again)));
