@@ -192,6 +192,10 @@ Mutant Plan::mutant_to_build(const Cell& cell) const {
   } else {
     for (const FileChange& change : cell.mutant()->changes)
       touch_files(includers_of(cell, *change.source), mutant);
+    for (FileChange& change : mutant.changes) {
+      if (const scan::Language* language = scan::language_of(change.source->file))
+        language->ease_written(change);
+    }
   }
   return mutant;
 }

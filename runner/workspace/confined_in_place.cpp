@@ -162,6 +162,7 @@ class ConfinedInPlaceWorkspace final : public Workspace {
       own.supervisor = std::make_unique<Supervisor>(Supervisor::Kind::Guardian, scratch_.path());
       try {
         copy_trees(mirror, real_folders_);
+        lead_ctest_to_copy(mirror, real_folders_, relocation_to(mirror));
       } catch (const std::runtime_error& error) {
         remove_tree(mirror);
         turns_.end_parallel_runs(std::string("the project cannot be copied: ") + error.what());

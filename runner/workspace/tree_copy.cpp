@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 #include "project/source_file.hpp"
+#include "project/tree_walk.hpp"
+#include "support/text.hpp"
 
 namespace reproof {
 namespace {
@@ -83,6 +85,20 @@ std::vector<fs::path> copy_trees(const fs::path& mirror, const std::vector<fs::p
     copier.copy_folder(folder, path_in(mirror, folder));
   }
   return std::move(copier.borrowed);
+}
+
+void lead_ctest_to_copy(const fs::path& mirror, const std::vector<fs::path>& folders,
+                        const Relocation& relocation) {
+  const FileVisitor relocate = [&](const fs::path& file, const struct stat& status) {
+    const std::string name = file.filename();
+    const bool lists_tests =
+        name == "DartConfiguration.tcl" || name == "CTestTestfile.cmake" ||
+        (name.ends_with(".cmake") && (contains(name, "_tests") || contains(name, "_include")));
+    if (!S_ISREG(status.st_mode) || !lists_tests) return;
+    write_file(file, relocation.apply(read_file(file)));
+    set_mtime(file, to_file_time(status.st_mtim));
+  };
+  for (const fs::path& folder : folders) walk_tree(path_in(mirror, folder), relocate);
 }
 
 }  // namespace reproof

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "project/git/relocation.hpp"
 #include "support/files.hpp"
 
 namespace reproof {
@@ -16,5 +17,10 @@ inline fs::path path_in(const fs::path& mirror, const fs::path& real) {
 /// are borrowed by links instead, so that their number costs nothing. Returns the real folders that it
 /// borrowed.
 std::vector<fs::path> copy_trees(const fs::path& mirror, const std::vector<fs::path>& folders);
+
+/// CTest's files in the copies of `folders` name the real tree, where it would write its logs and start the
+/// tests.
+void lead_ctest_to_copy(const fs::path& mirror, const std::vector<fs::path>& folders,
+                        const Relocation& relocation);
 
 }  // namespace reproof

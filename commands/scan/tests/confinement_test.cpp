@@ -275,3 +275,17 @@ TEST_CASE("a temporary file that only the mutant makes does not kill it") {
   if (GENERATE(false, true)) project.refuse_namespaces();
   CHECK(project.scan({"--operators", "never_fire"}).grades() == Words{"SURVIVED reached"});
 }
+
+TEST_CASE("without namespaces, CTest runs side by side although its files name the real tree") {
+  if (!overlays_work()) return;
+  ScannedProject project = two_survivors(R"(f(1); g(1); check("log", !system("touch log"));)");
+  const std::string root = project.root;
+  project.write("DartConfiguration.tcl", "BuildDirectory: " + root + "\n");
+  project.write("CTestTestfile.cmake", "add_test(t \"" + root +
+                                           "/t\")\nset_tests_properties(t PROPERTIES WORKING_DIRECTORY \"" +
+                                           root + "\")\n");
+  project.refuse_namespaces();
+  const Outcome outcome = project.scan({"--operators", "never_fire", "-j2", "--command", "ctest"});
+  CHECK(outcome.grades() == Words(2, "SURVIVED reached"));
+  CHECK_THAT(outcome.at("/notices"), !Has("at a time"));
+}
