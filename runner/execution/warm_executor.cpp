@@ -67,8 +67,8 @@ class WarmExecutor final : public Executor {
 
   /// A process that forks then passes through the suite once.
   void arrange(std::vector<std::size_t>& cells) const {
-    std::ranges::stable_sort(cells, {}, [&](std::size_t cell) {
-      return planner_.start_of(cell).value_or(std::numeric_limits<std::size_t>::max());
+    std::ranges::sort(cells, {}, [&](std::size_t cell) {
+      return std::pair(planner_.start_of(cell).value_or(std::numeric_limits<std::size_t>::max()), cell);
     });
   }
 

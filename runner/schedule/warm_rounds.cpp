@@ -1,6 +1,7 @@
 #include "runner/schedule/warm_rounds.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace reproof {
 namespace {
@@ -79,9 +80,9 @@ std::vector<Round> RoundPlanner::rounds_for(std::size_t slot) const {
   }
   const auto cost_of_kill = [&](const Round& round) {
     const auto chance = static_cast<long>(1 + 4 * kills_near(slot, round.unit));
-    return round.duration / chance;
+    return std::pair(round.duration / chance, round.unit);
   };
-  std::ranges::stable_sort(rounds, {}, cost_of_kill);
+  std::ranges::sort(rounds, {}, cost_of_kill);
   return rounds;
 }
 

@@ -13,7 +13,8 @@ const { chdir, cwd, umask } = process;
 /** @type {() => string[]} */
 const getActiveResourcesInfo = Reflect.get(process, "getActiveResourcesInfo");
 
-const dispatcher = Symbol.for("undici.globalDispatcher.1");
+/** What the first use of `fetch`, and the first file in Jest's cache, add to the globals for good. */
+const lasting = new Set(["undici.globalDispatcher.1", "signal-exit emitter"].map(Symbol.for));
 const builtins = "assert child_process crypto dns events fs fs/promises http https net os path timers url util";
 
 /** @typedef {Map<string | symbol, PropertyDescriptor>} Properties */
@@ -41,8 +42,7 @@ function restoreProperties(object, saved) {
   const repairs = [];
   for (const key of ownKeys(object)) {
     if (saved.has(key)) continue;
-    // The first use of `fetch` adds this for good.
-    if (key === dispatcher) saved.set(key, getOwnPropertyDescriptor(object, key) ?? {});
+    if (typeof key === "symbol" && lasting.has(key)) saved.set(key, getOwnPropertyDescriptor(object, key) ?? {});
     else repairs.push(deleteProperty(object, key));
   }
   for (const [key, old] of saved) {
