@@ -62,7 +62,8 @@ class WorkspaceChoice {
           ", for want of overlays: " + why.what());
       if (builds_once) return std::nullopt;
     }
-    return run_in(make_copy_workspace(project_, plan_, options_.jobs, notify_));
+    return run_in(
+        make_copy_workspace(project_, plan_, options_.jobs, options_.isolation == Isolation::Auto, notify_));
   }
 
   Report run_in(const std::unique_ptr<Workspace>& workspace) {

@@ -16,10 +16,12 @@ namespace {
 
 class CopyWorkspace final : public Workspace {
  public:
-  CopyWorkspace(const Project& project, const Plan& plan, unsigned workers, const Notify& notify)
+  CopyWorkspace(const Project& project, const Plan& plan, unsigned workers, bool has_fallback,
+                const Notify& notify)
       : project_(project),
         top_(work_folder(project)),
         plan_(plan),
+        has_fallback_(has_fallback),
         watch_(project, plan.essential_files(), TreeWatch::Scope::AllChanges),
         scratch_({top_}, Scratch::Use::Files),
         host_(project, plan, scratch_.path()),
@@ -172,14 +174,15 @@ class CopyWorkspace final : public Workspace {
       if (!plan_.confinement.is_on || is_within_any(output, plan_.confinement.writable))
         throw NeedsInPlace(describe_outside_build(output.parent_path()));
     }
-    if (setup.is_observed() && result.ending.kind != JobEnding::Kind::Cancelled && !result.ending.success() &&
-        result.refusal.empty())
+    if (has_fallback_ && setup.is_observed() && result.ending.kind != JobEnding::Kind::Cancelled &&
+        !result.ending.success() && result.refusal.empty())
       throw NeedsInPlace("the baseline failed in a copy (" + result.ending.describe() + ")");
   }
 
   Project project_;
   fs::path top_;
   const Plan& plan_;
+  bool has_fallback_;
   TreeWatch watch_;
   Scratch scratch_;
   HostTrials host_;
@@ -192,8 +195,8 @@ class CopyWorkspace final : public Workspace {
 }  // namespace
 
 std::unique_ptr<Workspace> make_copy_workspace(const Project& project, const Plan& plan, unsigned workers,
-                                               const Notify& notify) {
-  return std::make_unique<CopyWorkspace>(project, plan, workers, notify);
+                                               bool has_fallback, const Notify& notify) {
+  return std::make_unique<CopyWorkspace>(project, plan, workers, has_fallback, notify);
 }
 
 }  // namespace reproof
