@@ -1,5 +1,5 @@
 // Ends runs of a make project at random moments, and checks that nothing of a mutant remains.
-// Usage: crash_soak [RUNS [SEED]]
+// Usage: crash_soak [RUNS [SEED [MODE]]]
 
 #include <fmt/format.h>
 #include <sys/prctl.h>
@@ -113,10 +113,10 @@ class Soak {
       if (const Outcome recovery = project_.reproof({"recover"}); recovery.code() != 0) return recovery.text;
       if (!all_processes_end()) return "a process remains after recovery";
     }
+    if (fs::exists(project_.root / ".git/reproof/journal")) return "the journal remains";
     for (const auto& [file, bytes] : tree()) {
       if (bytes != pristine_.at(file)) return file + " differs from the original";
     }
-    if (fs::exists(project_.root / ".git/reproof/journal")) return "the journal remains";
     return project_.sh("make -q") == 0 ? "" : "make has work to do";
   }
 
@@ -136,10 +136,11 @@ class Soak {
   Clock::duration whole_run_{};
 };
 
-void soak(size_t runs, unsigned long seed) {
+void soak(size_t runs, unsigned long seed, const std::string& only_mode) {
   std::mt19937_64 random(seed);
   Words modes = isolation_modes();
   modes.emplace_back(scan_mode);
+  if (!only_mode.empty()) modes = {only_mode};
   fmt::print("{:<10}{:<20}{:>6}{:>11}{:>16}\n", "mode", "ended by", "runs", "cut short", "mutant in tree");
   for (const std::string& mode : modes) {
     Soak soak(mode);
@@ -161,7 +162,7 @@ void soak(size_t runs, unsigned long seed) {
 int main(int argc, char** argv) {
   try {
     if (::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) throw_errno("cannot adopt orphans");
-    soak(argc > 1 ? std::stoul(argv[1]) : 1000, argc > 2 ? std::stoul(argv[2]) : 1);
+    soak(argc > 1 ? std::stoul(argv[1]) : 1000, argc > 2 ? std::stoul(argv[2]) : 1, argc > 3 ? argv[3] : "");
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "crash_soak: %s\n", error.what());

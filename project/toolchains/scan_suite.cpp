@@ -101,9 +101,12 @@ std::string runner_line(const std::string& step) {
 bool tests_use_a_build(const fs::path& root, const TestScript& package) {
   if (has_file(root / "pnpm-workspace.yaml") || contains(text_of(root / "package.json"), "\"workspaces\""))
     return true;
-  Words signs{"/dist/", "/dist'", "/dist\"", "/build/", "'..'", "\"..\"", "'../'", "\"../\""};
-  if (const std::string name = package.member("name"); !name.empty()) {
-    for (const char* way : {"from '", "from \"", "require('", "require(\""}) signs.push_back(way + name);
+  Words signs{"/dist/", "/dist'", "/dist\"", "/build/"};
+  for (const std::string& name : {package.member("name"), std::string(".."), std::string("../")}) {
+    for (const char* quote : {"'", "\""}) {
+      for (const char* way : {"from ", "require(", "import("})
+        signs.push_back(fmt::format("{0}{1}{2}{1}", way, quote, name));
+    }
   }
   for (const std::string& ignored : ignored_entries(open_project(root))) {
     if (ignored.ends_with('/') && ignored != "node_modules/") signs.push_back("./" + ignored);
@@ -159,14 +162,15 @@ std::optional<ScanSuite> python_suite(const fs::path& root) {
   const bool has_src = fs::is_directory(root / "src") && !discover_files(root / "src", is_python).empty();
   const std::string search = has_src ? "PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} " : "";
   const std::string python = has_file(root / ".venv/bin/python") ? ".venv/bin/python" : "python3";
-  const bool has_module =
-      capture(shell(python + " -c 'import importlib.util as u, sys; sys.exit(not u.find_spec(\"pytest\"))'",
-                    root))
-          .status.success();
+  const auto can_import = [&](const std::string& name) {
+    const std::string code = "import importlib.util as u, sys; sys.exit(not u.find_spec('" + name + "'))";
+    return capture(shell(python + " -c " + shell_quote(code), root)).status.success();
+  };
+  const bool has_module = can_import("pytest");
   ScanSuite suite{.is_declared = !settings.empty()};
   if (has_module || (python == "python3" && find_program("pytest"))) {
     suite.command = search + (has_module ? python + " -m pytest" : "pytest") +
-                    (contains(settings, "--cov") ? " --no-cov" : "");
+                    (contains(settings, "--cov") && can_import("pytest_cov") ? " --no-cov" : "");
   } else {
     const fs::path folder = *tests.back().begin();
     const bool needs_start = fs::is_directory(root / folder) && !has_file(root / folder / "__init__.py");

@@ -48,7 +48,7 @@ TEST_CASE("Markdown details a finding, and folds the other cells away") {
         "2 cells: 1 KILLED, 1 SURVIVED; score 50% of 2 graded\n\n"
         "### Needs action (1)\n\n- **SURVIVED** `a` in `a.c:2`\n  ```text\n  weak\n  ```\n\n"
         "<details><summary>The other cells</summary>\n\n"
-        "### As expected (1)\n\n- **KILLED** `b`\n\n</details>\n");
+        "### As expected (1)\n\n- **KILLED** `b`\n  ```text\n  red\n  ```\n\n</details>\n");
   report.notices = {"one\ntwo"};
   CHECK_THAT(render_markdown(report),
              Has("### Notes (1)\n\n- **Notice:** `one`\n  ```text\n  two\n  ```\n") && !Has("To review"));
@@ -58,7 +58,7 @@ TEST_CASE("JUnit tells failures, errors and skips apart") {
   const auto xml = [](const std::string& name) { return render_junit(ending(name)); };
   CHECK_THAT(xml("passes"),
              Has(R"(<testsuites name="reproof" tests="2" failures="0" errors="0" skipped="0")") &&
-                 !Has("<testsuite name=\"reproof\"") && !Has("the reason"));
+                 !Has("<testsuite name=\"reproof\"") && Has("<system-out>the reason</system-out>"));
   CHECK_THAT(xml("fails with SURVIVED"),
              Has(R"(<failure type="SURVIVED" message="SURVIVED: the reason">the reason)"));
   CHECK_THAT(xml("fails with INCONCLUSIVE"), Has(R"(<error type="INCONCLUSIVE")"));

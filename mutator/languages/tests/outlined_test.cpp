@@ -23,7 +23,7 @@ struct Parsed {
     language_of(file)->find_candidates({project, {sources.get(file)}}, choose_operators(operators), sources,
                                        set);
     candidates = std::move(set.candidates);
-    std::ranges::stable_sort(candidates, {}, &Candidate::token);
+    std::ranges::sort(candidates, {}, &Candidate::token);
   }
 
   [[nodiscard]] Texts replacements() const {
