@@ -3,3 +3,5 @@ reproof_library(supervisor
     resource_watch.cpp supervisor.cpp system_calls.cpp undo_log.cpp
   PUBLIC reproof::support
   PRIVATE PkgConfig::SECCOMP)
+
+reproof_tests(supervisor SOURCES tests/undo_log_test.cpp LIBRARIES reproof::supervisor)

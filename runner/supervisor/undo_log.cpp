@@ -59,6 +59,8 @@ std::vector<SavedPath> read_records(const std::string& index) {
 /// Keeps the inode if it is still the same, and with it the file's other names.
 void put_back_file(const fs::path& path, const fs::path& copy, bool is_same_inode) {
   if (is_same_inode) ::chmod(path.c_str(), S_IRUSR | S_IWUSR);
+  // A program that is running cannot be written, but it can be replaced.
+  if (!Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC)) && errno == ETXTBSY) fs::remove(path);
   fs::permissions(copy, fs::perms::owner_read | fs::perms::owner_write);
   fs::copy_file(copy, path, fs::copy_options::overwrite_existing);
 }

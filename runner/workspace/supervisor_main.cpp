@@ -10,6 +10,7 @@
 #include "runner/supervisor/reaper.hpp"
 #include "runner/supervisor/supervisor.hpp"
 #include "runner/workspace/recovery.hpp"
+#include "runner/workspace/run_token.hpp"
 #include "support/files.hpp"
 
 namespace reproof {
@@ -101,9 +102,11 @@ class Server {
     if (journal_.empty()) return;
     try {
       policy_.emplace(JobRules(), protected_files_);
+      const Journal journal = parse_journal(journal_);
+      // Another worker's suite may still be running a program that is about to be put back.
+      end_processes_of_run(journal.run_token);
       undo_changes(place_, {.redates = true});
-      recover(place_, parse_journal(journal_),
-              [&](const Job& job) { return reaper_.run(job, *policy_, -1, -1); });
+      recover(place_, journal, [&](const Job& job) { return reaper_.run(job, *policy_, -1, -1); });
     } catch (const std::exception&) {
       return;  // The journal stays, so the next command meets the same trouble and can tell the user.
     }
