@@ -134,8 +134,8 @@ class Outliner {
   /** @param {Node} node @param {Context} context */
   operator(node, context) {
     const isText = (/** @type {Node} */ one) => one.type === "StringLiteral" || one.type === "TemplateLiteral";
-    const joinsText = (/** @type {Node} */ one) => /** @type {boolean} */ (
-      isText(one) || (one.operator === "+" && one.left && (joinsText(one.left) || joinsText(one.right))));
+    /** @type {(one: Node) => boolean} */
+    const joinsText = (one) => isText(one) || (one.operator === "+" && one.left && (joinsText(one.left) || joinsText(one.right)));
     if (node.operator === "+" && joinsText(node)) return;
     if (node.left) {
       this.site(node.type === "LogicalExpression" ? "logical" : "binary", node, context, {
@@ -162,21 +162,23 @@ class Outliner {
 
   /** @param {Node} node @param {Node} parent @param {string} key @param {Context} context */
   sitesOf(node, parent, key, context) {
-    const isCalled = (key === "callee" || key === "tag") || parent.operator === "delete" || /^(Assignment|Update)/.test(parent.type) && key !== "right";
+    // These need the reference, and not only its value.
+    const isReference = key === "callee" || key === "tag" || parent.operator === "delete";
+    const continuesChain = (/^Optional/.test(parent.type) && key === "object") || parent.type === "TSNonNullExpression";
+    const isName = /^(JSXAttribute|TSModule|Export)/.test(parent.type) || /^(require|import)$/.test(this.calleeOf(parent));
     if (/^(Binary|Logical|Unary|Update)Expression$/.test(node.type)) this.operator(node, context);
     if (/^(While|DoWhile|For)Statement$|^ConditionalExpression$/.test(node.type) && node.test)
       this.condition(node.test, { ...context, inGuard: false }, true);
-    if (/^Optional(Member|Call)/.test(node.type) && !isCalled && !(/^Optional/.test(parent.type) && key === "object") && parent.type !== "TSNonNullExpression")
-      this.optionalChain(node, context);
+    if (/^Optional(Member|Call)/.test(node.type) && !isReference && !continuesChain) this.optionalChain(node, context);
     if (node.type === "BooleanLiteral") this.site("boolean", node, context);
-    if (node.type === "StringLiteral" && !/^(JSXAttribute|TSModule|Export)/.test(parent.type) && !/^(require|import)$/.test(this.calleeOf(parent)))
-      this.site("string", node, context, { value: node.value !== "" });
+    if (node.type === "StringLiteral" && !isName) this.site("string", node, context, { value: node.value !== "" });
     if (node.type === "ReturnStatement" && node.argument && node.argument.name !== "undefined")
       this.site("return", node.argument, context);
     if (node.type !== "ExpressionStatement") return;
     const { expression } = node;
     const call = expression.type === "AwaitExpression" ? expression.argument : expression;
-    if (/CallExpression$/.test(call.type) && call.callee.type !== "Super" && !this.leaves(node)) this.site("call", expression, context);
+    if (/CallExpression$/.test(call.type) && call.callee.type !== "Super" && !this.leaves(node))
+      this.site("call", expression, context);
     if (expression.type === "AssignmentExpression" && context.function) this.site("assignment", expression, context);
   }
 
@@ -218,8 +220,9 @@ function parseAny(name, text) {
   const options = /** @type {const} */ ({
     sourceType: "unambiguous", allowReturnOutsideFunction: true, allowUndeclaredExports: true, attachComment: false,
   });
+  const plugins = [...language, "decoratorAutoAccessors", "deprecatedImportAssert"];
   const attempt = (/** @type {any[]} */ ...more) =>
-    /** @type {any} */ (parse(text, { ...options, plugins: [...language, "decoratorAutoAccessors", "deprecatedImportAssert", ...more] }));
+    /** @type {any} */ (parse(text, { ...options, plugins: [...plugins, ...more] }));
   try {
     return attempt("decorators-legacy");
   } catch (error) {

@@ -28,7 +28,8 @@ TOKEN = re.compile(rb"is[\s\\]+not\b|not[\s\\]+in\b|(?:is|in|not|and|or)\b|//|[<
 def is_text(node: ast.AST) -> bool:
     if isinstance(node, ast.BinOp):
         return isinstance(node.op, ast.Add) and (is_text(node.left) or is_text(node.right))
-    return isinstance(node, ast.JoinedStr) or (isinstance(node, ast.Constant) and isinstance(node.value, (str, bytes)))
+    is_literal = isinstance(node, ast.Constant) and isinstance(node.value, (str, bytes))
+    return is_literal or isinstance(node, ast.JoinedStr)
 
 
 def is_pure(node: ast.AST) -> bool:
@@ -61,7 +62,8 @@ class Outliner:
     def offset(self, line: int, column: int) -> int:
         """Columns count the bytes of UTF-8, whatever the file's encoding."""
         if self.encoding != "utf-8":
-            column = len(self.lines[line - 1].decode(self.encoding).encode()[:column].decode().encode(self.encoding))
+            head = self.lines[line - 1].decode(self.encoding).encode()[:column].decode()
+            column = len(head.encode(self.encoding))
         return self.starts[line - 1] + column
 
     def range(self, node: Any) -> list[int]:
@@ -89,7 +91,9 @@ class Outliner:
         if first is None:
             return len(self.source)
         decorators = getattr(first, "decorator_list", [])
-        return self.source.rindex(b"@", 0, self.range(decorators[0])[0]) if decorators else self.range(first)[0]
+        if decorators:
+            return self.source.rindex(b"@", 0, self.range(decorators[0])[0])
+        return self.range(first)[0]
 
     def site(self, target: str, node: ast.AST, context: dict[str, Any], **more: Any) -> None:
         place = {"target": target, "range": self.range(node), "isCondition": node in self.conditions}
@@ -122,7 +126,7 @@ class Outliner:
         """Returns the context of its condition."""
         header = [self.range(node)[0], self.token_after(self.range(node.test)[1])[1]]
         self.found["ifs"].append({"header": header, "condition": self.range(node.test)})
-        own = {**context, "inGuard": self.leaves(node.body + node.orelse)}
+        own: dict[str, Any] = {**context, "inGuard": self.leaves(node.body + node.orelse)}
         if NOT_AT_RUN_TIME.fullmatch(self.text(node.test)):
             own["skipped"] = "decided by how the file is run"
         self.condition(node.test, own, not own["inGuard"] or self.leaves(node.body))
@@ -139,14 +143,16 @@ class Outliner:
         if isinstance(node, ast.Compare):
             sides = [node.left, *node.comparators]
             for at, op in enumerate(node.ops):
-                self.between("binary", node, op, sides[at:at + 2], context, isPure=len(sides) == 2 and all(map(is_pure, sides)),
+                self.between("binary", node, op, sides[at:at + 2], context,
+                             isPure=len(sides) == 2 and all(map(is_pure, sides)),
                              isCondition=len(sides) == 2 and node in self.conditions)
         elif isinstance(node, ast.BinOp) and not is_text(node) and not is_text(node.left):
             self.between("binary", node, node.op, [node.left, node.right], context)
         elif isinstance(node, ast.BoolOp):
             begin, end = self.range(node)
             token = self.token_after(self.range(node.values[-2])[1])
-            self.between("logical", node, node.op, node.values[-2:], context, left=[begin, token[0]], right=[token[1], end])
+            self.between("logical", node, node.op, node.values[-2:], context,
+                         left=[begin, token[0]], right=[token[1], end])
         elif isinstance(node, ast.UnaryOp) and type(node.op) in SPELLING_IN_C:
             begin = self.range(node)[0]
             token = [begin, begin + (3 if isinstance(node.op, ast.Not) else 1)]
@@ -154,7 +160,8 @@ class Outliner:
 
     def values(self, node: ast.AST, context: dict[str, Any]) -> None:
         if isinstance(node, ast.Constant) and isinstance(node.value, (bool, str)):
-            self.site("boolean" if isinstance(node.value, bool) else "string", node, context, value=node.value != "")
+            target = "boolean" if isinstance(node.value, bool) else "string"
+            self.site(target, node, context, value=node.value != "")
         value = getattr(node, "value", None)
         if not isinstance(value, ast.expr) or (isinstance(value, ast.Constant) and value.value is None):
             return
@@ -165,18 +172,20 @@ class Outliner:
             self.site("return", value, context)
         elif isinstance(node, (ast.Assign, ast.AnnAssign)) and context["function"]:
             self.site("assignment", value, context)
-        elif isinstance(node, ast.Expr) and isinstance(value, (ast.Call, ast.Await)) and not self.calls(node, EXITS):
-            self.site("call", value, context)
+        elif isinstance(node, ast.Expr) and isinstance(value, (ast.Call, ast.Await)):
+            if not self.calls(node, EXITS):
+                self.site("call", value, context)
 
     def probe_point(self, node: ast.stmt) -> None:
         items = getattr(node, "items", None)
         first = items[0].context_expr if items else next(
             (getattr(node, name) for name in ("test", "iter", "subject") if hasattr(node, name)), None)
+        whole = self.range(node)
         if hasattr(node, "body") or hasattr(node, "cases"):
             if first is not None:
-                self.found["points"].append({"form": "expression", "extent": self.range(node), "range": self.range(first)})
+                self.found["points"].append({"form": "expression", "extent": whole, "range": self.range(first)})
         elif not is_preamble(node) and not isinstance(node, (ast.Global, ast.Nonlocal)):
-            self.found["points"].append({"form": "statement", "extent": self.range(node), "range": self.range(node)})
+            self.found["points"].append({"form": "statement", "extent": whole, "range": whole})
 
     def visit(self, node: ast.AST, context: dict[str, Any]) -> None:
         if isinstance(node, ast.stmt):
@@ -186,7 +195,7 @@ class Outliner:
             if all(self.calls(one, LOGGER) for one in branches):
                 context["skipped"] = "only logs"
         # Before Python 3.12, the places inside an f-string are not reliable.
-        if is_docstring(node) or isinstance(node, (ast.JoinedStr, ast.Assert)) or type(node).__name__ in ("TypeAlias", "TemplateStr"):
+        if is_docstring(node) or type(node).__name__ in ("Assert", "JoinedStr", "TemplateStr", "TypeAlias"):
             return
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
             context = {**context, "function": node.name}
@@ -209,7 +218,8 @@ def outline_of(name: str) -> dict[str, Any]:
         module = ast.parse(source)
     except (SyntaxError, ValueError) as error:
         version = "%d.%d" % sys.version_info[:2]
-        return {"error": f"{getattr(error, 'msg', error)} (line {getattr(error, 'lineno', 1)}, in Python {version})"}
+        place = f"line {getattr(error, 'lineno', 1)}, in Python {version}"
+        return {"error": f"{getattr(error, 'msg', error)} ({place})"}
     outliner = Outliner(source)
     outliner.visit(module, {"function": ""})
     return {"prologue": outliner.prologue(module), "comments": list(outliner.comments()), **outliner.found}
