@@ -183,7 +183,8 @@ class Outliner:
         whole = self.range(node)
         if hasattr(node, "body") or hasattr(node, "cases"):
             if first is not None:
-                self.found["points"].append({"form": "expression", "extent": whole, "range": self.range(first)})
+                point = {"form": "expression", "extent": whole, "range": self.range(first)}
+                self.found["points"].append(point)
         elif not is_preamble(node) and not isinstance(node, (ast.Global, ast.Nonlocal)):
             self.found["points"].append({"form": "statement", "extent": whole, "range": whole})
 
