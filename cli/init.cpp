@@ -58,7 +58,7 @@ ExitCode add_first_cell(const CellTrials& trials, const Toolchain& toolchain, co
   with_clean_tree(trials.project, trials.progress,
                   [&] { cells = likely_cells(trials.project.root, toolchain.languages); });
   if (cells.empty()) {
-    fmt::print("Found no guard that is safe to try unasked.\n");
+    fmt::print("Found no guard to try.\n");
     return leave_without_cells(next, ExitCode::Ok);
   }
   trials.progress.notice(fmt::format("trying {} for a first cell", counted(cells.size(), "guard")));

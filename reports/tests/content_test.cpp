@@ -48,7 +48,7 @@ TEST_CASE("Markdown details a finding, and folds the other cells away") {
         "2 cells: 1 KILLED, 1 SURVIVED; score 50% of 2 graded\n\n"
         "### Needs action (1)\n\n- **SURVIVED** `a` in `a.c:2`\n  ```text\n  weak\n  ```\n\n"
         "<details><summary>The other cells</summary>\n\n"
-        "### As expected (1)\n\n- **KILLED** `b`\n  ```text\n  red\n  ```\n\n</details>\n");
+        "### As expected (1)\n\n- **KILLED** `b`: `red`\n\n</details>\n");
   report.notices = {"one\ntwo"};
   CHECK_THAT(render_markdown(report),
              Has("### Notes (1)\n\n- **Notice:** `one`\n  ```text\n  two\n  ```\n") && !Has("To review"));

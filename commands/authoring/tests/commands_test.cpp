@@ -190,6 +190,9 @@ TEST_CASE("a Cargo package") {
   "build": "cargo test --no-run",
   "command": "cargo test --no-fail-fast",
   "progressPattern": "^test .* ok$",
+  "suite": [
+    "src/lib.rs"
+  ],
   "mutations": []
 }
 )");
@@ -267,20 +270,18 @@ TEST_CASE("init never overwrites, and a fixture with no cell does not pass") {
   CHECK(project.run().at("/cells/0/expectRed") == "limit zero");
 }
 
-TEST_CASE("init reports a red suite, and leaves alone code that deletes") {
+TEST_CASE("init reports a red suite, and a project with no guard") {
   const SampleProject project(Files{{"suite.sh", ""}});
   const Outcome red = project.reproof({"init", "--command", "echo no database; false"});
   CHECK(red.code() == 4);
   CHECK_THAT(red.text, Has("red with no mutant") && Has("| no database"));
-  project.write("rules.sh", "[ -f never ] && rm never\n");
-  CHECK_THAT(project.reproof({"init", "b.json", "--command", "true"}).text, Has("no guard that is safe"));
+  project.write("rules.sh", "true\n");
+  CHECK_THAT(project.reproof({"init", "b.json", "--command", "true"}).text, Has("Found no guard"));
 }
 
-TEST_CASE("a first cell may lie under a licence, and never in a fuzzer") {
+TEST_CASE("a first cell never lies in a fuzzer") {
   const std::string guard = "int f(int n) { if (n) return 1; return 0; }\n";
-  const SampleProject project(Files{{"fuzz/a.c", guard},
-                                    {"src/b.c", "/* In binary form or executable. */\n" + guard},
-                                    {"src/c.c", "const char* line = \"rm -r out\";\n" + guard}});
+  const SampleProject project(Files{{"fuzz/a.c", guard}, {"src/b.c", guard}});
   const auto cells = authoring::likely_cells(project.root, {SourceLanguage::C});
   REQUIRE(cells.size() == 1);
   CHECK(cells[0].edit.file == "src/b.c");

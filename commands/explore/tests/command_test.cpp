@@ -112,6 +112,7 @@ TEST_CASE("right code is exhausted, until a reply is lost") {
   CHECK(orders.code() == 0);
   CHECK(orders.at("/exhausted") == "true");
   const Outcome lost = service.explore(service.relayed({"--faults", "lost-reply"}));
+  INFO(lost.text);
   CHECK_THAT(lost.at("/findings/0/steps/0"), Has("INCR") && Has("the reply is lost"));
 }
 
@@ -178,7 +179,7 @@ TEST_CASE("a cell is killed by an order that fails with the mutant and not witho
   SECTION("and its schedule is in the report") {
     const Outcome outcome = graded({races, {"spare = 1", "spare = 2", "counted", "app.py"}}, "8");
     INFO(outcome.text);
-    CHECK(outcome.grades() == Words{"KILLED", "SURVIVED control-line"});
+    CHECK(outcome.grades() == Words{"KILLED", "SURVIVED reached"});
     CHECK(outcome.at("/cells/0/schedule/scheduleVersion") == "1");
     CHECK_THAT(outcome.text, Has("moved ahead of client 1's SET"));
     service.write("saved.json", outcome.report);

@@ -39,7 +39,7 @@ const std::string turn_red = "admit() { [ $1 != 0 ]; }";
 const SampleCell hanging =
     noting("h", "[ -e $OUTSIDE/active ] || flock $OUTSIDE/alive sh -c 'touch $OUTSIDE/active; sleep 600'");
 
-/// The letters of the cells that ran since the last call, sorted.
+/// The letters of the cells that ran since the last call, sorted. A kill runs twice.
 std::string ran(const SampleProject& project) {
   std::string letters = try_read_file(project.outside / "ran").value_or("");
   fs::remove(project.outside / "ran");
@@ -102,7 +102,8 @@ TEST_CASE("a scan's score is judged on the merged shards, and a scan resumes") {
   const ScannedProject project(
       "int f(int n) {\n  if (n > 10) return 0;\n  if (n < -10) return 0;\n  return 1;\n}", "int f(int);",
       R"(check("limit", f(3) && !f(11));)");
-  const Words flags{"--min-score", "99", "--command", "echo >> $OUTSIDE/ran; ./t"};
+  const Words flags{"--min-score",   "99",        "--writable",
+                    project.outside, "--command", "echo >> $OUTSIDE/ran; ./t"};
   const Outcome whole = project.scan(flags + Words{"-j1"});
   const std::size_t runs = ran(project).size();
   const Outcome resumed = project.scan(flags + Words{"--resume"});
@@ -164,7 +165,7 @@ TEST_CASE("after SIGKILL, a resumed run does only what is left") {
   CHECK(ran(project) == "hz");
   CHECK(resumed.at("/complete") == "true");
   const Outcome fresh = project.run(flags);
-  CHECK(ran(project) == "hksz");
+  CHECK(ran(project) == "hkksz");
   for (const char* key : {"verdict", "reason", "control", "redChecks", "marks"})
     CHECK(column(resumed, key) == column(fresh, key));
 }
@@ -198,7 +199,7 @@ TEST_CASE("a parallel run resumes") {
   const Words flags{"-j2", "--timeout", "10m", "--resume"};
   const Outcome first = project.run(flags);
   CHECK(contains(first.text, "no results are saved"));
-  CHECK(ran(project) == "kls");
+  CHECK(ran(project) == "kklls");
   CHECK(project.run(flags).grades() == first.grades());
   CHECK(ran(project).empty());
 }
@@ -227,7 +228,7 @@ TEST_CASE("a tracked file counts for resume, whatever its name") {
   REQUIRE(project.run(one_job).code() == 0);
   project.write(file, "edited");
   CHECK_THAT(project.run(one_job + Words{"--resume"}).text, Has("changed: " + file));
-  CHECK(ran(project) == "kk");
+  CHECK(ran(project) == "kkkk");
 }
 
 TEST_CASE("a resumed run says when its budget lets it save nothing") {
@@ -248,7 +249,7 @@ TEST_CASE("after any change, resume says what changed and starts afresh") {
     const Outcome outcome = project.run(flags);
     INFO(outcome.text);
     CHECK(contains(outcome.text, why));
-    CHECK(ran(project) == "k");
+    CHECK(ran(project) == "kk");
   };
   expect_afresh("no results are saved");
   project.write("job.log", "text");
