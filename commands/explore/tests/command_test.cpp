@@ -1,5 +1,6 @@
 // `reproof explore`, from outside, on a real redis-server.
 
+#include <regex>
 #include "relay/tests/programs.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
@@ -113,7 +114,8 @@ TEST_CASE("right code is exhausted, until a reply is lost") {
   CHECK(orders.at("/exhausted") == "true");
   const Outcome lost = service.explore(service.relayed({"--faults", "lost-reply"}));
   INFO(lost.text);
-  CHECK_THAT(lost.at("/findings/0/steps/0"), Has("INCR") && Has("the reply is lost"));
+  // Earlier steps of the same client may come first.
+  CHECK(std::regex_search(lost.at("/findings/0/steps"), std::regex(R"(INCR \S+ +the reply is lost)")));
 }
 
 TEST_CASE("a smoke's own relay is explored inside its rule's window, in parallel") {
