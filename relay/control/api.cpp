@@ -177,6 +177,7 @@ ControlApi::Answer ControlApi::populate(const Call& call) {
     proxies_.erase(old);
   }
   std::vector<const Proxy*> made;
+  made.reserve(wanted.size());
   for (const ProxyFields& fields : wanted) {
     made.push_back(proxies_.contains(fields.name) ? &proxy(fields.name) : &add_proxy(fields));
   }

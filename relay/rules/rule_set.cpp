@@ -23,7 +23,7 @@ constexpr size_t max_warnings = 100;
 size_t slot_of(std::uint64_t sequence) { return (sequence - 1) % RuleSet::recent_capacity; }
 
 std::uint16_t copy_start(std::string_view text, char* to, size_t limit) {
-  text = {text.data(), std::min(text.size(), limit)};
+  text = text.substr(0, limit);
   // Not memcpy, which GCC turns into a slow `rep movs` when it knows a bound on the size.
   std::copy(text.begin(), text.end(), to);
   return static_cast<std::uint16_t>(text.size());

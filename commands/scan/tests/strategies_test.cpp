@@ -187,10 +187,10 @@ TEST_CASE("a check that fails with no mutant cannot kill, and the others still c
   // The third run, which is one of the two probes, fails "zero".
   const ScannedProject project =
       one_guard(R"(check("one", f(1) == 1); check("zero", f(0) == 0 && argc == 1);)");
+  const std::string command =
+      "if (cd $OUTSIDE; ! mkdir 1 && ! mkdir 2 && mkdir 3); then ./t fail; else ./t; fi";
   const Outcome outcome =
-      project.scan({"-j2", "--unconfined", "--operators", "never_fire,always_fire", "--command",
-                    "cd $OUTSIDE; ! mkdir 1 && ! mkdir 2 && mkdir 3; third=$?; cd -; if [ $third = 0 ]; then "
-                    "./t fail; else ./t; fi"});
+      project.scan({"-j2", "--unconfined", "--operators", "never_fire,always_fire", "--command", command});
   CHECK(outcome.grades() == Words{"INCONCLUSIVE flaky", "KILLED"});
   CHECK(column(outcome, "switched") == Words(2, "true"));
 }
