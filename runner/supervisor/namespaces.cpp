@@ -20,6 +20,7 @@
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/number.hpp"
 
 namespace reproof {
 namespace {
@@ -56,7 +57,9 @@ void make_read_only_but(const std::vector<fs::path>& paths) {
 }
 
 void keep_pids_in_range(unsigned range, unsigned ranges) {
-  const auto setting = [](const char* file) { return std::atol(try_read_file(file).value_or("").c_str()); };
+  const auto setting = [](const char* file) {
+    return static_cast<long>(leading_number(try_read_file(file).value_or("")).value_or(0));
+  };
   constexpr const char* last_pid = "/proc/sys/kernel/ns_last_pid";
   static const long most = setting("/proc/sys/kernel/pid_max");
   const long span = most / (ranges + 1);

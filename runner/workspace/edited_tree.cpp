@@ -71,6 +71,7 @@ Journal::Edit EditedTree::edit_for(const FileChange& change, bool vouched) {
 
 void EditedTree::apply(const Mutant& mutant, bool vouched, const Dates& dates) {
   std::vector<Journal::Edit> edits;
+  edits.reserve(mutant.changes.size());
   for (const FileChange& change : mutant.changes) edits.push_back(edit_for(change, vouched));
   journal_.edits = std::move(edits);
   save_journal();
@@ -79,6 +80,7 @@ void EditedTree::apply(const Mutant& mutant, bool vouched, const Dates& dates) {
 
 void EditedTree::substitute(const std::vector<FileChange>& changes, bool vouched) {
   std::vector<Journal::Edit> edits;
+  edits.reserve(changes.size());
   for (const FileChange& change : changes) edits.push_back(edit_for(change, vouched));
   builds_by_age = true;
   substitutes_ = std::move(edits);
