@@ -113,15 +113,11 @@ void Scheduler::run_and_close(const std::vector<Task>& tasks,
   const auto close_if_due = [&](unsigned worker, std::size_t suite) {
     if (has_kill[suite] && !is_closed[suite].exchange(true)) close(worker, suite);
   };
-  run_in_parallel(tasks.size() + plan_.suites.size(), state_.jobs, [&](unsigned worker, std::size_t i) {
-    if (i < tasks.size()) {
-      run_task(worker, i);
-      if (tasks[i].cell && is_kill(*tasks[i].cell)) has_kill[tasks[i].suite] = true;
-      --tasks_left;
-    } else if (tasks_left <= 1) {
-      // It need not wait for the last cell: whatever one cell has left for another is there already.
-      close_if_due(worker, i - tasks.size());
-    }
+  run_in_parallel(tasks.size(), state_.jobs, [&](unsigned worker, std::size_t i) {
+    run_task(worker, i);
+    if (tasks[i].cell && is_kill(*tasks[i].cell)) has_kill[tasks[i].suite] = true;
+    // It need not wait for the last cell: whatever one cell has left for another is there already.
+    if (--tasks_left == 1) close_if_due(worker, tasks[i].suite);
   });
   run_in_parallel(plan_.suites.size(), state_.jobs, close_if_due);
 }
