@@ -13,7 +13,7 @@ using Kind = JobEnding::Kind;
 const JobEnding ok{};
 const JobEnding failed{.status = {.code = 1}};
 
-Trial trial(JobEnding suite, NamedCheck named, size_t marks = 3) {
+Trial trial(const JobEnding& suite, NamedCheck named, size_t marks = 3) {
   return {.suite = suite, .checks = {.named = named, .marks = marks}};
 }
 
@@ -33,7 +33,7 @@ std::string graded(const Trial& only) { return graded(Observation{.trials = {onl
 
 const Expectation any_check{.any_check = true};
 
-Trial red_elsewhere(JobEnding suite) { return {.suite = suite, .checks = {.red_checks = {"other"}}}; }
+Trial red_elsewhere(const JobEnding& suite) { return {.suite = suite, .checks = {.red_checks = {"other"}}}; }
 
 std::string graded_generated(const Trial& only) { return graded({.trials = {only}}, green, any_check); }
 
