@@ -1,5 +1,6 @@
 reproof_library(reports
-  SOURCES digest.cpp gate_outcome.cpp progress.cpp result.cpp terminal.cpp verdict.cpp
+  SOURCES digest.cpp gate_outcome.cpp progress.cpp result.cpp scan_gaps.cpp scan_totals.cpp terminal.cpp
+    test_worth.cpp verdict.cpp
   PUBLIC reproof::relay_recording)
 
 add_subdirectory(formats)
@@ -7,5 +8,5 @@ add_subdirectory(html)
 
 reproof_tests(reports
   SOURCES tests/content_test.cpp tests/digest_test.cpp tests/json_test.cpp tests/reports_test.cpp
-    tests/terminal_test.cpp
+    tests/scan_test.cpp tests/terminal_test.cpp
   LIBRARIES reproof::html nlohmann_json::nlohmann_json)

@@ -88,6 +88,15 @@ void add_on_gate(const Report& report, std::vector<Remark>& remarks) {
   }
 }
 
+void add_on_acceptances(const Report& report, std::vector<Remark>& remarks) {
+  if (!report.scan) return;
+  for (const auto& [entry, why] : report.scan->stale_acceptances) {
+    remarks.push_back({Level::Note, Topic::Acceptance,
+                       fmt::format("{} {} `{}` [{}]: {}", entry.file, entry.operator_name,
+                                   shortened(entry.original, 60), entry.id, why)});
+  }
+}
+
 void add_on_scope(const Report& report, std::vector<Remark>& remarks) {
   if (report.suite_revision) {
     remarks.push_back(
@@ -115,6 +124,7 @@ Standing standing_of(const CellResult& cell, ExitCode run) {
   if (cell.verdict == Verdict::NotRun) return Standing::NotRun;
   if (cell.verdict == Verdict::Ignored) return Standing::Ignored;
   if (cell.attribution == Attribution::Inherited) return Standing::Inherited;
+  if (is_accepted(cell)) return Standing::Accepted;
   if (is_finding(cell)) return run == ExitCode::Ok ? Standing::Tolerated : Standing::Failed;
   return cell.origin && cell.verdict != Verdict::Killed ? Standing::NoEvidence : Standing::Passed;
 }
@@ -128,6 +138,7 @@ std::optional<Level> level_of(Standing standing) {
     case Standing::Inherited:
     case Standing::NoEvidence:
       return Level::Note;
+    case Standing::Accepted:
     case Standing::NotRun:
     case Standing::Ignored:
     case Standing::Passed:
@@ -150,6 +161,8 @@ std::string_view title_of(Topic topic) {
       return "Outcome";
     case Topic::ProofChange:
       return "Changed proof";
+    case Topic::Acceptance:
+      return "Stale acceptance";
     case Topic::Scope:
       return "Scope";
     case Topic::Notice:
@@ -173,6 +186,7 @@ std::vector<Remark> remarks_on(const Report& report) {
   }
   add_on_score(report, remarks);
   add_on_gate(report, remarks);
+  add_on_acceptances(report, remarks);
   add_on_scope(report, remarks);
   for (const std::string& notice : report.notices) remarks.push_back({Level::Note, Topic::Notice, notice});
 
@@ -205,6 +219,8 @@ std::string headline(const Report& report) {
     reservations.push_back(counted(n, "inherited finding"));
   if (const std::size_t n = count_standing(report, Standing::Tolerated); n > 0)
     reservations.push_back(counted(n, "tolerated finding"));
+  if (const std::size_t n = count_standing(report, Standing::Accepted); n > 0)
+    reservations.push_back(counted(n, "accepted finding"));
   if (const std::size_t n = count(report, Verdict::NotRun); n > 0)
     reservations.push_back(counted_cells(report, n) + " not run");
   if (report.gate && !report.gate->proof_changes.empty())
@@ -232,6 +248,7 @@ std::string verdict_phrase(const CellResult& cell) {
   std::string phrase(name_of(cell.verdict));
   if (cell.expected != Verdict::Killed) phrase += fmt::format(", expected {}", name_of(cell.expected));
   if (cell.attribution) phrase += fmt::format(", {}", name_of(*cell.attribution));
+  if (is_accepted(cell)) phrase += ", accepted";
   return phrase;
 }
 
@@ -243,6 +260,7 @@ std::string explanation(const CellResult& cell) {
   };
   add(cell.reason == Reason::None ? "" : fmt::format("{}: ", name_of(cell.reason)), cell.why);
   add("at base: ", cell.at_base);
+  if (is_accepted(cell)) add("accepted: ", cell.origin->accepted.value_or(""));
   add("expectRed: ", cell.expect_red);
   if (cell.origin) add("becomes: ", cell.origin->replacement);
   if (!cell.red_checks.empty()) add("earliest red check: ", cell.red_checks.front());

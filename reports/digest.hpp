@@ -19,6 +19,8 @@ enum class Standing {
   Inherited,
   /// A finding in a run that passes all the same, as with `--min-score`.
   Tolerated,
+  /// It would be a finding, had the project not accepted it.
+  Accepted,
   /// A generated mutant that could not be graded.
   NoEvidence,
   NotRun,
@@ -33,7 +35,17 @@ std::optional<Level> level_of(Standing standing);
 
 /// Something to know about the run as a whole.
 struct Remark {
-  enum class Topic { Baseline, Incomplete, Score, GateFault, Outcome, ProofChange, Scope, Notice };
+  enum class Topic {
+    Baseline,
+    Incomplete,
+    Score,
+    GateFault,
+    Outcome,
+    ProofChange,
+    Acceptance,
+    Scope,
+    Notice
+  };
 
   Level level = Level::Note;
   Topic topic = Topic::Notice;

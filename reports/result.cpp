@@ -50,11 +50,27 @@ std::string_view name_of(EarlyEnd cut) {
   return "";
 }
 
-bool is_finding(const CellResult& cell) {
-  if (cell.origin) {
-    return cell.verdict == Verdict::Survived || cell.verdict == Verdict::Unreached ||
-           cell.verdict == Verdict::Ungradable;
+std::string_view name_of(GuardPurpose purpose) {
+  switch (purpose) {
+    case GuardPurpose::Unknown:
+      return "";
+    case GuardPurpose::Allocation:
+      return "allocation";
+    case GuardPurpose::FastPath:
+      return "fast-path";
   }
+  return "";
+}
+
+bool is_unnoticed(const CellResult& cell) {
+  return cell.origin && (cell.verdict == Verdict::Survived || cell.verdict == Verdict::Unreached ||
+                         cell.verdict == Verdict::Ungradable);
+}
+
+bool is_accepted(const CellResult& cell) { return is_unnoticed(cell) && cell.origin->accepted; }
+
+bool is_finding(const CellResult& cell) {
+  if (cell.origin) return is_unnoticed(cell) && !is_accepted(cell);
   return cell.verdict != cell.expected && cell.verdict != Verdict::Ignored;
 }
 

@@ -32,6 +32,16 @@ struct EditRecord {
   bool allow_multiple = false;
 };
 
+/// What a guard's text suggests that it is for, where that makes a survivor less of a worry.
+enum class GuardPurpose { Unknown, Allocation, FastPath };
+
+/// The condition that a generated mutant is part of. Outside any, the mutant's own expression.
+struct GuardRecord {
+  std::size_t line = 1;
+  std::string condition;
+  GuardPurpose purpose = GuardPurpose::Unknown;
+};
+
 /// What a scan adds to a cell.
 struct OriginRecord {
   std::string operator_name;
@@ -42,6 +52,11 @@ struct OriginRecord {
   std::string killing_check;
   /// It was graded on schemata, with no build of its own.
   bool switched = false;
+  std::optional<GuardRecord> guard;
+  /// The reason, which may be empty, if the project has accepted this finding.
+  std::optional<std::string> accepted;
+  /// Every test that kills it, if the scan tried them all.
+  std::vector<std::string> killing_tests;
 };
 
 /// 1-based. Columns count UTF-16 units, and a line ends at LF.
@@ -138,6 +153,29 @@ struct FixtureRecord {
   std::string why;
 };
 
+struct SkippedPlace {
+  std::string file;
+  /// Nothing for a whole file.
+  std::optional<std::size_t> line;
+  std::string reason;
+};
+
+/// An entry of the project's accepted findings.
+struct Acceptance {
+  std::string id;
+  std::string file;
+  std::string function;
+  std::string operator_name;
+  std::string original;
+  std::string reason;
+};
+
+struct StaleAcceptance {
+  Acceptance entry;
+  /// Why it no longer applies, as a sentence.
+  std::string why;
+};
+
 struct ScanRecord {
   std::string strategy;
   bool only_listed = false;
@@ -148,6 +186,11 @@ struct ScanRecord {
   std::map<std::string, std::size_t> skipped;
   /// The milliseconds spent in "parse", "build", "probe" and "mutants".
   std::map<std::string, std::size_t> phase_ms;
+  /// The places that `skipped` counts, in order of file and line.
+  std::vector<SkippedPlace> skipped_places;
+  std::vector<StaleAcceptance> stale_acceptances;
+  /// The suite's tests, if each mutant met every test that it could affect.
+  std::vector<std::string> tests;
 };
 
 /// What a change did to a cell itself.
@@ -214,7 +257,12 @@ struct Report {
 std::string_view name_of(Attribution attribution);
 /// "deadline", "tree-moved"; empty for `None`.
 std::string_view name_of(EarlyEnd cut);
+/// "allocation", "fast-path"; empty for `Unknown`.
+std::string_view name_of(GuardPurpose purpose);
 
+/// A generated mutant that no test noticed, whether it is accepted or not.
+bool is_unnoticed(const CellResult& cell);
+bool is_accepted(const CellResult& cell);
 bool is_finding(const CellResult& cell);
 bool is_complete(const Report& report);
 std::size_t count(const Report& report, Verdict verdict);

@@ -127,6 +127,11 @@ void absorb(Report& whole, Report& part) {
                       baseline.attribution);
   });
   whole.sources.merge(part.sources);
+  if (whole.scan) {
+    add_new(whole.scan->stale_acceptances, part.scan->stale_acceptances,
+            [](const StaleAcceptance& stale) { return stale.entry.id; });
+    add_new(whole.scan->tests, part.scan->tests, itself);
+  }
   if (!whole.gate) return;
   add_new(whole.gate->faults, part.gate->faults, itself);
   add_new(whole.gate->proof_changes, part.gate->proof_changes, [](const ProofChange& change) {

@@ -16,6 +16,9 @@
 
 #include "reports/gate_outcome.hpp"
 #include "reports/result.hpp"
+#include "reports/scan_gaps.hpp"
+#include "reports/scan_totals.hpp"
+#include "reports/test_worth.hpp"
 
 namespace reproof {
 
@@ -77,6 +80,12 @@ void json_fields(auto& io, MaybeConst<Place> auto& place) {
   io.field("replacement", place.replacement);
 }
 
+void json_fields(auto& io, MaybeConst<GuardRecord> auto& guard) {
+  io.required("line", guard.line);
+  io.field("condition", guard.condition);
+  io.field("purpose", guard.purpose);
+}
+
 void json_fields(auto& io, MaybeConst<OriginRecord> auto& origin) {
   io.required("operator", origin.operator_name);
   io.field("original", origin.original);
@@ -84,6 +93,9 @@ void json_fields(auto& io, MaybeConst<OriginRecord> auto& origin) {
   io.or_null("function", origin.function);
   io.or_null("killingCheck", origin.killing_check);
   io.field("switched", origin.switched);
+  io.if_any("guard", origin.guard);
+  io.if_any("accepted", origin.accepted);
+  io.if_any("killingTests", origin.killing_tests);
 }
 
 void json_fields(auto& io, MaybeConst<CellResult> auto& cell) {
@@ -142,6 +154,22 @@ void json_fields(auto& io, MaybeConst<FixtureRecord> auto& fixture) {
   io.or_null("why", fixture.why);
 }
 
+void json_fields(auto& io, MaybeConst<SkippedPlace> auto& place) {
+  io.required("file", place.file);
+  io.field("line", place.line);
+  io.field("reason", place.reason);
+}
+
+void json_fields(auto& io, MaybeConst<StaleAcceptance> auto& stale) {
+  io.required("id", stale.entry.id);
+  io.field("file", stale.entry.file);
+  io.or_null("function", stale.entry.function);
+  io.field("operator", stale.entry.operator_name);
+  io.field("original", stale.entry.original);
+  io.field("reason", stale.entry.reason);
+  io.field("why", stale.why);
+}
+
 void json_fields(auto& io, MaybeConst<ScanRecord> auto& scan) {
   io.field("strategy", scan.strategy);
   io.field("listed", scan.only_listed);
@@ -149,6 +177,48 @@ void json_fields(auto& io, MaybeConst<ScanRecord> auto& scan) {
   io.field("minScore", scan.min_score);
   io.field("skipped", scan.skipped);
   io.field("phaseMs", scan.phase_ms);
+  io.field("skippedPlaces", scan.skipped_places);
+  io.field("staleAcceptances", scan.stale_acceptances);
+  io.if_any("tests", scan.tests);
+}
+
+void json_fields(auto& io, const Gap& gap) {
+  io.field("rank", gap.rank);
+  io.field("kind", gap.kind);
+  io.field("file", gap.file);
+  io.or_null("function", gap.function);
+  io.field("line", gap.guard.line);
+  io.field("condition", gap.guard.condition);
+  io.derived("cells", [&] { return ids_of(gap); });
+}
+
+void json_fields(auto& io, const Totals& totals) {
+  io.field("mutants", totals.mutants);
+  io.field("killed", totals.killed);
+  io.field("survived", totals.survived);
+  io.field("unreached", totals.unreached);
+  io.field("findings", totals.findings);
+  io.field("accepted", totals.accepted);
+}
+
+void json_fields(auto& io, const FunctionTotals& function) {
+  io.or_null("function", function.name);
+  io.field("line", function.line);
+  json_fields(io, function.totals);
+}
+
+void json_fields(auto& io, const FileTotals& file) {
+  io.field("file", file.name);
+  json_fields(io, file.totals);
+  io.field("functions", file.functions);
+}
+
+void json_fields(auto& io, const TestWorth& test) {
+  io.field("name", test.name);
+  io.field("worth", test.worth);
+  io.field("kills", test.kills);
+  io.field("soleKills", test.sole_kills);
+  io.field("coveredBy", test.covered_by);
 }
 
 void json_fields(auto& io, MaybeConst<ProofChange> auto& change) {
@@ -200,6 +270,11 @@ void json_fields(auto& io, MaybeConst<Report> auto& report) {
   io.derived("counts", [&] { return counts_by_name(report); });
   io.field("notices", report.notices);
   io.if_any("scan", report.scan);
+  if (report.scan) {
+    io.derived("gaps", [&] { return ranked_gaps(report); });
+    io.derived("totals", [&] { return totals_by_file(report); });
+    if (!report.scan->tests.empty()) io.derived("testWorth", [&] { return worth_of_tests(report); });
+  }
   io.if_any("gate", report.gate);
   if (report.gate) io.derived("gateOutcome", [&] { return gate_outcome(report).sentence; });
   io.field("fixtures", report.fixtures);

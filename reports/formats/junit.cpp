@@ -19,6 +19,7 @@ Result result_of(const CellResult& cell, Standing standing) {
                                                                                      : Result::Failure;
     case Standing::Inherited:
     case Standing::Tolerated:
+    case Standing::Accepted:
     case Standing::NoEvidence:
     case Standing::NotRun:
     case Standing::Ignored:

@@ -51,6 +51,8 @@ std::string_view heading_for(Standing standing) {
       return "Inherited from base";
     case Standing::Tolerated:
       return "Tolerated findings";
+    case Standing::Accepted:
+      return "Accepted";
     case Standing::NoEvidence:
       return "No evidence either way";
     case Standing::NotRun:
@@ -105,7 +107,8 @@ std::string render_markdown(const Report& report) {
     text += cell_section(report, standing);
   text += remark_section("Notes", remarks, Level::Note);
 
-  std::string folded = cell_section(report, Standing::Passed) + cell_section(report, Standing::Ignored);
+  std::string folded = cell_section(report, Standing::Accepted) + cell_section(report, Standing::Passed) +
+                       cell_section(report, Standing::Ignored);
   if (!folded.empty()) text += "\n<details><summary>The other cells</summary>\n" + folded + "\n</details>\n";
   if (report.revision) {
     text += fmt::format("\nRevision {}{}.\n", code(abbreviated(*report.revision)),

@@ -23,6 +23,7 @@ Ink ink_for(Standing standing) {
       return Ink::Red;
     case Standing::Inherited:
     case Standing::Tolerated:
+    case Standing::Accepted:
     case Standing::NoEvidence:
     case Standing::NotRun:
       return Ink::Yellow;
@@ -94,8 +95,9 @@ class Summary {
   void add(const Remark& remark) {
     // Red baselines come first, and notices were shown as they arose.
     if (remark.topic == Remark::Topic::Baseline || remark.topic == Remark::Topic::Notice) return;
-    const bool needs_title =
-        remark.topic == Remark::Topic::GateFault || remark.topic == Remark::Topic::ProofChange;
+    const bool needs_title = remark.topic == Remark::Topic::GateFault ||
+                             remark.topic == Remark::Topic::ProofChange ||
+                             remark.topic == Remark::Topic::Acceptance;
     const std::string title = needs_title ? fmt::format("{}: ", title_of(remark.topic)) : "";
     text += terminal_.paint(ink_for(remark.level), harmless_excerpt(title + remark.text)) + "\n";
   }

@@ -72,8 +72,12 @@ inline std::map<std::string, Report> sample_endings(const std::string& text = ""
     Report& report = with(name, second);
     report.scan = record;
     report.scan->skipped = {{"in a macro" + text, 2}};
-    for (CellResult& cell : report.cells)
+    report.scan->skipped_places = {{"src/a b.c" + text, 7, "in a macro" + text},
+                                   {"b.c", {}, "in a macro" + text}};
+    for (CellResult& cell : report.cells) {
       cell.origin = {"negate" + text, "n > 1", "n > 9" + text, "f" + text, "limit" + text, true};
+      cell.origin->guard = {2, "n > 1" + text};
+    }
     return report;
   };
   const GateRecord gate{.base = "b" + text, .head = "h" + text};
@@ -82,6 +86,13 @@ inline std::map<std::string, Report> sample_endings(const std::string& text = ""
   with("passes with an expected survivor", Verdict::Survived).cells[1].expected = Verdict::Survived;
   with("passes as a shard", Verdict::Killed).shard = {.index = 1, .count = 3};
   scan("passes by its score", Verdict::Survived, {.min_score = 50});
+  Report& accepting = scan("passes with an accepted survivor", Verdict::Survived,
+                           {.stale_acceptances = {{{"g" + text, "gone.c" + text, "g" + text, "negate" + text,
+                                                    "n" + text, "old" + text},
+                                                   "it is gone" + text}},
+                            .tests = {"limit" + text, "small" + text}});
+  accepting.cells[0].origin->killing_tests = {"limit" + text};
+  accepting.cells[1].origin->accepted = "harmless" + text;
   std::vector<CellResult>& with_timeout = scan("passes with a timeout", Verdict::Inconclusive, {}).cells;
   with_timeout[1].reason = Reason::Timeout;
   for (const char* id : {"k1", "k2", "k3"}) with_timeout.emplace_back(with_timeout.front()).id = id;
