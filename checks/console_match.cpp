@@ -114,7 +114,7 @@ class NamedCheckMatcher {
   [[nodiscard]] bool is_in_doubt(const Failure& failure) const {
     const LabelledFailure& record = *failure.record;
     if (failure.cause != InfraFailure::None) return false;
-    return may_be_allowed(run_, record) ||
+    return may_be_allowed(run_, record) || record.has_unknown_phase ||
            (record.origin == Origin::Framework && record.framework != 0 &&
             failure.quality == MatchQuality::Part && !recorded_ && !record.has_listing &&
             !(known_.names_known | run_.names_known).test(record.framework));

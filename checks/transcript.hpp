@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "checks/frameworks/inquiry.hpp"
+#include "support/environment.hpp"
+#include "support/files.hpp"
 
 namespace reproof {
 
@@ -23,6 +25,13 @@ struct OutputQuery {
 
 /// Throws an Error that shows the fault, if `pattern` cannot be compiled.
 void validate_progress_pattern(const std::string& pattern);
+
+/// Gives a file's bytes in pieces, and nothing if a suite has put anything else in its place.
+void stream_regular_file(const fs::path& file, const std::function<void(std::string_view)>& take);
+
+/// The variables that have frameworks write their results into new, empty folders below `folder`. One that is
+/// set already is left out.
+Environment result_file_variables(const fs::path& folder, const Environment& own);
 
 /// All that grading needs of one run's output, in bounded memory. Immutable, so threads may share it.
 struct Transcript;
@@ -46,6 +55,8 @@ class TranscriptReader {
   void feed_junit(const FileSource& file);
   /// Adds the results that the plug-ins wrote in a project at `root`.
   void feed_plugin_results(const FileSource& file, const std::string& root);
+  /// Adds the files that frameworks wrote for `result_file_variables(folder)`.
+  void feed_result_files(const fs::path& folder);
   /// The relay refused a wait for this rule, or its count.
   void add_refusal(std::string rule, std::int64_t time);
   /// Asks the frameworks what their consoles left open.

@@ -43,6 +43,8 @@ struct JobEnding {
   ResourceUse used;
   /// A folder on the disk that was full.
   std::string full_disk;
+  /// It `spun`, and was shown to be in a loop that it can never leave.
+  bool is_endless = false;
 
   [[nodiscard]] bool success() const { return kind == Kind::Exited && status.success(); }
   /// "exit 1", "timed out after 700 ms".

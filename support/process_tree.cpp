@@ -14,10 +14,6 @@
 namespace reproof {
 namespace {
 
-std::string proc_file(pid_t pid, const std::string& name) {
-  return try_read_file("/proc/" + std::to_string(pid) + "/" + name).value_or("");
-}
-
 /// The entries of `folder` that are numbers. A process may vanish at any point of the listing.
 std::vector<pid_t> ids_in(const fs::path& folder) {
   std::vector<pid_t> ids;
@@ -37,6 +33,10 @@ std::uint64_t field(const std::string& text, std::string_view label) {
 }
 
 }  // namespace
+
+std::string proc_file(pid_t pid, const std::string& name) {
+  return try_read_file("/proc/" + std::to_string(pid) + "/" + name).value_or("");
+}
 
 std::vector<pid_t> children_of(pid_t parent) {
   static const bool kernel_lists_children = ::access("/proc/thread-self/children", R_OK) == 0;

@@ -4,10 +4,14 @@
 
 #include <chrono>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace reproof {
+
+/// A file of the process in /proc. Empty if it is gone.
+std::string proc_file(pid_t pid, const std::string& name);
 
 /// The direct children of `parent`, zombies included.
 std::vector<pid_t> children_of(pid_t parent);

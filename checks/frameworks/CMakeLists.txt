@@ -1,5 +1,5 @@
 reproof_library(frameworks
-  SOURCES announced.cpp cargo.cpp catch2.cpp ctest.cpp doctest.cpp framework.cpp functions_around.cpp go.cpp
+  SOURCES announced.cpp cargo.cpp catch2.cpp ctest.cpp doctest.cpp failure_phase.cpp framework.cpp go.cpp
     googletest.cpp inquiry.cpp junit.cpp junit_stream.cpp marked.cpp parser.cpp pugixml.cpp pytest.cpp selection.cpp
     thrown.cpp toolchain.cpp unittest.cpp unity.cpp unknown.cpp
   PUBLIC reproof::check_records

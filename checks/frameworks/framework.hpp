@@ -14,6 +14,10 @@
 #include "checks/records/recorder.hpp"
 #include "checks/records/result_lines.hpp"
 
+namespace pugi {
+class xml_node;
+}
+
 namespace reproof::output {
 
 struct Line {
@@ -52,6 +56,15 @@ class Format {
   [[nodiscard]] virtual bool explains_later() const { return false; }
 };
 
+/// A variable that has each of a framework's programs write a JUnit file into a folder.
+struct ResultFiles {
+  std::string_view variable;
+  /// What comes before the folder in its value.
+  std::string_view prefix;
+  /// Gets each `<testcase>`, those of the newest file first, and whether the console showed no failure.
+  void (*read)(const pugi::xml_node& test, bool is_console_silent, CheckRecorder& out);
+};
+
 struct Framework {
   std::unique_ptr<Format> (*make_format)();
   /// Null unless some of its tests can be run alone.
@@ -62,6 +75,7 @@ struct Framework {
   std::string_view flag_variable;
   /// Null if its console leaves nothing to ask.
   const Inquiry* inquiry = nullptr;
+  const ResultFiles* results = nullptr;
 };
 
 template <class Reader>
@@ -93,6 +107,9 @@ using ByteSource = std::function<void(const std::function<void(std::string_view)
 
 /// Throws an Error if it is not a JUnit results file.
 void read_junit(const ByteSource& source, TranscriptBuilder& builder);
+
+/// Calls `take` with each `<testcase>` as the file streams. It throws as `read_junit` does.
+void for_each_test_case(const ByteSource& source, const std::function<void(const pugi::xml_node&)>& take);
 
 void record_thrown(std::string_view body, const Thrown& thrown, CheckRecorder& out);
 

@@ -4,7 +4,10 @@
 
 #include <fmt/format.h>
 
+#include <pugixml.hpp>
+
 #include "checks/frameworks/framework.hpp"
+#include "checks/records/lines.hpp"
 #include "support/environment.hpp"
 
 namespace reproof::output {
@@ -144,7 +147,38 @@ constexpr Inquiry googletest_inquiry{
     .list_tests = R"("$p" --gtest_list_tests)",
     .read_list = googletest_names,
     .is_hook = [](std::string_view function) { return is_any(function, {"SetUp", "TearDown"}); },
-    .fixture_macro = "TEST_F"};
+    .fixture_macro = "TEST_F",
+    // `Sizes/Store.reads/0`
+    .split_id =
+        [](std::string_view id) {
+          const size_t name = id.find('.') + 1;
+          return std::pair(id.substr(0, name), before(id.substr(name), "/"));
+        }};
+
+/// The file is written only at a program's end, so a crash is known from the console alone. Programs that run
+/// side by side may overwrite each other's, so a missing pass means nothing, and passes count only as names.
+void read_googletest_result(const pugi::xml_node& test, bool is_console_silent, CheckRecorder& out) {
+  if (std::string_view(test.attribute("status").value()) != "run") return;
+  const std::string name =
+      fmt::format("{}.{}", test.attribute("classname").value(), test.attribute("name").value());
+  TranscriptBuilder& builder = out.builder();
+  builder.add_listed(name);
+  if (!test.child("failure")) return out.builder().add_name(name);
+  if (is_console_silent && !builder.so_far().names.contains(hash_of(name))) {
+    GoogleTestFormat format;
+    const auto read = [&](std::string_view text) { format.read({.text = text, .body = trim(text)}, out); };
+    read("[ RUN      ] " + name);
+    for (const pugi::xml_node failure : test.children("failure")) {
+      const std::string text = clean_text(failure.text().get());
+      const std::vector<std::string_view> lines = split_lines(text);
+      for (size_t i = 0; i < lines.size(); ++i) read(std::string(lines[i]) + (i == 0 ? ": Failure" : ""));
+    }
+    format.finish(out);
+  }
+  builder.note_listed_beside(name);
+}
+
+constexpr ResultFiles googletest_results{"GTEST_OUTPUT", "xml:", read_googletest_result};
 
 }  // namespace
 
@@ -156,6 +190,7 @@ const Framework googletest_framework{.make_format = make_format<GoogleTestFormat
                                                   (eat(word, "GTEST_FAIL_FAST=") && !word.empty());
                                          },
                                      .flag_variable = "GTEST_FAIL_FAST",
-                                     .inquiry = &googletest_inquiry};
+                                     .inquiry = &googletest_inquiry,
+                                     .results = &googletest_results};
 
 }  // namespace reproof::output

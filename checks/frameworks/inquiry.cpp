@@ -5,8 +5,8 @@
 #include <map>
 #include <span>
 
+#include "checks/frameworks/failure_phase.hpp"
 #include "checks/frameworks/parser.hpp"
-#include "support/number.hpp"
 #include "support/shell_words.hpp"
 
 namespace reproof::output {
@@ -79,13 +79,14 @@ class Inquirer {
 
   void settle(const LabelledFailure& failure, std::span<const LabelledFailure> all) {
     const Inquiry& inquiry = *inquiry_of(failure);
-    const auto is_of_a_hook = [&](const LabelledFailure& other) {
-      return other.text != failure.text || is_only_in_hooks(other, inquiry);
-    };
-    if (is_of_a_hook(failure) && std::ranges::all_of(all, is_of_a_hook))
-      return builder_.blame(failure.text, InfraFailure::Hook);
+    Culprit culprit = Culprit::Hook;
+    for (const LabelledFailure& other : all) {
+      if (other.text == failure.text) culprit = std::max(culprit, culprit_of(other, inquiry));
+    }
+    if (culprit == Culprit::Hook) return builder_.blame(failure.text, InfraFailure::Hook);
+    if (culprit == Culprit::Unknown) return builder_.doubt_phase(failure.text);
     if (may_be_allowed(builder_.so_far(), failure)) learn_if_allowed(failure, inquiry);
-    if (quality_in_qualified(failure.text, failure.label) == MatchQuality::Part &&
+    if (quality_in_qualified(failure.text, failure.label) == MatchQuality::Part && !failure.has_listing &&
         !builder_.so_far().names_known.test(failure.framework))
       learn_names(failure, inquiry);
   }
@@ -138,27 +139,29 @@ class Inquirer {
     }
   }
 
-  /// The framework gives the line of each failed assertion, and the source says what it lies in.
-  bool is_only_in_hooks(const LabelledFailure& failure, const Inquiry& inquiry) {
-    return !failure.places.empty() && std::ranges::all_of(failure.places, [&](const std::string& place) {
-      const size_t colon = place.rfind(':');
-      if (colon == npos) return false;
-      const auto [source, is_new] = sources_.try_emplace(place.substr(0, colon));
-      if (is_new) source->second = access_.read(source->first).value_or("");
-      const size_t line = whole_number(std::string_view(place).substr(colon + 1)).value_or(0);
-      const std::string& text = source->second;
-      return std::ranges::any_of(functions_around(text, line), [&](const std::string& function) {
-        return inquiry.is_hook(function) ||
-               contains(text, fmt::format("{}({},", inquiry.fixture_macro, function)) ||
-               contains(text, fmt::format("{}( {},", inquiry.fixture_macro, function));
-      });
-    });
+  enum class Culprit { Hook, Unknown, Body };
+
+  Culprit culprit_of(const LabelledFailure& failure, const Inquiry& inquiry) {
+    const auto id = inquiry.split_id(test_of(failure.text));
+    // All tests of a fixture get the same set-up.
+    const bool set_up_works =
+        !id.first.empty() && std::ranges::any_of(builder_.so_far().passed, [&](const std::string& name) {
+          return name.starts_with(id.first);
+        });
+    Culprit culprit = failure.places.empty() ? Culprit::Body : Culprit::Hook;
+    for (const std::string& place : failure.places) {
+      const Phases phases = phases_.phases_at(place, id.second, inquiry);
+      if (!phases.body) continue;
+      if (!phases.tear_down && (!phases.set_up || set_up_works)) return Culprit::Body;
+      culprit = Culprit::Unknown;
+    }
+    return culprit;
   }
 
   TranscriptBuilder& builder_;
   const TrialAccess& access_;
   std::map<std::string, std::string> answers_;
-  std::map<std::string, std::string> sources_;
+  PhaseFinder phases_{access_};
 };
 
 }  // namespace

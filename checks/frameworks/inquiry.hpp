@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace reproof {
@@ -37,14 +38,15 @@ struct Inquiry {
   /// The functions that run around a test's body, and the macro whose first argument is a class that does.
   bool (*is_hook)(std::string_view function) = [](std::string_view) { return false; };
   std::string_view fixture_macro;
+  /// Splits a test's id into its fixture's part, if it has one, and the name that its source gives it.
+  std::pair<std::string_view, std::string_view> (*split_id)(std::string_view id) = [](std::string_view id) {
+    return std::pair(std::string_view(), id);
+  };
   /// How many words, from these two on, choose a reporter that is not read.
   std::size_t (*other_reporter)(std::string_view word, std::string_view next) = nullptr;
 };
 
 void settle_doubts(TranscriptBuilder& builder, const TrialAccess& access);
-
-/// The names of the functions whose braces enclose this 1-based line of C++, outermost first.
-std::vector<std::string> functions_around(std::string_view source, std::size_t line);
 
 }  // namespace output
 }  // namespace reproof

@@ -100,13 +100,17 @@ void read_test(const pugi::xml_node& test, CheckRecorder& out) {
 
 void read_junit(const ByteSource& source, TranscriptBuilder& builder) {
   CheckRecorder recorder(builder);
+  for_each_test_case(source, [&](const pugi::xml_node& test) { read_test(test, recorder); });
+}
+
+void for_each_test_case(const ByteSource& source, const std::function<void(const pugi::xml_node&)>& take) {
   pugi::xml_document document;
   TestCaseCutter cutter([&](std::string_view element) {
     const auto parsed =
         document.load_buffer(element.data(), element.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!parsed)
       throw Error(fmt::format("the JUnit file is not valid XML: {} in a test case", parsed.description()));
-    read_test(document.document_element(), recorder);
+    take(document.document_element());
   });
   source([&](std::string_view chunk) { cutter.feed(chunk); });
   cutter.finish();

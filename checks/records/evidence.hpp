@@ -54,6 +54,8 @@ struct LabelledFailure {
   std::vector<std::string> places;
   /// Its program was asked for the names of all its tests.
   bool has_listing = false;
+  /// Both its body and a hook call the function that failed.
+  bool has_unknown_phase = false;
 };
 
 struct LabelEvidence {

@@ -152,6 +152,12 @@ void TranscriptBuilder::confirm_failure(const std::string& name) {
   });
 }
 
+void TranscriptBuilder::doubt_phase(const std::string& name) {
+  for_labelled_failures([&](auto& failures) {
+    for (LabelledFailure& failure : failures) failure.has_unknown_phase |= failure.text == name;
+  });
+}
+
 void TranscriptBuilder::note_listed_beside(const std::string& name) {
   for_labelled_failures([&](auto& failures) {
     for (LabelledFailure& failure : failures) failure.has_listing |= failure.text == name;
@@ -163,6 +169,10 @@ void TranscriptBuilder::add_listed(std::string_view name) {
     evidence.listed =
         std::min(evidence.listed.value_or(MatchQuality::Part), quality_in_qualified(name, label));
   });
+}
+
+void TranscriptBuilder::add_name(std::string_view name) {
+  if (transcript_.names.size() < kMostNames) transcript_.names.insert(hash_of(name));
 }
 
 void TranscriptBuilder::add(const Check& check) {

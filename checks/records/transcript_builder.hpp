@@ -85,9 +85,12 @@ class TranscriptBuilder {
   void blame(const std::string& name, InfraFailure cause);
   void forgive(const std::string& name);
   void confirm_failure(const std::string& name);
+  void doubt_phase(const std::string& name);
   void note_listed_beside(const std::string& name);
   /// A test that exists, whatever became of it.
   void add_listed(std::string_view name);
+  /// A test that did not fail.
+  void add_name(std::string_view name);
 
   [[nodiscard]] const Transcript& so_far() const { return transcript_; }
   Transcript take() { return std::move(transcript_); }

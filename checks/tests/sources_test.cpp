@@ -1,5 +1,6 @@
 // What comes beside the console: plug-ins' results, JUnit files, refusals, and the source of a hook.
 
+#include "checks/frameworks/failure_phase.hpp"
 #include "checks/frameworks/junit_stream.hpp"
 #include "checks/plugins/plugins.hpp"
 #include "checks/tests/reader.hpp"
@@ -117,10 +118,11 @@ TEST_CASE("the functions around a line ignore braces in comments and literals") 
 TEST_F(A, b) {
   i();
 })text";
-  using Names = std::vector<std::string>;
-  CHECK(output::functions_around(source, 3) == Names{"SetUp"});
-  CHECK(output::functions_around(source, 5) == Names{"Other"});
-  CHECK(output::functions_around(source, 8) == Names{"TEST_F"});
+  const auto [line, name] =
+      GENERATE(table<std::size_t, std::string>({{3, "SetUp"}, {5, "Other"}, {8, "TEST_F"}}));
+  const auto around = output::functions_around(source, line);
+  REQUIRE(around.size() == 1);
+  CHECK(around.front().name == name);
 }
 
 TEST_CASE("a line that sets a variable itself keeps both its value and the plug-in") {

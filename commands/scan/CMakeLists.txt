@@ -4,7 +4,8 @@ reproof_library(scan
   PRIVATE nlohmann_json::nlohmann_json)
 
 reproof_tests(scan
-  SOURCES tests/command_test.cpp tests/confinement_test.cpp tests/evidence_test.cpp tests/languages_test.cpp tests/shortcuts_test.cpp tests/strategies_test.cpp
+  SOURCES tests/command_test.cpp tests/confinement_test.cpp tests/endless_loop_test.cpp tests/evidence_test.cpp
+    tests/languages_test.cpp tests/shortcuts_test.cpp tests/strategies_test.cpp
   LIBRARIES reproof::scan reproof::smoke reproof_samples nlohmann_json::nlohmann_json)
 if(REPROOF_TESTS)
   add_subdirectory(tests/suites)

@@ -13,7 +13,7 @@ namespace reproof::scan {
 std::string idle_table();
 /// With no mutant on, and each slot recorded.
 std::string probing_table(std::size_t slots);
-/// With one mutant on. A thread that takes it past `hit_limit` hits sets the first byte, and waits to be
+/// With one mutant on. A thread that takes it past `hit_limit` hits sets the first byte, which has the job
 /// ended.
 std::string mutant_table(std::size_t slot, std::uint64_t hit_limit);
 

@@ -1,11 +1,5 @@
 #include "runner/execution/suite_results.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <array>
-
 #include "checks/plugins/plugins.hpp"
 #include "relay/recording/refusals.hpp"
 #include "support/text.hpp"
@@ -47,21 +41,15 @@ std::string read_junit_file(const fs::path& file, const RunLine& run_line, Trans
 
 fs::path plugin_folder(const TrialEnvironment& environment) { return environment.wire_dir / "plugins"; }
 
-void stream_regular_file(const fs::path& file, const OutputSink& take) {
-  const Descriptor input(::open(file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
-  struct stat status{};
-  if (!input || ::fstat(input.get(), &status) != 0 || !S_ISREG(status.st_mode)) return;
-  std::array<char, std::size_t{64} * 1024> buffer{};
-  for (ssize_t size = 0; (size = ::read(input.get(), buffer.data(), buffer.size())) > 0;)
-    take({buffer.data(), static_cast<std::size_t>(size)});
-}
-
 void attach_to_frameworks(const TrialSetup& setup, const TrialEnvironment& environment, Job& job) {
   SuiteLaunch launch{std::move(job.line), std::move(job.environment)};
   if (setup.loads_plugins) attach_plugins(plugin_folder(environment), environment.root, launch);
   make_go_verbose(launch);
   // Where any failure kills, the command that is measured is the one that the user would run.
-  if (setup.suite.killed_by == KilledBy::NamedCheck) make_ctest_explain(launch);
+  if (setup.suite.killed_by == KilledBy::NamedCheck) {
+    make_ctest_explain(launch);
+    launch.variables.merge(result_file_variables(environment.wire_dir, launch.variables));
+  }
   job.line = std::move(launch.line);
   job.environment = std::move(launch.variables);
 }
@@ -88,6 +76,8 @@ std::string gather_results(const TrialSetup& setup, const TrialEnvironment& envi
     reader.feed_plugin_results([&](const OutputSink& take) { stream_regular_file(results, take); },
                                environment.root);
   }
+  if (setup.suite.killed_by == KilledBy::NamedCheck && junit.empty())
+    reader.feed_result_files(environment.wire_dir);
   for (Refusal& refusal : read_refusals(environment.wire_dir))
     reader.add_refusal(std::move(refusal.rule), refusal.time.count());
   if (ending.kind != JobEnding::Kind::Exited) return junit_fault;

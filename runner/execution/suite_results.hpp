@@ -9,9 +9,6 @@ namespace reproof {
 
 fs::path plugin_folder(const TrialEnvironment& environment);
 
-/// Gives nothing if the suite has put anything else in the file's place.
-void stream_regular_file(const fs::path& file, const OutputSink& take);
-
 /// Has the frameworks that `job` starts report their results.
 void attach_to_frameworks(const TrialSetup& setup, const TrialEnvironment& environment, Job& job);
 

@@ -173,10 +173,11 @@ Grade grade_failure(const Trial& trial, const Expectation& expectation) {
                          run)};
   }
   if (run.named == NamedCheck::Unclear) {
-    return inconclusive(Reason::Unfinished,
-                        fmt::format("a test with \"{}\" in its name failed, and its program could not be "
-                                    "asked whether that counts; give the whole name, or a \"junit\" file",
-                                    expectation.label));
+    return inconclusive(
+        Reason::Unfinished,
+        fmt::format("a test with \"{}\" in its name failed, but that may be a hook's failure, an "
+                    "allowed one or another test's; give the whole name, and assert in the test's body",
+                    expectation.label));
   }
   if (expectation.any_check ? run.red_checks.empty() : run.named != NamedCheck::Red) {
     if (auto infra_failure = grade_infra_failure(run.infra_failure, "a check")) return *infra_failure;
@@ -208,6 +209,8 @@ Grade grade_trial(const Baseline& baseline, const Trial& trial, const Observatio
   if (trial.suite.kind == JobEnding::Kind::OutOfSpace) return *grade_limit(trial.suite, "suite", "");
   if (expectation.any_check && trial.failed_before_stop && !trial.missed && !trial.cancelled())
     return grade_any_failure(trial);
+  if (trial.suite.is_endless)
+    return inconclusive(Reason::Timeout, "the mutant loops forever: its program came back to the same state");
   if (trial.looped && !trial.cancelled())
     return inconclusive(Reason::Timeout,
                         "the mutant kept the tests busy for all of their time, as an endless loop does");

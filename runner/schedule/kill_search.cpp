@@ -16,15 +16,13 @@ KillSearch::KillSearch(const RunState& state, std::size_t suite, SuiteProfile pr
 TrialRecord KillSearch::run(std::size_t cell, const RunTests& run_tests) {
   auto decided = run_groups(cell, run_tests);
   if (decided) return std::move(*decided);
-  // An early cut is there to find a kill that comes before a hang, and a run that stops at its first failure
-  // does too.
-  TrialRecord record = run_whole(run_tests, trust_ == Trust::Earned);
+  TrialRecord record = run_whole(run_tests, false);
   return may_be_only_slow(cell, record) ? run_whole(run_tests, true) : record;
 }
 
 bool KillSearch::may_be_only_slow(std::size_t cell, const TrialRecord& record) const {
   const Trial trial = state_.read(cell, record);
-  return trial.looped && !trial.cancelled() && !state_.is_kill(cell, trial);
+  return trial.looped && !trial.suite.is_endless && !trial.cancelled() && !state_.is_kill(cell, trial);
 }
 
 /// A bare exit code may be the framework's word for a selection whose tests were all skipped.

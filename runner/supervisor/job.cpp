@@ -37,12 +37,14 @@ Job read_job(FieldReader& fields) {
 void write_job_result(FieldWriter& fields, const JobEnding& ending) {
   write_ending(fields, ending);
   fields.count(ending.used.memory).count(ending.used.written).text(ending.full_disk);
+  fields.number(ending.is_endless ? 1 : 0);
 }
 
 JobEnding read_job_result(FieldReader& fields) {
   JobEnding ending = read_ending(fields);
   ending.used = read_resources(fields);
   ending.full_disk = fields.text();
+  ending.is_endless = fields.number() != 0;
   return ending;
 }
 

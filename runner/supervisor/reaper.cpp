@@ -12,6 +12,7 @@
 #include <array>
 #include <csignal>
 
+#include "runner/supervisor/endless_loop.hpp"
 #include "runner/supervisor/monitor.hpp"
 #include "support/error.hpp"
 #include "support/process_tree.hpp"
@@ -43,6 +44,12 @@ std::chrono::microseconds cpu_of(const rusage& usage) {
 bool is_raised(const Descriptor& alarm) {
   char first = 0;
   return alarm && ::pread(alarm.get(), &first, 1, 0) == 1 && first != 0;
+}
+
+/// A program that sees the alarm stops counting its hits, which would be a change of its state.
+void raise_alarm(const Job& job) {
+  const Descriptor alarm(::open(job.loop_alarm.c_str(), O_WRONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC));
+  if (alarm) static_cast<void>(write_all(alarm.get(), "\1"));
 }
 
 /// A reader that has gone away must not keep the job alive, so the notice may be lost.
@@ -78,8 +85,17 @@ JobEnding Reaper::run(const Job& job, CallPolicy& policy, int output, int cancel
   ending.kind = watch(job, leader, {cancel, monitor.stop_request()}, resources, ending);
   ending.duration = std::chrono::duration_cast<Milliseconds>(Clock::now() - started);
   if (ending.kind != JobEnding::Kind::Exited) announce_stop(job, output);
-  if (ending.kind == JobEnding::Kind::TimedOut || ending.kind == JobEnding::Kind::Cancelled)
-    ask_to_stop(leader);
+  if (ending.kind == JobEnding::Kind::TimedOut || ending.kind == JobEnding::Kind::Cancelled) {
+    // It is let go only once the signal waits for it.
+    std::optional<HeldProcess> busy;
+    if (ending.spun && !job.loop_alarm.empty()) {
+      raise_alarm(job);
+      ending.is_endless = busy.emplace().repeats_its_state();
+    }
+    ::kill(-leader, SIGTERM);  // The leader is not reaped yet, so the group is still ours.
+    busy.reset();
+    await_stop();
+  }
   end_all_descendants();
   resources.complete(ending);
   return ending;
@@ -122,8 +138,7 @@ JobEnding::Kind Reaper::watch(const Job& job, pid_t leader, std::array<int, 2> c
   }
 }
 
-void Reaper::ask_to_stop(pid_t leader) {
-  ::kill(-leader, SIGTERM);  // The leader is not reaped yet, so the group is still ours.
+void Reaper::await_stop() {
   const auto deadline = Clock::now() + grace;
   for (pid_t ended = 0; ended >= 0 && Clock::now() < deadline;) {
     ended = ::waitpid(-1, nullptr, WNOHANG | __WALL);

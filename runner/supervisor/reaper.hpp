@@ -19,7 +19,7 @@ class Reaper {
  private:
   JobEnding::Kind watch(const Job& job, pid_t leader, std::array<int, 2> cancels, ResourceWatch& resources,
                         JobEnding& ending);
-  void ask_to_stop(pid_t leader);
+  void await_stop();
   void clear_notices();
 
   Descriptor child_notices_;

@@ -38,8 +38,12 @@ const std::string catch2_tests = R"(
 TEST_CASE("limit") { INFO("eleven is refused"); CHECK(sound("limit")); }
 TEST_CASE("limit zero") { CHECK(sound("zero")); }
 TEST_CASE("store") { SECTION("reads") { CHECK(sound("reads")); } SECTION("reads twice") { CHECK(sound("twice")); } }
+static void unlock() { CHECK(sound("lock")); }
 struct Desk {
-  Desk() { REQUIRE(sound("desk")); }
+  Desk() {
+    REQUIRE(sound("desk"));
+    unlock();
+  }
 };
 TEST_CASE_METHOD(Desk, "writes") { CHECK(sound("writes")); }
 TEST_CASE("some day", "[!mayfail]") { CHECK(sound("day")); }
@@ -54,6 +58,7 @@ const Rows named_rows{breaking("limit", "limit", "KILLED", "eleven is refused"),
                       breaking("day zero", "some day", "WRONG-RED"),
                       breaking("day limit", "limit", "KILLED"),
                       breaking("desk", "writes", "WRONG-RED", "hook"),
+                      breaking("lock", "writes", "WRONG-RED", "hook"),
                       breaking("writes", "writes", "KILLED"),
                       breaking("long", "on one of its lines", "KILLED")};
 
@@ -96,6 +101,18 @@ struct Store : testing::Test {
   void TearDown() override { EXPECT_TRUE(sound("teardown")); }
 };
 TEST_F(Store, reads) { EXPECT_TRUE(sound("reads")); }
+static void log_in() { EXPECT_TRUE(sound("login")); }
+static void connect() { log_in(); }
+static void count() { EXPECT_TRUE(sound("count")); }
+static void open(const char* how) { EXPECT_TRUE(sound(how)); }
+struct Desk : testing::Test {
+  Desk() { connect(); }
+  void SetUp() override { open("first"); }
+  void TearDown() override { count(); }
+};
+TEST_F(Desk, counts) { count(); }
+TEST_F(Desk, reopens) { open("again"); }
+TEST(Guard, sums) { count(); }
 )");
   const std::string build = build_once("-lgtest_main -lgtest -pthread");
   check_rows(
@@ -108,8 +125,23 @@ TEST_F(Store, reads) { EXPECT_TRUE(sound("reads")); }
              {breaking("limit", "limit", "KILLED"), breaking("zero", "limit", "WRONG-RED"),
               breaking("zero", "zero", "KILLED")},
              build);
+  check_rows(
+      files, "faults", "./t",
+      {breaking("login", "counts", "WRONG-RED", "hook"), breaking("count", "reopens", "WRONG-RED", "hook"),
+       breaking("count", "counts", "INCONCLUSIVE unfinished", "hook"), breaking("count", "sums", "KILLED"),
+       breaking("first", "reopens", "INCONCLUSIVE unfinished", "hook"),
+       breaking("again", "reopens", "KILLED")},
+      build);
+  // Its results file speaks for a console that a script hides.
+  check_rows(
+      files, "faults", "./t >/dev/null",
+      {breaking("limit", "limit", "KILLED", "eleven is refused"), breaking("zero", "limit", "WRONG-RED"),
+       breaking("setup", "reads", "WRONG-RED", "hook"), breaking("throws", "reads", "WRONG-RED", "hook")},
+      build);
+  check_rows(files, "faults", "./t >/dev/null || { cd .. && \"$OLDPWD/t\" >/dev/null; exit 1; }",
+             {breaking("limit", "limit", "WRONG-RED")}, build);
   // A program that is gone cannot be asked.
-  check_rows(files, "faults", "./t --gtest_brief; s=$?; chmod -x t; exit $s",
+  check_rows(files, "faults", "GTEST_OUTPUT= ./t --gtest_brief; s=$?; chmod -x t; exit $s",
              {breaking("zero", "limit", "INCONCLUSIVE unfinished", "whole name")},
              "if [ -e t ]; then chmod +x t; fi; " + build);
 }

@@ -27,6 +27,7 @@ constexpr std::string_view silenced_warnings =
 // Weak and hidden: one copy for each program or library, which a C `inline` function may also call. A process
 // that cannot map the table traps, because going on would make reached code look unreached.
 // A signal that would end the process unhandled is noted first, since a wrapper may report it as a failure.
+// After the loop alarm it counts nothing and handles no signal, so that the loop can be proved endless.
 // A slot's first hit learns whether the slot has work to do. If not, each later hit costs one load and no
 // call, which matters since suites are built without optimisation.
 constexpr const char* runtime_template = R"(#ifdef __cplusplus
@@ -36,9 +37,9 @@ extern "C" {{
 typedef __UINT64_TYPE__ reproof_word;
 extern int reproof_open(const char*, int, ...) __asm__("open");
 extern int reproof_close(int) __asm__("close");
-extern int reproof_pause(void) __asm__("pause");
 extern void* reproof_mmap(void*, __SIZE_TYPE__, int, int, int, long) __asm__("mmap");
 REPROOF_SHARED reproof_word* reproof_table = 0;
+REPROOF_SHARED int reproof_looping = 0;
 REPROOF_SHARED unsigned char reproof_off[{slots}] = {{0}};
 extern int reproof_sigaction(int, const void*, void*) __asm__("sigaction");
 extern void* reproof_signal(int, void (*)(int)) __asm__("signal");
@@ -74,9 +75,14 @@ REPROOF_SHARED int reproof_on(unsigned reproof_slot, int reproof_differs) {{
   reproof_word* reproof_t = __atomic_load_n(&reproof_table, __ATOMIC_RELAXED);
   if (!reproof_t) reproof_t = reproof_map();
   if (reproof_t[{mode}] == {first_slot} + reproof_slot) {{
-    if (__atomic_add_fetch(reproof_t + {hits}, 1, __ATOMIC_RELAXED) <= reproof_t[{limit}]) return 1;
+    if (__atomic_load_n(&reproof_looping, __ATOMIC_RELAXED)) return 1;
+    if (__atomic_add_fetch(reproof_t + {hits}, 1, __ATOMIC_RELAXED) <= reproof_t[{limit}] &&
+        !__atomic_load_n(reproof_t + {alarm}, __ATOMIC_RELAXED))
+      return 1;
+    __atomic_store_n(&reproof_looping, 1, __ATOMIC_RELAXED);
+    reproof_watch(reproof_note, 0);
     __atomic_store_n(reproof_t + {alarm}, ~(reproof_word)0, __ATOMIC_RELAXED);
-    for (;;) reproof_pause();
+    return 1;
   }}
   if (reproof_t[{mode}] == {probing}) {{
     reproof_t += {header} + 2 * reproof_slot;
