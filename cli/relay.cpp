@@ -1,7 +1,10 @@
 #include <sys/resource.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <thread>
 
 #include "cli/commands.hpp"
 #include "relay/control/serve.hpp"
@@ -33,12 +36,26 @@ void allow_many_connections() {
   ::setrlimit(RLIMIT_NOFILE, &files);
 }
 
+/// A test that is killed cannot stop its relay, but its pipes close. The parent-death signal would come too
+/// early, when the thread that started the relay ends.
+void stop_at_end_of_input() {
+  std::thread([] {
+    char ignored = 0;
+    while (true) {
+      const ssize_t got = ::read(STDIN_FILENO, &ignored, 1);
+      if (got == 0 || (got < 0 && errno != EINTR)) break;
+    }
+    ::kill(::getpid(), SIGTERM);
+  }).detach();
+}
+
 ExitCode run_relay(const Arguments& arguments) {
   relay::ServeOptions options{.proxy = first_proxy(arguments)};
   options.control = arguments.text("--control").value_or(options.control);
-  options.on_ready = [](const std::string& line) {
+  options.on_ready = [&](const std::string& line) {
     std::puts(line.c_str());
     std::fflush(stdout);
+    if (arguments.has("--watch-stdin")) stop_at_end_of_input();
   };
   options.on_warning = [](const std::string& text) {
     std::fprintf(stderr, "reproof: warning: %s\n", text.c_str());
@@ -66,7 +83,8 @@ Subcommand relay_command() {
                   {"--control", "HOST:PORT", "Where the HTTP API listens (default: a free loopback port)"},
                   {"--name", "NAME", "The proxy's name in the API and in wire evidence (default: default)"},
                   {"--direct-clients", "",
-                   "Count on when the server advertises other addresses: no client follows them"}},
+                   "Count on when the server advertises other addresses: no client follows them"},
+                  {"--watch-stdin", "", "End when standard input does, as it does if the test is killed"}},
       .run = run_relay};
 }
 
