@@ -2,10 +2,10 @@
 
 const { once } = require("node:events");
 const { createServer } = require("node:http");
+const { startRelay } = require("reproof");
 const { Prices } = require("./prices.cjs");
-const { startRelay } = require("./relay.cjs");
 
-/** @typedef {Awaited<ReturnType<typeof startRelay>>} Relay */
+/** @typedef {import("reproof").Relay} Relay */
 
 /**
  * @param {string} name
@@ -26,15 +26,15 @@ function check(name, actual, expected) {
  * @param {Prices} prices
  */
 async function overlappingLookups(relay, prices) {
-  await relay.arm({ name: "lookups", action: "count", verb: "GET", subject: "/prices/tea" });
-  await relay.arm({ name: "stall", action: "hold", direction: "downstream" });
+  const lookups = await relay.count({ verb: "GET", subject: "/prices/tea" });
+  const stall = await relay.hold({ direction: "downstream" });
   const first = prices.of("tea");
-  await relay.waitFor("stall", 1);
+  await stall.waitFor(1);
   const second = prices.of("tea");
-  await relay.disarm("stall");
+  await stall.end();
 
   check("both callers get the price", String(await Promise.all([first, second])), "250,250");
-  check("overlapping lookups share one request", (await relay.disarm("lookups")).matched, 1);
+  check("overlapping lookups share one request", (await lookups.end()).matched, 1);
 }
 
 /**
@@ -43,10 +43,10 @@ async function overlappingLookups(relay, prices) {
  */
 async function repeatedLookup(relay, prices) {
   // Counting the first request too shows that the service goes through the relay.
-  await relay.arm({ name: "repeats", action: "count", verb: "GET", subject: "/prices/rice" });
+  const lookups = await relay.count({ verb: "GET", subject: "/prices/rice" });
   await prices.of("rice");
   check("a known price is right", await prices.of("rice"), 250);
-  check("a known price is not requested again", (await relay.disarm("repeats")).matched, 1);
+  check("a known price is not requested again", (await lookups.end()).matched, 1);
 }
 
 async function main() {
@@ -54,15 +54,12 @@ async function main() {
   await once(catalogue.listen(0, "127.0.0.1").unref(), "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (catalogue.address());
 
-  const relay = await startRelay("http", `127.0.0.1:${port}`);
-  try {
-    const prices = new Prices(`http://${relay.address}`);
-    await overlappingLookups(relay, prices);
-    await repeatedLookup(relay, prices);
-    console.log("prices smoke finished");
-  } finally {
-    relay.stop();
-  }
+  const relay = await startRelay({ protocol: "http", upstream: `127.0.0.1:${port}` });
+  const prices = new Prices(`http://${relay.address}`);
+  await overlappingLookups(relay, prices);
+  await repeatedLookup(relay, prices);
+  console.log("prices smoke finished");
+  await relay.stop();
 }
 
 main();
