@@ -17,6 +17,9 @@ inputs:
   reports:
     description: For merge, a folder. Each JSON file in or below it is a shard's report
     default: ""
+  package:
+    description: The path of a file that scripts/package wrote. Without one, the action builds reproof
+    default: ""
   working-directory:
     description: The project's root
     default: .
@@ -35,21 +38,24 @@ runs:
     - id: prepare
       name: Install what reproof needs
       shell: bash
+      env:
+        ACTION_PACKAGE: ${{ inputs.package }}
       run: '"$GITHUB_ACTION_PATH/ci/action" prepare'
 
     - id: cache
+      if: inputs.package == ''
       uses: actions/cache/restore@v4
       with:
         path: ${{ steps.prepare.outputs.prefix }}
         key: ${{ steps.prepare.outputs.key }}
 
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: inputs.package == '' && steps.cache.outputs.cache-hit != 'true'
       name: Build reproof
       shell: bash
       run: '"$GITHUB_ACTION_PATH/ci/action" build'
 
     # Saved at once, since a job that ends with a finding saves no cache afterwards.
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: inputs.package == '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:
         path: ${{ steps.prepare.outputs.prefix }}

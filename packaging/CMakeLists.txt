@@ -2,10 +2,8 @@ include(CMakePackageConfigHelpers)
 
 install(FILES ../CHANGELOG.md ../LICENSE ../README.md TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
-install(DIRECTORY ../examples/cpp-smoke ../examples/node-prices ../examples/node-rota
-  ../examples/python-billing ../examples/python-stock
-  DESTINATION "${CMAKE_INSTALL_DOCDIR}/examples"
-  REGEX "/examples/[^/]+/(build|\\.reproof|__pycache__)$" EXCLUDE)
+install(DIRECTORY ../examples TYPE DOC
+  REGEX "/examples/([^/]+/(build|\\.reproof|__pycache__|node_modules)|grade[^/]*|CMakeLists.txt|tsconfig.json)$" EXCLUDE)
 
 # The public headers. Only the standard library and each other may be included from them.
 set(include_dir "${CMAKE_INSTALL_INCLUDEDIR}/reproof")
@@ -46,6 +44,7 @@ install(FILES "${CMAKE_CURRENT_BINARY_DIR}/reproof-config.cmake"
   "${CMAKE_CURRENT_BINARY_DIR}/reproof-config-version.cmake" DESTINATION "${config_dir}")
 
 if(REPROOF_PROGRAM)
+  add_subdirectory(portable)
   include(Debian.cmake)
 endif()
 

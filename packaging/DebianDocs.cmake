@@ -6,7 +6,13 @@ endif()
 set(share "${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}/share")
 set(docs "${share}/doc/reproof")
 
-file(COPY_FILE "${docs}/LICENSE" "${docs}/copyright")
+# scripts/package gives a program that needs only glibc, and the notices of what is linked into it.
+if(CPACK_REPROOF_PROGRAM)
+  file(COPY_FILE "${CPACK_REPROOF_PROGRAM}" "${share}/../bin/reproof")
+  file(COPY_FILE "${CPACK_REPROOF_NOTICES}" "${docs}/copyright")
+else()
+  file(COPY_FILE "${docs}/LICENSE" "${docs}/copyright")
+endif()
 
 set(ENV{LC_ALL} C)
 string(TIMESTAMP date "%a, %d %b %Y %H:%M:%S +0000" UTC)

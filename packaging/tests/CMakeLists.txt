@@ -6,9 +6,10 @@ set(tests subproject program_alone)
 if(NOT REPROOF_SANITIZE)
   add_test(NAME installed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed" "${PROJECT_BINARY_DIR}")
   add_test(NAME debian_package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/debian_package" "${PROJECT_BINARY_DIR}")
-  # Both write the build folder's install manifest.
-  set_tests_properties(installed debian_package PROPERTIES RESOURCE_LOCK install_manifest)
-  list(APPEND tests installed debian_package)
+  add_test(NAME packages COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/packages" "${PROJECT_BINARY_DIR}" "${oldest_root}")
+  # All write the build folder's install manifest.
+  set_tests_properties(installed debian_package packages PROPERTIES RESOURCE_LOCK install_manifest)
+  list(APPEND tests installed debian_package packages)
 endif()
 
 # The scripts use this build's CMake, compiler and libraries.
