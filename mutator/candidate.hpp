@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace reproof {
@@ -35,6 +36,9 @@ enum class Change { ToFalse, ToTrue, Inverted, Replaced, Emptied };
 /// on it.
 using Includers = std::vector<std::shared_ptr<const Source>>;
 
+/// What goes before a range, and what after.
+using Around = std::pair<std::string, std::string>;
+
 /// A mutation that a scan found: new text for one expression.
 struct Candidate {
   std::shared_ptr<const Source> source;
@@ -58,6 +62,8 @@ struct Candidate {
   std::string differs_when;
   /// What the suite lacks if the value never differs: "`size` was never exactly 10".
   std::string missing_input;
+  /// Its switch, if that depends on what only its parser knows, such as its type.
+  Around own_switch;
 
   /// The compiler may evaluate it, where no switch or probe can act.
   bool in_constexpr = false;

@@ -1,5 +1,6 @@
 // cargo test. The output of each failed test follows the results, under its name.
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -146,12 +147,53 @@ std::vector<std::string> libtest_names(std::string_view listing) {
 constexpr Inquiry cargo_inquiry{
     .signature = "RUST_TEST_THREADS", .list_tests = R"("$p" --list)", .read_list = libtest_names};
 
+/// For one of its test programs.
+constexpr TestSelection libtest_selection{
+    .recognises = [](const PlainCommand&,
+                     std::string_view output) { return contains(output, "\ntest result: ok. "); },
+    .can_split = [](const PlainCommand& command) { return command.words.size() == 1; },
+    .list = [](const PlainCommand& command) { return if_compiled(command, command.call + " --list"); },
+    .read =
+        [](const PlainCommand&, std::string_view listing) {
+          std::vector<ListedTest> tests;
+          for (std::string& name : libtest_names(listing)) add_listed(tests, std::move(name));
+          return tests;
+        },
+    .select =
+        [](const PlainCommand& command, std::span<const ListedTest> tests) {
+          std::string line = command.lead + command.call + " --exact";
+          for (const ListedTest& test : tests) line += " " + shell_quote(test.name);
+          return line;
+        }};
+
+constexpr ProgramLauncher cargo_launcher{
+    .through =
+        [](const PlainCommand& command, const std::string& recorder) {
+          // A runner of the project's own comes first, and then nothing is recorded.
+          const std::string runner = "target.'cfg(all())'.runner=['sh', '" + recorder + "']";
+          const bool is_plain =
+              fs::path(command.words.front()).filename() == "cargo" && !has_any_char(recorder, "'");
+          return is_plain ? "--config " + shell_quote(runner) : "";
+        },
+    .removed = "*/rustdoctest*",
+    .keeps_order = true,
+    // Before Rust 1.89, doc tests take no runner.
+    .ran_others =
+        [](std::span<const TestProgram> programs, std::string_view output) {
+          return std::ranges::none_of(programs, &TestProgram::is_copy) &&
+                 std::ranges::any_of(split_lines(output), [](std::string_view line) {
+                   return line.starts_with("test ") && line.ends_with(") ... ok");
+                 });
+        }};
+
 }  // namespace
 
 const Framework cargo_framework{
     .make_format = make_format<CargoFormat>,
+    .selection = &libtest_selection,
     .is_stop_flag = [](std::string_view word,
                        std::span<const std::string>) { return is_any(before(word, "="), {"--fail-fast"}); },
-    .inquiry = &cargo_inquiry};
+    .inquiry = &cargo_inquiry,
+    .launcher = &cargo_launcher};
 
 }  // namespace reproof::output

@@ -9,6 +9,7 @@
 
 #include "checks/frameworks/inquiry.hpp"
 #include "checks/frameworks/selection.hpp"
+#include "checks/frameworks/test_programs.hpp"
 #include "checks/records/line_steps.hpp"
 #include "checks/records/outline.hpp"
 #include "checks/records/recorder.hpp"
@@ -76,6 +77,8 @@ struct Framework {
   /// Null if its console leaves nothing to ask.
   const Inquiry* inquiry = nullptr;
   const ResultFiles* results = nullptr;
+  /// Null unless its command builds test programs, and runs them.
+  const ProgramLauncher* launcher = nullptr;
 };
 
 template <class Reader>

@@ -186,14 +186,54 @@ class GoFormat : public Format {
   bool said_fail_ = false;
 };
 
+/// For one of its test programs.
+constexpr TestSelection go_selection{
+    .recognises =
+        [](const PlainCommand& command, std::string_view output) {
+          return has_argument(command, {"-test."}) && contains(output, "PASS");
+        },
+    .can_split =
+        [](const PlainCommand& command) {
+          return fs::path(command.words.front()).filename() != "go" &&
+                 !has_argument(command, {"-test.run", "-test.skip", "-test.shuffle"});
+        },
+    .list = [](const PlainCommand& command) { return if_compiled(command, command.call + " -test.list ."); },
+    .read =
+        [](const PlainCommand&, std::string_view listing) {
+          std::vector<ListedTest> tests;
+          for (const std::string_view line : split_lines(listing)) {
+            if (starts_with_any(line, {"Test", "Fuzz", "Example"}) && !contains(line, " "))
+              add_listed(tests, std::string(line));
+          }
+          return tests;
+        },
+    .select =
+        [](const PlainCommand& command, std::span<const ListedTest> tests) {
+          return fmt::format("{}{} -test.failfast -test.run {}", command.lead, command.call,
+                             shell_quote("^(" + escaped_names(tests, "|") + ")$"));
+        }};
+
+constexpr ProgramLauncher go_launcher{
+    .through =
+        [](const PlainCommand& command, const std::string& recorder) {
+          const bool is_plain = fs::path(command.words.front()).filename() == "go" &&
+                                !has_any_char(recorder, "'") &&
+                                !has_argument(command, {"-exec", "-cover", "-fuzz", "-bench", "-json"});
+          return is_plain ? "-exec " + shell_quote("sh '" + recorder + "'") : "";
+        },
+    .removed = "*",
+    .stop_flag = " -test.failfast"};
+
 }  // namespace
 
 const Framework go_framework{.make_format = make_format<GoFormat>,
+                             .selection = &go_selection,
                              .is_stop_flag =
                                  [](std::string_view word, std::span<const std::string>) {
                                    eat(word, "GOFLAGS=");
                                    return is_any(before(word, "="), {"-failfast", "-test.failfast"});
                                  },
-                             .flag_variable = "GOFLAGS"};
+                             .flag_variable = "GOFLAGS",
+                             .launcher = &go_launcher};
 
 }  // namespace reproof::output

@@ -35,7 +35,7 @@ std::vector<Guard> guards_of(const fs::path& root, const SourceText& source, Sou
   const Project project{root, root, std::nullopt};
   const auto text = std::make_shared<const Source>(Source{source.source()->file, std::string(source.text())});
   std::vector<Guard> guards;
-  scan::read_outlines(parsed.parser(root), {project, {text}}, [&](const scan::Outline& outline) {
+  parsed.outline({project, {text}}, [&](const scan::Outline& outline) {
     for (const scan::IfStatement& statement : outline.ifs)
       guards.push_back(guard_of(outline, statement, parsed.spelling()));
   });

@@ -34,7 +34,7 @@ std::vector<Mutation> generate(const Project& project, const SuiteChoice& suite,
     if (scan::language_of(file) == nullptr) unseen.push_back(file);
   }
   for (const scan::Language* language : scan::all_languages()) {
-    scan::ParseRequest request{.project = project, .jobs = options.run.jobs};
+    scan::ParseRequest request{.project = project, .jobs = options.run.jobs, .command = suite.command};
     if (suite.compile_database) request.builds = {*suite.compile_database};
     for (const std::string& file : files) {
       if (language->owns(file)) request.files.push_back(sources.get(file));

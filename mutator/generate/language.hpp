@@ -42,6 +42,8 @@ struct ParseRequest {
   /// Folders to look in, or the very file that describes the build.
   std::vector<fs::path> builds;
   unsigned jobs = 1;
+  /// The suite's line, whose flags may choose the code that is built.
+  std::string command;
 };
 
 /// All that a scan or a probe needs of one programming language. A method that parses throws an Error if it
@@ -56,6 +58,9 @@ class Language {
 
   /// Whether this text is a test's, whatever its file is called.
   [[nodiscard]] virtual bool is_test(const fs::path& file, std::string_view text) const = 0;
+
+  /// Whether a program may hold an old copy of a file, and shows by a `probe_mark` that it does not.
+  [[nodiscard]] virtual bool marks_programs() const { return true; }
 
   /// Returns the files that no build holds.
   virtual std::vector<std::string> find_candidates(const ParseRequest& request,

@@ -2,11 +2,12 @@ include("${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
 
 add_subdirectory(c)
 add_subdirectory(outline)
+add_subdirectory(go)
 add_subdirectory(javascript)
 add_subdirectory(python)
 
 reproof_library(languages
   SOURCES languages.cpp
-  PUBLIC reproof::language_c reproof::language_javascript reproof::language_python)
+  PUBLIC reproof::language_c reproof::language_go reproof::language_javascript reproof::language_python)
 
 reproof_tests(languages SOURCES tests/outlined_test.cpp LIBRARIES reproof::languages)

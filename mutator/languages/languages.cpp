@@ -4,6 +4,7 @@
 #include <array>
 
 #include "mutator/languages/c/language.hpp"
+#include "mutator/languages/go/language.hpp"
 #include "mutator/languages/javascript/language.hpp"
 #include "mutator/languages/python/language.hpp"
 
@@ -18,7 +19,7 @@ std::vector<Insertion> insertions_of(const Language& language, std::vector<Inser
 }  // namespace
 
 std::span<const Language* const> all_languages() {
-  static const std::array table{&c_language(), &javascript_language(), &python_language()};
+  static const std::array table{&c_language(), &go_language(), &javascript_language(), &python_language()};
   return table;
 }
 

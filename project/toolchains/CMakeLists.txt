@@ -1,3 +1,3 @@
 reproof_library(toolchains
-  SOURCES cargo.cpp cmake.cpp cmake_build.cpp go.cpp make.cpp node.cpp pytest.cpp scan_suite.cpp toolchain.cpp
+  SOURCES cargo.cpp cmake.cpp cmake_build.cpp go.cpp make.cpp node.cpp pytest.cpp toolchain.cpp
   PUBLIC reproof::project_files reproof::json)

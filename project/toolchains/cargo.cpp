@@ -13,4 +13,10 @@ std::optional<Toolchain> detect_cargo(const fs::path& root) {
                    .progress_pattern = "^test .* ok$"};
 }
 
+std::optional<ScanSuite> cargo_scan_suite(const fs::path& root) {
+  const auto toolchain = detect_cargo(root);
+  if (!toolchain) return std::nullopt;
+  return ScanSuite{toolchain->build, toolchain->command};
+}
+
 }  // namespace reproof

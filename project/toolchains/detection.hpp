@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "project/toolchains/scan_suite.hpp"
 #include "project/toolchains/toolchain.hpp"
 
 namespace reproof {
@@ -15,6 +16,11 @@ std::optional<Toolchain> detect_make(const fs::path& root);
 std::optional<Toolchain> detect_npm(const fs::path& root);
 std::optional<Toolchain> detect_pnpm(const fs::path& root);
 std::optional<Toolchain> detect_pytest(const fs::path& root);
+
+std::optional<ScanSuite> cargo_scan_suite(const fs::path& root);
+std::optional<ScanSuite> go_scan_suite(const fs::path& root);
+std::optional<ScanSuite> node_scan_suite(const fs::path& root);
+std::optional<ScanSuite> python_scan_suite(const fs::path& root);
 
 inline bool has_file(const fs::path& file) {
   std::error_code unreadable;

@@ -1,30 +1,138 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "project/files/listing.hpp"
+#include "project/git/status.hpp"
 #include "project/toolchains/detection.hpp"
 #include "support/json/json.hpp"
+#include "support/shell_words.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
 namespace {
 
-std::string script_of(const JsonValue& package, std::string_view name) {
-  const auto scripts = std::ranges::find(package.children, "scripts", &JsonValue::key);
-  if (scripts == package.children.end()) return {};
-  const auto script = std::ranges::find(scripts->children, name, &JsonValue::key);
-  return script == scripts->children.end() ? "" : script->string;
+using Words = std::vector<std::string>;
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
+/// A project's `package.json`.
+class PackageFile {
+ public:
+  explicit PackageFile(const fs::path& root)
+      : text_(text_of(root / "package.json")),
+        package_(trim(text_).empty() ? JsonValue() : parse_json(text_, "package.json")) {}
+
+  [[nodiscard]] std::string member(std::string_view key, std::string_view inner = "") const {
+    const JsonValue* value = &package_;
+    for (const std::string_view name : {key, inner}) {
+      if (name.empty()) continue;
+      const auto found = std::ranges::find(value->children, name, &JsonValue::key);
+      if (found == value->children.end()) return "";
+      value = &*found;
+    }
+    return value->string;
+  }
+
+  /// The steps between `&&`, with those of the scripts that it calls. Nothing if it is more than such steps.
+  [[nodiscard]] std::optional<Words> steps(const std::string& name, int depth = 0) const {
+    constexpr int deepest = 8;
+    const std::string script = member("scripts", name);
+    Words all;
+    if (script.empty() || depth > deepest) return all;
+    if (const auto before = steps("pre" + name, depth + 1)) all = *before;
+    std::size_t begin = 0;
+    for (const ShellToken& token : shell_tokens(script + " &&", ";&|<>()")) {
+      if (!token.is_operator) continue;
+      if (token.text != "&&") return std::nullopt;
+      const std::string step(trim(std::string_view(script).substr(begin, token.end - 2 - begin)));
+      begin = token.end;
+      const Words words = shell_words(step);
+      const bool calls_script = !words.empty() && is_one_of(words[0], {"npm", "pnpm", "yarn"}) &&
+                                (words.size() == 2 || (words.size() == 3 && words[1] == "run")) &&
+                                !member("scripts", words.back()).empty();
+      const auto own = calls_script ? steps(words.back(), depth + 1) : Words{step};
+      if (!own) return std::nullopt;
+      all.insert(all.end(), own->begin(), own->end());
+    }
+    return all;
+  }
+
+ private:
+  std::string text_;
+  JsonValue package_;
+};
+
+bool only_inspects(const std::string& step) {
+  return contains(step, "--noEmit") || std::ranges::any_of(shell_words(step), [](const std::string& word) {
+           return word.ends_with("lint") ||
+                  is_one_of(word, {"prettier", "xo", "standard", "biome", "tsd", "knip", "attw"});
+         });
+}
+
+/// The step as a run of the tests alone. Empty if it starts no runner that is known.
+std::string runner_line(const std::string& step) {
+  const std::vector<ShellToken> tokens = shell_tokens(step, "");
+  const auto runner = std::ranges::find_if(tokens, [&](const ShellToken& token) {
+    return is_one_of(token.text, {"vitest", "jest", "mocha"}) ||
+           (is_one_of(token.text, {"node", "tsx"}) && contains(step + " ", " --test "));
+  });
+  if (runner == tokens.end()) return "";
+  std::string line;
+  std::size_t begin = 0;
+  bool in_wrapper = false;
+  for (auto token = tokens.begin(); token != tokens.end(); begin = token++->end) {
+    in_wrapper = token < runner && (in_wrapper || is_one_of(token->text, {"nyc", "c8", "npx"}));
+    const bool is_extra = token->text.starts_with("--coverage") || token->text.starts_with("--watch") ||
+                          is_one_of(token->text, {"--typecheck", "--experimental-test-coverage"});
+    if (!in_wrapper && !is_extra) line += step.substr(begin, token->end - begin);
+  }
+  const char* flags = runner->text == "vitest" ? " --run --coverage.enabled=false"
+                      : runner->text == "jest" ? " --coverage=false"
+                                               : "";
+  return std::string(trim(line)) + flags;
+}
+
+/// Whether a test imports what `build` makes: an ignored folder, or a package of the project by its name.
+bool tests_use_a_build(const fs::path& root, const PackageFile& package) {
+  if (has_file(root / "pnpm-workspace.yaml") || contains(text_of(root / "package.json"), "\"workspaces\""))
+    return true;
+  Words signs{"/dist/", "/dist'", "/dist\"", "/build/"};
+  for (const std::string& name : {package.member("name"), std::string(".."), std::string("../")}) {
+    for (const char* quote : {"'", "\""}) {
+      for (const char* way : {"from ", "require(", "import("})
+        signs.push_back(fmt::format("{0}{1}{2}{1}", way, quote, name));
+    }
+  }
+  for (const std::string& ignored : ignored_entries(open_project(root))) {
+    if (ignored.ends_with('/') && ignored != "node_modules/") signs.push_back("./" + ignored);
+  }
+  return std::ranges::any_of(discover_files(root, is_test_file), [&](const fs::path& test) {
+    const std::string text = text_of(root / test);
+    return std::ranges::any_of(signs, [&](const std::string& sign) { return contains(text, sign); });
+  });
+}
+
+/// As a package manager sets it, which takes longer to start than many suites take to run.
+std::string with_installed_programs(const fs::path& root) {
+  std::string path = "PATH=\"";
+  std::string folder = "$PWD";
+  for (fs::path above = root; above != above.parent_path(); above = above.parent_path(), folder += "/..") {
+    if (above == root || fs::exists(above / "node_modules/.bin")) path += folder + "/node_modules/.bin:";
+  }
+  return path + "$PATH\" ";
 }
 
 std::optional<Toolchain> detect_node(const fs::path& root, const std::string& tool) {
-  if (!has_file(root / "package.json")) return std::nullopt;
-  const std::string text = text_of(root / "package.json");
-  if (trim(text).empty()) return std::nullopt;
-  const JsonValue package = parse_json(text, "package.json");
-  const std::string test = script_of(package, "test");
+  const PackageFile package(root);
+  const std::string test = package.member("scripts", "test");
   if (test.empty() || contains(test, "no test specified")) return std::nullopt;
   const bool is_npm = tool == "npm";
   return Toolchain{.languages = {SourceLanguage::JavaScript},
                    .setup = is_npm && has_file(root / "package-lock.json") ? "npm ci" : tool + " install",
-                   .build = script_of(package, "build").empty() ? "" : tool + " run build",
+                   .build = package.member("scripts", "build").empty() ? "" : tool + " run build",
                    .command = tool + " test"};
 }
 
@@ -37,5 +145,27 @@ std::optional<Toolchain> detect_pnpm(const fs::path& root) {
 }
 
 std::optional<Toolchain> detect_npm(const fs::path& root) { return detect_node(root, "npm"); }
+
+std::optional<ScanSuite> node_scan_suite(const fs::path& root) {
+  const bool is_pnpm = detect_pnpm(root).has_value();
+  if (!is_pnpm && !detect_npm(root)) return std::nullopt;
+  const std::string tool = is_pnpm ? "pnpm" : "npm";
+  const PackageFile package(root);
+  const std::string programs = with_installed_programs(root);
+  Words builds;
+  Words runs;
+  if (!package.member("scripts", "build").empty() && tests_use_a_build(root, package))
+    builds.push_back(tool + " run build");
+  const std::string package_build = join(builds, "");
+  for (const std::string& step : package.steps("test").value_or(Words())) {
+    if (const std::string line = runner_line(step); !line.empty()) {
+      runs.push_back(programs + line);
+    } else if (!only_inspects(step)) {
+      (runs.empty() ? builds : runs).push_back(programs + step);
+    }
+  }
+  if (runs.empty()) return ScanSuite{package_build, tool + " test"};
+  return ScanSuite{join(builds, " && "), join(runs, " && ")};
+}
 
 }  // namespace reproof

@@ -8,11 +8,18 @@ namespace {
 struct Kind {
   std::string_view name;
   std::optional<Toolchain> (*detect)(const fs::path& root);
+  /// The `Language` whose scans it tests, if that needs no configured build.
+  std::string_view language;
+  std::optional<ScanSuite> (*scan_suite)(const fs::path& root) = nullptr;
 };
 
 /// A Makefile often only wraps one of the others, and hides its output's detail.
-constexpr Kind kinds[] = {{"cmake", detect_cmake}, {"cargo", detect_cargo}, {"go", detect_go},
-                          {"pnpm", detect_pnpm},   {"npm", detect_npm},     {"pytest", detect_pytest},
+constexpr Kind kinds[] = {{"cmake", detect_cmake},
+                          {"cargo", detect_cargo, "rust", cargo_scan_suite},
+                          {"go", detect_go, "go", go_scan_suite},
+                          {"pnpm", detect_pnpm},
+                          {"npm", detect_npm, "javascript", node_scan_suite},
+                          {"pytest", detect_pytest, "python", python_scan_suite},
                           {"make", detect_make}};
 
 }  // namespace
@@ -26,6 +33,13 @@ std::vector<Toolchain> detect_toolchains(const fs::path& root) {
     }
   }
   return toolchains;
+}
+
+std::optional<ScanSuite> detect_scan_suite(const fs::path& root, std::string_view language) {
+  for (const Kind& kind : kinds) {
+    if (kind.language == language) return kind.scan_suite(root);
+  }
+  return std::nullopt;
 }
 
 Toolchain custom_toolchain() {

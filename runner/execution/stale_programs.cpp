@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "mutator/generate/switch_table.hpp"
+#include "mutator/languages/languages.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -24,6 +25,7 @@ using NameSet = std::set<std::string>;
 std::map<std::string, NameSet> units_by_file(const std::vector<scan::Insertion>& probes) {
   std::map<std::string, NameSet> units;
   for (const scan::Insertion& probe : probes) {
+    if (!scan::language_of(probe.source->file)->marks_programs()) continue;
     const auto [entry, is_new] = units.try_emplace(probe.source->file);
     if (!is_new) continue;
     entry->second.insert(fs::path(probe.source->file).filename());

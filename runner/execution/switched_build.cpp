@@ -238,6 +238,12 @@ class SwitchedBuild {
           .run(worker, setup_after(*state.baseline, suite_), state.baseline->limits, log, Steps::TestOnly,
                how);
     };
+    const fs::path shared = runner_.workspace.shared_folder();
+    if (const auto recorder =
+            shared.empty() ? std::nullopt : ProgramRecorder::of(suite_.command, shared / "programs")) {
+      profile_.programs = {*recorder, slots_, probe_line, state_.jobs_for(0), progress_, profile_.groups};
+      return;
+    }
     profile_.groups = probe_groups(suite_.command, whole_, probe_line, state_.jobs_for(0), progress_);
     profile_.may_stop_early = state.baseline->result.red_checks.empty() && fails_with_any_check(probe_line);
   }

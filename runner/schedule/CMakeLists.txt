@@ -1,5 +1,5 @@
 reproof_library(schedule
-  SOURCES confirmation.cpp group_probes.cpp kill_search.cpp load_log.cpp resume_log.cpp run_state.cpp scheduler.cpp tasks.cpp
+  SOURCES confirmation.cpp group_probes.cpp kill_search.cpp load_log.cpp program_runs.cpp resume_log.cpp run_state.cpp scheduler.cpp tasks.cpp
     test_groups.cpp trial_record.cpp warm_rounds.cpp wire_sampling.cpp
   PUBLIC reproof::plan)
 

@@ -9,11 +9,15 @@ namespace reproof {
 KillSearch::KillSearch(const RunState& state, std::size_t suite, SuiteProfile profile)
     : state_(state),
       stated_(state.plan.suites[suite].limits),
+      time_limit_(state.suites[suite].baseline->limits.test),
       baseline_(*state.suites[suite].baseline->transcript),
       profile_(std::move(profile)),
       trust_(profile_.may_stop_early ? Trust::NotYet : Trust::Lost) {}
 
-TrialRecord KillSearch::run(std::size_t cell, const RunTests& run_tests) {
+TrialRecord KillSearch::run(std::size_t cell, const RunTests& run_line) {
+  const RunTests run_tests = [&](const TestRun& how) {
+    return profile_.programs.run(cell, how, run_line, stated_, time_limit_);
+  };
   auto decided = run_groups(cell, run_tests);
   if (decided) return std::move(*decided);
   TrialRecord record = run_whole(run_tests, false);

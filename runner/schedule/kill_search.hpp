@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "runner/schedule/program_runs.hpp"
 #include "runner/schedule/run_state.hpp"
 #include "runner/schedule/test_groups.hpp"
 
@@ -12,6 +13,7 @@ struct SuiteProfile {
   Milliseconds duration{0};
   Milliseconds cpu{0};
   std::vector<TestGroup> groups;
+  ProgramRuns programs;
   /// A run of the whole command may be stopped at its first failed check.
   bool may_stop_early = false;
 };
@@ -21,8 +23,8 @@ class KillSearch {
  public:
   KillSearch(const RunState& state, std::size_t suite, SuiteProfile profile);
 
-  /// The record of the run that decides. `run_tests` has the mutant on. Several threads may call it at once.
-  TrialRecord run(std::size_t cell, const RunTests& run_tests);
+  /// The record of the run that decides. `run_line` has the mutant on. Several threads may call it at once.
+  TrialRecord run(std::size_t cell, const RunTests& run_line);
 
  private:
   /// Whether a failed check is known to fail the command.
@@ -39,6 +41,7 @@ class KillSearch {
 
   const RunState& state_;
   const StatedLimits& stated_;
+  Milliseconds time_limit_;
   const Transcript& baseline_;
   SuiteProfile profile_;
   std::atomic<Trust> trust_;

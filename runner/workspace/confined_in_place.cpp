@@ -42,6 +42,8 @@ class ConfinedInPlaceWorkspace final : public Workspace {
             .has_closed_outside = confinement_.closes_outside()};
   }
 
+  [[nodiscard]] fs::path shared_folder() const override { return host_.caches(); }
+
   TrialEnd run_trial(unsigned worker, const TrialSetup& setup, CellLog&, const TrialBody& body) override {
     const Retry retry = std::exchange(workers_.at(worker).retry, Retry::None);
     if (switches_ && workers_.size() > 1 && !setup.is_observed() && retry == Retry::None &&

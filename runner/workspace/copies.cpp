@@ -47,6 +47,8 @@ class CopyWorkspace final : public Workspace {
             .shows_writes = true};
   }
 
+  [[nodiscard]] fs::path shared_folder() const override { return host_.caches(); }
+
   TrialEnd run_trial(unsigned worker, const TrialSetup& setup, CellLog&, const TrialBody& body) override {
     const Turns::Turn turn = turns_.take(false);
     if (!catch_up(worker)) return {.must_repeat = true};

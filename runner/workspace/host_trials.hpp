@@ -41,6 +41,7 @@ class HostTrials {
   void stop_watching() { is_watching_ = false; }
   [[nodiscard]] bool is_watching() const { return is_watching_; }
   [[nodiscard]] const std::string& run_token() const { return run_token_; }
+  [[nodiscard]] const fs::path& caches() const { return caches_; }
   [[nodiscard]] const fs::path& scratch() const { return scratch_; }
 
  private:

@@ -48,6 +48,8 @@ class OverlayWorkspace final : public Workspace {
             .shows_writes = true};
   }
 
+  [[nodiscard]] fs::path shared_folder() const override { return scratch_.path(); }
+
   [[nodiscard]] std::vector<fs::path> outside_builds() const override { return coverage_.outside_builds(); }
 
   TrialEnd run_trial(unsigned worker, const TrialSetup& setup, CellLog&, const TrialBody& body) override {

@@ -96,6 +96,9 @@ class Workspace {
   [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual WorkspaceAbilities abilities() const = 0;
 
+  /// A folder that every trial can write, and that lasts as long as the workspace. Empty if there is none.
+  [[nodiscard]] virtual fs::path shared_folder() const { return {}; }
+
   /// The folders outside the project in which baselines were seen to build.
   [[nodiscard]] virtual std::vector<fs::path> outside_builds() const { return {}; }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
@@ -41,7 +42,9 @@ Site site_from(const json& site) {
           .is_pure = site.value("isPure", false),
           .needs_semicolon = site.value("needsSemicolon", false),
           .is_fixed = site.value("isFixed", false),
-          .skipped = site.value("skipped", "")};
+          .skipped = site.value("skipped", ""),
+          .replacement = site.value("replacement", ""),
+          .own_switch = {site.value("before", ""), site.value("after", "")}};
 }
 
 Outline outline_from(std::string_view line, const std::shared_ptr<const Source>& source) {
@@ -77,7 +80,7 @@ void read_outlines(const OutlineParser& parser, const ParseRequest& request,
   for (const auto& [name, text] : parser.files) write_file(folder.path() / name, text);
 
   // Few enough that their outlines stay small, and enough to be worth a process.
-  constexpr std::size_t lot_size = 40;
+  const std::size_t lot_size = parser.reads_project ? request.files.size() : 40;
   run_in_parallel(
       (request.files.size() + lot_size - 1) / lot_size, request.jobs, [&](unsigned, std::size_t lot) {
         const auto files =
@@ -86,10 +89,12 @@ void read_outlines(const OutlineParser& parser, const ParseRequest& request,
         // In the project, where a version manager chooses the interpreter.
         Command command{parser.interpreter, request.project.root, {{"NODE_OPTIONS", ""}}};
         command.argv.push_back(folder.path() / parser.files.front().first);
+        std::ranges::copy(parser.arguments, std::back_inserter(command.argv));
         for (std::size_t i = 0; i < files.size(); ++i) {
           const fs::path copy =
               folder.path() / fmt::format("{}-{}{}", lot, i, fs::path(files[i]->file).extension().string());
           write_file(copy, files[i]->bytes);
+          if (parser.reads_project) command.argv.push_back(request.project.root / files[i]->file);
           command.argv.push_back(copy);
         }
         const Captured result = capture(command);

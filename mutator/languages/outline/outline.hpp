@@ -34,7 +34,18 @@ struct Site {
   bool is_fixed = false;
   /// Why it is not mutated. Empty if it is.
   std::string skipped;
+
+  /// The one operator that applies, if not all of its target's do.
+  std::string only;
+  /// The mutant's text, where the operator's usual one would not compile.
+  std::string replacement;
+  /// Likewise its switch, with `switch_test` where it asks whether the mutant is on.
+  Around own_switch;
+  /// Its left operand needs parentheses before a `<`.
+  bool has_open_left = false;
 };
+
+inline constexpr std::string_view switch_test = "\x01";
 
 /// Where a probe can show that the code of `extent` has begun to run.
 struct ProbePoint {
@@ -49,7 +60,11 @@ struct ProbePoint {
 struct IfStatement {
   /// From its keyword to past what closes its condition.
   Range header;
+  /// Empty if it binds a name, and so cannot be forced.
   Range condition;
+  /// For such a one, if there is a way: the text that switches it off, and the range that this replaces.
+  std::string removed;
+  Range whole;
 };
 
 struct Outline {
@@ -72,6 +87,10 @@ struct OutlineParser {
   std::vector<std::string> interpreter;
   /// "Node.js 18 or newer", for the message if it does not run.
   std::string needs;
+  /// They come before the files.
+  std::vector<std::string> arguments;
+  /// It reads the project's other files too. It then runs once, and gets each file's name before its copy.
+  bool reads_project = false;
 };
 
 /// Calls `use`, from several threads, with each file's outline. Throws an Error that names the first file

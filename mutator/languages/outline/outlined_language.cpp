@@ -20,6 +20,7 @@ Insertion insertion_at(const Candidate& candidate, std::size_t slot,
           .slot = slot,
           .before = std::move(around.first),
           .after = std::move(around.second),
+          .includers = candidate.includers,
           .prologue = candidate.prologue};
 }
 
@@ -49,13 +50,13 @@ bool points_cover(const Outline& outline, const Range& change, const std::vector
   return !points.empty();
 }
 
-std::string runtime_settings(const fs::path& table) {
+std::string runtime_settings(const fs::path& table, std::size_t slots) {
   using namespace switch_layout;
   return fmt::format(
       R"({{"table": {}, "alarm": {}, "mode": {}, "limit": {}, "hits": {}, "loaded": {}, "header": {}, )"
-      R"("probing": {}, "firstSlot": {}, "mostHits": {}}})",
+      R"("probing": {}, "firstSlot": {}, "mostHits": {}, "slots": {}}})",
       json_quoted(valid_utf8(table.string())), +LoopAlarm, +Mode, +HitLimit, +Hits, +Loaded, +HeaderWords,
-      probing, first_slot, most_counted_hits);
+      probing, first_slot, most_counted_hits, slots);
 }
 
 }  // namespace
@@ -64,7 +65,7 @@ std::vector<std::string> OutlinedLanguage::find_candidates(const ParseRequest& r
                                                            const OperatorChoice& operators, Sources&,
                                                            CandidateSet& found) const {
   if (request.files.empty()) return {};
-  read_outlines(parser(request.project.root), request, [&](const Outline& outline) {
+  this->outline(request, [&](const Outline& outline) {
     found.add(*outline.source, mutants_of(outline, operators, spelling()), LineIndex(outline.source->bytes));
   });
   return {};
@@ -73,6 +74,11 @@ std::vector<std::string> OutlinedLanguage::find_candidates(const ParseRequest& r
 Insertion OutlinedLanguage::switch_for(const Candidate& candidate, std::size_t slot) const {
   const Spelling& words = spelling();
   const std::string differs = is_on(slot, words.yes);
+  if (const auto& [before, after] = candidate.own_switch; !before.empty()) {
+    return insertion_at(
+        candidate, slot,
+        {replace_all(before, switch_test, differs), replace_all(after, switch_test, differs)});
+  }
   if (candidate.change == Change::Emptied) return insertion_at(candidate, slot, emptying(differs));
   if (candidate.change == Change::Replaced) {
     return insertion_at(
@@ -89,6 +95,8 @@ Insertion OutlinedLanguage::switch_for(const Candidate& candidate, std::size_t s
 }
 
 Insertion OutlinedLanguage::probe_for(const Candidate& candidate, std::size_t slot, AtCompileTime) const {
+  // In a probe, no switch is on.
+  if (!candidate.own_switch.first.empty()) return switch_for(candidate, slot);
   const std::string hit = is_on(slot, spelling().yes);
   return insertion_at(
       candidate, slot,
@@ -101,7 +109,7 @@ void OutlinedLanguage::probe_changes(const ParseRequest& request,
   const std::set<std::shared_ptr<const Source>> distinct(request.files.begin(), request.files.end());
   std::mutex mutex;
   const ParseRequest once{request.project, {distinct.begin(), distinct.end()}, {}, request.jobs};
-  read_outlines(parser(request.project.root), once, [&](const Outline& outline) {
+  this->outline(once, [&](const Outline& outline) {
     const std::scoped_lock lock(mutex);
     for (const auto& [slot, change] : changes) {
       if (change->source != outline.source) continue;
@@ -137,14 +145,14 @@ void OutlinedLanguage::add_splice(FileChange& change, Splice added) {
 }
 
 Mutant OutlinedLanguage::instrumented(std::vector<Insertion> insertions, const fs::path& table,
-                                      std::size_t) const {
+                                      std::size_t slots) const {
   std::map<std::string, std::vector<Insertion>> by_file;
   for (Insertion& insertion : insertions) by_file[insertion.source->file].push_back(std::move(insertion));
   Mutant mutant;
   for (auto& [file, own] : by_file) {
     sort_outermost_first(own);
     FileChange& change = mutant.changes.emplace_back(with_insertions(own));
-    Splice added = runtime(*change.source, own.front().prologue, runtime_settings(table));
+    Splice added = runtime(*change.source, own.front().prologue, runtime_settings(table, slots));
     if (added.offset == change.source->bytes.size()) {
       change.splices.push_back(std::move(added));
     } else {

@@ -10,9 +10,13 @@ namespace reproof::scan {
 /// A language whose parser gives an Outline. It supplies only that parser, and texts.
 class OutlinedLanguage : public Language {
  public:
-  [[nodiscard]] virtual OutlineParser parser(const fs::path& root) const = 0;
+  /// Calls `use`, from any thread, with each file's outline. By default it runs the `parser`.
+  virtual void outline(const ParseRequest& request, const std::function<void(Outline)>& use) const {
+    read_outlines(parser(request.project.root), request, use);
+  }
   [[nodiscard]] virtual const Spelling& spelling() const = 0;
 
+  [[nodiscard]] bool marks_programs() const override { return false; }
   std::vector<std::string> find_candidates(const ParseRequest& request, const OperatorChoice& operators,
                                            Sources& sources, CandidateSet& found) const override;
   [[nodiscard]] Insertion switch_for(const Candidate& candidate, std::size_t slot) const override;
@@ -34,8 +38,7 @@ class OutlinedLanguage : public Language {
   }
 
  protected:
-  /// What goes before a range, and what after.
-  using Around = std::pair<std::string, std::string>;
+  [[nodiscard]] virtual OutlineParser parser(const fs::path& /*root*/) const { return {}; }
 
   /// An expression that records a hit, and is true if the slot's mutant is on.
   [[nodiscard]] virtual std::string is_on(std::size_t slot, std::string_view differs) const = 0;

@@ -42,10 +42,13 @@ class SiteMutator {
                         .operator_name = op.name,
                         .flat_original = flat(site.range),
                         .function = site.function,
+                        .own_switch = site.own_switch,
                         .in_constexpr = site.is_fixed,
                         .prologue = outline_.prologue};
     candidate.ignored = suppressions_.covers(candidate.line, op.name);
-    if (op.group == "conditions") {
+    if (!site.replacement.empty()) {
+      candidate.flat_replacement = site.replacement;
+    } else if (op.group == "conditions") {
       force(site, op, candidate);
     } else {
       candidate.flat_replacement = replacement_for(site, op);
@@ -109,7 +112,8 @@ class SiteMutator {
 
   [[nodiscard]] std::string with_token(const Site& site, std::string_view token) const {
     // `a+-b` must become neither `a--b` nor `a++b`.
-    const std::string_view head = outline_.text({site.range.begin, site.token.begin});
+    std::string head(outline_.text({site.range.begin, site.token.begin}));
+    if (site.has_open_left && token == "<") head = fmt::format("({}) ", outline_.text(site.left));
     const std::string_view tail = outline_.text({site.token.end, site.range.end});
     const auto gap = [](std::string_view edge) {
       return !edge.empty() && contains("+-*/=", edge) ? " " : "";
@@ -180,6 +184,7 @@ Findings mutants_of(const Outline& outline, const OperatorChoice& operators, con
     for (const Operator& op : all_operators()) {
       const auto chosen = operators.find(op.name);
       if (chosen != operators.end() && op.target == site.target && (op.from.empty() || op.from == site.op) &&
+          (site.only.empty() || site.only == op.name) &&
           (site.in_guard || chosen->second == Extent::Everywhere))
         mutator.apply(site, op, operators);
     }

@@ -1,0 +1,6 @@
+reproof_library(language_go
+  SOURCES language.cpp
+  PUBLIC reproof::language_outline)
+reproof_embed(language_go go_packages packages.go)
+reproof_embed(language_go go_outline outline.go)
+reproof_embed(language_go go_runtime runtime.go.in)
