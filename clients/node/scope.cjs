@@ -5,6 +5,9 @@
 // Fake timers replace only the global one.
 const { performance } = require("node:perf_hooks");
 
+// Before Node 24 a new context, such as Jest 29's sandbox, lacks the symbol of `await using`. This is Node's own.
+if (!Symbol.asyncDispose) Reflect.set(Symbol, "asyncDispose", Symbol.for("nodejs.asyncDispose"));
+
 /** Under the 5 s that Vitest and Jest give a test by default. */
 const DEFAULT_WAIT_MS = 4000;
 

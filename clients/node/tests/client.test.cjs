@@ -3,10 +3,11 @@
 const assert = require("node:assert/strict");
 const { spawn } = require("node:child_process");
 const { once } = require("node:events");
-const { mkdtempSync, readdirSync } = require("node:fs");
+const { mkdtempSync, readFileSync, readdirSync } = require("node:fs");
 const net = require("node:net");
 const { test } = require("node:test");
 const { setTimeout } = require("node:timers/promises");
+const vm = require("node:vm");
 const Redis = require("ioredis");
 const reproof = require("reproof");
 
@@ -34,6 +35,11 @@ async function sendGarbage(relay) {
 
 test("import and require give the same things", async () => {
   assert.deepEqual({ ...(await import("reproof")) }, reproof);
+});
+
+test("a sandbox gets the symbol of `await using`", () => {
+  const source = readFileSync("node_modules/reproof/scope.cjs", "utf8");
+  assert.equal(vm.runInNewContext(`${source}; Symbol.asyncDispose`, { require, module: {} }), Symbol.asyncDispose);
 });
 
 relayTest("a barrier makes two updates overlap", async (relay, a, b) => {
