@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 
@@ -21,6 +22,33 @@ struct PerDirection {
   Value& operator[](Direction direction) { return values[static_cast<size_t>(direction)]; }
   const Value& operator[](Direction direction) const { return values[static_cast<size_t>(direction)]; }
 };
+
+/// Most verbs and subjects are so short that a call of memcpy would cost more than the copying.
+inline void copy_bytes(std::string_view from, char* to) {
+  const size_t size = from.size();
+  const auto copy_both_ends = [&](size_t width) {
+    std::memcpy(to, from.data(), width);
+    std::memcpy(to + size - width, from.data() + size - width, width);
+  };
+  if (size > 32) {
+    std::copy(from.begin(), from.end(), to);
+  } else if (size >= 16) {
+    copy_both_ends(16);
+  } else if (size >= 8) {
+    copy_both_ends(8);
+  } else if (size >= 4) {
+    copy_both_ends(4);
+  } else if (size >= 2) {
+    copy_both_ends(2);
+  } else if (size == 1) {
+    *to = from.front();
+  }
+}
+
+/// Likewise for memcmp.
+inline bool starts_with_short(std::string_view text, std::string_view start) {
+  return std::ranges::mismatch(text, start).in2 == start.end();
+}
 
 /// Finds the end of a line in a buffer that grows between calls, reading no byte twice.
 class LineSearch {

@@ -6,15 +6,30 @@ namespace {
 /// Only a replay that diverges has to wait this out.
 constexpr std::chrono::seconds replay_patience{1};
 
+/// The last step that came on its connection before it was answered; or `none`.
+size_t last_sent_during(size_t step, const Trace& trace) {
+  const Step& own = trace.steps[step];
+  const Duration end =
+      own.request.has_reply && !own.blocked && own.done != Duration::max() ? own.done : own.delivered;
+  size_t last = none;
+  for (size_t n = step + 1; n < trace.steps.size(); ++n) {
+    if (trace.steps[n].connection == own.connection && trace.steps[n].arrived <= end) last = n;
+  }
+  return last;
+}
+
 }  // namespace
 
 Arrangement::Arrangement(const Trace& trace, const Calibration& calibration)
     : trace_(trace),
       calibration_(calibration),
-      schedule_{.patience = calibration.patience(), .pooled = calibration.pooled},
+      schedule_{.patience = calibration.patience(),
+                .pooled = calibration.pooled || calibration.multiplexed(),
+                .multiplexed = calibration.multiplexed()},
       entry_of_(trace.steps.size(), none) {}
 
 Arrangement& Arrangement::keep(size_t count) {
+  kept_ = count;
   for (size_t n = 0; n < count; ++n) {
     add(n);
     const Step& step = trace_.steps[n];
@@ -65,6 +80,11 @@ Schedule Arrangement::finish() {
     if (const size_t parent = trace_.steps[steps_[n]].parent; parent != none)
       schedule_.entries[n].parent = entry_of_[parent];
   }
+  // Only the same holds bring the same order of sending about.
+  for (size_t n = 0; n < kept_ && schedule_.multiplexed; ++n) {
+    if (const size_t last = last_sent_during(n, trace_); last != none)
+      schedule_.entries[n].awaits = entry_of_[last];
+  }
   return schedule_;
 }
 
@@ -75,8 +95,10 @@ Schedule replay_schedule(const Trace& trace, const Calibration& calibration) {
   for (size_t n = 0; n < trace.steps.size(); ++n) {
     const Step& step = trace.steps[n];
     const auto is_rival = [&](const Step& other) {
-      return other.connection != step.connection && other.conflicts(step);
+      return (schedule.multiplexed ? &other != &step : other.connection != step.connection) &&
+             other.conflicts(step);
     };
+    if (schedule.multiplexed) schedule.entries[n].parent = step.previous;
     if (step.fault == Fault::None && std::ranges::none_of(trace.steps, is_rival))
       schedule.entries[n].role = Entry::Role::Optional;
   }

@@ -31,6 +31,7 @@ class Arrangement {
   Schedule schedule_;
   std::vector<size_t> steps_;
   std::vector<size_t> entry_of_;
+  size_t kept_ = 0;
 };
 
 /// Runs the whole trace again, and puts up with traffic that has no bearing on it. Its entries are the steps.

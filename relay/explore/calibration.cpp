@@ -88,7 +88,7 @@ Schedule probe_schedule(const Trace& plain) {
     if (step.previous == none) continue;
     const Step& before = plain.steps[step.previous];
     // A connection with a request in flight is in no pool.
-    if (before.done <= step.arrived)
+    if (step.came_after_reply_to(before))
       schedule.entries[step.previous].delay = with_slack(step.arrived - before.done) + hold;
   }
   return schedule;
@@ -114,6 +114,11 @@ Calibration calibrate(const Trace& plain, Trace& probe) {
     if (step.entry == none) continue;
     const Step& like = plain.steps[step.entry];
     done[step.entry] = step.done;
+    if (step.previous != none && step.arrived < probe.steps[step.previous].delivered &&
+        like.previous != none && plain.steps[like.previous].request.has_reply &&
+        like.came_after_reply_to(plain.steps[like.previous])) {
+      calibration.independent.push_back(step.entry);
+    }
     calibration.pooled =
         calibration.pooled ||
         (step.previous == none && like.previous != none &&

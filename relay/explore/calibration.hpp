@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "relay/explore/schedule.hpp"
 
@@ -16,9 +17,13 @@ struct Calibration {
   std::set<std::pair<std::string, std::uint8_t>> steady_marks;
   /// Clients take turns on connections.
   bool pooled = false;
+  /// The plain run's steps that came after the reply before them on their connection, but do not wait for it.
+  std::vector<size_t> independent;
   /// The longest time between two requests of the plain run.
   Duration longest_silence{0};
 
+  /// Clients may use one connection at the same time.
+  [[nodiscard]] bool multiplexed() const { return !independent.empty(); }
   /// With `*` for each run of words that may differ next time.
   [[nodiscard]] std::string pattern_of(std::string_view text) const;
   /// How long to wait for a request that may take `expected` to come.

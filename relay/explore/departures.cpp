@@ -23,12 +23,14 @@ std::vector<size_t> indices_below(size_t count) {
 }
 
 /// The later steps that conflict with this one, and came before it in the plain order.
-std::vector<size_t> overtaken_by(size_t step, const Trace& trace, const std::vector<size_t>& places) {
+std::vector<size_t> overtaken_by(size_t step, const Trace& trace, const Schedule& plain,
+                                 const std::vector<size_t>& places) {
   std::vector<size_t> overtaken;
   const Step& own = trace.steps[step];
   for (size_t later = step + 1; later < places.size() && places[step] != none; ++later) {
     const Step& other = trace.steps[later];
-    if (places[later] < places[step] && other.connection != own.connection && other.conflicts(own))
+    if (places[later] < places[step] && (plain.multiplexed || other.connection != own.connection) &&
+        other.conflicts(own))
       overtaken.push_back(later);
   }
   return overtaken;
@@ -101,8 +103,8 @@ size_t distance_from(const Schedule& plain, const Trace& trace) {
   const std::vector<size_t> places = plain_places(trace, plain);
   size_t distance = 0;
   for (size_t n = 0; n < places.size(); ++n)
-    distance +=
-        overtaken_by(n, trace, places).size() + (trace.steps[n].fault == Fault::None ? 0 : fault_weight);
+    distance += overtaken_by(n, trace, plain, places).size() +
+                (trace.steps[n].fault == Fault::None ? 0 : fault_weight);
   return distance;
 }
 
@@ -114,7 +116,8 @@ std::vector<Schedule> simpler_schedules(const Trace& trace, const Schedule& plai
   std::ranges::sort(as_plain, {}, [&](size_t n) { return std::pair(places[n], n); });
   std::vector<size_t> changes;
   for (const size_t n : as_run) {
-    if (trace.steps[n].fault != Fault::None || !overtaken_by(n, trace, places).empty()) changes.push_back(n);
+    if (trace.steps[n].fault != Fault::None || !overtaken_by(n, trace, plain, places).empty())
+      changes.push_back(n);
   }
 
   std::vector<Schedule> schedules;
@@ -147,7 +150,8 @@ std::vector<ShownStep> shown_steps(const Trace& trace, const Schedule& plain) {
       // A retry comes on a new connection.
       for (size_t later = n; later < shown.size(); ++later)
         shown[later].matters |= shown[later].text == shown[n].text;
-    } else if (const std::vector<size_t> overtaken = overtaken_by(n, trace, places); !overtaken.empty()) {
+    } else if (const std::vector<size_t> overtaken = overtaken_by(n, trace, plain, places);
+               !overtaken.empty()) {
       overtakes[n] = overtaken.front();
       mark_context(n, clients, shown);
       mark_context(overtaken.front(), clients, shown);
@@ -159,8 +163,10 @@ std::vector<ShownStep> shown_steps(const Trace& trace, const Schedule& plain) {
   number_clients(clients, shown);
   for (const auto& [step, overtaken] : overtakes) {
     const ShownStep& other = shown[overtaken];
-    shown[step].note = fmt::format("moved ahead of client {}'s {}", other.client,
-                                   other.text.substr(0, other.text.find(' ')));
+    const std::string verb = other.text.substr(0, other.text.find(' '));
+    shown[step].note = trace.steps[step].connection == trace.steps[overtaken].connection
+                           ? fmt::format("sent ahead of the {} on the same connection", verb)
+                           : fmt::format("moved ahead of client {}'s {}", other.client, verb);
   }
   return shown;
 }

@@ -24,8 +24,11 @@ constexpr Duration busy_poll = 10ms;
 
 }  // namespace
 
-Director::Director(Schedule schedule, std::function<bool()> is_busy)
-    : schedule_(std::move(schedule)), is_busy_(std::move(is_busy)), entries_(schedule_.entries.size()) {}
+Director::Director(Schedule schedule, std::function<bool()> is_busy, int crowding)
+    : schedule_(std::move(schedule)),
+      is_busy_(std::move(is_busy)),
+      crowding_(crowding),
+      entries_(schedule_.entries.size()) {}
 
 Duration Director::since_start(Time time) const {
   return std::chrono::duration_cast<Duration>(time - start_);
@@ -128,6 +131,10 @@ bool Director::can_go(const Step& step, Moment& moment) {
   const Entry* entry = entry_of(step);
   if (connections_[step.connection].doomed) return false;
   if (entry != nullptr && !moment.reached(start_ + step.arrived + entry->delay)) return false;
+  if (entry != nullptr && entry->awaits != none && !entries_[entry->awaits].claimed && trace_.followed() &&
+      !is_silent_for(schedule_.patience, moment)) {
+    return false;
+  }
   // A cut would take the connection's earlier replies with it.
   const bool cuts = entry != nullptr && entry->fault != Fault::None;
   return std::ranges::all_of(in_flight_, [&](const InFlight& flight) {
@@ -167,7 +174,9 @@ void Director::deliver(HeldAt held, Time now) {
     if (earlier.request.has_reply) woken.add(earlier.request.footprint);
   }
   step.request.footprint.add(woken);
-  const Duration wait = !step.request.has_reply ? unanswered_wait : prompt ? prompt_wait : blocking_wait;
+  const Duration wait = !step.request.has_reply ? crowding_ * unanswered_wait
+                        : prompt                ? prompt_wait
+                                                : blocking_wait;
   in_flight_.push_back({id, index, now + wait});
   deliveries_.push_back({id, step.fault});
   trace_.steps.push_back(std::move(step));

@@ -20,7 +20,8 @@ class Director {
   };
 
   /// `is_busy` tells whether the test is at work, in which case its silence means nothing yet.
-  explicit Director(Schedule schedule, std::function<bool()> is_busy = {});
+  /// `crowding` is how many threads want each core, which keeps a server from a request as much longer.
+  explicit Director(Schedule schedule, std::function<bool()> is_busy = {}, int crowding = 1);
 
   /// `id` and `connection` are unique in the run.
   void arrive(std::uint64_t id, std::uint64_t connection, Request request, relay::Time now);
@@ -76,6 +77,7 @@ class Director {
 
   Schedule schedule_;
   std::function<bool()> is_busy_;
+  int crowding_;
   std::vector<EntryState> entries_;
   /// The entry whose turn it is.
   size_t turn_ = 0;

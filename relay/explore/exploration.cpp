@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <exception>
+#include <tuple>
 #include <utility>
 
 namespace reproof::explore {
@@ -10,6 +11,8 @@ namespace {
 
 /// Before shrinking, and again after it.
 constexpr int confirming_replays = 2;
+/// Then the two orders take turns. A test that fails at random gets through all this less than once in 500.
+constexpr int confirming_turns = 2;
 constexpr size_t max_shrinking_runs = 16;
 constexpr const char* held_too_long = "some runs failed only because a request was held, as by a timeout";
 
@@ -42,6 +45,26 @@ Schedule with_holds_of(const Trace& trace, Schedule schedule) {
   return schedule;
 }
 
+/// The same, without changing the order. On a connection that clients share, the hold is what changes it:
+/// there it ends in good time, and the connection's last request is held as long instead.
+Schedule plain_with_holds_of(const Trace& trace, const Schedule& plain) {
+  Schedule schedule = with_holds_of(trace, plain);
+  const std::vector<size_t> places = plain_places(trace, plain);
+  for (size_t n = 0; n < places.size() && plain.multiplexed; ++n) {
+    const Step* behind = trace.queued_behind(n);
+    if (behind == nullptr || places[n] == none) continue;
+    const Step& step = trace.steps[n];
+    size_t last = places[n];
+    for (size_t other = 0; other < places.size(); ++other) {
+      if (places[other] != none && trace.steps[other].connection == step.connection)
+        last = std::max(last, places[other]);
+    }
+    schedule.entries[places[n]].delay = (behind->arrived - step.arrived) / 2;
+    schedule.entries[last].delay = std::max(schedule.entries[last].delay, step.delivered - step.arrived);
+  }
+  return schedule;
+}
+
 Ended divergence(const Schedule& schedule, const Trace& trace) {
   return {Outcome::Diverged, fmt::format("step {} of the schedule, `{}`, did not come", trace.missed + 1,
                                          schedule.entries[trace.missed].text)};
@@ -70,15 +93,15 @@ class Confirmation {
 
   /// True if the plain order fails as well when its requests are held as long.
   [[nodiscard]] bool is_caused_by_holding(const RunResult& failed, Outcome if_plain_fails) {
-    const Schedule held = with_holds_of(failed.trace, plain_);
+    const Schedule held = plain_with_holds_of(failed.trace, plain_);
     if (!run(held).red()) return false;
     require_only_held_fails(held, plain_, if_plain_fails);
     return true;
   }
 
-  [[nodiscard]] RunResult passing_run(Outcome otherwise) const {
+  [[nodiscard]] RunResult passing_run() const {
     RunResult plain = run(plain_);
-    if (plain.red()) throw Ended{otherwise, "the plain order fails too (" + describe_red(plain) + ")"};
+    if (plain.red()) throw Ended{Outcome::Flaky, "the plain order fails too (" + describe_red(plain) + ")"};
     return plain;
   }
 
@@ -98,9 +121,8 @@ class Confirmation {
     return failed;
   }
 
-  [[nodiscard]] Finding finding(const Schedule& schedule, const RunResult& failed,
-                                Outcome if_plain_fails) const {
-    const RunResult passing = passing_run(if_plain_fails);
+  [[nodiscard]] Finding finding(const Schedule& schedule, const RunResult& failed) const {
+    const RunResult passing = passing_run();
     return {{schedule, plain_},
             failed.failure,
             failed.red_checks,
@@ -122,16 +144,23 @@ class Confirmation {
     const RunResult least = shrunk(again, calibration);
     if (distance_from(plain_, least.trace) < distance_from(plain_, again.trace)) {
       const Schedule simple = replay_schedule(least.trace, calibration);
-      const RunResult last = replay(simple, confirming_replays + 1);
+      const RunResult last = replay(simple, confirming_replays);
       if (reproduces(last) && !is_caused_by_holding(last, Outcome::Flaky))
-        return finding(simple, last, Outcome::Flaky);
+        return steady_finding(simple, last);
     }
-    const RunResult last = replay(whole, confirming_replays);
-    if (!reproduces(last)) throw unsteadiness(first, whole, last);
-    return finding(whole, last, Outcome::Flaky);
+    return steady_finding(whole, again);
   }
 
  private:
+  [[nodiscard]] Finding steady_finding(const Schedule& schedule, const RunResult& failed) const {
+    for (int turn = 0; turn < confirming_turns; ++turn) {
+      std::ignore = passing_run();
+      const RunResult again = run(schedule);
+      if (!reproduces(again)) throw unsteadiness(failed, schedule, again);
+    }
+    return finding(schedule, failed);
+  }
+
   /// A search holds requests for orders that prove impossible, and a replay does not.
   [[nodiscard]] bool fails_when_held(const Schedule& tried, const RunResult& first, const Schedule& whole) {
     // A request that its client gave up on is no step.
@@ -206,6 +235,7 @@ void search_into(Exploration& exploration, const ExploreOptions& options, const 
           attempts[n].schedule, {failing, result.failure, result.red_checks}, search.calibration());
       if (exploration.finding) return;
       exploration.why = held_too_long;
+      if (attempts[n].kind == Search::Attempt::Kind::Probe) search.discard_probe();
     }
   }
   if (exploration.why.empty()) exploration.why = search.doubt();
@@ -226,7 +256,7 @@ void replay_into(Exploration& exploration, const Reproduction& reproduction, con
   if (confirmation.is_caused_by_holding(again, Outcome::RedBaseline)) {
     exploration.why = held_too_long;
   } else {
-    exploration.finding = confirmation.finding(reproduction.failing, again, Outcome::Flaky);
+    exploration.finding = confirmation.finding(reproduction.failing, again);
   }
 }
 

@@ -9,6 +9,11 @@ std::string_view name_of(Fault fault) {
   return fault == Fault::None ? "" : fault == Fault::LostRequest ? "lost-request" : "lost-reply";
 }
 
+const Step* Trace::queued_behind(size_t step) const {
+  const auto next = std::ranges::find(steps, step, &Step::previous);
+  return next != steps.end() && next->arrived <= steps[step].delivered ? &*next : nullptr;
+}
+
 Fault parse_fault(std::string_view name) {
   for (const Fault fault : {Fault::LostRequest, Fault::LostReply}) {
     if (name == name_of(fault)) return fault;

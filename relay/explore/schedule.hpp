@@ -55,6 +55,8 @@ struct Entry {
   bool prompt = false;
   /// It is held at least so long.
   Duration delay{0};
+  /// It is held until that entry has arrived behind it.
+  size_t awaits = none;
 
   bool operator==(const Entry&) const = default;
 };
@@ -66,6 +68,8 @@ struct Schedule {
   Duration patience{0};
   /// Clients take turns on connections.
   bool pooled = false;
+  /// Clients use one connection at the same time, so that holding one's request lets another's be sent first.
+  bool multiplexed = false;
   /// A request that matches no entry goes at once, and an optional entry is hardly waited for. Otherwise the
   /// first waits as a later entry does.
   bool is_replay = false;
@@ -93,6 +97,8 @@ struct Step {
   [[nodiscard]] bool conflicts(const Step& other) const {
     return request.footprint.conflicts(other.request.footprint);
   }
+  /// Whether it may have been sent because of that reply.
+  [[nodiscard]] bool came_after_reply_to(const Step& other) const { return other.done <= arrived; }
 };
 
 struct Trace {
@@ -106,6 +112,8 @@ struct Trace {
   std::string blind;
 
   [[nodiscard]] bool followed() const { return missed == none; }
+  /// The next step on its connection, if that came while it was held; else null.
+  [[nodiscard]] const Step* queued_behind(size_t step) const;
 };
 
 }  // namespace reproof::explore

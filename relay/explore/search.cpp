@@ -10,6 +10,7 @@ namespace {
 constexpr size_t likely_changes = 2;
 constexpr size_t random_share = 3;
 constexpr size_t most_random_holds = 3;
+constexpr const char* given_up = "a client gave up on a request that was held";
 
 std::uint64_t mixed(std::uint64_t name, std::uint64_t more) { return hash_of(std::to_string(more), name); }
 
@@ -43,10 +44,12 @@ std::optional<Search::Attempt> Search::next() {
     attempt = Attempt{};
   } else if (attempts_ == 1) {
     if (out_ == 0) attempt = Attempt{probe_schedule(plain_), Attempt::Kind::Probe};
+  } else if (holds_taken_ < holds_.size()) {
+    attempt = take_hold();
   } else if (has_change()) {
     const bool is_deep = std::get<1>(*queue_.begin()) > likely_changes;
     attempt = is_deep && attempts_ % random_share == 0 ? random_attempt() : take_change();
-  } else if (out_ == 0 && calibration_.pooled && !runs_.front().trace.steps.empty()) {
+  } else if (out_ == 0 && ends_at_random_ && !runs_.front().trace.steps.empty()) {
     attempt = random_attempt();
   }
   if (attempt) {
@@ -65,10 +68,16 @@ void Search::record(const Attempt& attempt, Trace trace) {
       break;
     case Attempt::Kind::Probe:
       calibration_ = calibrate(plain_, trace);
+      ends_at_random_ = calibration_.pooled;
       if (calibration_.pooled)
         note_doubt("clients share a pool, so which of them sent a request is not certain");
       if (trace.steps.empty()) note_doubt("the second run sent no request");
+      if (trace.abandoned) note_doubt(given_up);
+      for (const size_t step : calibration_.independent) add_hold_before(plain_.steps[step].previous, step);
       add_run(std::move(trace), attempt, 0);
+      break;
+    case Attempt::Kind::Hold:
+      note_held(holds_[attempt.change], trace);
       break;
     case Attempt::Kind::Change:
       if (!trace.followed()) return note_missed(attempt, trace);
@@ -79,7 +88,44 @@ void Search::record(const Attempt& attempt, Trace trace) {
   }
 }
 
-bool Search::exhausted() { return !runs_.empty() && out_ == 0 && doubt_.empty() && !has_change(); }
+void Search::discard_probe() {
+  nodes_.assign(1, {});
+  runs_.clear();
+  changes_.clear();
+  queue_.clear();
+  add_run(plain_, {}, 0);
+}
+
+bool Search::exhausted() {
+  return !runs_.empty() && out_ == 0 && doubt_.empty() && holds_taken_ == holds_.size() && !has_change();
+}
+
+/// For the last step before that one whose reply another step may have waited for.
+void Search::add_hold_before(size_t step, size_t independent) {
+  for (size_t before; (before = plain_.steps[step].previous) != none; step = before) {
+    if (!plain_.steps[step].came_after_reply_to(plain_.steps[before])) continue;
+    if (std::ranges::count(holds_, before, &Hold::step) == 0) holds_.push_back({before, independent});
+    return;
+  }
+}
+
+void Search::note_held(Hold hold, const Trace& trace) {
+  const auto held = std::ranges::find(trace.steps, hold.step, &Step::entry);
+  // Nothing was sent meanwhile, so holding an earlier step changes nothing either.
+  if (held != trace.steps.end() && !trace.queued_behind(static_cast<size_t>(held - trace.steps.begin())))
+    return;
+  note_doubt("clients share a connection, so which of them sent a request is not certain");
+  ends_at_random_ = true;
+  add_hold_before(hold.step, hold.independent);
+}
+
+Search::Attempt Search::take_hold() {
+  const Hold& hold = holds_[holds_taken_];
+  Schedule schedule = Arrangement(plain_, calibration_).finish();
+  schedule.entries[hold.step].delay =
+      calibration_.patience(plain_.steps[hold.independent].arrived - plain_.steps[hold.step].arrived);
+  return {std::move(schedule), Attempt::Kind::Hold, holds_taken_++};
+}
 
 void Search::note_doubt(const std::string& why) {
   if (doubt_.empty()) doubt_ = why;
@@ -87,7 +133,7 @@ void Search::note_doubt(const std::string& why) {
 
 void Search::note_missed(const Attempt& attempt, const Trace& trace) {
   Change change = changes_[attempt.change];
-  if (trace.abandoned) note_doubt("a client gave up on a request that was held");
+  if (trace.abandoned) note_doubt(given_up);
   if (change.favoured) return;
   if (change.race && trace.missed >= change.step) {
     impossible_.insert(rivals_of(change));

@@ -26,10 +26,11 @@ class Search {
  public:
   /// A schedule to run, and what `record` needs to know of it.
   struct Attempt {
-    enum class Kind { Plain, Probe, Change, Random };
+    enum class Kind { Plain, Probe, Hold, Change, Random };
 
     Schedule schedule;
     Kind kind = Kind::Plain;
+    /// The index of its change or its hold.
     size_t change = none;
     /// The name of each entry.
     std::vector<std::uint64_t> names;
@@ -40,6 +41,8 @@ class Search {
   /// Nothing if all is done, or until an attempt that is out has been recorded.
   std::optional<Attempt> next();
   void record(const Attempt& attempt, Trace trace);
+  /// Directly after the second run, if its holds made the test fail: departs from the plain run instead.
+  void discard_probe();
 
   /// Every order that can differ has been run.
   bool exhausted();
@@ -76,6 +79,13 @@ class Search {
     bool favoured = false;
   };
 
+  /// Where clients share a connection, no choice reorders them. But holding a step of the plain run holds its
+  /// client's next request back, and another client's may be sent first.
+  struct Hold {
+    size_t step = 0;
+    size_t independent = 0;
+  };
+
   /// The lowest goes first: it was impossible elsewhere; its number of changes; it holds a client's first
   /// request; its index.
   using Priority = std::tuple<bool, size_t, bool, size_t>;
@@ -85,6 +95,8 @@ class Search {
   void add_run(Trace trace, const Attempt& attempt, size_t changes);
   void add_faults(size_t run, size_t from);
   void add_change(Change change);
+  void add_hold_before(size_t step, size_t independent);
+  void note_held(Hold hold, const Trace& trace);
   void note_missed(const Attempt& attempt, const Trace& trace);
   void note_doubt(const std::string& why);
   [[nodiscard]] std::set<size_t> asleep_at(const Run& run, size_t step) const;
@@ -93,6 +105,7 @@ class Search {
   [[nodiscard]] bool is_needed(const Change& change) const;
   bool has_change();
   Attempt take_change();
+  Attempt take_hold();
   Attempt random_attempt();
 
   SearchOptions options_;
@@ -108,6 +121,10 @@ class Search {
   std::set<Priority> queue_;
   std::set<NamePair> tried_;
   std::set<NamePair> impossible_;
+  std::vector<Hold> holds_;
+  size_t holds_taken_ = 0;
+  /// The clients cannot be told apart, so random runs follow the systematic ones.
+  bool ends_at_random_ = false;
 };
 
 }  // namespace reproof::explore

@@ -18,8 +18,8 @@ using ErrorCode = boost::system::error_code;
 using Socket = asio::basic_stream_socket<Tcp, asio::io_context::executor_type>;
 
 struct Loop::Context {
-  /// The hint says that one thread runs it.
-  asio::io_context io{1};
+  /// The hint says that one thread does all its I/O. Others may still post.
+  asio::io_context io{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO};
   /// Every read lands here, so that an idle connection holds no buffer.
   std::array<char, 64 * 1024> read_buffer{};
   /// What all the loop's connections hold in their buffers.

@@ -8,15 +8,9 @@
 
 namespace reproof::relay {
 
-ExploreAgent::ExploreAgent(Loop::Context& context, Protocol protocol, const std::filesystem::path& folder)
-    : io_(context.io), protocol_(protocol) {
-  Local::socket socket(io_);
-  ErrorCode error;
-  if (socket.connect(DirectorAddress(folder).endpoint(), error)) {
-    throw Error(fmt::format("the relay cannot reach `reproof explore` in {} ({}); are both of one version?",
-                            folder.string(), error.message()));
-  }
-  channel_ = std::make_shared<ExploreChannel>(std::move(socket));
+ExploreAgent::ExploreAgent(Loop::Context& context, Protocol protocol,
+                           std::shared_ptr<ExploreChannel> director)
+    : io_(context.io), protocol_(protocol), channel_(std::move(director)) {
   channel_->start({.on_line = [this](std::string_view line) { obey(line); },
                    .on_pause = [this] { advance_released(); },
                    .on_end = [this] { let_go(); }});

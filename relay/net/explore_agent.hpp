@@ -15,8 +15,7 @@ namespace reproof::relay {
 /// director, and delivers or cuts it when told to.
 class ExploreAgent final : public FrameWatcher {
  public:
-  /// Throws if no director listens in `folder`.
-  ExploreAgent(Loop::Context& context, Protocol protocol, const std::filesystem::path& folder);
+  ExploreAgent(Loop::Context& context, Protocol protocol, std::shared_ptr<ExploreChannel> director);
   ExploreAgent(const ExploreAgent&) = delete;
   ExploreAgent& operator=(const ExploreAgent&) = delete;
   ~ExploreAgent();

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <boost/asio/post.hpp>
+
 #include "relay/scanning.hpp"
 #include "support/error.hpp"
 #include "support/number.hpp"
@@ -21,41 +23,81 @@ Local::endpoint DirectorAddress::endpoint() const {
 }
 
 ExploreChannel::ExploreChannel(Local::socket socket) : socket_(std::move(socket)) {
+  if (!socket_.is_open()) return;
   ::fcntl(socket_.native_handle(), F_SETFD, FD_CLOEXEC);
   socket_.non_blocking(true);
 }
 
+std::shared_ptr<ExploreChannel> ExploreChannel::connect(asio::io_context& io,
+                                                        const std::filesystem::path& folder) {
+  Local::socket socket(io);
+  ErrorCode error;
+  if (socket.connect(DirectorAddress(folder).endpoint(), error)) {
+    throw Error(fmt::format("the relay cannot reach `reproof explore` in {} ({}); are both of one version?",
+                            folder.string(), error.message()));
+  }
+  return std::make_shared<ExploreChannel>(std::move(socket));
+}
+
+std::array<std::shared_ptr<ExploreChannel>, 2> ExploreChannel::pair(asio::io_context& io) {
+  std::array ends{std::make_shared<ExploreChannel>(Local::socket(io)),
+                  std::make_shared<ExploreChannel>(Local::socket(io))};
+  ends[0]->peer_ = ends[1];
+  ends[1]->peer_ = ends[0];
+  return ends;
+}
+
 void ExploreChannel::start(Handlers handlers) {
   handlers_ = std::move(handlers);
-  read();
+  if (socket_.is_open()) read();
 }
 
 void ExploreChannel::close() {
+  if (const auto peer = std::exchange(peer_, {}).lock()) peer->peer_.reset();
   ErrorCode ignored;
   std::ignore = socket_.close(ignored);
 }
 
 void ExploreChannel::read() {
-  socket_.async_read_some(
-      asio::buffer(buffer_), [this, self = shared_from_this()](ErrorCode error, size_t size) {
-        if (!socket_.is_open()) return;
-        if (error) {
-          close();
-          return handlers_.on_end();
-        }
-        std::string_view lines = received_.append(buffer_.data(), size);
-        for (size_t end = 0; (end = lines.find('\n')) != npos; lines.remove_prefix(end + 1))
-          handlers_.on_line(lines.substr(0, end));
-        received_.erase(0, received_.size() - lines.size());
-        handlers_.on_pause();
-        read();
-      });
+  socket_.async_read_some(asio::buffer(buffer_),
+                          [this, self = shared_from_this()](ErrorCode error, size_t size) {
+                            if (!socket_.is_open()) return;
+                            if (error) {
+                              close();
+                              return handlers_.on_end();
+                            }
+                            receive({buffer_.data(), size});
+                            read();
+                          });
+}
+
+void ExploreChannel::receive(std::string_view bytes) {
+  std::string_view lines = received_.append(bytes);
+  for (size_t end = 0; (end = lines.find('\n')) != npos; lines.remove_prefix(end + 1))
+    handlers_.on_line(lines.substr(0, end));
+  received_.erase(0, received_.size() - lines.size());
+  handlers_.on_pause();
 }
 
 void ExploreChannel::send(std::string_view line) {
-  if (!socket_.is_open()) return;
+  if (!socket_.is_open() && peer_.expired()) return;
   unsent_.append(line).push_back('\n');
-  if (!awaits_room_) write();
+  if (socket_.is_open()) {
+    if (!awaits_room_) write();
+  } else if (!std::exchange(is_awaited_, true)) {
+    // Later, since the sender may be in the middle of a frame.
+    asio::post(socket_.get_executor(), [self = shared_from_this()] { self->hand_over(); });
+  }
+}
+
+/// The peer's answer comes back at once.
+void ExploreChannel::hand_over() {
+  is_awaited_ = false;
+  const auto peer = peer_.lock();
+  if (!peer || unsent_.empty()) return;
+  peer->is_awaited_ = true;
+  peer->receive(std::exchange(unsent_, {}));
+  peer->hand_over();
 }
 
 void ExploreChannel::write() {

@@ -1,6 +1,7 @@
 #pragma once
-// How relays, in any process, talk to the director of a run: lines over a Unix socket.
+// How relays, in any process, talk to the director of a run: lines over a Unix socket, or in memory.
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -40,6 +41,10 @@ class ExploreChannel : public std::enable_shared_from_this<ExploreChannel> {
   };
 
   explicit ExploreChannel(Local::socket socket);
+  /// Throws if no director listens in `folder`.
+  static std::shared_ptr<ExploreChannel> connect(asio::io_context& io, const std::filesystem::path& folder);
+  /// Both ends for one thread, on which a line costs no system call.
+  static std::array<std::shared_ptr<ExploreChannel>, 2> pair(asio::io_context& io);
 
   void start(Handlers handlers);
   void send(std::string_view line);
@@ -49,8 +54,14 @@ class ExploreChannel : public std::enable_shared_from_this<ExploreChannel> {
  private:
   void read();
   void write();
+  void receive(std::string_view bytes);
+  void hand_over();
 
+  /// Closed in a pair, which has `peer_`.
   Local::socket socket_;
+  std::weak_ptr<ExploreChannel> peer_;
+  /// The peer is about to take `unsent_`.
+  bool is_awaited_ = false;
   Handlers handlers_;
   std::array<char, 16 * 1024> buffer_{};
   std::string received_;

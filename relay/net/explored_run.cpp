@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <list>
 #include <set>
 #include <thread>
@@ -36,6 +38,13 @@ bool any_descendant_works() {
   return false;
 }
 
+int threads_per_core() {
+  constexpr double most = 10;
+  double load = 0;
+  if (::getloadavg(&load, 1) != 1) return 1;
+  return static_cast<int>(std::clamp(load / std::max(std::thread::hardware_concurrency(), 1U), 1.0, most));
+}
+
 }  // namespace
 
 void validate(const Upstream& upstream) {
@@ -47,7 +56,7 @@ void validate(const Upstream& upstream) {
 class ExploredRun::State {
  public:
   State(const explore::Schedule& schedule, const std::vector<Upstream>& upstreams, const fs::path& folder)
-      : director_(schedule, any_descendant_works),
+      : director_(schedule, any_descendant_works, threads_per_core()),
         address_(folder),
         acceptor_(loop_.context().io, address_.endpoint()),
         timer_(loop_.context().io) {
@@ -55,8 +64,10 @@ class ExploredRun::State {
     variables[explore_dir_variable] = folder;
     for (const Upstream& upstream : upstreams) {
       const ProxyOptions options{.protocol = upstream.protocol, .upstream = upstream.address};
+      const auto [own_end, proxy_end] = ExploreChannel::pair(loop_.context().io);
+      add_agent(own_end);
       Proxy& proxy = proxies_.emplace_back(
-          loop_, options, [this](const std::string& warning) { director_.note_blind(warning); }, folder);
+          loop_, options, [this](const std::string& warning) { director_.note_blind(warning); }, proxy_end);
       proxy.enable(true);
       proxy.arm({.name = "explore", .action = Action::Explore, .keep = 0});
       const std::string port = std::to_string(proxy.listen().port);
@@ -96,13 +107,17 @@ class ExploredRun::State {
   void accept() {
     acceptor_.async_accept([this](ErrorCode error, Local::socket socket) {
       if (error) return director_.note_blind("the director cannot accept relays: " + error.message());
-      const size_t agent = agents_.size();
-      agents_.push_back({std::make_shared<ExploreChannel>(std::move(socket))});
-      agents_.back().channel->start({.on_line = [this, agent](std::string_view line) { hear(agent, line); },
-                                     .on_pause = [this] { advance(); },
-                                     .on_end = [this, agent] { lose(agent); }});
+      add_agent(std::make_shared<ExploreChannel>(std::move(socket)));
       accept();
     });
+  }
+
+  void add_agent(std::shared_ptr<ExploreChannel> channel) {
+    const size_t agent = agents_.size();
+    agents_.push_back({std::move(channel)});
+    agents_.back().channel->start({.on_line = [this, agent](std::string_view line) { hear(agent, line); },
+                                   .on_pause = [this] { advance(); },
+                                   .on_end = [this, agent] { lose(agent); }});
   }
 
   void hear(size_t agent, std::string_view line) {

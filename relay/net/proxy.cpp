@@ -185,11 +185,12 @@ class Proxy::State final : public LinkHost {
 };
 
 Proxy::Proxy(Loop& loop, const ProxyOptions& options, WarningHandler on_warning,
-             const std::string& explore_dir)
+             std::shared_ptr<ExploreChannel> director)
     : state_(std::make_unique<State>(loop, options, std::move(on_warning))) {
-  const std::string folder = explore_dir.empty() ? environment_variable(explore_dir_variable) : explore_dir;
-  if (!folder.empty() && options.protocol != Protocol::Raw)
-    state_->agent.emplace(loop.context(), options.protocol, folder);
+  const std::string folder = environment_variable(explore_dir_variable);
+  if (!director && !folder.empty() && options.protocol != Protocol::Raw)
+    director = ExploreChannel::connect(loop.context().io, folder);
+  if (director) state_->agent.emplace(loop.context(), options.protocol, std::move(director));
 }
 
 Proxy::~Proxy() = default;

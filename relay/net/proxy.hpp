@@ -14,16 +14,17 @@ namespace reproof::relay {
 
 inline constexpr const char* explore_dir_variable = "REPROOF_EXPLORE_DIR";
 
+class ExploreChannel;
+
 /// A listening port with its connections, rules and toxics. Only its loop's thread may use it. Calls about
 /// rules behave as Relay's do.
 class Proxy {
  public:
   using WarningHandler = std::function<void(const std::string&)>;
 
-  /// It starts disabled. It follows the director whose socket is in `explore_dir`, or else in the folder that
-  /// the environment names, if it names one.
+  /// It starts disabled. It follows `director`, or else the one whose folder the environment names, if any.
   Proxy(Loop& loop, const ProxyOptions& options, WarningHandler on_warning = {},
-        const std::string& explore_dir = "");
+        std::shared_ptr<ExploreChannel> director = {});
   ~Proxy();
 
   [[nodiscard]] const std::string& name() const;

@@ -32,12 +32,26 @@ inline Scan read_length(std::string_view bytes, size_t& at, size_t& length) {
   return Scan::Done;
 }
 
+/// The string whose `$` is at `at`, which moves past it.
+inline Scan read_string(std::string_view bytes, size_t& at, std::string_view& string) {
+  size_t begin = at;
+  size_t length = 0;
+  if (const Scan outcome = read_length(bytes, begin, length); outcome != Scan::Done) return outcome;
+  const size_t end = begin + length + 2;
+  if (end > bytes.size()) return Scan::Incomplete;
+  if (bytes[end - 2] != '\r' || bytes[end - 1] != '\n') return Scan::Malformed;
+  string = {bytes.data() + begin, length};
+  at = end;
+  return Scan::Done;
+}
+
 /// Finds the end of one value. Nesting needs no stack, only the number of values still due, and a large
 /// value is not read again from its start when more of it arrives.
 class ValueScanner {
  public:
   Scan scan(std::string_view bytes, size_t& size) {
     const std::string_view allowed = bytes.substr(0, max_frame_size);
+    if (at_ == 0 && (size = size_of_usual(allowed)) > 0) return Scan::Done;
     for (; due_ > 0; --due_) {
       const Scan outcome = at_ < allowed.size() ? skip_element(allowed) : Scan::Incomplete;
       if (outcome == Scan::Incomplete && bytes.size() >= max_frame_size) return Scan::TooLarge;
@@ -50,7 +64,25 @@ class ValueScanner {
   }
 
  private:
-  Scan skip_element(std::string_view bytes) {
+  /// Of a whole string, array of strings, status or number, which most values are; else 0.
+  static size_t size_of_usual(std::string_view bytes) {
+    size_t at = 0;
+    if (bytes.front() == '+' || bytes.front() == ':') {
+      for (const char byte : bytes.substr(0, 24)) {
+        ++at;
+        if (byte == '\n') return at;
+      }
+      return 0;
+    }
+    size_t count = 1;
+    if (bytes.front() == '*' && read_length(bytes, at, count) != Scan::Done) return 0;
+    for (std::string_view string; count > 0; --count) {
+      if (at == bytes.size() || bytes[at] != '$' || read_string(bytes, at, string) != Scan::Done) return 0;
+    }
+    return at;
+  }
+
+  [[gnu::noinline]] Scan skip_element(std::string_view bytes) {
     switch (bytes[at_]) {
       case '$':
       case '!':
@@ -88,14 +120,8 @@ class ValueScanner {
   }
 
   Scan skip_string(std::string_view bytes) {
-    size_t end = at_;
-    size_t length = 0;
-    if (const Scan outcome = read_length(bytes, end, length); outcome != Scan::Done) return outcome;
-    end += length + 2;
-    if (end > bytes.size()) return Scan::Incomplete;
-    if (bytes[end - 2] != '\r' || bytes[end - 1] != '\n') return Scan::Malformed;
-    at_ = end;
-    return Scan::Done;
+    std::string_view string;
+    return read_string(bytes, at_, string);
   }
 
   Scan enter(std::string_view bytes, size_t values_per_entry, size_t values_after) {
@@ -211,7 +237,8 @@ class RedisFramer final : public Framer {
     last_is_paired_ = false;
     Words words(bytes);
     if (words.done()) return {.kind = FrameCut::Kind::Frame, .size = bytes.size()};  // The server ignores it.
-    if (const std::string_view name = words.next(); name != command_.spelling) learn(name);
+    const std::string_view name = words.next();
+    if (name.size() != command_.spelling.size() || !starts_with_short(name, command_.spelling)) learn(name);
     const RedisCommand* known = command_.known;
     const std::string_view key = known != nullptr ? take_first_key(*known, words, bytes) : words.next();
     const bool sure = known != nullptr ? !has_quoted_key(bytes, key) : key.empty();
@@ -242,7 +269,8 @@ class RedisFramer final : public Framer {
 
   static std::string_view advertised(std::string_view reply, std::uint8_t kind) {
     if (reply.front() != '-') return kind == Topology ? "the addresses of its nodes" : std::string_view();
-    if (!reply.starts_with("-MOVED ") && !reply.starts_with("-ASK ")) return {};
+    if (!reply.starts_with("-MOVED ") && !reply.starts_with("-ASK ") && !reply.starts_with("-REDIRECT "))
+      return {};
     return without_line_end(reply.substr(reply.rfind(' ') + 1));
   }
 
@@ -254,12 +282,14 @@ class RedisFramer final : public Framer {
     if (ends_pairing(command_.verb)) pairing_ = false;
   }
 
-  ReplyKind note_subcommand(std::string_view subcommand) {
+  [[gnu::noinline]] ReplyKind note_subcommand(std::string_view subcommand) {
     const auto is = [&](std::string_view word) { return equal_ignoring_case(subcommand, word); };
     const std::string& verb = command_.verb;
     if (verb == "CLIENT" && is("REPLY")) pairing_ = false;
-    if (verb == "CLUSTER" && (is("SLOTS") || is("SHARDS") || is("NODES"))) return Topology;
-    if (verb == "SENTINEL" && (is("GET-MASTER-ADDR-BY-NAME") || is("MASTERS") || is("REPLICAS")))
+    const bool lists_replicas = is("REPLICAS") || is("SLAVES");
+    if (verb == "CLUSTER" && (is("SLOTS") || is("SHARDS") || is("NODES") || lists_replicas)) return Topology;
+    if (verb == "SENTINEL" &&
+        (is("GET-MASTER-ADDR-BY-NAME") || is("MASTER") || is("MASTERS") || is("SENTINELS") || lists_replicas))
       return Topology;
     return Ordinary;
   }

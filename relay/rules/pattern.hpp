@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "relay/rule.hpp"
+#include "relay/scanning.hpp"
 
 namespace reproof::relay {
 
@@ -17,10 +18,7 @@ class Pattern {
   [[nodiscard]] bool matches_all() const { return literal_ == 0 && text_.size() == 1; }
 
   [[nodiscard]] bool matches(std::string_view text) const {
-    if (text.size() < literal_) return false;
-    for (size_t n = 0; n < literal_; ++n) {
-      if (text[n] != text_[n]) return false;
-    }
+    if (!starts_with_short(text, {text_.data(), literal_})) return false;
     if (literal_ == text_.size()) return text.size() == literal_;
     return literal_ + 1 == text_.size() || matches_pattern(text_, text);
   }

@@ -22,10 +22,10 @@ constexpr size_t max_warnings = 100;
 
 size_t slot_of(std::uint64_t sequence) { return (sequence - 1) % RuleSet::recent_capacity; }
 
-std::uint16_t copy_start(std::string_view text, char* to, size_t limit) {
+[[gnu::always_inline, gnu::flatten]] inline std::uint16_t copy_start(std::string_view text, char* to,
+                                                                     size_t limit) {
   text = text.substr(0, limit);
-  // Not memcpy, which GCC turns into a slow `rep movs` when it knows a bound on the size.
-  std::copy(text.begin(), text.end(), to);
+  copy_bytes(text, to);
   return static_cast<std::uint16_t>(text.size());
 }
 
@@ -120,6 +120,12 @@ const FrameDecision& RuleSet::judge(const Arrival& arrival, const FrameCut& fram
 
   if (frames_ < recent_capacity) recent_.emplace_back();
   Record& record = recent_[slot_of(++frames_)];
+  // The ring is larger than the processor's first cache, and waiting for it took a quarter of this function.
+  if (frames_ >= recent_capacity) {
+    const Record& soon = recent_[slot_of(frames_ + 8)];
+    __builtin_prefetch(&soon, 1);
+    __builtin_prefetch(soon.text + 16, 1);
+  }
   record.arrival = arrival;
   record.size = frame.size;
   record.exchange = frame.exchange;

@@ -21,6 +21,7 @@ std::string entry_line(const Entry& entry) {
   Json value{{"request", entry.text}};
   if (entry.fault != Fault::None) value["fault"] = name_of(entry.fault);
   if (entry.parent != none) value["follows"] = entry.parent + 1;
+  if (entry.awaits != none) value["awaits"] = entry.awaits + 1;
   value["arrival"] = entry.rank + 1;
   value["mark"] = entry.mark;
   if (entry.role == Entry::Role::Optional) value["optional"] = true;
@@ -45,13 +46,14 @@ std::uint64_t number_at(const Json& object, const char* key, std::uint64_t least
   return found->get<std::uint64_t>();
 }
 
-Entry entry_from(const Json& value, size_t index) {
+Entry entry_from(const Json& value, size_t index, size_t count) {
   Entry entry{.text = value.at("request").get<std::string>(),
               .mark = static_cast<std::uint8_t>(number_at(value, "mark", 0, UINT8_MAX)),
               .rank = number_at(value, "arrival", 1, max_steps) - 1,
               .role = value.value("optional", false) ? Entry::Role::Optional : Entry::Role::Ordered,
               .prompt = !value.value("blocks", false)};
   if (value.contains("follows")) entry.parent = number_at(value, "follows", 1, index) - 1;
+  if (value.contains("awaits")) entry.awaits = number_at(value, "awaits", index + 2, count) - 1;
   if (value.contains("fault")) entry.fault = parse_fault(value.at("fault").get<std::string>());
   return entry;
 }
@@ -59,11 +61,13 @@ Entry entry_from(const Json& value, size_t index) {
 Schedule schedule_from(const Json& file, const char* key) {
   Schedule schedule{.patience = std::chrono::milliseconds(number_at(file, "patienceMs", 0, max_patience_ms)),
                     .pooled = file.value("pooled", false),
+                    .multiplexed = file.value("multiplexed", false),
                     .is_replay = true};
   const Json& list = file.at(key);
   if (!list.is_array() || list.empty() || list.size() > max_steps)
     throw Error(fmt::format("\"{}\" must be a list of 1 to {} steps", key, max_steps));
-  for (const Json& value : list) schedule.entries.push_back(entry_from(value, schedule.entries.size()));
+  for (const Json& value : list)
+    schedule.entries.push_back(entry_from(value, schedule.entries.size(), list.size()));
   return schedule;
 }
 
@@ -74,10 +78,11 @@ std::string write_schedule(const Finding& finding) {
   const auto quoted = [](const std::string& line) { return dumped(line); };
   return fmt::format(
       "{{\n  \"scheduleVersion\": {},\n  \"steps\": {},\n  \"patienceMs\": {},\n  \"pooled\": {},\n"
-      "  \"failing\": {},\n  \"plain\": {}\n}}\n",
+      "  \"multiplexed\": {},\n  \"failing\": {},\n  \"plain\": {}\n}}\n",
       schedule_version, list_of<std::string>(step_lines(finding.failing), quoted),
       std::chrono::ceil<std::chrono::milliseconds>(std::max(failing.patience, plain.patience)).count(),
-      failing.pooled, list_of(failing.entries, entry_line), list_of(plain.entries, entry_line));
+      failing.pooled, failing.multiplexed, list_of(failing.entries, entry_line),
+      list_of(plain.entries, entry_line));
 }
 
 Reproduction read_schedule(const std::string& text, const std::string& name) {

@@ -105,6 +105,28 @@ TEST_CASE("a race on a random key is found, reported and replayed") {
   CHECK(other.at("/reason") == "diverged");
 }
 
+TEST_CASE("a race between clients that share one connection is found and replayed") {
+  if (!can_run()) return;
+  const Service service(R"py(
+shared, sending, turns = Redis(), threading.Lock(), [threading.Event()]
+turns[0].set()
+def ask(line):
+    with sending:
+        shared.socket.sendall(line.encode() + b"\r\n")
+        before, own = turns[-1], threading.Event()
+        turns.append(own)
+    before.wait()
+    reply = shared.replies.readline()
+    if reply[0] == "$": reply = shared.replies.readline()
+    own.set()
+    return reply
+def add(): ask(f"SET {key} {int(ask(f'GET {key}')) + 1}")
+)py");
+  const Outcome found = service.explore(service.relayed({"--save", "lost.json"}));
+  CHECK_THAT(found.text, Has("FOUND after") && Has("sent ahead of the SET on the same connection"));
+  CHECK(service.explore(service.relayed({"--replay", "lost.json"})).at("/outcome") == "found");
+}
+
 TEST_CASE("right code is exhausted, until a reply is lost") {
   if (!can_run()) return;
   const Service service(atomic_py);

@@ -32,8 +32,9 @@ Footprint mongodb_footprint(const relay::FrameCut& frame, std::string_view messa
     return Footprint::writing_any();
   Footprint footprint;
   (reads ? footprint.reads : footprint.writes).push_back(hash_of(frame.subject));
-  // A transaction's first command takes a snapshot of all collections.
-  if (holds_any(message, {"$lookup", "$graphLookup", "$unionWith", "startTransaction"}))
+  // A transaction's first command takes a snapshot of all collections, and `$cmd.` names a cursor on them
+  // all.
+  if (holds_any(message, {"$lookup", "$graphLookup", "$unionWith", "startTransaction", "$cmd."}))
     footprint.add(Footprint::reading_any());
   return footprint;
 }

@@ -1,5 +1,7 @@
 // A key of a key-value bucket is a key. Any two other messages may meet at one subscriber.
 
+#include <set>
+
 #include "relay/explore/requests/reader.hpp"
 #include "relay/scanning.hpp"
 
@@ -10,8 +12,9 @@ Footprint nats_footprint(std::string_view subject) {
   if (subject.starts_with("$KV.")) return {.writes = {hash_of(subject)}};
   if (subject.starts_with("$JS.API.DIRECT.GET.")) {
     const size_t key = subject.find(".$KV.");
-    return key == relay::npos ? Footprint::reading_any()
-                              : Footprint{.reads = {hash_of(subject.substr(key + 1))}};
+    return key == relay::npos || subject.find_first_of("*>") != relay::npos
+               ? Footprint::reading_any()
+               : Footprint{.reads = {hash_of(subject.substr(key + 1))}};
   }
   for (const char* query :
        {"$JS.API.INFO", "$JS.API.STREAM.INFO.", "$JS.API.STREAM.MSG.GET.", "$JS.API.CONSUMER.INFO."}) {
@@ -20,22 +23,28 @@ Footprint nats_footprint(std::string_view subject) {
   return Footprint::writing_any();
 }
 
-/// Empty if the publisher wants no reply.
-std::string_view reply_subject(std::string_view verb, std::string_view line) {
+std::vector<std::string_view> words_of(std::string_view line) {
   std::vector<std::string_view> words;
   for (std::string_view word; !(word = relay::take_word(line)).empty();) words.push_back(word);
-  return words.size() == (verb == "PUB" ? 4U : 5U) ? words[2] : std::string_view();
+  return words;
 }
 
 class NatsReader final : public RequestReader {
  public:
   ClientFrame from_client(const relay::FrameCut& frame, std::string_view bytes) override {
     const bool subscribes = frame.verb == "SUB";
-    if ((!subscribes && !frame.verb.ends_with("PUB")) || frame.subject.starts_with("_INBOX.")) return {};
     const size_t line_end = bytes.find('\n');
+    if (frame.subject.starts_with("_INBOX.")) return {};
+    const std::vector<std::string_view> words = words_of(relay::without_line_end(bytes.substr(0, line_end)));
+    if (subscribes) subscriptions_.emplace(words.back());
+    const bool unsubscribes =
+        frame.verb == "UNSUB" && words.size() > 1 && subscriptions_.erase(std::string(words[1])) > 0;
+    const bool publishes = frame.verb.ends_with("PUB");
+    if (!subscribes && !unsubscribes && !publishes) return {};
     ClientFrame read = single_frame(relay::Protocol::Nats, frame, bytes.substr(line_end),
-                                    subscribes ? Footprint::writing_any() : nats_footprint(frame.subject));
-    const std::string_view reply = subscribes ? "" : reply_subject(frame.verb, bytes.substr(0, line_end));
+                                    publishes ? nats_footprint(frame.subject) : Footprint::writing_any());
+    const std::string_view reply =
+        publishes && words.size() == (frame.verb == "PUB" ? 4U : 5U) ? words[2] : "";
     read.request.has_reply = !reply.empty();
     read.ticket = reply.empty() ? 0 : hash_of(reply);
     return read;
@@ -46,6 +55,10 @@ class NatsReader final : public RequestReader {
     if (frame.verb.ends_with("MSG")) return ServerFrame{hash_of(frame.subject)};
     return std::nullopt;
   }
+
+ private:
+  /// Their ids, but for those of inboxes.
+  std::set<std::string> subscriptions_;
 };
 
 }  // namespace

@@ -60,12 +60,13 @@ class PostgresReader final : public RequestReader {
     ClientFrame read{.opens = !std::exchange(open_, true)};
     if (type == 'B' || type == 'Q') content_ = hash_of(bytes, content_);
     if (type == 'E' || type == 'Q' || type == 'F') add_statements(frame);
+    if (type == 'P') note_snapshot(relay::sql_statements(frame.subject));
     const bool awaits_ready = type == 'S' || type == 'Q' || type == 'F';
     if (!awaits_ready && type != 'H' && type != 'X') return read;
 
     open_ = false;
     read.closes = true;
-    read.request = {.text = request_text(std::exchange(text_, "")),
+    read.request = {.text = text_.empty() ? "Parse" : std::exchange(text_, ""),
                     .mark = mark_of(std::exchange(content_, 1))};
     const SqlAccess access = std::exchange(access_, SqlAccess::None);
     has_written_ = has_written_ || access == SqlAccess::Writes;
@@ -95,10 +96,24 @@ class PostgresReader final : public RequestReader {
   void add_statements(const relay::FrameCut& frame) {
     const bool unknown = frame.subject_unknown || frame.letter == 'F';
     if (unknown) access_ = SqlAccess::Writes;
-    for (const SqlStatement& words : relay::sql_statements(frame.subject))
-      access_ = std::max(access_, access_of(words));
+    const std::vector<SqlStatement> statements = relay::sql_statements(frame.subject);
+    for (const SqlStatement& words : statements) access_ = std::max(access_, access_of(words));
+    note_snapshot(statements);
     const std::string sql = unknown ? std::string(frame.verb) : relay::sql_without_literals(frame.subject);
     text_ = request_text(text_.empty() ? sql : text_ + "; " + sql);
+  }
+
+  /// Above READ COMMITTED, a transaction sees what its first statement saw, even one that reads no table or
+  /// is only prepared.
+  void note_snapshot(const std::vector<SqlStatement>& statements) {
+    const auto is_level = [](const SqlToken& word) { return is_among(word, "REPEATABLE SERIALIZABLE"); };
+    for (const SqlStatement& words : statements) {
+      if (is_among(words.front(), "BEGIN SET START")) {
+        awaits_snapshot_ = awaits_snapshot_ || std::ranges::any_of(words, is_level);
+      } else if (!is_among(words.front(), "SAVEPOINT SHOW") && std::exchange(awaits_snapshot_, false)) {
+        access_ = std::max(access_, SqlAccess::Reads);
+      }
+    }
   }
 
   // Of the request whose frames are arriving.
@@ -111,6 +126,7 @@ class PostgresReader final : public RequestReader {
   bool flushed_ = false;
   /// Until the transaction ends, any of its requests may release its locks, as by failing.
   bool has_written_ = false;
+  bool awaits_snapshot_ = false;
   /// Counts of ReadyForQuery.
   std::uint64_t asked_ = 0;
   std::uint64_t answered_ = 0;

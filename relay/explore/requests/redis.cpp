@@ -4,17 +4,32 @@
 
 #include "relay/explore/requests/reader.hpp"
 #include "relay/protocols/redis_commands.hpp"
+#include "relay/scanning.hpp"
 
 namespace reproof::explore {
 namespace {
 
-Footprint redis_footprint(const relay::RedisCommand* command, std::string_view bytes) {
+bool acts_on_other_clients(std::string_view verb, const std::vector<std::string_view>& words) {
+  const auto is = [&](std::string_view name) { return relay::equal_ignoring_case(words[1], name); };
+  return verb == "CLIENT" && words.size() > 1 &&
+         (is("KILL") || is("UNBLOCK") || is("PAUSE") || is("UNPAUSE"));
+}
+
+Footprint redis_footprint(const relay::RedisCommand* command, std::string_view verb, std::string_view bytes) {
   using Access = relay::RedisCommand::Access;
-  if (command == nullptr || command->access == Access::WritesAny) return Footprint::writing_any();
+  const std::vector<std::string_view> words = relay::redis_words(bytes);
+  if (command == nullptr || command->access == Access::WritesAny || acts_on_other_clients(verb, words))
+    return Footprint::writing_any();
   if (command->access == Access::ReadsAny) return Footprint::reading_any();
+  const std::vector<std::string_view> keys = relay::keys_of(*command, words);
+  // The server undoes quotes in an inline command, which may move its later keys.
+  if (keys.size() > 1 && bytes.front() != '*' && bytes.find_first_of("\"'") != relay::npos)
+    return Footprint::writing_any();
   Footprint named;
-  for (const std::string_view key : relay::keys_of(*command, relay::redis_words(bytes)))
+  for (const std::string_view key : keys)
     (command->access == Access::Reads ? named.reads : named.writes).push_back(hash_of(key));
+  // One subscriber may hear both of any two channels.
+  if (verb.ends_with("PUBLISH")) named.writes.push_back(hash_of("PUBLISH"));
   Footprint bounded;
   bounded.add(named);
   return bounded;
@@ -31,7 +46,8 @@ class RedisReader final : public RequestReader {
     const std::string_view verb = frame.verb;
     if (verb.empty()) return {};
     const relay::RedisCommand* command = frame.subject_unknown ? nullptr : relay::find_redis_command(verb);
-    ClientFrame read = single_frame(relay::Protocol::Redis, frame, bytes, redis_footprint(command, bytes));
+    ClientFrame read =
+        single_frame(relay::Protocol::Redis, frame, bytes, redis_footprint(command, verb, bytes));
     Request& request = read.request;
     // Without a ticket, it may have no reply.
     request.may_block = command == nullptr || may_block_in_redis(verb) || frame.exchange == 0;

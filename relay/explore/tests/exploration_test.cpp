@@ -60,6 +60,47 @@ TEST_CASE("a lost update is found, shown and replayed") {
         Outcome::RedBaseline);
 }
 
+TEST_CASE("clients that share one connection race too") {
+  Model model = racy();
+  model.multiplexed = true;
+  const Exploration found = search_for_failure({}, runs_of(model, counts_two));
+  REQUIRE(found.outcome == Outcome::Found);
+  CHECK(found.runs == 3);
+  CHECK(step_lines(found.finding->failing).at(1) ==
+        "client 1  GET a      sent ahead of the SET on the same connection");
+  CHECK(replay_failure(found.finding->reproduction, runs_of(model, counts_two)).outcome == Outcome::Found);
+
+  const Exploration unchecked =
+      search_for_failure({.runs = 20}, runs_of(model, [](const Simulated&) { return true; }));
+  CHECK_FALSE(unchecked.exhausted);
+  CHECK_THAT(unchecked.why, Has("share a connection"));
+  const auto is_quick = [](const Simulated& run) { return run.longest_wait < 80ms; };
+  CHECK(search_for_failure({.runs = 20}, runs_of(model, is_quick)).outcome == Outcome::NoneFound);
+
+  model = atomic();
+  model.multiplexed = true;
+  CHECK(search_for_failure({}, runs_of(model, counts_two)).exhausted);
+}
+
+TEST_CASE("a race is found although the second run's holds end the test") {
+  const RunSchedules run = runs_of(racy(), counts_two);
+  const Exploration found = search_for_failure({}, [&](const std::vector<Schedule>& schedules) {
+    const auto is_probed = [](const Entry& entry) { return entry.text == "GET*"; };
+    if (std::ranges::none_of(schedules.front().entries, is_probed)) return run(schedules);
+    return std::vector{RunResult{.trace = {.abandoned = true}, .failure = "exit 3"}};
+  });
+  CHECK(found.outcome == Outcome::Found);
+}
+
+TEST_CASE("a test that fails at random is hardly ever found") {
+  std::mt19937 random(1);
+  const auto by_chance = [&](const Simulated&) { return random() % 2 == 0; };
+  int found = 0;
+  for (int n = 0; n < 600; ++n)
+    found += search_for_failure({}, runs_of(atomic(), by_chance)).outcome == Outcome::Found ? 1 : 0;
+  CHECK(found <= 1);
+}
+
 TEST_CASE("a finding is shrunk to the one change that it needs") {
   // The second run's holds interleave the two all along.
   Model model = staggered(

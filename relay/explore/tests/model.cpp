@@ -137,6 +137,7 @@ class Simulation {
 
   void send(size_t actor, Time now) {
     Client& client = clients_[actor];
+    if (model_.multiplexed) client.connection = 1;
     if (client.connection == 0 && !idle_.empty()) {
       client.connection = idle_.back();
       idle_.pop_back();

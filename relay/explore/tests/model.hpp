@@ -38,6 +38,8 @@ struct Model {
   std::vector<Actor> actors;
   /// An actor takes the connection that was given back last, for each request.
   bool pooled = false;
+  /// All actors send on one connection, without waiting for each other.
+  bool multiplexed = false;
   /// Its keys' names differ in each run.
   bool random_names = false;
 };

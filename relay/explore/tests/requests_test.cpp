@@ -62,6 +62,10 @@ TEST_CASE("Redis: commands conflict by their keys, and in doubt") {
   CHECK(conflicts("EVAL script 1 a", "GET b"));
   CHECK(conflicts("MY.COMMAND a", "GET b"));
   CHECK_FALSE(conflicts("FLUSHALL", "PING"));
+  CHECK(conflicts("PUBLISH a 1", "PUBLISH b 1"));
+  CHECK(conflicts("CLIENT unblock 7", "BLPOP a 0"));
+  CHECK_FALSE(conflicts("CLIENT SETNAME a", "BLPOP a 0"));
+  CHECK(conflicts("MSET a \"1 2\" b 3", "GET b"));
 }
 
 TEST_CASE("Redis: a transaction is one request, which reads what it watched") {
@@ -85,6 +89,15 @@ TEST_CASE("PostgreSQL: only a plain SELECT counts as a read") {
     CHECK(conflicts(sql));
   for (const char* sql : {"BEGIN", "SELECT 1", "SET x = 1", ";"})
     CHECK(Client(Protocol::Postgres).send(query(sql)).footprint.empty());
+}
+
+TEST_CASE("PostgreSQL: whatever takes a transaction's snapshot reads") {
+  const std::string first =
+      GENERATE(query("SELECT 1"), postgres_message("P", "s\0TABLE t\0\0\0"s) + postgres_message("S", ""));
+  Client postgres(Protocol::Postgres);
+  CHECK(postgres.send(query("BEGIN ISOLATION LEVEL REPEATABLE READ")).footprint.empty());
+  CHECK_FALSE(postgres.send(first).footprint.reads.empty());
+  CHECK(postgres.send(query("SELECT 1")).footprint.empty());
 }
 
 TEST_CASE("PostgreSQL: a COMMIT writes if its transaction has") {
@@ -123,6 +136,7 @@ TEST_CASE("MongoDB: commands conflict by their collection, and a session is not 
   CHECK_FALSE(conflicts(command("hello", "")));
   CHECK(conflicts(command("aggregate", "b", bson_string("$lookup", "a"))));
   CHECK(conflicts(command("commitTransaction", "")));
+  CHECK(conflicts(command("getMore", "", bson_string("collection", "$cmd.aggregate"))));
   const auto mark = [&](const std::string& field, const std::string& value) {
     return Client(Protocol::Mongodb).send(command("find", "a", bson_string(field, value))).mark;
   };
@@ -141,7 +155,11 @@ TEST_CASE("NATS: a request ends with the message to its inbox, and a bucket's ke
     return conflict(Protocol::Nats, "PUB $KV.b.k 0\r\n\r\n", "PUB " + subject + " 0\r\n\r\n");
   };
   CHECK(conflicts("$JS.API.DIRECT.GET.KV_b.$KV.b.k"));
+  CHECK(conflicts("$JS.API.DIRECT.GET.KV_b.$KV.b.*"));
   CHECK_FALSE(conflicts("$KV.b.other"));
+  nats.send("SUB jobs workers 2\r\n");
+  CHECK(nats.send("UNSUB 1\r\n").footprint.empty());
+  CHECK_FALSE(nats.send("UNSUB 2\r\n").footprint.empty());
 }
 
 TEST_CASE("HTTP: a request ends with its response's body") {

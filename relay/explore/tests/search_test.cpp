@@ -1,3 +1,4 @@
+#include "relay/explore/director.hpp"
 #include "relay/explore/tests/model.hpp"
 #include "support/environment.hpp"
 #include "support/number.hpp"
@@ -119,6 +120,15 @@ TEST_CASE(
   const Searched searched = search_all(model, 0, 1, 20);
   CHECK((searched.outcomes == all_outcomes(model, 0)));
   CHECK_FALSE(searched.exhausted);
+}
+
+TEST_CASE("on a crowded machine, a request without a reply gets longer to act") {
+  Director director({}, {}, 3);
+  const Request publish{.footprint = Footprint::writing_any(), .has_reply = false};
+  relay::Moment moment{relay::Time()};
+  for (const std::uint64_t client : {1U, 2U}) director.arrive(client, client, publish, moment.now);
+  CHECK(director.advance(moment).size() == 1);
+  CHECK((moment.wake == moment.now + 60ms));
 }
 
 TEST_CASE("a pattern has a star for each run of words that may be random") {

@@ -103,6 +103,8 @@ TEST_CASE("addresses that would bypass the relay raise a warning") {
   CHECK_THAT(warnings_of(Protocol::Redis, {client("GET a\r\n"), server("-MOVED 1 a:1\r\n")}).at(0),
              Has("advertises a:1;"));
   CHECK(warnings_of(Protocol::Redis, {client("cluster slots\r\n"), server("*0\r\n")}).size() == 1);
+  CHECK(warnings_of(Protocol::Redis, {client("sentinel master m\r\n"), server("*0\r\n")}).size() == 1);
+  CHECK(warnings_of(Protocol::Redis, {client("GET a\r\n"), server("-REDIRECT a:1\r\n")}).size() == 1);
   CHECK(warnings_of(Protocol::Redis, {client("cluster slots\r\n"), server("-ERR disabled\r\n")}).empty());
 
   const auto redirect = [](const std::string& location) {
