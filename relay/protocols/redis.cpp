@@ -51,7 +51,10 @@ class ValueScanner {
  public:
   Scan scan(std::string_view bytes, size_t& size) {
     const std::string_view allowed = bytes.substr(0, max_frame_size);
-    if (at_ == 0 && (size = size_of_usual(allowed)) > 0) return Scan::Done;
+    if (at_ == 0 && (size = size_of_usual(allowed)) > 0) {
+      search_ = {};
+      return Scan::Done;
+    }
     for (; due_ > 0; --due_) {
       const Scan outcome = at_ < allowed.size() ? skip_element(allowed) : Scan::Incomplete;
       if (outcome == Scan::Incomplete && bytes.size() >= max_frame_size) return Scan::TooLarge;

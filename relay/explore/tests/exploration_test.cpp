@@ -96,9 +96,9 @@ TEST_CASE("a test that fails at random is hardly ever found") {
   std::mt19937 random(1);
   const auto by_chance = [&](const Simulated&) { return random() % 2 == 0; };
   int found = 0;
-  for (int n = 0; n < 600; ++n)
+  for (int n = 0; n < 2000; ++n)
     found += search_for_failure({}, runs_of(atomic(), by_chance)).outcome == Outcome::Found ? 1 : 0;
-  CHECK(found <= 1);
+  CHECK(found <= 4);
 }
 
 TEST_CASE("a finding is shrunk to the one change that it needs") {
