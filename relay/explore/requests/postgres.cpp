@@ -66,8 +66,11 @@ class PostgresReader final : public RequestReader {
 
     open_ = false;
     read.closes = true;
+    // No message marks the end of the answer to a Flush that executes nothing.
+    const bool has_reply = type != 'H' || !text_.empty();
     read.request = {.text = text_.empty() ? "Parse" : std::exchange(text_, ""),
-                    .mark = mark_of(std::exchange(content_, 1))};
+                    .mark = mark_of(std::exchange(content_, 1)),
+                    .has_reply = has_reply};
     const SqlAccess access = std::exchange(access_, SqlAccess::None);
     has_written_ = has_written_ || access == SqlAccess::Writes;
     // After a Flush, the Sync commits.

@@ -98,6 +98,7 @@ TEST_CASE("PostgreSQL: whatever takes a transaction's snapshot reads") {
   CHECK(postgres.send(query("BEGIN ISOLATION LEVEL REPEATABLE READ")).footprint.empty());
   CHECK_FALSE(postgres.send(first).footprint.reads.empty());
   CHECK(postgres.send(query("SELECT 1")).footprint.empty());
+  CHECK_FALSE(postgres.send(postgres_message("P", "\0TABLE t\0\0\0"s) + postgres_message("H", "")).has_reply);
 }
 
 TEST_CASE("PostgreSQL: a COMMIT writes if its transaction has") {
