@@ -18,12 +18,21 @@ namespace {
 
 using namespace authoring;
 
+std::string detected_setup(const fs::path& root) {
+  try {
+    const std::vector<Toolchain> found = detect_toolchains(root);
+    return found.empty() ? "" : found.front().setup;
+  } catch (const Error&) {
+    return "";  // --command is the way round a project that cannot be read.
+  }
+}
+
 Toolchain choose_toolchain(const Arguments& arguments, const fs::path& root) {
   const auto kind = arguments.text("--kind");
   const std::string kinds = join(toolchain_names(), ", ");
   if (kind && std::ranges::count(toolchain_names(), *kind) == 0)
     throw Error(fmt::format("--kind takes one of {}, not \"{}\"", kinds, printable(*kind)));
-  // Commands of the user's own need not fit what was detected, so they get its other keys only by --kind.
+  // Commands of the user's own need not fit what was detected, so they get only its setup, unless by --kind.
   Toolchain toolchain = custom_toolchain();
   if (kind || !arguments.has("--command")) {
     const std::vector<Toolchain> found = detect_toolchains(root);
@@ -41,6 +50,8 @@ Toolchain choose_toolchain(const Arguments& arguments, const fs::path& root) {
     }
     fmt::print("Detected {}{}.\n", toolchain.kind,
                others.empty() ? "" : " (--kind also takes " + join(others, ", ") + ")");
+  } else {
+    toolchain.setup = detected_setup(root);
   }
   toolchain.command = arguments.text("--command").value_or(toolchain.command);
   toolchain.build = arguments.text("--build").value_or(toolchain.build);
@@ -59,7 +70,7 @@ ExitCode add_first_cell(const CellTrials& trials, const Toolchain& toolchain, co
                   [&] { cells = likely_cells(trials.project.root, toolchain.languages); });
   if (cells.empty()) {
     fmt::print("Found no guard to try.\n");
-    return leave_without_cells(next, ExitCode::Ok);
+    return leave_without_cells(next, ExitCode::Finding);
   }
   trials.progress.notice(fmt::format("trying {} for a first cell", counted(cells.size(), "guard")));
   const Report first_run = try_candidate_cells(trials, cells);
@@ -86,7 +97,7 @@ ExitCode add_first_cell(const CellTrials& trials, const Toolchain& toolchain, co
   trials.progress.close();
   fmt::print("The suite is green, but no named check went red for the {} tried.\n{}",
              counted(cells.size(), "guard"), explain_failed_builds(trials.project, first_run));
-  return leave_without_cells(next, ExitCode::Ok);
+  return leave_without_cells(next, ExitCode::Finding);
 }
 
 ExitCode init(const Arguments& arguments) {

@@ -8,6 +8,7 @@
 #include "cli/grading.hpp"
 #include "cli/output_files.hpp"
 #include "cli/project_options.hpp"
+#include "commands/regress/defaults.hpp"
 #include "commands/regress/render.hpp"
 #include "support/text.hpp"
 
@@ -31,8 +32,7 @@ std::vector<Option> with_format_options(std::vector<Option> own) {
 
 std::string required(const Arguments& arguments, const std::string& name) {
   std::string value = arguments.text(name).value_or("");
-  if (trim(value).empty())
-    throw Error("regress needs --base, --command, --tests and --expect-red; " + name + " is missing");
+  if (trim(value).empty()) throw Error("regress needs --base and --expect-red; " + name + " is missing");
   return value;
 }
 
@@ -56,11 +56,11 @@ regress::Request request_from(const Arguments& arguments, const Project& project
                            .head = arguments.text("--head").value_or("HEAD"),
                            .setup = arguments.text("--setup").value_or(""),
                            .build = arguments.text("--build").value_or(""),
-                           .command = required(arguments, "--command"),
+                           .command = arguments.text("--command").value_or(""),
                            .claim = {required(arguments, "--expect-red"), arguments.all("--test-id")},
                            .explanations = arguments.all("--explain"),
                            .deadline = deadline_option(arguments)};
-  required(arguments, "--tests");
+  if (arguments.has("--command") && trim(request.command).empty()) throw Error("--command is empty");
   for (const char* name : {"--tests", "paths"}) {
     for (const std::string& path : arguments.all(name))
       request.test_files.push_back(project_path(project, "--tests", path));
@@ -87,7 +87,7 @@ ExitCode run_regression(const Arguments& arguments) {
 
   catch_stop_signals();
   TerminalProgress progress(STDERR_FILENO, Terminal::of(STDERR_FILENO));
-  const Result result = run_regress(project, request, progress);
+  const Result result = run_regress(project, with_defaults(project, request, progress), progress);
   progress.close();
   files.publish([&](const Terminal& terminal) { return render_text(result, terminal); },
                 [&](std::size_t format) { return regress_formats.at(format).render(result); });
@@ -102,10 +102,11 @@ Subcommand regress_command() {
           with_format_options({
               {"--base", "REV", "The revision with the defect"},
               {"--head", "REV", "The revision with the fix and its test (default: HEAD)"},
-              {"--command", "LINE", "Runs the whole suite"},
+              {"--command", "LINE", "Runs the whole suite (default: a fixture's, with its build and setup)"},
               {"--setup", "LINE", "Runs first in each fresh checkout, to configure or install"},
               {"--build", "LINE", "Builds the suite"},
-              {"--tests", "PATH", "A file or folder of head's tests, which is copied onto base", true},
+              {"--tests", "PATH",
+               "A file or folder of head's tests, to copy onto base (default: the changed tests)", true},
               {"paths", "PATH", "More of them, as in --tests A B", true},
               {"--expect-red", "NAME", "The check or assertion that must fail at base"},
               {"--test-id", "ID", "A new test's id, if --expect-red names an assertion in it", true},

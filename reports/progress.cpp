@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "support/descriptor.hpp"
 #include "support/text.hpp"
@@ -16,6 +17,8 @@ using std::chrono::milliseconds;
 
 constexpr std::string_view clear_line = "\r\x1b[K";
 constexpr milliseconds redraw_period{200};
+/// In a log, a step that takes this long says that it still runs.
+constexpr milliseconds reminder_period{10'000};
 
 size_t columns(int fd) {
   winsize size{};
@@ -32,10 +35,10 @@ std::optional<milliseconds> time_left(const Pace& pace) {
 }
 
 TerminalProgress::TerminalProgress(int fd, Terminal terminal) : fd_(fd), terminal_(terminal) {
-  if (!terminal_.live) return;
   ticker_ = std::thread([this] {
     std::unique_lock lock(mutex_);
-    while (!closing_.wait_for(lock, redraw_period, [this] { return closed_; })) redraw();
+    const milliseconds period = terminal_.live ? redraw_period : reminder_period;
+    while (!closing_.wait_for(lock, period, [this] { return closed_; })) redraw();
   });
 }
 
@@ -93,6 +96,15 @@ void TerminalProgress::print(const std::string& text) const {
 }
 
 void TerminalProgress::redraw() const {
+  if (!terminal_.live) {
+    for (const auto& [worker, step] : running_) {
+      const auto took = duration_cast<milliseconds>(Clock::now() - step.started);
+      // Less and less often, so that an hour's build takes a few lines.
+      if (std::has_single_bit(static_cast<std::size_t>(took / reminder_period)))
+        print(fmt::format("still running after {}: {}\n", format_duration(took), step.name));
+    }
+    return;
+  }
   Pace pace{done_, total_, jobs_, duration_cast<milliseconds>(spent_)};
   std::vector<std::string> names;
   for (const auto& [worker, step] : running_) {

@@ -10,5 +10,5 @@ add_subdirectory(explore)
 add_subdirectory(execution)
 
 reproof_library(runner
-  SOURCES checkout_shell.cpp experiment.cpp old_suite.cpp report_sources.cpp run.cpp
+  SOURCES checkout_shell.cpp experiment.cpp installed_packages.cpp old_suite.cpp report_sources.cpp run.cpp
   PUBLIC reproof::execution reproof::resume)

@@ -2,6 +2,7 @@
 
 #include "project/git/checkout.hpp"
 #include "project/git/relocation.hpp"
+#include "runner/installed_packages.hpp"
 #include "runner/supervisor/supervisor.hpp"
 #include "support/temp_dir.hpp"
 
@@ -15,6 +16,10 @@ class CheckoutShell {
   enum class Tools { Borrowed, Apart };
 
   CheckoutShell(const Project& user, const Checkout& checkout, Tools tools);
+
+  /// See `copy_installed_packages`. A setup that does more than install must come first, since it may write
+  /// into what it finds.
+  bool copy_packages() { return copy_installed_packages(user_, checkout_); }
 
   /// Redirects a further folder.
   void redirect(const fs::path& from, const fs::path& to) { redirected_.add(from, to); }

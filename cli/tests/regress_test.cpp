@@ -4,6 +4,7 @@
 
 #include "support/text.hpp"
 #include "testing/catch.hpp"
+#include "testing/installed.hpp"
 #include "testing/sample_project.hpp"
 
 using namespace reproof;
@@ -75,6 +76,37 @@ TEST_CASE("regress leads lines and variables to each checkout, but for installed
   fs::create_directory_symlink(project.root, project.outside / "link");
   CHECK(contains(project.regress({}, "CODE=$OUTSIDE/link sh suite.sh").at("/rows/0/evidence"),
                  "from outside its checkout"));
+}
+
+TEST_CASE("regress takes its command from a fixture, and its tests from the change") {
+  const Fix project;
+  const Words words{"regress", "--base", "HEAD~", "--expect-red", "limit"};
+  CHECK_THAT(project.reproof(words).text, Has("no fixture has a command"));
+  project.fixture({breaks_limit}, {{"suite", R"(["*.sh"])"}});
+  const Outcome outcome = project.reproof(words);
+  CHECK(outcome.code() == 0);
+  CHECK_THAT(outcome.text, Has("from the change: suite.sh\n"));
+}
+
+TEST_CASE("a checkout gets the installed packages, and they lead to its own code") {
+  if (!have({"python3", "node"})) return;
+  const std::string checks = R"sh(code=$(.venv/bin/python -c 'import tool, mine; print(mine.__path__[0])')
+[ "$code" = "$(node -p 'require("tool"); require("mine")')" ] || exit 9
+rm -r node_modules/tool
+)sh";
+  const Fix project({{".gitignore", ".venv\nnode_modules\n__pycache__\n"},
+                     {"package.json", "{}"},
+                     {"mine/index.js", "module.exports = __dirname"},
+                     {"run.sh", checks + "cd $code/.. && sh suite.sh\n"}});
+  project.write("node_modules/tool/index.js", "");
+  REQUIRE(project.sh(
+              "ln -s $PWD/mine node_modules/mine && python3 -m venv --without-pip .venv && "
+              "for p in .venv/lib/*/site-packages; do touch $p/tool.py; echo $PWD > $p/mine.pth; done") == 0);
+  CHECK(project.regress({"--setup", "npm ci"}, "sh run.sh").at("/proof") == "proven");
+  CHECK(fs::exists(project.root / "node_modules/tool/index.js"));
+
+  project.write("package.json", R"({"dependencies": {"tool": "2"}})");
+  CHECK(project.regress({}, "sh run.sh").at("/proof") == "inconclusive");
 }
 
 TEST_CASE("regress gives base the test files as head's checkout has them") {

@@ -42,6 +42,19 @@ TEST_CASE("a kill is reported with all that a reader needs") {
   CHECK(project.run().at("/uncommitted").size() == 64);
 }
 
+TEST_CASE("a label that no check has gets the nearest name") {
+  const Outcome outcome = graded({{"-gt 10", "-gt 999", "limit zerro"}, harmless_edit});
+  CHECK_THAT(outcome.at("/cells/0/why"), Has("the nearest is \"limit zero\""));
+  CHECK_THAT(outcome.at("/cells/1/why"), !Has("nearest"));
+}
+
+TEST_CASE("a red baseline with no red check shows its cause, and not a wrapper's") {
+  const SampleProject project(
+      Files{{"Makefile", "all:\n\t@seq 9; echo 'a.ts(4,3): error TS2345: no'; seq 9; exit 2\n"}});
+  project.fixture({breaks_limit}, {{"command", json_string("make")}});
+  CHECK_THAT(project.run().text, Has("| a.ts(4,3): error TS2345: no") && !Has("***"));
+}
+
 TEST_CASE("a survivor is only as strong as its control") {
   const SampleCell same_line{"-gt 10", "-ge 11"};
   const Files blind{{"blind.sh", "echo '  ok   limit'"}};

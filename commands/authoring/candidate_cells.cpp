@@ -9,6 +9,7 @@
 #include "commands/authoring/fixture_file.hpp"
 #include "support/ascii.hpp"
 #include "support/environment.hpp"
+#include "support/log_gist.hpp"
 #include "support/text.hpp"
 
 namespace reproof::authoring {
@@ -47,20 +48,11 @@ size_t find_folder(std::string_view name, const std::string& folder) {
   return at;
 }
 
-/// The first lines of a log that speak of an error, or else its last ones.
 std::string gist_of(const Project& project, const std::string& log) {
-  constexpr size_t most_lines = 6;
-  constexpr size_t longest_line = 200;
   if (log.empty()) return {};
-  const std::string text = try_read_file(project.root / log).value_or("");
-  const std::vector<std::string_view> lines = split_lines(text);
-  const auto first_error = std::ranges::find_if(
-      lines, [](std::string_view line) { return contains(line, "error:") || contains(line, "Error:"); });
-  const size_t first = std::min(static_cast<size_t>(first_error - lines.begin()),
-                                lines.size() - std::min(lines.size(), most_lines));
   std::string gist;
-  for (size_t i = first; i < std::min(first + most_lines, lines.size()); ++i)
-    gist += "  | " + harmless(shortened(lines[i], longest_line)) + "\n";
+  for (const std::string& line : gist_of_log(try_read_file(project.root / log).value_or("")))
+    gist += "  | " + harmless(line) + "\n";
   return gist + "log: " + harmless(log) + "\n";
 }
 
@@ -121,7 +113,7 @@ std::string explain_failure(const Project& project, const Report& report, const 
     if (baseline.failure.empty()) continue;
     return fmt::format(
         "The suite is red with no mutant: {}\n{}Fix the suite, or the fixture's \"build\" and \"command\".\n",
-        harmless(baseline.failure), gist_of(project, baseline.log));
+        harmless(split_lines(baseline.failure).front()), gist_of(project, baseline.log));
   }
   if (cell.reason == Reason::BuildFailed) {
     return fmt::format("The mutant does not build.\n{}Try another edit, with --negate or --replace TEXT.\n",
@@ -131,7 +123,9 @@ std::string explain_failure(const Project& project, const Report& report, const 
       cell.verdict == Verdict::Unreached) {
     return fmt::format(
         "Nothing went red: {}.\nWrite a check that fails without this guard, and add the cell again.{}\n",
-        cell.verdict == Verdict::Ungradable ? "the suite passed, and may not run this code at all" : cell.why,
+        cell.verdict == Verdict::Ungradable  ? "the suite passed, and may not run this code at all"
+        : cell.verdict == Verdict::Unreached ? "the suite never runs this code"
+                                             : "the suite runs this code, and passed",
         cell.verdict == Verdict::Ungradable
             ? " A negated guard (--negate) that is killed shows that the code runs."
             : "");

@@ -35,6 +35,11 @@ std::string without_numbers(std::string_view text) {
   return plain;
 }
 
+/// Without the lines of the log that follow it.
+std::string ending_line(const BaselineResult& baseline) {
+  return baseline.failure.substr(0, baseline.failure.find('\n'));
+}
+
 /// The red checks, whose names count exactly. With none, the lines that speak of an error and the last one.
 std::set<std::string> symptoms_of(const BaselineRun& run) {
   const auto placeless = [&](std::string_view text) {
@@ -68,8 +73,8 @@ std::string ending_of(const BaselineResult& baseline) {
 bool never_started(const BaselineRun& base_run, const BaselineRun& head) {
   const BaselineResult& base = base_run.result;
   if (!base.red_checks.empty()) return false;
-  return base.failure.starts_with("the build") || contains(base.failure, "(exit 126)") ||
-         contains(base.failure, "(exit 127)") ||
+  return base.failure.starts_with("the build") || contains(ending_line(base), "(exit 126)") ||
+         contains(ending_line(base), "(exit 127)") ||
          (base.checks.empty() && (head.is_clean_checkout || output::tells_of_missing_tool(base_run.output)));
 }
 
@@ -116,12 +121,12 @@ AttributedFinding attribute_baseline(const BaselineRun& head, const BaselineRun&
   if (never_started(base, head)) {
     return {Attribution::Unmeasured,
             fmt::format("no check ran at base, where {}; a clean checkout may need a \"setup\"",
-                        base.result.failure)};
+                        ending_line(base.result))};
   }
   if (ending_of(head.result) != ending_of(base.result) || symptoms_of(head) != symptoms_of(base)) {
-    return {Attribution::New,
-            "the baseline is red in another way at base: " +
-                (base.result.red_checks.empty() ? base.result.failure : join(base.result.red_checks, ", "))};
+    return {Attribution::New, "the baseline is red in another way at base: " +
+                                  (base.result.red_checks.empty() ? ending_line(base.result)
+                                                                  : join(base.result.red_checks, ", "))};
   }
   // An old failure would otherwise hide a suite that now dies after it.
   if (head.result.checks.size() < base.result.checks.size()) {

@@ -7,6 +7,7 @@
 #include "project/git/relocation.hpp"
 #include "project/git/store.hpp"
 #include "runner/checkout_shell.hpp"
+#include "runner/installed_packages.hpp"
 #include "runner/workspace/job_log.hpp"
 #include "support/environment.hpp"
 #include "support/hash.hpp"
@@ -47,16 +48,21 @@ class RevisionRun {
     map_folders();
     relocation_ = shell_.relocation();
     result_.variables = relocation_.changed_variables();
+    const auto only_installs = [](const Fixture& fixture) {
+      return trim(fixture.setup).empty() || only_installs_packages(fixture.setup);
+    };
+    const bool is_installed = std::ranges::all_of(request_.fixtures, only_installs) && shell_.copy_packages();
     for (const Fixture& written : request_.fixtures) {
       Fixture fixture = relocated(written);
       std::string obstacle = why_not_apart(written, fixture);
-      if (obstacle.empty()) obstacle = set_up(written);
+      if (obstacle.empty() && !is_installed) obstacle = set_up(written);
       if (obstacle.empty()) {
         result_.fixtures.push_back(std::move(fixture));
       } else {
         result_.obstacles[written.path] = std::move(obstacle);
       }
     }
+    shell_.copy_packages();
     const ScopedVariables variables(result_.variables);
     if (!result_.fixtures.empty()) grade(result_.fixtures);
     return std::move(result_);

@@ -1,5 +1,5 @@
 reproof_library(regress
-  SOURCES comparison.cpp decision.cpp regress.cpp render.cpp render_json.cpp result.cpp
+  SOURCES comparison.cpp decision.cpp defaults.cpp regress.cpp render.cpp render_json.cpp result.cpp
   PUBLIC reproof::formats reproof::runner
   PRIVATE nlohmann_json::nlohmann_json)
 

@@ -5,6 +5,7 @@
 #include "commands/regress/comparison.hpp"
 #include "project/git/repository.hpp"
 #include "runner/checkout_shell.hpp"
+#include "runner/installed_packages.hpp"
 #include "runner/workspace/job_log.hpp"
 #include "support/text.hpp"
 
@@ -26,15 +27,17 @@ class RevisionCheckout {
   }
 
   SuiteRun run_suite(CellLog& log) {
-    for (const auto& [step, line] :
-         {std::pair("setup", request_.setup), std::pair("build", request_.build)}) {
-      if (line.empty()) continue;
-      const JobEnding ending =
-          run_logged(log, shell_.supervisor(), shell_.job(line, limits().build), request_.deadline);
-      if (ending.success()) continue;
-      obstacle_ = std::string("the ") + step + " failed (" + ending.describe() + ")";
+    JobEnding ending;
+    const auto passes = [&](const std::string& step, const std::string& line) {
+      if (line.empty()) return true;
+      ending = run_logged(log, shell_.supervisor(), shell_.job(line, limits().build), request_.deadline);
+      if (!ending.success()) obstacle_ = "the " + step + " failed (" + ending.describe() + ")";
+      return ending.success();
+    };
+    const bool is_installed = only_installs_packages(request_.setup) && shell_.copy_packages();
+    if (is_installed || passes("setup", request_.setup)) shell_.copy_packages();
+    if (!obstacle_.empty() || !passes("build", request_.build))
       return {.obstacle = obstacle_, .ending = {.kind = ending.kind}};
-    }
     return run(request_.command, request_.results, log);
   }
 

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "checks/records/lines.hpp"
 #include "project/tree_walk.hpp"
 #include "support/hash.hpp"
+#include "support/log_gist.hpp"
 
 namespace reproof {
 namespace {
@@ -159,6 +161,10 @@ std::optional<MeasuredBaseline> run_baseline(const TrialRunner& runner, const Su
                                            reds < records.size() ? ": it is flaky" : "");
   }
   if (!shown.refusal.empty() && !shown.green()) baseline.result.failure += "; " + shown.refusal;
+  if (!shown.green() && reading.red_checks.empty()) {
+    for (const std::string& line : gist_of_log(output::clean_text(runs.log.text())))
+      baseline.result.failure += "\n| " + line;
+  }
   if (!shown.refusal.empty() && shown.green() && reading.skipped_checks > 0)
     progress.notice("the suite skips checks; " + shown.refusal);
   return baseline;

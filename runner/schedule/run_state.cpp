@@ -5,6 +5,7 @@
 #include <set>
 
 #include "checks/records/evidence.hpp"
+#include "checks/records/names.hpp"
 #include "runner/plan/controls.hpp"
 #include "support/ascii.hpp"
 #include "support/shell_status.hpp"
@@ -12,6 +13,15 @@
 
 namespace reproof {
 namespace {
+
+/// Empty for a suite that does not name its passes.
+std::string note_on_unknown_name(const std::string& label, std::vector<std::string> names) {
+  // A label is seldom a test's whole id.
+  for (std::size_t i = names.size(); i-- > 0;)
+    names.emplace_back(std::string(output::last_component(names[i])));
+  const auto name = nearest(label, names);
+  return name ? "; no check has that name at baseline, and the nearest is \"" + *name + "\"" : "";
+}
 
 Reason reason_for(MutantProblem::Kind kind) {
   switch (kind) {
@@ -302,6 +312,11 @@ CellResult RunState::result_of(std::size_t cell) const {
   if (result.origin) result.origin->switched = state.is_switched;
   if (plan.cells[cell].mutant() == nullptr || !suites[plan.cells[cell].suite].baseline) return result;
 
+  const bool is_graded = passed(grade) || grade.verdict == Verdict::WrongRed;
+  if (is_graded && !result.origin && state.baseline.checks.named == NamedCheck::Unseen) {
+    result.why += note_on_unknown_name(plan.cells[cell].mutation->expect_red,
+                                       suites[plan.cells[cell].suite].baseline->result.checks);
+  }
   result.baseline_marks = state.baseline.checks.marks;
   if (result.log.empty()) result.log = suites[plan.cells[cell].suite].baseline->result.log;
   if (result.runs > 0 && grade.verdict != Verdict::NotRun &&

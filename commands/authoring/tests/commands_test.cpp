@@ -276,7 +276,11 @@ TEST_CASE("init reports a red suite, and a project with no guard") {
   CHECK(red.code() == 4);
   CHECK_THAT(red.text, Has("red with no mutant") && Has("| no database"));
   project.write("rules.sh", "true\n");
-  CHECK_THAT(project.reproof({"init", "b.json", "--command", "true"}).text, Has("Found no guard"));
+  project.write("package.json", R"({"scripts": {"test": "true"}})");
+  const Outcome empty = project.reproof({"init", "b.json", "--command", "true"});
+  CHECK(empty.code() == 1);
+  CHECK_THAT(empty.text, Has("Found no guard"));
+  CHECK_THAT(project.read("b.json"), Has(R"("setup": "npm install")"));
 }
 
 TEST_CASE("a first cell never lies in a fuzzer") {

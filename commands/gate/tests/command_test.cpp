@@ -35,6 +35,15 @@ TEST_CASE("a cell's rerun line repeats the flags that bear on its verdict") {
              Has(" --repeat 2 --no-probe"));
 }
 
+TEST_CASE("base runs with the project's virtual environment") {
+  const SampleProject project(
+      Files{{".gitignore", ".venv\n"}, {".venv/pyvenv.cfg", ""}, {".venv/bin/run", "sh suite.sh"}});
+  project.fixture({breaks_limit.with("command", "sh .venv/bin/run")}, watched);
+  branch(project);
+  project.write("suite.sh", replace_all(suite_sh, "! admit 11", "true"));
+  CHECK(gate(project).at("/cells/0/attribution") == "new");
+}
+
 TEST_CASE("the gate fails on what the change caused, and on nothing else") {
   const SampleProject project;
   project.fixture({harmless_edit, breaks_limit}, watched);

@@ -1,0 +1,144 @@
+#include "runner/installed_packages.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "project/files/listing.hpp"
+#include "project/git/relocation.hpp"
+#include "support/error.hpp"
+#include "support/json/json.hpp"
+#include "support/shell_words.hpp"
+#include "support/text.hpp"
+
+namespace reproof {
+namespace {
+
+using NameTable = std::set<std::string, std::less<>>;
+
+bool pins_node_packages(const fs::path& file) {
+  static const NameTable names{"package.json",   "package-lock.json", "npm-shrinkwrap.json",
+                               "pnpm-lock.yaml", "yarn.lock",         "bun.lock"};
+  return names.contains(file.filename().string());
+}
+
+bool pins_python_packages(const fs::path& file) {
+  static const NameTable names{"pyproject.toml", "setup.py", "setup.cfg",   "uv.lock",
+                               "poetry.lock",    "pdm.lock", "Pipfile.lock"};
+  return names.contains(file.filename().string()) ||
+         (file.extension() == ".txt" && contains(file.string(), "requirements"));
+}
+
+/// Of a package.json, a new script or version number changes no package.
+std::string requirements_in(const fs::path& file) {
+  std::string text = try_read_file(file).value_or("");
+  if (file.filename() != "package.json") return text;
+  try {
+    std::string lists;
+    for (const JsonValue& member : parse_json(text, "package.json").children) {
+      if (member.key.ends_with("ependencies") || member.key == "overrides" || member.key == "resolutions")
+        lists += member.key + on_one_line(member);
+    }
+    return lists;
+  } catch (const Error&) {
+    return text;
+  }
+}
+
+class PackageCopier {
+ public:
+  PackageCopier(const Project& user, const Project& checkout) : user_(user.top), checkout_(checkout.top) {
+    relocation_.add(user_, checkout_);
+  }
+
+  /// `folder` is relative to the top.
+  void copy_if_missing(const fs::path& folder) const {
+    std::error_code unreadable;
+    if (!fs::is_directory(user_ / folder, unreadable) || fs::exists(checkout_ / folder, unreadable)) return;
+    const fs::path exclude = checkout_ / ".git/info/exclude";
+    write_file(exclude, try_read_file(exclude).value_or("") + "/" + folder.string() + "\n");
+    copy_folder(user_ / folder, checkout_ / folder);
+  }
+
+ private:
+  /// The files in which an installer writes where the project is.
+  static bool may_name_the_project(const fs::directory_entry& file) {
+    constexpr std::uintmax_t largest_script = 256 << 10;
+    const fs::path folder = file.path().parent_path();
+    const bool is_launcher =
+        folder.filename() == ".bin" || (folder.filename() == "bin" && fs::exists(folder / "../pyvenv.cfg"));
+    return file.file_size() <= largest_script &&
+           (is_launcher || folder.filename() == "site-packages" || folder.filename() == "node_modules");
+  }
+
+  [[nodiscard]] std::string relocated(std::string_view text) const {
+    if (text.find('\0') != text.npos) return std::string(text);
+    return text.starts_with("#!") ? "#!" + relocation_.apply(text.substr(2)) : relocation_.apply(text);
+  }
+
+  /// A package's files are hard links where they can be. Unlike a link to its folder, those let an installer
+  /// remove the package without removing the user's.
+  void copy_folder(const fs::path& from, const fs::path& to) const {
+    static const NameTable caches{".cache", ".vite", ".vite-temp", ".vitest"};
+    fs::create_directories(to);
+    for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
+      const fs::path copy = to / entry.path().filename();
+      if (entry.is_symlink()) {
+        fs::create_symlink(relocated(fs::read_symlink(entry).native()), copy);
+      } else if (entry.is_directory()) {
+        if (!caches.contains(copy.filename().string())) copy_folder(entry, copy);
+      } else if (entry.is_regular_file() && may_name_the_project(entry)) {
+        write_file(copy, relocated(read_file(entry)));
+        fs::permissions(copy, entry.status().permissions());
+      } else if (entry.is_regular_file()) {
+        std::error_code on_another_disk;
+        fs::create_hard_link(entry, copy, on_another_disk);
+        if (on_another_disk) fs::copy_file(entry, copy);
+      }
+    }
+  }
+
+  fs::path user_;
+  fs::path checkout_;
+  Relocation relocation_{{}};
+};
+
+}  // namespace
+
+bool only_installs_packages(std::string_view line) {
+  static const NameTable managers{"npm", "pnpm", "yarn"};
+  static const NameTable verbs{"ci", "install", "i"};
+  const std::vector<std::string> words = shell_words(line, "");
+  return words.size() >= 2 && managers.contains(words[0]) && verbs.contains(words[1]) &&
+         line.find_first_of(";&|\n") == line.npos &&
+         std::all_of(words.begin() + 2, words.end(),
+                     [](const std::string& word) { return word.starts_with("--"); });
+}
+
+bool copy_installed_packages(const Project& user, const Project& checkout) {
+  const std::vector<std::string> files =
+      list_files({checkout.top, checkout.top, checkout.git_dir}, NestedCheckouts::LeftOut);
+  const auto are_alike = [&](bool (*pins)(const fs::path&)) {
+    return std::ranges::all_of(files, [&](const std::string& file) {
+      return !pins(file) || requirements_in(user.top / file) == requirements_in(checkout.top / file);
+    });
+  };
+  const PackageCopier copier(user, checkout);
+  if (are_alike(pins_python_packages)) {
+    for (const fs::path& parent : {user.root, user.top}) {
+      for (const fs::directory_entry& entry : fs::directory_iterator(parent)) {
+        std::error_code unreadable;
+        if (fs::exists(entry.path() / "pyvenv.cfg", unreadable))
+          copier.copy_if_missing(entry.path().lexically_relative(user.top));
+      }
+    }
+  }
+  if (!are_alike(pins_node_packages)) return false;
+  for (const fs::path file : files) {
+    if (file.filename() == "package.json") copier.copy_if_missing(file.parent_path() / "node_modules");
+  }
+  return fs::exists(checkout.root / "node_modules") || fs::exists(checkout.top / "node_modules");
+}
+
+}  // namespace reproof
