@@ -21,6 +21,7 @@ add_executable(reproof
   report_files.cpp
   run.cpp
   scan.cpp
+  settings.cpp
 )
 target_link_libraries(reproof PRIVATE
   CLI11::CLI11
@@ -50,6 +51,7 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
 reproof_generated(reproof "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" completion bash)
 reproof_generated(_reproof "${CMAKE_INSTALL_DATADIR}/zsh/site-functions" completion zsh)
 reproof_generated(reproof.fish "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d" completion fish)
+reproof_generated(settings.schema.json "${CMAKE_INSTALL_DATADIR}/reproof" schema)
 reproof_generated(reproof.1 "${CMAKE_INSTALL_MANDIR}/man1" man)
 
 reproof_tests(cli
@@ -59,4 +61,4 @@ reproof_tests(cli
 
 reproof_tests(isolation SOURCES tests/copies_test.cpp tests/tree_safety_test.cpp LIBRARIES reproof_samples reproof::smoke)
 reproof_tests(evidence SOURCES tests/regress_test.cpp tests/suite_from_test.cpp LIBRARIES reproof_samples)
-reproof_tests(reference SOURCES tests/reference_test.cpp LIBRARIES reproof_samples)
+reproof_tests(reference SOURCES tests/reference_test.cpp tests/settings_test.cpp LIBRARIES reproof_samples)

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/reference.hpp"
+#include "cli/settings.hpp"
 #include "support/number.hpp"
 #include "support/text.hpp"
 
@@ -21,13 +22,26 @@ void declare(CLI::App& parser, const Option& option) {
   if (added->get_positional()) added->expected(1, -1)->allow_extra_args();
 }
 
-Arguments collect(const CLI::App& parser, const Subcommand& command) {
-  std::map<std::string, std::vector<std::string>> given;
-  for (const Option& option : command.options) {
-    const std::string name(split(option.names, ',').back());
-    given[name] = parser.get_option(name)->results();
+Arguments collect(const CLI::App& parser, const Subcommand& command, const std::vector<Subcommand>& own) {
+  OptionValues given;
+  for (const Option& option : command.options)
+    given[option.name()] = parser.get_option(option.name())->results();
+  std::set<std::string> from_settings;
+  if (has_settings(command) && std::ranges::count(own, command.name, &Subcommand::name) > 0) {
+    const auto cwd = given.find("--cwd");
+    const std::string root = cwd == given.end() || cwd->second.empty() ? "." : cwd->second.back();
+    for (auto& [name, words] : read_settings(root, own, command.name)) {
+      if (!given[name].empty()) continue;
+      given[name] = std::move(words);
+      from_settings.insert(name);
+    }
   }
-  return Arguments(std::move(given));
+  // `--list=false` takes back a setting.
+  for (const Option& option : command.options) {
+    std::vector<std::string>& words = given[option.name()];
+    if (option.value.empty() && !words.empty() && words.back() == "false") words.clear();
+  }
+  return Arguments(std::move(given), std::move(from_settings));
 }
 
 }  // namespace
@@ -70,7 +84,7 @@ int dispatch(const std::vector<Subcommand>& own, int argc, char** argv) {
   }
   for (const Subcommand& command : commands) {
     const CLI::App* parser = app.get_subcommand(command.name);
-    if (parser->parsed()) return static_cast<int>(command.run(collect(*parser, command)));
+    if (parser->parsed()) return static_cast<int>(command.run(collect(*parser, command, own)));
   }
   std::cerr << app.help();
   return static_cast<int>(ExitCode::BadInput);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,13 +22,21 @@ struct Option {
   bool repeatable = false;
   /// The words that a shell offers for the value.
   std::vector<std::string> choices;
+
+  /// The last of its names.
+  [[nodiscard]] std::string name() const { return names.substr(names.rfind(',') + 1); }
 };
 
-/// What the user gave, by each option's last name.
+/// By each option's name.
+using OptionValues = std::map<std::string, std::vector<std::string>>;
+
+/// What the user gave, on the command line or else in reproof.json.
 class Arguments {
  public:
-  explicit Arguments(std::map<std::string, std::vector<std::string>> given) : given_(std::move(given)) {}
+  explicit Arguments(OptionValues given, std::set<std::string> from_settings = {})
+      : given_(std::move(given)), from_settings_(std::move(from_settings)) {}
 
+  [[nodiscard]] bool is_from_settings(const std::string& name) const { return from_settings_.contains(name); }
   [[nodiscard]] bool has(const std::string& name) const { return !all(name).empty(); }
   /// Throws std::out_of_range for a name that the command did not declare.
   [[nodiscard]] const std::vector<std::string>& all(const std::string& name) const { return given_.at(name); }
@@ -37,7 +46,8 @@ class Arguments {
                                                 long long most) const;
 
  private:
-  std::map<std::string, std::vector<std::string>> given_;
+  OptionValues given_;
+  std::set<std::string> from_settings_;
 };
 
 struct Subcommand {
@@ -47,7 +57,7 @@ struct Subcommand {
   std::function<ExitCode(const Arguments&)> run;
 };
 
-/// Parses the command line and runs the chosen command: one of `own`, `completion` or `man`. Returns the exit
+/// Parses the command line and runs the chosen command: one of `own`, `completion`, `man` or `schema`. Returns the exit
 /// code.
 int dispatch(const std::vector<Subcommand>& own, int argc, char** argv);
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "cli/settings.hpp"
 #include "support/descriptor.hpp"
 
 namespace reproof::cli {
@@ -16,6 +17,8 @@ ExitCode print(const std::string& text) {
 
 std::vector<Subcommand> with_reference_commands(std::vector<Subcommand> commands,
                                                 const std::string& version) {
+  commands.push_back({"schema", "Print the JSON Schema of reproof.json", {},
+                      [own = commands](const Arguments&) { return print(settings_schema(own)); }});
   commands.push_back({"completion",
                       "Print the completion script for a shell",
                       {{"shell", "SHELL", "bash, zsh or fish", false, {"bash", "zsh", "fish"}}}});

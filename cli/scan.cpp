@@ -7,6 +7,7 @@
 #include "cli/grading.hpp"
 #include "cli/project_options.hpp"
 #include "commands/scan/emit.hpp"
+#include "reports/formats/json_report.hpp"
 #include "support/text.hpp"
 
 namespace reproof::cli {
@@ -29,18 +30,41 @@ std::optional<double> min_score_option(const Arguments& arguments) {
   throw Error("--min-score takes a percentage from 0 to 100, not \"" + *text + "\"");
 }
 
+/// Read at once, since `--json` may name the same file.
+std::optional<UnkilledMutants> unkilled_option(const Arguments& arguments) {
+  const auto file = arguments.text("--unkilled");
+  if (!file) return std::nullopt;
+  const Report saved = read_json_report(read_file(*file), *file);
+  if (!saved.scan) throw Error("--unkilled takes the report of a scan, which " + *file + " is not");
+  UnkilledMutants unkilled;
+  for (const CellResult& cell : saved.cells) {
+    if (cell.verdict != Verdict::Killed && cell.verdict != Verdict::Ignored) unkilled[cell.file].insert(cell.id);
+  }
+  return unkilled;
+}
+
 ScanOptions scan_options(const Arguments& arguments) {
   ScanOptions options{.run = run_options(arguments),
                       .paths = arguments.all("paths"),
+                      .exclusions = {.paths = arguments.all("--exclude"),
+                                     .functions = arguments.all("--exclude-function"),
+                                     .calls = arguments.all("--exclude-call"),
+                                     .yields_to_named = arguments.is_from_settings("--exclude") && !arguments.is_from_settings("paths")},
                       .build_dir = arguments.text("--build-dir"),
                       .build = arguments.text("--build"),
                       .command = arguments.text("--command"),
-                      .operators = scan::choose_operators(arguments.text("--operators").value_or("guards")),
+                      .operators = arguments.text("--operators").value_or("guards"),
                       .since = arguments.text("--since"),
+                      .unkilled = unkilled_option(arguments),
                       .sample = arguments.number("--sample", 1, most_count),
                       .seed = arguments.number("--seed", 0, most_count).value_or(0),
                       .only_list = arguments.has("--list"),
-                      .min_score = min_score_option(arguments)};
+                      .min_score = min_score_option(arguments),
+                      .accepts = arguments.has("--accept"),
+                      .reason = arguments.text("--reason").value_or("")};
+  if (options.only_list && options.accepts) throw Error("--accept needs findings, and --list runs no mutant; give one of the two");
+  if (arguments.has("--reason") && !arguments.is_from_settings("--reason") && !options.accepts)
+    throw Error("--reason says why findings are accepted, so it needs --accept");
   options.run.activation = strategy_option(arguments);
   options.run.plan.confinement = confinement_of(arguments);
   options.run.whole_suite = arguments.has("--whole-suite");
@@ -81,12 +105,18 @@ Subcommand scan_command() {
   return {"scan", "Find the guards of C, C++, JavaScript, TypeScript and Python, and grade them",
           with_grading_options(with_confinement_options({
               {"paths", "PATH", "Default: the project without tests, generated and third-party code", true},
+              {"--exclude", "GLOB", "Leave out these files or folders, as in 'src/old/**'", true},
+              {"--exclude-function", "GLOB", "Leave out the functions of this name", true},
+              {"--exclude-call", "GLOB", "Leave out the calls of this name, and conditions that hold one", true},
               {"-p,--build-dir", "DIR", "The folder of compile_commands.json (default: search for it)"},
               {"--build", "LINE", "The build step (default: cmake --build DIR)"},
               {"--command", "LINE",
                "The suite's command (default: ctest in DIR, the test script's runner, pytest or unittest)"},
               {"--operators", "LIST", "guards, all, or operators and groups by name (default: guards)"},
               {"--since", "REV", "Only lines that changed since the branch left this revision"},
+              {"--unkilled", "REPORT", "Only the mutants that this JSON report left unkilled"},
+              {"--accept", "", "Record the findings in reproof-accepted.json, so that only new ones fail"},
+              {"--reason", "TEXT", "Why the findings that --accept adds are accepted"},
               {"--whole-suite", "", "Run the whole command to its end for every mutant"},
               {"--strategy",
                "NAME",

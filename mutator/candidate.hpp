@@ -39,6 +39,13 @@ using Includers = std::vector<std::shared_ptr<const Source>>;
 /// What goes before a range, and what after.
 using Around = std::pair<std::string, std::string>;
 
+/// An expression that only the expansion of a macro call has.
+struct PlaceInMacro {
+  /// What the call stands for. Null for any other expression.
+  std::shared_ptr<const Source> text;
+  Range range;
+};
+
 /// A mutation that a scan found: new text for one expression.
 struct Candidate {
   std::shared_ptr<const Source> source;
@@ -75,6 +82,10 @@ struct Candidate {
   Includers includers;
   /// Where its file can take a runtime.
   std::size_t prologue = 0;
+  /// If `range` is a macro call and the expression lies within. `replacement` is then all of its expansion.
+  PlaceInMacro expansion;
+  /// A macro in it allocates memory.
+  bool allocates = false;
 
   [[nodiscard]] bool can_switch() const { return !in_constexpr && !is_unique; }
 };

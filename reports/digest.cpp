@@ -236,6 +236,8 @@ std::string totals(const Report& report) {
     if (const std::size_t n = count(report, verdict); n > 0)
       counts.push_back(fmt::format("{} {}", n, name_of(verdict)));
   }
+  if (const auto accepted = std::ranges::count_if(report.cells, is_accepted); accepted > 0)
+    counts.back() += fmt::format("; {} accepted", accepted);
   // Rounded down, so that only a perfect run reads 100%.
   const auto percent = score(report);
   return fmt::format(

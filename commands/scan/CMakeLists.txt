@@ -1,5 +1,5 @@
 reproof_library(scan
-  SOURCES emit.cpp scan.cpp scope.cpp suite_choice.cpp
+  SOURCES accepted_findings.cpp emit.cpp exclusions.cpp guards.cpp scan.cpp scope.cpp suite_choice.cpp
   PUBLIC reproof::toolchains reproof::runner
   PRIVATE nlohmann_json::nlohmann_json)
 
@@ -11,7 +11,10 @@ if(REPROOF_TESTS)
   add_subdirectory(tests/suites)
 endif()
 
+reproof_tests(everyday SOURCES tests/everyday_test.cpp LIBRARIES reproof_samples)
+
 # Each runs a real framework through the built program.
 reproof_tests(warm
   SOURCES tests/warm_test.cpp ../../checks/tests/live/table.cpp
   LIBRARIES reproof::plugins reproof_samples)
+target_sources(reproof_formats PRIVATE ../../reports/formats/scan_summary.cpp)

@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 #include <utility>
 
+#include "commands/scan/accepted_findings.hpp"
+#include "commands/scan/guards.hpp"
 #include "commands/scan/suite_choice.hpp"
 #include "mutator/generate/mutations.hpp"
 #include "mutator/languages/languages.hpp"
@@ -14,9 +18,20 @@
 namespace reproof {
 namespace {
 
-std::vector<Mutation> generate(const Project& project, const SuiteChoice& suite, const ScanOptions& options,
-                               Progress& progress, ScanRecord& record) {
+/// All that the chosen files offer, before any mutant is left out.
+struct Generated {
+  std::vector<Mutation> mutations;
+  std::vector<SkippedPlace> skipped;
+  /// The files of which every line was looked at.
+  std::set<std::string> whole_files;
+};
+
+Generated generate(const Project& project, const SuiteChoice& suite, const ScanOptions& options,
+                   Progress& progress) {
+  const scan::OperatorChoice operators = scan::choose_operators(options.operators);
   std::vector<std::string> files = suite.files;
+  if (options.unkilled)
+    std::erase_if(files, [&](const std::string& file) { return !options.unkilled->contains(file); });
   std::optional<ChangedLines> changed;
   if (options.since) {
     changed.emplace(Repository(project), *options.since, "--since",
@@ -40,23 +55,53 @@ std::vector<Mutation> generate(const Project& project, const SuiteChoice& suite,
       if (language->owns(file)) request.files.push_back(sources.get(file));
     }
     if (request.files.empty()) continue;
-    std::ranges::move(language->find_candidates(request, options.operators, sources, found),
+    std::ranges::move(language->find_candidates(request, operators, sources, found),
                       std::back_inserter(unseen));
   }
   progress.finished(0, "done");
+  Generated made;
+  if (!options.since) made.whole_files = {files.begin(), files.end()};
   if (!unseen.empty()) {
     progress.notice(fmt::format("no unit of the compile database holds {}, so there is no mutant in: {}",
                                 counted(unseen.size(), "file"), shortened(join(unseen, ", "), 300)));
-    record.skipped["a file that is not compiled"] = unseen.size();
+    for (const std::string& file : unseen) {
+      made.skipped.push_back({file, std::nullopt, "a file that is not compiled"});
+      made.whole_files.erase(file);
+    }
   }
   if (!suite.untested.empty()) {
     progress.notice(
         fmt::format("found no build or tests for the language of {}, so there is no mutant in: {}",
                     counted(suite.untested.size(), "file"), shortened(join(suite.untested, ", "), 300)));
-    record.skipped["a file of a language with no tests"] = suite.untested.size();
+    for (const std::string& file : suite.untested)
+      made.skipped.push_back({file, std::nullopt, "a file of a language with no tests"});
   }
-  for (const auto& [place, reason] : found.skipped) ++record.skipped[std::string(reason)];
-  return scan::to_mutations(std::move(found.candidates), sources, options.run.activation);
+  for (const auto& [place, why] : found.skipped)
+    made.skipped.push_back({place.first->file, why.first, std::string(why.second)});
+  made.mutations = scan::to_mutations(std::move(found.candidates), sources, options.run.activation);
+  return made;
+}
+
+void note_skipped(std::vector<SkippedPlace> places, ScanRecord& record) {
+  std::ranges::sort(places, {},
+                    [](const SkippedPlace& place) { return std::tie(place.file, place.line, place.reason); });
+  for (const SkippedPlace& place : places) ++record.skipped[place.reason];
+  record.skipped_places = std::move(places);
+}
+
+void keep_unkilled(std::vector<Mutation>& mutations, const UnkilledMutants& unkilled, Progress& progress) {
+  std::erase_if(mutations, [&](const Mutation& mutation) {
+    return !unkilled.at(mutation.edits.front().file).contains(mutation.id);
+  });
+  std::size_t wanted = 0;
+  for (const auto& [file, ids] : unkilled) wanted += ids.size();
+  if (mutations.size() == wanted) return;
+  const std::string missing = fmt::format(
+      "this scan lacks {} of the {} that the report left unkilled; their code has changed, or it had other "
+      "paths or --operators",
+      wanted - mutations.size(), counted(wanted, "mutant"));
+  if (mutations.empty()) throw Error(missing);
+  progress.notice(missing);
 }
 
 /// A generated cell needs no control, so the selection is made here and not in the plan.
@@ -97,15 +142,24 @@ class PhaseClock {
 
 Scan scan_project(const Project& project, const ScanOptions& options, Progress& progress) {
   PhaseClock clock;
+  AcceptedFindings accepted(project.root);
   const SuiteChoice commands = choose_suite(project, options);
   ScanRecord record{.strategy = options.run.activation == Activation::Switch ? "schemata" : "rebuild",
                     .only_listed = options.only_list,
-                    .only_changes = options.since.has_value(),
+                    .only_changes = options.since || options.unkilled,
                     .min_score = options.min_score};
+  std::map<std::string, GuardRecord> guards;
+  std::set<std::string> whole_files;
   const auto load = [&] {
     std::vector<Fixture> fixtures{commands.fixture};
     std::vector<Mutation>& mutations = fixtures.front().mutations;
-    mutations = generate(project, commands, options, progress, record);
+    Generated made = generate(project, commands, options, progress);
+    mutations = std::move(made.mutations);
+    whole_files = std::move(made.whole_files);
+    guards = guards_of(mutations);
+    std::ranges::move(exclude_code(mutations, options.exclusions), std::back_inserter(made.skipped));
+    note_skipped(std::move(made.skipped), record);
+    if (options.unkilled) keep_unkilled(mutations, *options.unkilled, progress);
     select(mutations, options);
     for (Mutation& mutation : mutations) {
       mutation.build = commands.build;
@@ -123,6 +177,18 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
               commands.compile_database && contains(read_file(*commands.compile_database), "-Werror")};
   record.phase_ms = clock.totals();
   result.report.scan = std::move(record);
+  for (CellResult& cell : result.report.cells) {
+    if (cell.origin) cell.origin->guard = guards.at(cell.id);
+  }
+  accepted.apply(result.report, [&](const AcceptedEntry& entry) {
+    const Acceptance& finding = entry.finding;
+    std::error_code unreadable;
+    if (!fs::exists(project.root / finding.file, unreadable))
+      return !unreadable && !guards.contains(finding.id);
+    return entry.operators == options.operators && whole_files.contains(finding.file) &&
+           !guards.contains(finding.id);
+  });
+  if (options.accepts) progress.notice(accepted.record(result.report, options.operators, options.reason));
   return result;
 }
 

@@ -32,18 +32,20 @@ bool is_left_out_by_content(const fs::path& file) {
 }  // namespace
 
 std::vector<std::string> files_in_scope(const Project& project, const std::vector<std::string>& paths,
-                                        const fs::path& build_dir) {
+                                        const Exclusions& exclusions, const fs::path& build_dir) {
   const std::vector<std::string> all =
       list_regular_files(project, [](const fs::path& file) { return scan::language_of(file) != nullptr; });
   std::set<std::string> chosen;
+  std::vector<std::string> named;
   for (const std::string& given : paths.empty() ? std::vector<std::string>{"."} : paths) {
     std::error_code absent;
     const fs::path path = fs::canonical(project.root / given, absent);
     if (absent) throw Error("cannot scan " + printable(given) + ": " + absent.message());
     if (!is_within(path, project.root))
       throw Error(printable(given) + " is outside the project; name the project's root with --cwd");
+    named.push_back(path.lexically_relative(project.root));
     if (!fs::is_directory(path)) {
-      chosen.insert(path.lexically_relative(project.root));
+      chosen.insert(named.back());
       continue;
     }
     const bool holds_build_dir = !build_dir.empty() && build_dir != path && is_within(build_dir, path);
@@ -55,6 +57,8 @@ std::vector<std::string> files_in_scope(const Project& project, const std::vecto
       }
     }
   }
+  if (!chosen.empty() && std::erase_if(chosen, excluded_files(exclusions, named)) > 0 && chosen.empty())
+    throw Error("--exclude leaves no file to scan");
   return {chosen.begin(), chosen.end()};
 }
 

@@ -50,7 +50,7 @@ std::string joined(const std::vector<ScanSuite>& suites, std::string ScanSuite::
 SuiteChoice choose_suite(const Project& project, const ScanOptions& options) {
   SuiteChoice choice{.compile_database = locate_database(project, options)};
   const fs::path build_dir = choice.compile_database.value_or("").parent_path();
-  choice.files = files_in_scope(project, options.paths, build_dir);
+  choice.files = files_in_scope(project, options.paths, options.exclusions, build_dir);
   const auto has_files = [&](const scan::Language* language) {
     return std::ranges::any_of(choice.files, [&](const std::string& file) { return language->owns(file); });
   };

@@ -18,7 +18,7 @@ void CandidateSet::add(const Source& source, Findings findings,
   }
   for (const auto& [offset, reason] : findings.skipped) {
     if (is_wanted_(source.file, line_at(offset), line_at(offset)))
-      skipped.try_emplace({&source, offset}, reason);
+      skipped.try_emplace({&source, offset}, line_at(offset), reason);
   }
 }
 

@@ -20,7 +20,8 @@ class CandidateSet {
   void add(const Source& source, Findings findings, const std::function<std::size_t(std::size_t)>& line_at);
 
   std::vector<Candidate> candidates;
-  std::map<std::pair<const Source*, std::size_t>, std::string_view> skipped;
+  /// By file and offset: the line, and the reason.
+  std::map<std::pair<const Source*, std::size_t>, std::pair<std::size_t, std::string_view>> skipped;
 
  private:
   LineFilter is_wanted_;

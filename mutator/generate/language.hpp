@@ -24,6 +24,8 @@ struct Insertion {
   Includers includers;
   /// Where its file can take a runtime.
   std::size_t prologue = 0;
+  /// If set, the range is a macro call, and the text goes around this part of its expansion.
+  PlaceInMacro expansion;
 };
 
 /// What a reach probe does if the compiler itself evaluates the code.

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include "reports/digest.hpp"
+#include "reports/formats/scan_summary.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -78,20 +78,6 @@ class Summary {
     if (cell.verdict != Verdict::Killed && cell.verdict != Verdict::NotRun) add_evidence(cell);
   }
 
-  /// Kills are only counted. The findings come last, where the eye lands.
-  void add_scan(const Report& report) {
-    add_generated(report, "", [&](const CellResult&) { return report.scan->only_listed; });
-    add_generated(report, "No evidence either way", [&](const CellResult& cell) {
-      return !report.scan->only_listed && cell.reason != Reason::TreeMoved &&
-             (cell.verdict == Verdict::Inconclusive || cell.verdict == Verdict::Error);
-    });
-    add_generated(report, "Not protected by a test", is_finding);
-    for (const auto& [reason, places] : report.scan->skipped)
-      text += terminal_.paint(
-                  Ink::Dim, fmt::format("not mutated: {}, {}", counted(places, "place"), harmless(reason))) +
-              "\n";
-  }
-
   void add(const Remark& remark) {
     // Red baselines come first, and notices were shown as they arose.
     if (remark.topic == Remark::Topic::Baseline || remark.topic == Remark::Topic::Notice) return;
@@ -117,22 +103,6 @@ class Summary {
  private:
   [[nodiscard]] std::string padded_verdict(const CellResult& cell) const {
     return terminal_.paint(ink_for(standing_of(cell, run_)), fmt::format("{:<12}", name_of(cell.verdict)));
-  }
-
-  void add_generated(const Report& report, std::string_view heading,
-                     const std::function<bool(const CellResult&)>& belongs) {
-    if (std::ranges::none_of(report.cells, belongs)) return;
-    if (!heading.empty()) text += terminal_.paint(Ink::Bold, std::string(heading)) + "\n";
-    for (const CellResult& cell : report.cells) {
-      if (!belongs(cell)) continue;
-      text += fmt::format("{} {} [{}]\n", padded_verdict(cell), harmless(cell.name), harmless(cell.id));
-      if (cell.verdict == Verdict::Unreached) continue;
-      add_lines("becomes: ", cell.origin->replacement);
-      if (report.scan->only_listed) continue;
-      add_lines(cell.reason == Reason::None ? "" : fmt::format("{}: ", name_of(cell.reason)), cell.why);
-      if (!is_finding(cell)) add_lines("log: ", cell.log);
-    }
-    text += "\n";
   }
 
   void add_evidence(const CellResult& cell) {
@@ -165,7 +135,7 @@ std::string render_summary(const Report& report, const Terminal& terminal) {
   for (const BaselineResult& baseline : report.baselines) {
     if (!baseline.failure.empty()) summary.add(baseline);
   }
-  if (report.scan) summary.add_scan(report);
+  if (report.scan) summary.text += summarise_scan(report, *report.scan, terminal);
   for (auto cell = report.cells.begin(); !report.scan && cell != report.cells.end();) {
     const std::string& path = cell->fixture;
     const auto fixture = std::ranges::find(report.fixtures, path, &FixtureRecord::path);

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "reports/formats/json_report.hpp"
+#include "reports/formats/summary.hpp"
 #include "reports/scan_gaps.hpp"
 #include "reports/scan_totals.hpp"
 #include "reports/test_worth.hpp"
@@ -78,4 +79,49 @@ TEST_CASE("an accepted survivor keeps its verdict and its reason, and is no find
   CHECK(json["scan"]["staleAcceptances"][0]["reason"] == "old");
   CHECK(json["scan"]["skippedPlaces"][0]["line"] == 7);
   CHECK(json["testWorth"][1]["worth"] == "kills-nothing");
+}
+
+TEST_CASE("the summary of a scan folds what no test runs, and tells the rest by guard") {
+  Report report{.cells = {scanned("never_fire", 1, Verdict::Survived, GuardPurpose::Allocation), scanned("gt_to_ge", 3),
+                          scanned("gt_to_ge", 4), scanned("never_fire", 4), scanned("negate", 4, Verdict::Killed),
+                          scanned("negate", 5, Verdict::Unreached), scanned("negate", 6, Verdict::Inconclusive),
+                          scanned("negate", 8, Verdict::Unreached, {}, "g"), scanned("negate", 9, Verdict::Unreached, {}, "g"),
+                          scanned("negate", 10, Verdict::Unreached), scanned("negate", 11, Verdict::Unreached), scanned("negate", 12)},
+                .scan = ScanRecord{.skipped = {{"in a macro", 3}},
+                                   .skipped_places = {{"a.c", 2, "in a macro"}, {"a.c", 7, "in a macro"}, {"b.c", 1, "in a macro"}}}};
+  for (CellResult& cell : report.cells) cell.origin.value().replacement = "n >=\n  1";
+  report.cells[1].reason = Reason::NeverDiffered;
+  report.cells[1].why = "`n` was never exactly 1";
+  report.cells[6].name = "slow";
+  report.cells[6].reason = Reason::Timeout;
+  report.cells[6].why = "it hung";
+  report.cells[9].file = report.cells[10].file = "b.c";
+  report.cells[11].origin.value().accepted = "";
+  CHECK_THAT(render_summary(report, {}), Has(R"(Not mutated
+3 places, in a macro: a.c:2, 7, b.c:1
+
+No evidence either way
+INCONCLUSIVE slow [negate6] timeout: it hung
+
+No test runs
+UNREACHED    a.c, 2 mutants in 1 function: g:8
+UNREACHED    b.c, 2 mutants
+UNREACHED    a.c, 1 mutant on 1 line: 5
+
+Not protected by a test, the likeliest real gaps first
+a.c:4 in f: `n > 1`
+  SURVIVED     gt_to_ge [gt_to_ge4] becomes `n >= 1`
+  SURVIVED     never_fire [never_fire4] becomes `n >= 1`
+a.c:3 in f: `n > 1`
+  SURVIVED     gt_to_ge [gt_to_ge3] `n` was never exactly 1
+
+Allocation checks that no test protects
+a.c, 1 mutant on 1 line: 1
+
+12 mutants: 1 KILLED, 5 SURVIVED, 5 UNREACHED, 1 INCONCLUSIVE; 1 accepted; score)"));
+}
+
+TEST_CASE("the summary of a list shows each mutant") {
+  CHECK_THAT(render_summary(ending("passes as a list"), {}),
+             Has("NOT-RUN      cell x [x]\n             becomes: n > 9\n") && Has("2 mutants, none run\n"));
 }

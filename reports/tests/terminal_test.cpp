@@ -60,22 +60,6 @@ TEST_CASE("the summary has no line for what is not known") {
         "2 cells: 1 KILLED, 1 SURVIVED; score 50% of 2 graded (overlay, 1 job, 0.0 s)\n");
 }
 
-TEST_CASE("the summary of a scan shows only what was not killed") {
-  const std::string survivor =
-      "Not protected by a test\nSURVIVED     cell x [x]\nbecomes: n > 9\nthe reason\n\n";
-  CHECK(summary_of("passes by its score").starts_with(survivor + "not mutated: 2 places, in a macro\n"));
-  CHECK(summary_of("passes by its score").ends_with("score 50% of 2 graded (overlay, 2 jobs, 2.5 s)\n"));
-  CHECK(summary_of("passes with a timeout")
-            .starts_with("No evidence either way\nINCONCLUSIVE cell x [x]\nbecomes: n > 9\n"
-                         "timeout: the reason\nlog: .reproof/logs/1.log\n\nnot mutated"));
-  CHECK(summary_of("passes as a list") ==
-        "NOT-RUN      cell k [k]\nbecomes: n > 9\nNOT-RUN      cell x [x]\nbecomes: n > 9\n\n"
-        "not mutated: 2 places, in a macro\n2 mutants, none run\n");
-  Report unreached = ending("passes by its score");
-  unreached.cells[1].verdict = Verdict::Unreached;
-  CHECK_THAT(summary_of(unreached), Has("UNREACHED    cell x [x]\n\n"));
-}
-
 TEST_CASE("the summary tells of a red baseline once, first") {
   const std::string summary = summary_of("fails with a red baseline");
   CHECK(summary.starts_with("BASELINE RED make check\nexit 7\nred: small\n\n"));

@@ -1,6 +1,6 @@
 reproof_library(language_c
-  SOURCES compile_database.cpp compiler_macros.cpp finder.cpp language.cpp runtime.cpp schemata.cpp statements.cpp
-    syntax.cpp units.cpp
+  SOURCES compile_database.cpp compiler_macros.cpp finder.cpp language.cpp macro_guards.cpp macros.cpp
+    parse_cache.cpp runtime.cpp schemata.cpp statements.cpp syntax.cpp units.cpp
   PUBLIC reproof::generate
   PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
@@ -19,13 +19,13 @@ if(NOT REPROOF_LIBCLANG_INCLUDE_DIR)
 endif()
 find_library(REPROOF_LIBCLANG clang HINTS "${REPROOF_LIBCLANG_INCLUDE_DIR}/../lib")
 
-target_sources(reproof_language_c PRIVATE libclang.cpp nodes.cpp parser.cpp)
+target_sources(reproof_language_c PRIVATE libclang.cpp macro_table.cpp no_return.cpp nodes.cpp parser.cpp)
 target_include_directories(reproof_language_c SYSTEM PRIVATE "${REPROOF_LIBCLANG_INCLUDE_DIR}")
 set_source_files_properties(libclang.cpp PROPERTIES COMPILE_DEFINITIONS
   "REPROOF_BUILT_WITH_LIBCLANG=\"${REPROOF_LIBCLANG}\"")
 
 reproof_tests(language_c
-  SOURCES tests/compile_database_test.cpp tests/finder_test.cpp tests/schemata_test.cpp
+  SOURCES tests/compile_database_test.cpp tests/finder_test.cpp tests/macros_test.cpp tests/schemata_test.cpp
   LIBRARIES reproof::language_c)
 
 if(REPROOF_TESTS)

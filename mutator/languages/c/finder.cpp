@@ -7,6 +7,7 @@
 #include <set>
 
 #include "mutator/generate/suppressions.hpp"
+#include "mutator/languages/c/macro_guards.hpp"
 #include "mutator/languages/c/statements.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -16,6 +17,7 @@ namespace {
 
 namespace because {
 constexpr std::string_view macro = "inside a macro";
+constexpr std::string_view macro_operator = "an operator inside a macro";
 constexpr std::string_view inactive = "left out by the preprocessor";
 constexpr std::string_view constant = "decided at compile time";
 constexpr std::string_view directive = "split by a preprocessor directive";
@@ -49,6 +51,16 @@ bool may_overload(const Node& expression) {
   const bool is_converted = node.kind == NodeKind::Call && node.name.starts_with("operator ");
   return is_converted || node.type == ValueType::Other || node.type == ValueType::Enum ||
          node.type == ValueType::Dependent;
+}
+
+/// The operand that alone decides whether the expression is true: of parentheses, `!` or `__builtin_expect`.
+const Node* deciding_operand(const Node& node) {
+  if (node.kind == NodeKind::Call)
+    return node.name.starts_with("__builtin_expect") && node.children.size() > 2 ? &node.children[1]
+                                                                                 : nullptr;
+  const bool passes_on = node.kind == NodeKind::Implicit || node.kind == NodeKind::Parentheses ||
+                         (node.kind == NodeKind::Unary && node.name == "!");
+  return passes_on && node.children.size() == 1 ? &node.children.front() : nullptr;
 }
 
 /// Without them the function would run off its end, which does not build.
@@ -85,6 +97,11 @@ class Finder {
         if (syntax_.text(token) == "if" && syntax_.text(syntax_.token_before(token.begin)) != "#")
           skip(token.begin, because::inactive);
       }
+    }
+    if (syntax_.expanded) {
+      OperatorChoice on_guards = operators_;
+      for (auto& entry : on_guards) entry.second = Extent::Guards;
+      add_macro_findings(findings_, syntax_, Finder(*syntax_.expanded, on_guards).run(), suppressions_);
     }
     return std::move(findings_);
   }
@@ -178,7 +195,7 @@ class Finder {
   const Node* visit_if(const Node& node, Context context) {
     const Node* condition = condition_of(node, syntax_);
     if (condition == nullptr) {
-      context.in_guard = std::ranges::any_of(node.children, leaves);
+      context.in_guard = is_guard_in_macro(node, syntax_);
       if (wants_conditions(context) && syntax_.macro_at(node.range.begin) != nullptr)
         skip(node.range.begin, because::macro);
       return nullptr;
@@ -202,8 +219,25 @@ class Finder {
     return std::ranges::any_of(syntax_.tokens_in(node.range), is_hash) ? because::directive : "";
   }
 
-  void mutate_condition(const Node& owner, const Node& condition, bool fires_when, const Context& context) {
+  /// In `if (!(c))` of a macro that was written out, the user wrote only `c`. Returns that part, and whether
+  /// it is inverted.
+  [[nodiscard]] std::pair<const Node*, bool> written_part(const Node& condition) const {
+    bool is_inverted = false;
+    for (const Node* node = &condition; node != nullptr; node = deciding_operand(*node)) {
+      const std::string_view next = syntax_.text(syntax_.token_after(node->range.end));
+      const bool is_enclosed =
+          syntax_.text(syntax_.token_before(node->range.begin)) == "(" && (next == ")" || next == ",");
+      if (is_enclosed && syntax_.as_argument(node->range)) return {node, is_inverted};
+      if (node->kind == NodeKind::Unary) is_inverted = !is_inverted;
+    }
+    return {&condition, false};
+  }
+
+  void mutate_condition(const Node& owner, const Node& whole, bool fires_when, const Context& context) {
     if (!wants_conditions(context)) return;
+    const auto [part, is_inverted] = written_part(whole);
+    const Node& condition = *part;
+    if (is_inverted) fires_when = !fires_when;
     std::string_view reason = obstacle(condition);
     const bool follows_init = syntax_.text(syntax_.token_before(condition.range.begin)) == ";";
     if (condition.kind == NodeKind::Variable &&
@@ -239,10 +273,12 @@ class Finder {
 
   void drop_operands(const Node& expression, const Context& context) {
     const Node& node = expression.bare();
-    if (node.kind == NodeKind::Unary && node.name == "!" && operator_token(node))
-      return drop_operands(node.children.front(), context);
+    const bool is_written = node.kind == NodeKind::Call ? syntax_.macro_at(node.range.begin) == nullptr
+                                                        : operator_token(node).has_value();
+    if (const Node* operand = deciding_operand(node); operand != nullptr && is_written)
+      return drop_operands(*operand, context);
     if (!is_logical(node)) return;
-    if (!operator_token(node)) return skip(node.range.begin, because::macro);
+    if (!operator_token(node)) return skip(node.range.begin, because::macro_operator);
     for (const Node& operand : node.children) {
       const Node& inner = operand.bare();
       const bool continues_chain = is_logical(inner) && inner.name == node.name && operator_token(inner);
@@ -270,6 +306,8 @@ class Finder {
     candidate.replacement = rewrite(syntax_.text(node.range));
     candidate.flat_replacement = rewrite(candidate.flat_original);
     candidate.change = change;
+    candidate.allocates =
+        std::ranges::any_of(syntax_.allocations, [&](const Range& call) { return node.range.holds(call); });
     candidate.variable = declares ? node.name : "";
     candidate.missing_input = fmt::format("`{}` was never {}", declares ? node.name : candidate.flat_original,
                                           change == Change::ToTrue ? "false" : "true");
@@ -286,7 +324,8 @@ class Finder {
     for (const Operator& op : all_operators()) {
       if (op.target != target || op.from != spelling || !wants(op.name, context)) continue;
       const auto token = is_overloaded || context.is_tangled ? std::nullopt : operator_token(node);
-      if (!token) return skip(node.range.begin, is_overloaded ? because::overloaded : because::macro);
+      if (!token)
+        return skip(node.range.begin, is_overloaded ? because::overloaded : because::macro_operator);
       std::string_view reason = obstacle(node);
       if (reason.empty()) reason = objection(node, op);
       if (reason.empty()) {

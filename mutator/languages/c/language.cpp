@@ -40,10 +40,11 @@ class CLanguage final : public Language {
   std::vector<std::string> find_candidates(const ParseRequest& request, const OperatorChoice& operators,
                                            Sources& sources, CandidateSet& found) const override {
     const std::vector<Unit> units = units_of(request.builds);
-    std::vector<std::string> unseen = parse_units(request, units, [&](const Syntax& syntax) {
+    const auto add = [&](const Syntax& syntax) {
       found.add(*syntax.source, scan::find_candidates(syntax, operators),
                 [&](std::size_t offset) { return syntax.line_at(offset); });
-    });
+    };
+    std::vector<std::string> unseen = parse_units(request, units, add, GuardMacros::WrittenOut);
     std::set<std::string> files;
     for (const Candidate& candidate : found.candidates) files.insert(candidate.source->file);
     const auto includers = find_includers(request.project, units, files, sources);

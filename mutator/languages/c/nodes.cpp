@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mutator/languages/c/no_return.hpp"
 #include "support/text.hpp"
 
 namespace reproof::scan {
@@ -65,11 +66,7 @@ ValueType value_type(CXTypeKind kind) {
 
 /// Printing sees through a macro that stands for the keyword.
 bool is_constexpr(CXCursor function) {
-  const Libclang& clang = libclang();
-  CXPrintingPolicy policy = clang.getCursorPrintingPolicy(function);
-  clang.PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-  const std::string declaration = " " + clang.take(clang.getCursorPrettyPrinted(function, policy));
-  clang.PrintingPolicy_dispose(policy);
+  const std::string declaration = " " + declaration_of(function);
   return contains(declaration, " constexpr ") || contains(declaration, " consteval ");
 }
 
@@ -146,19 +143,52 @@ std::string name_of(CXCursor cursor, NodeKind kind) {
   return is_named ? clang.take(clang.getCursorSpelling(cursor)) : "";
 }
 
+/// For text from a macro's argument, where that argument has it.
+std::size_t written_offset(CXSourceLocation location) {
+  unsigned offset = 0;
+  libclang().getFileLocation(location, nullptr, nullptr, nullptr, &offset);
+  return offset;
+}
+
 std::optional<Range> range_of(CXSourceRange extent, CXFile file, const Syntax& syntax) {
   const Libclang& clang = libclang();
   const Place begin = place_of(clang.getRangeStart(extent));
   const Place end = place_of(clang.getRangeEnd(extent));
   if (begin.file != file || end.file != file) return std::nullopt;
   // An end inside a macro's argument is reported as the start of the call.
-  unsigned written_end = 0;
-  clang.getFileLocation(clang.getRangeEnd(extent), nullptr, nullptr, nullptr, &written_end);
-  const Range* call = written_end != end.offset ? syntax.macro_at(end.offset) : nullptr;
-  Range range{begin.offset, call != nullptr ? call->end : end.offset};
+  const std::size_t written_end = written_offset(clang.getRangeEnd(extent));
+  Range range{begin.offset, end.offset};
+  if (syntax.hint_at(begin.offset) != nullptr) {
+    range.begin = written_offset(clang.getRangeStart(extent));
+    if (const Range* call = syntax.macro_at(range.begin)) range.begin = call->begin;
+  }
+  if (const Range* hint = syntax.hint_at(end.offset)) {
+    const Range* call = written_end == hint->begin ? hint : syntax.macro_at(written_end);
+    range.end = call != nullptr ? call->end : written_end;
+  } else if (const Range* call = written_end != end.offset ? syntax.macro_at(end.offset) : nullptr) {
+    range.end = call->end;
+  }
   if (const Range* first = syntax.macro_at(range.begin)) range.end = std::max(range.end, first->end);
   if (range.begin >= range.end || range.end > syntax.source->bytes.size()) return std::nullopt;
   return range;
+}
+
+/// The first node below that does not span all of `hint`.
+Node* argument_below(Node& node, const Range& hint) {
+  for (Node& child : node.children) {
+    if (Node* found = child.range != hint ? &child : argument_below(child, hint)) return found;
+  }
+  return nullptr;
+}
+
+/// What a hint adds changes no decision, so it counts as parentheses.
+Node without_hint(Node node, const Syntax& syntax) {
+  const Range* hint = syntax.hint_at(node.range.begin);
+  Node* argument = hint != nullptr && *hint == node.range ? argument_below(node, *hint) : nullptr;
+  if (argument == nullptr) return node;
+  Node shell{.kind = NodeKind::Parentheses, .range = node.range, .type = node.type, .is_constant = argument->is_constant, .is_pure = argument->is_pure};
+  shell.children.push_back(std::move(*argument));
+  return shell;
 }
 
 }  // namespace
@@ -185,6 +215,15 @@ bool is_function(CXCursorKind kind) {
   return kind == CXCursor_FunctionDecl || kind == CXCursor_CXXMethod || kind == CXCursor_Constructor ||
          kind == CXCursor_Destructor || kind == CXCursor_ConversionFunction ||
          kind == CXCursor_FunctionTemplate;
+}
+
+std::string declaration_of(CXCursor function) {
+  const Libclang& clang = libclang();
+  CXPrintingPolicy policy = clang.getCursorPrintingPolicy(function);
+  clang.PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+  std::string declaration = clang.take(clang.getCursorPrettyPrinted(function, policy));
+  clang.PrintingPolicy_dispose(policy);
+  return declaration;
 }
 
 std::optional<Node> to_node(CXCursor cursor, CXFile file, const Syntax& syntax) {
@@ -214,8 +253,11 @@ std::optional<Node> to_node(CXCursor cursor, CXFile file, const Syntax& syntax) 
   if (node.kind == NodeKind::Function) node.is_constant = is_constexpr(cursor);
   if (node.kind == NodeKind::Variable)
     node.type = value_type(clang.getCanonicalType(clang.getCursorType(cursor)).kind);
-  if (node.is_expression()) classify_expression(cursor, node);
-  return node;
+  if (!node.is_expression()) return node;
+  classify_expression(cursor, node);
+  const bool may_end = node.kind == NodeKind::Call && (node.type == ValueType::Void || node.type == ValueType::Signed);
+  node.does_not_return = may_end && does_not_return(cursor);
+  return without_hint(std::move(node), syntax);
 }
 
 }  // namespace reproof::scan

@@ -4,6 +4,9 @@
 #include <map>
 #include <mutex>
 
+#include "mutator/generate/guard_purpose.hpp"
+#include "mutator/languages/c/macro_guards.hpp"
+#include "mutator/languages/c/macro_table.hpp"
 #include "mutator/languages/c/nodes.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -34,7 +37,10 @@ int parse_without_system_bodies(const Index& index, const std::vector<const char
       static_cast<int>(argv.size()), nullptr, 0, parsed, CXTranslationUnit_DetailedPreprocessingRecord);
 }
 
-TranslationUnit compile(const Index& index, const Unit& unit, Bodies bodies) {
+/// `copies` are read in place of their files. They need `Bodies::All`, since the indexer frees them too
+/// early.
+TranslationUnit compile(const Index& index, const Unit& unit, Bodies bodies,
+                        std::span<CXUnsavedFile> copies = {}) {
   std::vector<const char*> argv;
   argv.reserve(unit.arguments.size());
   for (const std::string& argument : unit.arguments) argv.push_back(argument.c_str());
@@ -43,11 +49,12 @@ TranslationUnit compile(const Index& index, const Unit& unit, Bodies bodies) {
   // Some of clang's warnings are errors by default, where GCC accepts the code.
   argv.insert(argv.end(), {"-w", "-Wno-everything", unit.file.c_str()});
   CXTranslationUnit parsed = nullptr;
-  const int code = bodies == Bodies::OutsideSystemHeaders
-                       ? parse_without_system_bodies(index, argv, &parsed)
-                       : libclang().parseTranslationUnit2FullArgv(
-                             index.get(), nullptr, argv.data(), static_cast<int>(argv.size()), nullptr, 0,
-                             CXTranslationUnit_DetailedPreprocessingRecord, &parsed);
+  const int code =
+      bodies == Bodies::OutsideSystemHeaders
+          ? parse_without_system_bodies(index, argv, &parsed)
+          : libclang().parseTranslationUnit2FullArgv(
+                index.get(), nullptr, argv.data(), static_cast<int>(argv.size()), copies.data(),
+                static_cast<unsigned>(copies.size()), CXTranslationUnit_DetailedPreprocessingRecord, &parsed);
   if (code != CXError_Success || parsed == nullptr) {
     throw Error("libclang " + std::string(code == CXError_Crashed ? "crashed on " : "cannot parse ") +
                 unit.file.string() + " as `" + join(unit.arguments, " ") + "`");
@@ -56,7 +63,7 @@ TranslationUnit compile(const Index& index, const Unit& unit, Bodies bodies) {
 }
 
 /// libclang reports success despite errors.
-void require_no_errors(CXTranslationUnit parsed, const Unit& unit) {
+std::vector<std::string> first_errors(CXTranslationUnit parsed) {
   constexpr std::size_t most_shown = 5;
   const Libclang& clang = libclang();
   std::vector<std::string> errors;
@@ -68,7 +75,7 @@ void require_no_errors(CXTranslationUnit parsed, const Unit& unit) {
     }
     clang.disposeDiagnostic(diagnostic);
   }
-  if (!errors.empty()) throw Error(unit.file.string() + " does not parse:\n  " + join(errors, "\n  "));
+  return errors;
 }
 
 bool has_if_init(const Unit& unit) {
@@ -113,13 +120,34 @@ void read_text(CXTranslationUnit parsed, CXFile file, Syntax& syntax) {
   clang.disposeSourceRangeList(skipped);
 }
 
-void keep_outermost(std::vector<Range>& calls) {
-  std::ranges::sort(calls);
-  std::vector<Range> outermost;
-  for (const Range& call : calls) {
-    if (outermost.empty() || call.begin >= outermost.back().end) outermost.push_back(call);
+/// Each macro call of a file, with its point in the unit.
+using MacroCalls = std::map<Range, std::size_t>;
+
+void sort_out_macros(const MacroCalls& calls, MacroTable& table, Syntax& syntax) {
+  const auto allocates = [](const std::string& word) {
+    return names_an_allocator(word) || names_a_lack_of_memory(word);
+  };
+  for (const auto& [call, point] : calls) {
+    if (syntax.macro_at(call.begin) != nullptr) continue;
+    const std::string name(syntax.text(syntax.token_after(call.begin)));
+    const MacroLookup macros = table.at(point);
+    (syntax.hint_at(call.begin) == nullptr && is_hint(name, macros) ? syntax.hints : syntax.macro_calls)
+        .push_back(call);
+    if (macro_mentions(name, macros, allocates)) syntax.allocations.push_back(call);
   }
-  calls = std::move(outermost);
+}
+
+std::vector<CallToWriteOut> calls_to_write_out(const Syntax& syntax, const MacroCalls& calls,
+                                               MacroTable& table) {
+  std::vector<CallToWriteOut> chosen;
+  for (const Range& call : calls_with_guards(syntax)) {
+    const std::size_t point = calls.at(call);
+    auto expanded = expand_guards(tokens_of_call(syntax, call), table.at(point));
+    if (!expanded) continue;
+    const auto varies = [&](const std::string& name) { return table.varies(name, point); };
+    chosen.push_back({call, std::move(expanded->tokens), std::ranges::any_of(expanded->names, varies)});
+  }
+  return chosen;
 }
 
 using Files = std::map<CXFile, Syntax>;
@@ -165,10 +193,60 @@ void collect_functions(const std::vector<CXCursor>& cursors, Files& files) {
   }
 }
 
+/// Fills in each file's syntax. Returns the copies that are yet to be parsed, by the names that the unit has
+/// for their files.
+std::map<std::string, Syntax> read_files(CXTranslationUnit parsed, const Unit& unit, Files& files,
+                                         GuardMacros macros) {
+  const Libclang& clang = libclang();
+  const std::vector<CXCursor> top = children_of(clang.getTranslationUnitCursor(parsed));
+  std::map<CXFile, MacroCalls> calls;
+  for (std::size_t point = 0; point < top.size(); ++point) {
+    if (top[point].kind != CXCursor_MacroExpansion) continue;
+    CXFile file = place_of(clang.getCursorLocation(top[point])).file;
+    if (files.contains(file)) calls[file].emplace(offsets_of(clang.getCursorExtent(top[point])), point);
+  }
+  MacroTable table(parsed, top);
+  for (auto& [file, syntax] : files) {
+    read_text(parsed, file, syntax);
+    sort_out_macros(calls[file], table, syntax);
+    syntax.has_if_init = has_if_init(unit);
+  }
+  collect_functions(top, files);
+
+  std::map<std::string, Syntax> copies;
+  if (macros == GuardMacros::LeftAlone) return copies;
+  for (const auto& [file, syntax] : files) {
+    if (const auto chosen = calls_to_write_out(syntax, calls[file], table); !chosen.empty())
+      copies[clang.take(clang.getFileName(file))] = with_calls_written_out(syntax, chosen);
+  }
+  return copies;
+}
+
+/// If the copies do not parse, their guards are skipped like any other code in a macro.
+void attach_copies(std::map<std::string, Syntax> copies, const Unit& unit, std::vector<Syntax>& originals) {
+  std::vector<CXUnsavedFile> texts;
+  texts.reserve(copies.size());
+  for (const auto& [name, copy] : copies)
+    texts.push_back({name.c_str(), copy.source->bytes.data(), copy.source->bytes.size()});
+  const Index index = make_index();
+  const TranslationUnit parsed = compile(index, unit, Bodies::All, texts);
+  if (!first_errors(parsed.get()).empty()) return;
+  Files files;
+  for (auto& [name, copy] : copies) {
+    if (CXFile file = libclang().getFile(parsed.get(), name.c_str())) files[file] = std::move(copy);
+  }
+  read_files(parsed.get(), unit, files, GuardMacros::LeftAlone);
+  for (auto& [file, copy] : files) {
+    const std::string name = copy.source->file;
+    const auto original =
+        std::ranges::find(originals, name, [](const Syntax& one) { return one.source->file; });
+    original->expanded = std::make_shared<const Syntax>(std::move(copy));
+  }
+}
+
 }  // namespace
 
-std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted) {
-  const Libclang& clang = libclang();
+std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted, GuardMacros macros) {
   if (!fs::exists(unit.file)) {
     throw Error(unit.file.string() +
                 " is in the compile database but does not exist; configure and build the project first");
@@ -180,23 +258,14 @@ std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted) {
     parsed = compile(index, unit, Bodies::All);
     files = wanted_files(parsed.get(), wanted);
   }
-  require_no_errors(parsed.get(), unit);
-
-  const std::vector<CXCursor> top = children_of(clang.getTranslationUnitCursor(parsed.get()));
-  for (const CXCursor cursor : top) {
-    if (cursor.kind != CXCursor_MacroExpansion) continue;
-    const auto file = files.find(place_of(clang.getCursorLocation(cursor)).file);
-    if (file != files.end()) file->second.macro_calls.push_back(offsets_of(clang.getCursorExtent(cursor)));
-  }
-  for (auto& [file, syntax] : files) {
-    keep_outermost(syntax.macro_calls);
-    read_text(parsed.get(), file, syntax);
-    syntax.has_if_init = has_if_init(unit);
-  }
-  collect_functions(top, files);
+  if (const auto errors = first_errors(parsed.get()); !errors.empty())
+    throw Error(unit.file.string() + " does not parse:\n  " + join(errors, "\n  "));
+  std::map<std::string, Syntax> copies = read_files(parsed.get(), unit, files, macros);
+  parsed.reset();
 
   std::vector<Syntax> result;
   for (auto& [file, syntax] : files) result.push_back(std::move(syntax));
+  if (!copies.empty()) attach_copies(std::move(copies), unit, result);
   return result;
 }
 

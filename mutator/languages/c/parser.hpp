@@ -10,9 +10,12 @@ namespace reproof::scan {
 /// The source of a file that is wanted, or null. The path is absolute, with links resolved.
 using WantedSource = std::function<std::shared_ptr<const Source>(const fs::path&)>;
 
+/// Writing out the macros that hold guards takes a second parse.
+enum class GuardMacros { WrittenOut, LeftAlone };
+
 /// The wanted files that `unit` is made of. Throws an Error with the diagnostics if it does not parse, or if
 /// there is no libclang. Thread-safe.
-std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted);
+std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted, GuardMacros macros = GuardMacros::LeftAlone);
 
 /// The libclang that `parse` uses: its version and file. Throws an Error that says why there is none.
 std::string describe_libclang();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 
 #include "mutator/languages/c/runtime.hpp"
@@ -13,8 +14,8 @@ namespace reproof::scan {
 namespace {
 
 Insertion around(const Candidate& candidate, std::size_t slot, std::string before, std::string after) {
-  return {candidate.source,   candidate.range,    slot, std::move(before), std::move(after),
-          candidate.variable, candidate.includers};
+  return {.source = candidate.source, .range = candidate.range, .slot = slot, .before = std::move(before), .after = std::move(after),
+          .variable = candidate.variable, .includers = candidate.includers, .expansion = candidate.expansion};
 }
 
 /// Probes the innermost statement in which `change` starts, and those that start within it.
@@ -64,10 +65,37 @@ void merge_variable_insertions(std::vector<Insertion>& insertions) {
   insertions = std::move(merged);
 }
 
-FileChange instrument_file(std::vector<Insertion> insertions, const std::string& runtime) {
+FileChange spliced(std::vector<Insertion> insertions) {
   sort_outermost_first(insertions);
   merge_variable_insertions(insertions);
-  FileChange change = with_insertions(insertions);
+  return with_insertions(insertions);
+}
+
+/// A macro call gives way to one expansion with all of its insertions. The call stays, for its lines.
+constexpr std::string_view drop_macro = "#define REPROOF_DROP(call)\n";
+
+std::vector<Insertion> with_expansions(std::vector<Insertion> insertions) {
+  std::vector<Insertion> outer;
+  std::map<Range, std::vector<Insertion>> by_call;
+  const std::shared_ptr<const Source> file = insertions.front().source;
+  for (Insertion& insertion : insertions) {
+    const Range call = insertion.range;
+    if (!insertion.expansion.text) {
+      outer.push_back(std::move(insertion));
+      continue;
+    }
+    insertion.source = insertion.expansion.text;
+    insertion.range = insertion.expansion.range;
+    by_call[call].push_back(std::move(insertion));
+  }
+  // With the last slot, it lies within any other insertion around the same call.
+  for (auto& [call, inner] : by_call)
+    outer.push_back({file, call, SIZE_MAX, mutated_bytes(spliced(std::move(inner))) + " REPROOF_DROP(", ")"});
+  return outer;
+}
+
+FileChange instrument_file(std::vector<Insertion> insertions, const std::string& runtime) {
+  FileChange change = spliced(with_expansions(std::move(insertions)));
   change.splices.insert(change.splices.begin(), {.offset = text_start(change.source->bytes),
                                                  .text = file_prologue(runtime, change.source->file)});
   return change;
@@ -163,7 +191,7 @@ Mutant with_comments_in(std::span<const Candidate* const> candidates) {
 Mutant instrument(std::vector<Insertion> insertions, const fs::path& table, std::size_t slots) {
   std::map<std::string, std::vector<Insertion>> by_file;
   for (Insertion& insertion : insertions) by_file[insertion.source->file].push_back(std::move(insertion));
-  const std::string runtime = runtime_source(table, slots);
+  const std::string runtime = runtime_source(table, slots).append(drop_macro);
   Mutant mutant;
   Includers includers;
   for (auto& [file, own] : by_file) {

@@ -34,12 +34,31 @@ bool is_logger(std::string_view name) {
          std::all_of(opener + 1, words.end(), [](const std::string& w) { return levels.contains(w); });
 }
 
+bool holds_jump(const Node& node) {
+  return node.kind == NodeKind::Jump || std::ranges::any_of(node.children, holds_jump);
+}
+
 }  // namespace
+
+bool names_an_assertion(std::string_view name) {
+  return std::ranges::any_of(words_of(name), [](const std::string& word) {
+    return word.ends_with("assert") || word == "assertion" || word == "dcheck" || word == "assume" || word == "unreachable";
+  });
+}
+
+bool is_guard_in_macro(const Node& node, const Syntax& syntax) {
+  const Range* call = node.kind == NodeKind::If ? syntax.macro_at(node.range.begin) : nullptr;
+  // `assert_return` hands an error to its caller, as any guard does.
+  return call != nullptr && std::ranges::any_of(node.children, leaves) &&
+         (!names_an_assertion(syntax.text(syntax.token_after(call->begin))) || holds_jump(node));
+}
 
 bool leaves(const Node& statement) {
   const Node& node = statement.bare();
   if (node.kind == NodeKind::Jump || node.kind == NodeKind::Throw) return true;
+  if (node.does_not_return) return !names_an_assertion(node.name);
   if (node.children.empty()) return false;
+  if (node.kind == NodeKind::Binary) return node.name == "," && leaves(node.children.back());
   // A macro's `do { … } while (0)`.
   if (node.kind == NodeKind::Do) return node.children.back().is_constant && leaves(node.children.front());
   if (node.kind == NodeKind::Block) return std::ranges::any_of(node.children, leaves);

@@ -7,8 +7,15 @@
 
 namespace reproof::scan {
 
-/// The statement ends in `return`, `throw`, `break`, `continue` or `goto`.
+/// The statement ends in `return`, `throw`, `break`, `continue`, `goto` or a call that does not return and is
+/// no assertion's.
 bool leaves(const Node& statement);
+
+/// `assert`, `JSON_ASSERT`, `__assert_fail`, `DCHECK_EQ`, `__builtin_unreachable`.
+bool names_an_assertion(std::string_view name);
+
+/// An `if` with a branch that leaves, which a macro other than an assertion holds.
+bool is_guard_in_macro(const Node& node, const Syntax& syntax);
 
 /// The statement, or each statement of the block, writes to a log or to stderr.
 bool only_logs(const Node& statement, const Syntax& syntax);

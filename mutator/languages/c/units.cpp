@@ -4,7 +4,7 @@
 #include <mutex>
 #include <set>
 
-#include "mutator/languages/c/parser.hpp"
+#include "mutator/languages/c/parse_cache.hpp"
 #include "project/file_kinds.hpp"
 #include "project/files/listing.hpp"
 #include "support/parallel.hpp"
@@ -65,7 +65,7 @@ class IncludeGraph {
 }  // namespace
 
 std::vector<std::string> parse_units(const ParseRequest& request, const std::vector<Unit>& units,
-                                     const std::function<void(const Syntax&)>& use) {
+                                     const std::function<void(const Syntax&)>& use, GuardMacros macros) {
   const Project& project = request.project;
   std::map<fs::path, std::shared_ptr<const Source>> by_path;
   for (const auto& source : request.files) by_path[project.root / source->file] = source;
@@ -73,6 +73,7 @@ std::vector<std::string> parse_units(const ParseRequest& request, const std::vec
     const auto found = by_path.find(path);
     return found != by_path.end() ? found->second : nullptr;
   };
+  ParseCache cache(project);
   std::mutex mutex;
   std::map<fs::path, std::shared_ptr<const Source>> unseen = by_path;
   std::set<const Unit*> parsed;
@@ -80,7 +81,7 @@ std::vector<std::string> parse_units(const ParseRequest& request, const std::vec
     parsed.insert(batch.begin(), batch.end());
     run_in_parallel(batch.size(), request.jobs, [&](unsigned, std::size_t i) {
       die_of_stop_signal();
-      for (const Syntax& syntax : parse(*batch[i], source_of)) {
+      for (const Syntax& syntax : cache.parse(*batch[i], source_of, macros)) {
         use(syntax);
         const std::scoped_lock lock(mutex);
         unseen.erase(project.root / syntax.source->file);

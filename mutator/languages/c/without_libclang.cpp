@@ -14,7 +14,7 @@ namespace {
 
 }  // namespace
 
-std::vector<Syntax> parse(const Unit&, const WantedSource&) { refuse(); }
+std::vector<Syntax> parse(const Unit&, const WantedSource&, GuardMacros) { refuse(); }
 
 std::string describe_libclang() { refuse(); }
 

@@ -56,6 +56,27 @@ TEST_CASE("the changed set is the three-dot diff, seen from the project's root")
   CHECK(state_of(sample.root) == before);
 }
 
+TEST_CASE("changed lines are followed into a submodule") {
+  const SampleProject sample({{"a.c", "1\n2\n3\n"}});
+  sample.commit();
+  REQUIRE(sample.sh("git tag without && git clone -q . \"$OUTSIDE/lib\" && " + git + "submodule -q add \"$OUTSIDE/lib\" lib") == 0);
+  sample.commit();
+  sample.write("lib/a.c", "one\n2\n3\n");
+  REQUIRE(sample.sh("git tag with && " + git + "-C lib commit -qam one") == 0);
+  sample.commit();
+  sample.write("lib/a.c", "one\n2\nthree\n");
+  sample.write("lib/fresh.c", "1\n");
+  const auto since = [&](const std::string& tag) {
+    return ChangedLines(Repository(open_project(sample.root)), tag, "--since", [](const std::string& file) { return file.ends_with(".c"); });
+  };
+  const ChangedLines lines = since("with");
+  CHECK(lines.touches("lib/a.c", 1, 1));
+  CHECK_FALSE(lines.touches("lib/a.c", 2, 2));
+  CHECK(lines.touches("lib/a.c", 3, 3));
+  CHECK(lines.touches("lib/fresh.c", 1, 1));
+  CHECK(since("without").touches("lib/a.c", 2, 2));
+}
+
 TEST_CASE("a missing revision or history gets an error that says what to fetch") {
   const SampleProject sample;
   sample.commit();

@@ -63,7 +63,8 @@ TEST_CASE("a macro is kept whole") {
       "#define MAX 10\n#define ID(x) x\n#define NEED(c) if (!(c)) return 1\n#define OR_B 3 || b\n";
   CHECK(in_function("if (a > MAX) return 1; if (ID(a) > ID(ID(b))) return 2;", macros)
             .replacements("boundary") == Words{"a >= MAX", "ID(a) >= ID(ID(b))"});
-  CHECK(in_function("NEED(a > 1);", macros).reasons("guards") == Words{"inside a macro"});
+  CHECK(in_function("if (ID(a > 1)) return 1;", macros).reasons("guards") ==
+        Words{"an operator inside a macro"});
   CHECK(in_function("if (a > OR_B) return 1;", macros).replacements("negate,drop_operand,boundary") ==
         Words{"!(a > OR_B)"});
 }

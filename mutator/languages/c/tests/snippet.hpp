@@ -16,7 +16,7 @@ struct Snippet {
     const Unit unit{root.path() / file, {"cc", standard}};
     syntax = parse(unit, [&](const fs::path& path) {
                return path == unit.file ? sources.get(file) : nullptr;
-             }).at(0);
+             }, GuardMacros::WrittenOut).at(0);
   }
 
   [[nodiscard]] Findings find(std::string_view operators) const {

@@ -1,0 +1,143 @@
+// What lets a team keep a scan: exclusions, accepted findings, and guards in macros.
+
+#include <set>
+
+#include "support/text.hpp"
+#include "testing/catch.hpp"
+#include "testing/scanned_project.hpp"
+
+using namespace reproof;
+using namespace reproof::testing;
+
+namespace {
+
+constexpr const char* accepted_file = "reproof-accepted.json";
+const std::string two_guards =
+    "int f(int n) {\n  if (n == 1) return 1;\n  if (n == 2) return 2;\n  return 0;\n}\n";
+
+/// Only `never_fire` of `n == 2` survives.
+ScannedProject with_one_survivor() {
+  return {two_guards, "int f(int);", R"(check("one", f(1) == 1); check("zero", f(0) == 0);)"};
+}
+
+using Distinct = std::set<std::string>;
+
+Distinct distinct(const Outcome& outcome, const std::string& key) {
+  const Words all = column(outcome, key);
+  return {all.begin(), all.end()};
+}
+
+}  // namespace
+
+TEST_CASE("an accepted survivor passes wherever its line moves, and a new one fails") {
+  const ScannedProject project = with_one_survivor();
+  CHECK(project.scan({"--accept", "--reason", "2 is \"rare\""}).code() == 0);
+  CHECK_THAT(project.read(accepted_file),
+             Has(R"("function": "f", "original": "n == 2", "operator": "never_fire")"));
+
+  project.write("lib.c", "/* moved */\n\n" + two_guards);
+  const Outcome moved = project.scan();
+  CHECK(moved.code() == 0);
+  CHECK(of(moved, "never_fire", "n == 2") == "SURVIVED");
+  CHECK(moved.at("/cells/5/accepted") == "2 is \"rare\"");
+
+  project.write("lib.c", replace_all(two_guards, "  return 0", "  if (n == 3) return 3;\n  return 0"));
+  const Outcome grown = project.scan();
+  CHECK(grown.code() == 1);
+  CHECK_THAT(grown.text, Has("`n == 3`") && !Has("in f: `n == 2`") && Has("1 accepted"));
+  CHECK(project.scan({"--accept"}).code() == 0);
+  CHECK_THAT(project.read(accepted_file), Has("rare") && Has("n == 3"));
+}
+
+TEST_CASE("an entry that no longer applies is listed, and only a scan that can tell drops it") {
+  const ScannedProject project = with_one_survivor();
+  REQUIRE(project.scan({"--accept"}).code() == 0);
+  const std::string before = project.read(accepted_file);
+  project.commit();
+  for (const Words& narrow : {Words{"--operators", "negate"}, Words{"--since", "HEAD"},
+                              Words{"--exclude-function", "f"}, Words{"--command", "false"}}) {
+    Words flags = narrow;
+    flags.emplace_back("--accept");
+    CHECK_THAT(project.scan(flags).text, !Has("Stale"));
+    CHECK(project.read(accepted_file) == before);
+  }
+
+  std::string why = "a test now kills it";
+  SECTION("it is killed") {
+    project.write("lib.c", replace_all(two_guards, "n == 1) return 1;\n  if (n == 2) return 2",
+                                       "++n == 1) return 0;\n  if (n == 2) return 1"));
+  }
+  SECTION("it is gone") {
+    project.write("lib.c", replace_all(two_guards, "  if (n == 2) return 2;\n", ""));
+    why = "the code has changed";
+  }
+  const Outcome outcome = project.scan();
+  CHECK_THAT(outcome.text, Has("Stale acceptance: lib.c never_fire `n == 2`") && Has(why));
+  CHECK(project.scan({"--accept"}).code() == 0);
+  CHECK_THAT(project.read(accepted_file), !Has(R"("n == 2", "operator": "never_fire")"));
+}
+
+TEST_CASE("a damaged file of accepted findings is refused and kept") {
+  const ScannedProject project = with_one_survivor();
+  const std::string damaged = R"([{"file": "lib.c", "id": "1", "reasn": "mine"}])";
+  project.write(accepted_file, damaged);
+  const Outcome outcome = project.scan({"--accept"});
+  CHECK(outcome.code() == 2);
+  CHECK_THAT(outcome.text, Has("reproof-accepted.json:1:") && Has("\"reason\""));
+  CHECK(project.read(accepted_file) == damaged);
+}
+
+TEST_CASE("the flag --unkilled runs what a report left") {
+  const ScannedProject project = with_one_survivor();
+  REQUIRE(project.scan().code() == 1);
+  fs::copy(project.report_file(), project.outside / "saved.json");
+  const Words again{"--unkilled", project.outside / "saved.json"};
+  CHECK(project.scan(again).grades() == Words{"SURVIVED never-differed"});
+  project.write("lib.c", "int f(int n) {\n  if (++n == 2) return 1;\n  return 0;\n}\n");
+  CHECK_THAT(project.scan(again).text, Has("lacks 1 of the 1 mutant"));
+}
+
+TEST_CASE("paths, functions and calls can be left out in any language") {
+  const std::string python =
+      "def kept(n):\n  # trace(\n  if n: return 1\n  if log.trace(n > 1, ')'): return 2\n"
+      "def debug_dump(n):\n  if n: return 1\n";
+  const SampleProject project(
+      {{"app/a.py", python},
+       {"app/old/b.py", python},
+       {"app/c_pb2.py", python},
+       {"reproof.json", R"({"scan": {"list": true, "exclude": ["./app/old/**", "*_pb2.py"]}})"}});
+  const auto scan = [&](Words flags) {
+    flags.insert(flags.begin(), {"scan", "--json", project.report_file()});
+    return project.reproof(flags);
+  };
+  CHECK(distinct(scan({}), "file") == Distinct{"app/a.py"});
+  CHECK(distinct(scan({"app/old"}), "file") == Distinct{"app/old/b.py"});
+  CHECK(distinct(scan({"app/a.py", "app/c_pb2.py", "--exclude", "app/a.py"}), "file") ==
+        Distinct{"app/c_pb2.py"});
+  CHECK_THAT(scan({"--exclude", "app"}).text, Has("leaves no file"));
+  const Outcome narrowed = scan({"--exclude-function", "debug_*", "--exclude-call", "trace"});
+  CHECK(distinct(narrowed, "line") == Distinct{"3"});
+  CHECK_THAT(narrowed.text, Has("an excluded call: app/a.py:4") && Has("an excluded function: app/a.py:6"));
+}
+
+TEST_CASE("a guard that a macro holds is graded at each use, alike by both strategies") {
+  const ScannedProject project(
+      R"(#define CAP(n, low) do { if ((n) > 10 || (n) < low) return -__LINE__; } while (0)
+#define NEED(c) do { if (!(c)) return -1; } while (0)
+int tested(int n) { CAP(n,
+  0); NEED(n != 5); return __LINE__; }
+int loose(int n) { CAP(n, 0); NEED(n != 5); return 0; }
+int unused(int n) { CAP(n, 0); return 0; })",
+      "int tested(int); int loose(int);",
+      R"(check("in", tested(0) == tested(10) && tested(0) > 0); check("five", tested(5) < 0);
+    check("out", tested(11) < 0 && tested(-1) < 0); loose(1);)");
+  const Outcome switched = project.scan();
+  const Words verdicts = column(switched, "verdict");
+  Words expected(10, "KILLED");
+  expected.insert(expected.end(), 10, "SURVIVED");
+  expected.insert(expected.end(), 7, "UNREACHED");
+  CHECK(verdicts == expected);
+  CHECK(distinct(switched, "switched") == Distinct{"true"});
+  CHECK(switched.at("/gaps/0/cells/6").size() == 12);
+  CHECK(column(project.scan({"--strategy", "rebuild"}), "verdict") == expected);
+}
