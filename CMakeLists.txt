@@ -17,6 +17,7 @@ option(REPROOF_UNITY "Compile each library as one unit" ON)
 include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Targets.cmake)
 
 if(REPROOF_TESTS)
