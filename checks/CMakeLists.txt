@@ -12,7 +12,7 @@ set_property(TARGET reproof_check_records reproof_frameworks reproof_checks APPE
   PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 reproof_tests(checks
-  SOURCES tests/bounds_test.cpp tests/cpp_formats_test.cpp tests/frameworks_test.cpp tests/judging_test.cpp
+  SOURCES tests/bounds_test.cpp tests/check_names_test.cpp tests/cpp_formats_test.cpp tests/frameworks_test.cpp tests/judging_test.cpp
     tests/line_formats_test.cpp tests/load_errors_test.cpp tests/names_test.cpp tests/rules_test.cpp
     tests/script_formats_test.cpp tests/sources_test.cpp tests/stream_test.cpp
   LIBRARIES reproof::checks)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checks/check_match.hpp"
+#include "checks/records/check_names.hpp"
 #include "checks/records/lines.hpp"
 
 namespace reproof {
@@ -75,7 +76,8 @@ void list_red(CheckSummary& reading, InfraFailure cause, const std::string& name
               std::string_view own_name) {
   constexpr size_t most_listed = 100;
   if (reading.red_checks.size() >= most_listed) return;
-  if (cause == InfraFailure::Hook) reading.red_checks.push_back(described(name, "in a hook: " + details));
+  if (cause == InfraFailure::Hook)
+    reading.red_checks.push_back(described(name, std::string(in_a_hook) + details));
   if (cause != InfraFailure::None) return;
   reading.red_checks.push_back(described(name, details));
   if (reading.first_red_name.empty()) reading.first_red_name = own_name;

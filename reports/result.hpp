@@ -251,6 +251,8 @@ struct Report {
   std::optional<ShardRecord> shard;
   /// The project's root from the top of its repository, as in "services/api". Empty if they are the same.
   std::string subfolder;
+  /// How many cells `--only` or `--sample` left out of the whole run.
+  std::optional<std::size_t> unselected;
 };
 
 /// "new", "inherited", "unmeasured".

@@ -121,8 +121,13 @@ Report report_on(const Project& project, const std::function<std::vector<Fixture
   report.revision = revision.commit;
   report.uncommitted = revision.uncommitted;
   report.notices = progress.notices();
-  for (const Fixture& fixture : fixtures)
+  std::size_t all_cells = 0;
+  for (const Fixture& fixture : fixtures) {
     report.fixtures.push_back({fixture.path, fixture.guard, fixture.why});
+    all_cells += fixture.mutations.size();
+  }
+  const std::size_t chosen = plan.shard ? plan.shard->total : report.cells.size();
+  if (!options.plan.only.empty() && chosen < all_cells) report.unselected = all_cells - chosen;
   attach_sources(report, plan, project);
   report.duration = std::chrono::duration_cast<Milliseconds>(std::chrono::steady_clock::now() - started);
   return report;

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "reports/check_results.hpp"
 #include "reports/digest.hpp"
 #include "reports/terminal.hpp"
 #include "support/text.hpp"
@@ -63,25 +64,28 @@ Json location_of(const Place& place) {
 /// The checks by name. An id is a check's number.
 class Tests {
  public:
+  explicit Tests(const Report& report) {
+    for (const BaselineResult& baseline : report.baselines) {
+      for (const std::string& check : baseline.checks) id_of(check);
+    }
+    for (const CheckResult& check : check_results(report)) {
+      for (const std::string& cell : check.red_in) red_[cell].push_back(id_of(check.name));
+    }
+  }
+
+  std::vector<std::string> turned_red_by(const CellResult& cell) { return red_[cell.id]; }
+
+  Json list = Json::array();
+
+ private:
   std::string id_of(const std::string& name) {
     const auto [entry, is_new] = ids_.emplace(name, std::to_string(ids_.size()));
     if (is_new) list.push_back({{"id", entry->second}, {"name", harmless_excerpt(name, 1)}});
     return entry->second;
   }
 
-  /// A red check is a name and then its details. The longest known name that opens it is the one.
-  std::string id_of_red(const std::string& red_check) {
-    for (std::size_t end = red_check.size(); end != 0 && end != std::string::npos;
-         end = red_check.rfind(": ", end - 1)) {
-      if (const auto known = ids_.find(red_check.substr(0, end)); known != ids_.end()) return known->second;
-    }
-    return id_of(red_check.substr(0, red_check.find(": ")));
-  }
-
-  Json list = Json::array();
-
- private:
   std::map<std::string, std::string> ids_;
+  std::map<std::string, std::vector<std::string>> red_;
 };
 
 Json mutant_for(const CellResult& cell, bool has_source, Tests& tests) {
@@ -98,12 +102,7 @@ Json mutant_for(const CellResult& cell, bool has_source, Tests& tests) {
               {"statusReason", verdict_phrase(cell) + "\n" + explanation(cell)},
               {"duration", cell.duration.count()}};
   if (cell.verdict != Verdict::Killed) return mutant;
-  std::vector<std::string> killers;
-  for (const std::string& check : cell.red_checks) {
-    std::string id = tests.id_of_red(check);
-    if (std::ranges::count(killers, id) == 0) killers.push_back(std::move(id));
-  }
-  mutant["killedBy"] = killers;
+  mutant["killedBy"] = tests.turned_red_by(cell);
   return mutant;
 }
 
@@ -135,10 +134,7 @@ Json file_for_run(const Report& report) {
 }  // namespace
 
 std::string render_elements(const Report& report) {
-  Tests tests;
-  for (const BaselineResult& baseline : report.baselines) {
-    for (const std::string& check : baseline.checks) tests.id_of(check);
-  }
+  Tests tests(report);
   Json files = Json::object();
   for (const CellResult& cell : report.cells) {
     const std::filesystem::path path = cell.file.empty() ? "(no file)" : cell.file;

@@ -14,6 +14,7 @@
 #include <concepts>
 #include <type_traits>
 
+#include "reports/check_results.hpp"
 #include "reports/gate_outcome.hpp"
 #include "reports/result.hpp"
 #include "reports/scan_gaps.hpp"
@@ -221,6 +222,13 @@ void json_fields(auto& io, const TestWorth& test) {
   io.field("coveredBy", test.covered_by);
 }
 
+void json_fields(auto& io, const CheckResult& check) {
+  io.field("baseline", check.baseline);
+  io.field("name", check.name);
+  io.field("redIn", check.red_in);
+  io.field("namedBy", check.named_by);
+}
+
 void json_fields(auto& io, MaybeConst<ProofChange> auto& change) {
   io.required("kind", change.kind);
   io.field("fixture", change.fixture);
@@ -264,6 +272,7 @@ void json_fields(auto& io, MaybeConst<Report> auto& report) {
   io.field("isolation", report.isolation);
   io.field("jobs", report.jobs);
   io.field("shard", report.shard);
+  io.if_any("unselected", report.unselected);
   io.field("durationMs", report.duration);
   io.derived("score", [&] { return score(report); });
   io.derived("scoredCells", [&] { return scored_cells(report); });
@@ -280,6 +289,7 @@ void json_fields(auto& io, MaybeConst<Report> auto& report) {
   io.field("fixtures", report.fixtures);
   io.field("baselines", report.baselines);
   io.required("cells", report.cells);
+  io.derived("checkResults", [&] { return check_results(report); });
   io.field("sources", report.sources);
 }
 

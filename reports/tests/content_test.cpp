@@ -93,9 +93,9 @@ TEST_CASE("every SARIF result has a place") {
 }
 
 TEST_CASE("the mutation testing report names languages and killers") {
-  Report report;
+  Report report{.baselines = {{}}};
   for (const char* file : {"a.py", "a.go", "Makefile", "a."})
-    report.cells.push_back({.file = file, .verdict = Verdict::Survived, .red_checks = {"limit"}});
+    report.cells.push_back({.id = file, .file = file, .verdict = Verdict::Survived, .red_checks = {"limit"}});
   report.cells[0].verdict = Verdict::Killed;
   report.cells[0].red_checks = {"new: one", "new: two"};
   const Json json = elements_of(report);
@@ -104,7 +104,7 @@ TEST_CASE("the mutation testing report names languages and killers") {
   CHECK(join(languages, " ") == "text text go python");
   CHECK(json["files"]["a.py"]["mutants"][0]["killedBy"].dump() == R"(["0"])");
   CHECK_FALSE(json["files"]["a.go"]["mutants"][0].contains("killedBy"));
-  CHECK(json["testFiles"][""]["tests"].dump() == R"([{"id":"0","name":"new"}])");
+  CHECK(json["testFiles"][""]["tests"].dump() == R"([{"id":"0","name":"new"},{"id":"1","name":"limit"}])");
 }
 
 TEST_CASE("the mutation testing report never looks green for a run that failed") {
