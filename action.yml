@@ -44,7 +44,7 @@ runs:
 
     - id: cache
       if: inputs.package == ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ steps.prepare.outputs.prefix }}
         key: ${{ steps.prepare.outputs.key }}
@@ -56,7 +56,7 @@ runs:
 
     # Saved at once, since a job that ends with a finding saves no cache afterwards.
     - if: inputs.package == '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ steps.prepare.outputs.prefix }}
         key: ${{ steps.prepare.outputs.key }}

@@ -16,7 +16,7 @@ jobs:
       matrix:
         shard: [0, 1, 2, 3]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # The gate needs the commit at which the branch left its base.
           fetch-depth: 0
@@ -34,7 +34,7 @@ jobs:
             --budget=50m
 
       - if: ${{ !cancelled() && steps.reproof.outputs.report != '' }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: reproof-shard-${{ matrix.shard }}
           path: ${{ steps.reproof.outputs.report }}
@@ -46,7 +46,7 @@ jobs:
     if: ${{ always() }}
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: reproof-shard-*
           path: shards

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "reports/digest.hpp"
+#include "reports/formats/worst_first.hpp"
 #include "reports/terminal.hpp"
 #include "support/text.hpp"
 
@@ -62,6 +63,7 @@ std::string annotation(Level level, const std::string& place, std::string_view t
 std::string render_annotations(const Report& report) {
   const ExitCode code = exit_code(report);
   const std::vector<Remark> remarks = remarks_on(report);
+  const std::vector<const CellResult*> cells = worst_first(report);
   std::string text;
   for (const Level level : {Level::Failure, Level::Warning, Level::Note}) {
     std::vector<std::string> lines;
@@ -70,10 +72,10 @@ std::string render_annotations(const Report& report) {
       lines.push_back(annotation(level, place_of(report, remark.file), title_of(remark.topic),
                                  harmless_excerpt(remark.text)));
     }
-    for (const CellResult& cell : report.cells) {
-      if (level_of(standing_of(cell, code)) != level) continue;
-      lines.push_back(annotation(level, place_of(report, cell), verdict_phrase(cell) + ": " + cell.name,
-                                 explanation(cell)));
+    for (const CellResult* cell : cells) {
+      if (level_of(standing_of(*cell, code)) != level) continue;
+      lines.push_back(annotation(level, place_of(report, *cell), verdict_phrase(*cell) + ": " + cell->name,
+                                 explanation(*cell)));
     }
     if (lines.size() > most_per_level) {
       const std::size_t more = lines.size() - most_per_level + 1;

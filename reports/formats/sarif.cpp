@@ -7,6 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "reports/digest.hpp"
+#include "reports/formats/worst_first.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -14,7 +16,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// GitHub rejects a run with more.
+/// GitHub rejects a run with more, and shows only 5,000.
 constexpr std::size_t most_results = 25'000;
 
 const char* level_name(Level level) {
@@ -86,7 +88,9 @@ class Results {
 
   void add(const Remark& remark) {
     const std::string_view title = title_of(remark.topic);
-    add(title, title, remark.level, harmless_excerpt(remark.text), remark.file, {{"startLine", 1}});
+    fingerprint(
+        add(title, title, remark.level, harmless_excerpt(remark.text), remark.file, {{"startLine", 1}}),
+        std::string_view(remark.text).substr(0, remark.text.find('\n')));
   }
 
   void add(const CellResult& cell, Level level) {
@@ -96,6 +100,7 @@ class Results {
         add(name_of(cell.verdict), meaning_of(cell.verdict), level,
             verdict_phrase(cell) + ": " + harmless_excerpt(cell.name, 1) + "\n" + explanation(cell), file,
             region_of(cell));
+    fingerprint(result, cell.id);
     result["partialFingerprints"]["reproofCell/v1"] = harmless_excerpt(cell.id, 1);
     if (cell.attribution) result["properties"]["attribution"] = name_of(*cell.attribution);
   }
@@ -121,6 +126,14 @@ class Results {
                                      {"locations", Json::array({std::move(location)})}});
   }
 
+  /// GitHub reads no other fingerprint. Its own, of the line's text, would make one alert of a line's
+  /// mutants.
+  void fingerprint(Json& result, std::string_view identity) {
+    const std::string hash = sha256(identity).substr(0, 16);
+    result["partialFingerprints"]["primaryLocationLineHash"] =
+        fmt::format("{}:{}", hash, ++occurrences_[hash]);
+  }
+
   /// GitHub rejects a result with no location.
   [[nodiscard]] std::string any_file() const {
     if (report_.cells.empty()) return report_.fixtures.empty() ? "" : report_.fixtures.front().path;
@@ -130,6 +143,7 @@ class Results {
 
   const Report& report_;
   std::map<std::string, std::size_t> rule_index_;
+  std::map<std::string, std::size_t> occurrences_;
 };
 
 }  // namespace
@@ -143,6 +157,7 @@ std::string render_sarif(const Report& report) {
   };
   for (const Remark& remark : remarks) notify(remark.level, remark.text);
 
+  const std::vector<const CellResult*> cells = worst_first(report);
   Results found(report);
   std::size_t left_out = 0;
   const auto has_room = [&] {
@@ -153,8 +168,8 @@ std::string render_sarif(const Report& report) {
     for (const Remark& remark : remarks) {
       if (remark.level == level && level != Level::Note && has_room()) found.add(remark);
     }
-    for (const CellResult& cell : report.cells) {
-      if (level_of(standing_of(cell, code)) == level && has_room()) found.add(cell, level);
+    for (const CellResult* cell : cells) {
+      if (level_of(standing_of(*cell, code)) == level && has_room()) found.add(*cell, level);
     }
   }
   if (left_out > 0) notify(Level::Warning, "left out for lack of room: " + counted(left_out, "result"));

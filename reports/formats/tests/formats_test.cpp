@@ -1,6 +1,8 @@
 // Each format is read by a parser or a schema that is not ours.
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "reports/formats/annotations.hpp"
 #include "reports/formats/elements.hpp"
@@ -117,4 +119,52 @@ TEST_CASE("JUnit has a case for each cell, under a name of its own") {
         "src/a b.c:2 1.500");
   CHECK_THAT(xpath(xml, "string(//failure)"),
              Has("the reason\n") && Has("rerun: reproof run\n-n > 1\n+n > 9"));
+}
+
+TEST_CASE("GitHub can tell each SARIF result from the others, also after its line has moved") {
+  const auto fingerprints = [](const Report& report) {
+    std::set<std::string> all;
+    const Json run = sarif_run(report);
+    for (const Json& result : run["results"])
+      all.insert(result.at("partialFingerprints").at("primaryLocationLineHash").get<std::string>());
+    return all;
+  };
+  Report report = ending("fails with SURVIVED");
+  report.cells.push_back(sample_cell(Verdict::Survived, "on the same line"));
+  report.cut = EarlyEnd::Deadline;
+  const std::set<std::string> before = fingerprints(report);
+  CHECK(before.size() == 3);
+  for (CellResult& cell : report.cells) cell.place = Place{{9, 1}, {9, 2}};
+  CHECK(fingerprints(report) == before);
+}
+
+TEST_CASE("SARIF and annotations open with the worst finding") {
+  const auto opens_with_worst = [](const Report& report) {
+    const Json run = sarif_run(report);
+    const auto first = std::ranges::find_if(run["results"], [](const Json& result) {
+      return result["partialFingerprints"].contains("reproofCell/v1");
+    });
+    return first->at("partialFingerprints").at("reproofCell/v1") == "worst" &&
+           contains(render_annotations(report), "cell worst");
+  };
+  const auto after_many = [](const CellResult& lesser, CellResult worst) {
+    Report report{.cells = std::vector(20, lesser)};
+    report.cells.push_back(std::move(worst));
+    return report;
+  };
+  CellResult lesser = sample_cell(Verdict::Unreached, "lesser");
+  CellResult worst = sample_cell(Verdict::Survived, "worst");
+  CHECK(opens_with_worst(after_many(lesser, worst)));
+
+  lesser.verdict = Verdict::Survived;
+  lesser.attribution = Attribution::Unmeasured;
+  worst.attribution = Attribution::New;
+  CHECK(opens_with_worst(after_many(lesser, worst)));
+
+  lesser.attribution = worst.attribution = std::nullopt;
+  lesser.origin = {"gt_to_ge", "a > 1"};
+  worst.origin = {"never_fire", "b > 1"};
+  Report scan = after_many(lesser, worst);
+  scan.scan.emplace();
+  CHECK(opens_with_worst(scan));
 }
