@@ -1,14 +1,14 @@
 // Run by bench/html_page. Times are the CPU time of the page's thread, and the median of the rounds.
 
-/* global requestAnimationFrame */
+/* global document, requestAnimationFrame */
 const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const { launch, newTab } = require("../reports/html/tests/browser.cjs");
 
-const [chromium, reproof, work] = process.argv.slice(2);
-const sizes = [100, 10000];
-const rounds = 3;
+const [chromium, work, reproof, other] = process.argv.slice(2);
+const subjects = [[reproof, 100], [reproof, 10000], ...(other ? [[other, 10000]] : [])];
+const rounds = 5;
 
 /** A scan with 100 mutants to a file and 200 checks, in which every fifth mutant survives. */
 function reportOf(size) {
@@ -30,17 +30,17 @@ function reportOf(size) {
   return { schemaVersion: 1, complete: true, scan: {}, baselines, cells, sources };
 }
 
-function pageOf(size) {
-  const [json, html] = ["json", "html"].map((ending) => path.join(work, `${size}.${ending}`));
+function pageOf([program, size], index) {
+  const [json, html] = ["json", "html"].map((ending) => path.join(work, `${index}.${ending}`));
   fs.writeFileSync(json, JSON.stringify(reportOf(size)));
-  execFileSync(reproof, ["report", json, "--html", html], { stdio: ["ignore", "ignore", "inherit"] });
+  execFileSync(program, ["report", json, "--html", html], { stdio: ["ignore", "ignore", "inherit"] });
   return html;
 }
 
 async function measure(browser, file) {
   const { page, trouble, open } = await newTab(browser);
   await open(file);
-  const session = await page.context().newCDPSession(page);
+  const session = await page.createCDPSession();
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const busy = async () => {
     await page.evaluate(() => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))));
@@ -56,11 +56,17 @@ async function measure(browser, file) {
     for (const key of keys) await page.keyboard.press(key);
     figures[name] = ((await busy()) - before) / keys.length;
   };
+  const timedTab = async (name, label) => {
+    const before = await busy();
+    await page.evaluate((wanted) => [...document.querySelectorAll(".tab")].find((tab) => tab.firstChild.data === wanted).click(), label);
+    figures[name] = (await busy()) - before;
+  };
+  await timedTab("Open the list, ms", "Mutants");
   await timed("Next cell, ms", [..."jjjjj"]);
   figures["Elements, list"] = await page.evaluate("document.querySelectorAll('*').length");
   await timed("Filter, ms a key", [..."/negate"]);
   await page.keyboard.press("Enter");
-  await timed("Open the matrix, ms", ["2"]);
+  await timedTab("Open the matrix, ms", "Matrix");
   figures["Elements, matrix"] = await page.evaluate("document.querySelectorAll('*').length");
   figures["File, kB"] = fs.statSync(file).size / 1000;
   await page.close();
@@ -69,9 +75,9 @@ async function measure(browser, file) {
 }
 
 async function main() {
-  const files = sizes.map(pageOf);
-  const samples = sizes.map(() => []);
-  const browser = await launch(chromium);
+  const files = subjects.map(pageOf);
+  const samples = subjects.map(() => []);
+  const browser = await launch("chrome", chromium);
   try {
     for (let round = 0; round < rounds; ++round) {
       for (const [i, file] of files.entries()) samples[i].push(await measure(browser, file));
@@ -80,10 +86,10 @@ async function main() {
     await browser.close();
   }
   const print = (name, ...columns) => console.log(name.padEnd(22) + columns.map((text) => String(text).padStart(10)).join(""));
-  print("mutants", ...sizes, "ratio");
+  print("mutants", 100, 10000, "ratio", ...(other ? ["other", "ratio"] : []));
   for (const name of Object.keys(samples[0][0])) {
-    const [small, large] = samples.map((all) => all.map((figures) => figures[name]).sort((a, b) => a - b)[rounds >> 1]);
-    print(name, small.toFixed(1), large.toFixed(1), (large / small).toFixed(1));
+    const [small, large, others] = samples.map((all) => all.map((figures) => figures[name]).sort((a, b) => a - b)[rounds >> 1]);
+    print(name, ...[small, large, large / small, ...(other ? [others, large / others] : [])].map((figure) => figure.toFixed(1)));
   }
 }
 

@@ -1,11 +1,15 @@
 // All that the report holds about one cell.
 
-/** @import { Cell, WireChange } from "./types.js" */
+/** @import { Cell } from "./types.js" */
+/** @import { Child } from "./dom.js" */
 /** @import { Model } from "./model.js" */
 import { diffCards } from "./diff.js";
-import { badge, button, code, duration, el, facts, fill, growingList, number, section } from "./dom.js";
-import { placeOf, toneOf } from "./model.js";
-import { timelineCard } from "./timeline.js";
+import { badge, code, duration, el, facts, growingList, number, prose, section } from "./dom.js";
+import { copyButton } from "./feedback.js";
+import { gapMeanings, mutantQuote, placeOf, richName, toneOf } from "./model.js";
+import { link } from "./route.js";
+import { scheduleSection } from "./schedule.js";
+import { wireSection } from "./wire.js";
 
 const advice = new Map([
   ["SURVIVED", "Add a check that fails with this change."],
@@ -16,67 +20,70 @@ const advice = new Map([
   ["ERROR", "Repair the cell or its build, and run it again."],
 ]);
 
-/** @param {string | undefined} attribution */
-export function attributionBadge(attribution) {
-  return attribution && badge(`outline ${attribution === "new" ? "red" : "grey"}`, attribution);
+/** What a gate or the project made of a finding. @param {{attribution?: string, accepted?: string}} finding */
+export function standingBadge({ attribution, accepted }) {
+  const word = accepted === undefined ? attribution : "accepted";
+  return word && badge(`outline ${word === "new" ? "red" : "grey"}`, word);
 }
 
-/** @param {string[]} reds */
-export function redCheckList(reds) {
-  return reds.length > 0 && section("Red checks, earliest first", growingList("reds", reds, (red) => red, 10));
+/** @param {string[]} reds @param {(red: string) => Child} render */
+export function redCheckList(reds, render = (red) => red) {
+  return reds.length > 0 && section("Red checks, earliest first", growingList("reds", reds, render, 10));
 }
 
-/** @param {string} line */
-function rerunBox(line) {
-  const text = el("code", "", line);
-  const copy = button("copy", () => {
-    getSelection()?.selectAllChildren(text);
-    // A page that is served over plain HTTP has no clipboard, so the line stays selected for the user to copy.
-    navigator.clipboard?.writeText(text.textContent ?? "").then(() => fill(copy, "Copied"), () => fill(copy, "Selected"));
-  }, "Copy");
-  return el("div", "card rerun", text, copy);
+/** The check as a link to all that turn it red, and its failure's message apart. @param {string} red @param {Cell} cell @param {Model} model */
+function redCheck(red, cell, model) {
+  const suite = model.suiteOf(cell);
+  const checks = model.touched.get(cell)?.filter((check) => suite?.redIn.get(check)?.has(cell)) ?? [];
+  const parts = red.split(": ");
+  for (let count = parts.length; suite && count > 0; --count) {
+    const [head, message] = [parts.slice(0, count).join(": "), parts.slice(count).join(": ")];
+    const name = checks.find((check) => check === head) ?? checks.find((check) => check.startsWith(`${head} `));
+    if (name) return el("div", "", link("link", model.routeToCheck(suite, name), head), message && el("p", "message", message));
+  }
+  return red;
 }
 
-/** @param {WireChange} change */
-function wireLine(change) {
-  return el("span", "", "During ", code(change.rule), ` on ${change.proxy}, ${change.direction}: `,
-    code(`${change.verb} ${change.subject}`.trim()), " ", el("b", "", `${number(change.baseline)} → ${number(change.mutant)}`));
+/** @param {Cell} cell */
+function verdictCallout(cell) {
+  const line = (/** @type {?string} */ label, /** @type {Child[]} */ ...text) => el("p", "", label && el("b", "", `${label}: `), ...text);
+  const next = cell.finding && cell.expect === "KILLED" && advice.get(cell.verdict);
+  // With a red check, the sentence holds the suite's own words.
+  const why = cell.operator !== undefined && cell.redChecks.length === 0 ? prose(cell.why, mutantQuote) : [cell.why];
+  const lines = [
+    cell.why && line(cell.reason, ...why),
+    cell.atBase && line("At base", cell.atBase),
+    cell.accepted !== undefined && line("Accepted", cell.accepted || "no reason is given"),
+  ];
+  return lines.some(Boolean) && el("div", `callout ${toneOf(cell)}`, ...lines, next && el("p", "muted", next));
 }
 
 /** @param {Cell} cell @param {Model} model */
-function wireSection(cell, model) {
-  const card = cell.marks !== null && timelineCard(model.suiteOf(cell)?.baseline.timeline ?? [], cell);
-  if (!card && !cell.wire) return null;
-  return section("On the wire",
-    cell.wire && el("div", "callout amber", el("p", "", "These counts moved steadily, and no check noticed:"), growingList("plain", cell.wire, wireLine, 5)),
-    card,
-    card && el("p", "muted note", "One run of each. Times, and counts that depend on them, vary between runs."));
-}
-
-/** @param {Cell} cell @param {Model} model @param {(cell: Cell) => void} open */
-export function cellDetail(cell, model, open) {
+export function cellDetail(cell, model) {
+  const { scan, gaps } = model.report;
   const fixture = model.fixtures.get(cell.fixture);
   const control = model.cells.get(cell.control ?? "");
+  const gap = model.gaps.get(cell.id);
   const expected = cell.operator === undefined && cell.expect !== "KILLED" && badge("outline grey", `expected ${cell.expect}`);
-  const next = cell.finding && cell.expect === "KILLED" && advice.get(cell.verdict);
+  const place = scan ? link("link", { view: "files", path: cell.file, function: cell.function ?? "" }, placeOf(cell)) : placeOf(cell);
+  const rerun = code(cell.rerun);
   return [
-    el("div", "title", badge(toneOf(cell.verdict), cell.verdict), el("h2", "", cell.name), expected, attributionBadge(cell.attribution)),
-    el("p", "muted", [placeOf(cell), cell.function, cell.note].filter(Boolean).join("  ·  ")),
-    (cell.why || cell.atBase) && el("div", `callout ${toneOf(cell.verdict)}`,
-      el("p", "", cell.reason && el("b", "", `${cell.reason}: `), cell.why),
-      cell.atBase && el("p", "", el("b", "", "At base: "), cell.atBase),
-      next && el("p", "muted", next)),
+    el("div", "title", badge(toneOf(cell), cell.verdict), el("h2", "", ...richName(cell)), expected, standingBadge(cell)),
+    el("p", "muted", place, ...[cell.function, cell.note].map((text) => text && `  ·  ${text}`)),
+    verdictCallout(cell),
     ...diffCards(cell, model.sources),
     facts([
+      ["Rank", gap && `${number(gap.rank)} of ${number(gaps?.length ?? 0)}: ${gapMeanings.get(gap.kind)}`],
       ["Guard", fixture?.guard],
       ["Why", fixture?.why],
       ["Must turn red", code(cell.expectRed)],
-      ["Control", control && button("link", () => open(control), control.name)],
+      ["Control", control && link("link", { view: "cells", cell: control.id }, control.name)],
     ]),
-    redCheckList(cell.redChecks),
-    cell.steps && section("The order that fails", growingList("plain", cell.steps, (step) => el("code", "line", step), 30)),
+    redCheckList(cell.redChecks, (red) => redCheck(red, cell, model)),
+    cell.killingTests && section("Every test that kills it", growingList("reds", cell.killingTests, (test) => test, 10)),
+    scheduleSection(cell),
     wireSection(cell, model),
-    cell.rerun && section("Run it again", rerunBox(cell.rerun)),
+    rerun && section("Run it again", el("div", "card rerun", rerun, copyButton("copy", "Copy", "the command", () => rerun.textContent ?? ""))),
     facts([
       ["Fixture", code(cell.fixture)],
       ["Operator", cell.operator],

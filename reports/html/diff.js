@@ -1,7 +1,8 @@
 // A mutant as a diff among the lines of its source.
 
 /** @import { Cell } from "./types.js" */
-import { button, clipped, counted, el, fill } from "./dom.js";
+/** @import { Child } from "./dom.js" */
+import { button, clipped, counted, el, fill, having } from "./dom.js";
 
 /** @typedef {{before: number, count: number, removed: string[], added: string[]}} Hunk `before` lines precede it. */
 /** @typedef {{file: string, hunks: Hunk[]}} FileDiff */
@@ -49,9 +50,19 @@ function marked(line, other) {
   return [own.slice(0, head).join(""), end > head && el("mark", "", own.slice(head, end).join("")), own.slice(end).join("")];
 }
 
-/** @param {string} kind @param {number | string} lineNumber @param {string} sign @param {import("./dom.js").Child[]} text */
-function codeRow(kind, lineNumber, sign, ...text) {
+/** @param {string} kind @param {number | string} lineNumber @param {string} sign @param {Child[]} text */
+export function codeRow(kind, lineNumber, sign, ...text) {
   return el("div", `line ${kind}`, el("span", "number", lineNumber), el("span", "sign", sign), el("span", "text", ...text));
+}
+
+/** @param {string} text */
+export function linesOf(text) {
+  return text.replace(/^\ufeff|\r?\n$/g, "").split(/\r?\n/);
+}
+
+/** @param {string[]} source @param {number} line From 1. */
+export function sourceRow(source, line) {
+  return codeRow("", line, "", clipped(source[line - 1] ?? "", longestLine));
 }
 
 /** @param {Hunk} hunk */
@@ -70,9 +81,7 @@ function rowsAround(hunks, source, context) {
   const rows = [];
   let shown = 0;
   const showUpTo = (/** @type {number} */ end) => {
-    for (; shown < Math.min(end, source.length); ++shown) {
-      rows.push(codeRow("", shown + 1, "", clipped(source[shown], longestLine)));
-    }
+    for (; shown < Math.min(end, source.length); ++shown) rows.push(sourceRow(source, shown + 1));
   };
   hunks.forEach((hunk, i) => {
     const skipped = hunk.before - context - shown;
@@ -86,23 +95,36 @@ function rowsAround(hunks, source, context) {
   return rows;
 }
 
-/** @param {string} file @param {HTMLElement} rows @param {import("./dom.js").Child} [control] */
-function codeCard(file, rows, control) {
-  return el("div", "card diff", el("div", "card-head", el("code", "", file), control), rows);
+/** @param {string} file @param {Child} control @param {Child[]} body */
+export function codeCard(file, control, ...body) {
+  return el("div", "card diff", el("div", "card-head", el("code", "", file), control), ...body);
+}
+
+/** Redraws the rows, and scrolls so that the change stays where it is on the screen. @param {HTMLElement} rows @param {HTMLElement[]} fresh */
+function redrawInPlace(rows, fresh) {
+  const topOfChange = () => rows.querySelector(".removed, .added")?.getBoundingClientRect().top ?? 0;
+  const before = topOfChange();
+  fill(rows, ...fresh);
+  for (let box = rows.parentElement; box; box = box.parentElement) box.scrollTop += topOfChange() - before;
 }
 
 /** @param {FileDiff} diff @param {string | undefined} text */
 function fileCard({ file, hunks }, text) {
-  const source = text === undefined ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/);
-  const rows = el("div", "lines");
-  let context = text === undefined ? 0 : firstContext;
-  const more = button("link", () => draw((context *= 4)), "More context");
-  const draw = (/** @type {number} */ lines) => {
-    fill(rows, ...rowsAround(hunks, source, lines));
-    more.hidden = lines >= source.length || lines * 4 > mostContext;
-  };
-  draw(context);
-  return codeCard(file, rows, more);
+  if (text === undefined) return codeCard(file, null, el("div", "lines", ...rowsAround(hunks, [], 0)));
+  const source = linesOf(text);
+  let context = firstContext;
+  const rows = el("div", "lines", ...rowsAround(hunks, source, context));
+  const allows = (/** @type {number} */ factor) => (factor < 1 ? context > firstContext : context < source.length && context * factor <= mostContext);
+  const controls = Object.entries({ "Less context": 1 / 4, "More context": 4 }).map(([label, factor]) => ({
+    factor,
+    element: button("link", () => {
+      if (allows(factor)) redrawInPlace(rows, rowsAround(hunks, source, (context *= factor)));
+      markLimits();
+    }, label),
+  }));
+  const markLimits = () => controls.forEach(({ factor, element }) => having(element, { "aria-disabled": !allows(factor) }));
+  markLimits();
+  return codeCard(file, el("span", "controls", ...controls.map(({ element }) => element)), rows);
 }
 
 /** For a cell that could not be applied. @param {Cell["edits"][number]} edit */
@@ -110,7 +132,7 @@ function editCard(edit) {
   const rowsOf = (/** @type {string} */ kind, /** @type {string} */ sign, /** @type {string} */ text) =>
     text ? text.split("\n", 30).map((line) => codeRow(kind, "", sign, clipped(line, longestLine))) : [];
   const rows = el("div", "lines", ...rowsOf("removed", "−", edit.find), ...rowsOf("added", "+", edit.replace));
-  return codeCard(edit.file, rows, el("span", "muted", "As written in the fixture"));
+  return codeCard(edit.file, el("span", "muted", "As written in the fixture"), rows);
 }
 
 /** @param {Cell} cell @param {Map<string, string>} sources */

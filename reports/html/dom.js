@@ -34,6 +34,11 @@ export function el(tag, classes, ...children) {
   return element;
 }
 
+/** @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
 /** @param {Element} parent @param {Child[]} children */
 export function fill(parent, ...children) {
   parent.replaceChildren(...nodesOf(children));
@@ -61,11 +66,10 @@ export function markPressed(group, index) {
   [...group.children].forEach((child, i) => having(child, { "aria-pressed": i === index }));
 }
 
-/** @param {string} label @param {string[]} options @param {number} chosen @param {(index: number) => void} choose */
-export function chooser(label, options, chosen, choose) {
+/** @param {string} label @param {string[]} options @param {(index: number) => void} choose */
+export function chooser(label, options, choose) {
   const select = having(el("select", ""), { "aria-label": label });
   for (const option of options) select.append(el("option", "", clipped(option, 120)));
-  select.selectedIndex = chosen;
   select.addEventListener("change", () => choose(select.selectedIndex));
   return select;
 }
@@ -80,6 +84,21 @@ export function section(title, ...children) {
   return el("section", "", el("h3", "", title), ...children);
 }
 
+/** What scrolls needs the focus for the keys to scroll it. @param {string} classes @param {string} label @param {Child} content */
+function focusable(classes, label, content) {
+  return having(el("div", classes, content), { tabindex: 0, role: "group", "aria-label": label });
+}
+
+/** A whole view that scrolls. @param {string} label @param {Child} content */
+export function pane(label, content) {
+  return focusable("pane", label, content);
+}
+
+/** A card for what may be too large for it. @param {string} label @param {Child} [content] */
+export function scroller(label, content) {
+  return focusable("card scroller", label, content);
+}
+
 /** Leaves out the labels that have no value. @param {[string, Child][]} pairs */
 export function facts(pairs) {
   const rows = pairs.flatMap(([label, value]) => (value ? [el("dt", "", label), el("dd", "", value)] : []));
@@ -91,6 +110,31 @@ export function code(text) {
   return text ? el("code", "", text) : null;
 }
 
+/** One of reproof's own sentences, which quote code in backticks. @param {string} text */
+export function prose(text, quote = /`([^`]+)`/) {
+  return text.split(quote).map((part, i) => (i % 2 === 1 ? code(part) : part));
+}
+
+/**
+ * Adds the first items to `parent`, and returns the button that adds more.
+ * @template T
+ * @param {Element} parent
+ * @param {T[]} items
+ * @param {(item: T) => Node} render
+ * @param {number} step
+ */
+export function growing(parent, items, render, step) {
+  let shown = 0;
+  const more = button("more", () => grow(Math.max(step, 50)));
+  const grow = (/** @type {number} */ count) => {
+    parent.append(...items.slice(shown, (shown += count)).map(render));
+    fill(more, `Show more (${number(items.length - shown)} left)`);
+    if (shown >= items.length) more.remove();
+  };
+  grow(step);
+  return shown < items.length && more;
+}
+
 /**
  * A list that shows its first items, and more on request.
  * @template T
@@ -100,16 +144,7 @@ export function code(text) {
  */
 export function growingList(classes, items, render, step = 50) {
   const list = el("ul", classes);
-  const more = button("more", grow);
-  function grow() {
-    const shown = list.childElementCount;
-    list.append(...items.slice(shown, shown + step).map((item) => el("li", "", render(item))));
-    const left = items.length - list.childElementCount;
-    fill(more, `Show more (${number(left)} left)`);
-    more.hidden = left === 0;
-  }
-  grow();
-  return el("div", "", list, more);
+  return el("div", "", list, growing(list, items, (item) => el("li", "", render(item)), step));
 }
 
 const numbers = new Intl.NumberFormat("en");
@@ -117,6 +152,11 @@ const numbers = new Intl.NumberFormat("en");
 /** @param {number} value */
 export function number(value) {
   return numbers.format(value);
+}
+
+/** Rounded down, so that only a perfect run reads 100%. @param {?number} score */
+export function percent(score) {
+  return score === null ? "–" : `${Math.floor(score)}%`;
 }
 
 /** @param {number} count @param {string} noun */

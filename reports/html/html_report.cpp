@@ -8,9 +8,15 @@
 
 #include "reports/cut_wording.hpp"
 #include "reports/formats/json_report.hpp"
-#include "reports/html/assets.hpp"
 
 namespace reproof {
+
+namespace embedded {
+std::string_view html_page();
+std::string_view html_script();
+std::string_view html_style();
+}  // namespace embedded
+
 namespace {
 
 /// How a Content-Security-Policy names the one inline script or style that it allows.
@@ -43,13 +49,15 @@ std::string embeddable(std::string_view json) {
 }  // namespace
 
 std::string render_html(const Report& report) {
-  const std::map<std::string_view, std::string> parts{
-      {"script-hash", policy_hash(html::script)}, {"style-hash", policy_hash(html::style)},
-      {"style", std::string(html::style)},        {"script", std::string(html::script)},
-      {"cut", std::string(describe(report.cut))}, {"report", embeddable(render_json(report))}};
+  const std::map<std::string_view, std::string> parts{{"script-hash", policy_hash(embedded::html_script())},
+                                                      {"style-hash", policy_hash(embedded::html_style())},
+                                                      {"style", std::string(embedded::html_style())},
+                                                      {"script", std::string(embedded::html_script())},
+                                                      {"cut", std::string(describe(report.cut))},
+                                                      {"report", embeddable(render_json(report))}};
   // One pass over the template, so that nothing in a part is taken for a placeholder.
   std::string page;
-  std::string_view rest = html::page;
+  std::string_view rest = embedded::html_page();
   for (size_t open = rest.find("{{"); open != std::string_view::npos; open = rest.find("{{")) {
     const size_t close = rest.find("}}", open);
     page.append(rest.substr(0, open)).append(parts.at(rest.substr(open + 2, close - open - 2)));

@@ -2,8 +2,12 @@
 
 /** @import { Cell, View } from "./types.js" */
 /** @import { Model, Suite } from "./model.js" */
-import { button, chooser, clipped, el, fill, having, number } from "./dom.js";
-import { holdsAll, searchTextOf, toneOf } from "./model.js";
+/** @import { Router } from "./route.js" */
+import { standingBadge } from "./cell_detail.js";
+import { button, chooser, clipped, el, fill, having, number, scroller } from "./dom.js";
+import { Filter } from "./filter.js";
+import { placeOf, plainName, toneOf } from "./model.js";
+import { link, whenChanged } from "./route.js";
 
 /** Which part of a long axis is shown. */
 class Pager {
@@ -31,7 +35,6 @@ class Pager {
   /** @template T @param {T[]} items */
   pageOf(items) {
     this.total = items.length;
-    if (this.first >= this.total) this.first = 0;
     const page = items.slice(this.first, this.first + this.size);
     fill(this.status, `${this.noun} ${number(this.first + 1)}–${number(this.first + page.length)} of ${number(this.total)}`);
     this.element.hidden = this.total <= this.size;
@@ -45,64 +48,78 @@ const marks = {
   missed: "expected, but not red",
 };
 
-/** @param {keyof typeof marks} kind */
-function matrixMark(kind) {
-  return having(el("i", `mark ${kind}`), { role: "img", "aria-label": marks[kind], title: marks[kind] });
+/** @param {Suite} suite @param {Cell} cell @param {string} check */
+function matrixBox(suite, cell, check) {
+  const isNamed = suite.namedBy.get(check)?.has(cell);
+  const kind = suite.redIn.get(check)?.has(cell) ? (isNamed ? "named" : "other") : isNamed && "missed";
+  if (!kind) return el("td", "");
+  const label = `${clipped(plainName(cell), 80)}: ${marks[kind]}`;
+  return el("td", "", having(link("", { view: "cells", cell: cell.id }, el("i", `mark ${kind}`)), { "aria-label": label, title: label }));
 }
 
-/** @param {Suite} suite @param {Cell[]} cells @param {string[]} checks @param {(cell: Cell) => void} open */
-function matrixTable(suite, cells, checks, open) {
-  const heads = cells.map((cell) => {
-    const link = button("", () => open(cell), el("i", `dot ${toneOf(cell.verdict)}`), el("span", "", clipped(cell.name, 80)));
-    return having(el("th", "", having(link, { title: `${cell.verdict} ${clipped(cell.name, 300)}` })), { scope: "col" });
-  });
+/** @param {Cell} cell */
+function columnHead(cell) {
+  const head = link("", { view: "cells", cell: cell.id }, el("i", `dot ${toneOf(cell)}`), standingBadge(cell), el("span", "name", clipped(plainName(cell), 80)));
+  return having(el("th", "", having(head, { title: `${cell.verdict} ${clipped(plainName(cell), 300)}\n${placeOf(cell)}` })), { scope: "col" });
+}
+
+/** @param {Model} model @param {Suite} suite @param {Cell[]} cells @param {string[]} checks */
+function matrixTable(model, suite, cells, checks) {
   const rows = checks.map((check) => {
-    const reds = suite.reds.get(check) ?? new Set();
-    const boxes = cells.map((cell) => {
-      const expected = suite.expects(cell, check);
-      return el("td", "", reds.has(cell) ? matrixMark(expected ? "named" : "other") : expected && matrixMark("missed"));
-    });
-    const name = having(el("th", "", el("span", "", clipped(check, 200))), { scope: "row", title: clipped(check, 1000) });
-    return el("tr", reds.size > 0 ? "" : "never", name, ...boxes, el("td", "total", reds.size > 0 ? number(reds.size) : "never"));
+    const reds = suite.redIn.get(check)?.size;
+    const name = reds ? link("", model.routeToCheck(suite, check), clipped(check, 400)) : el("span", "muted", clipped(check, 400));
+    return el("tr", "", having(el("th", "", name), { scope: "row" }), el("td", "total", reds ? number(reds) : "never"),
+      ...cells.map((cell) => matrixBox(suite, cell, check)));
   });
-  const head = el("tr", "", el("th", "corner", "Check"), ...heads, el("th", "corner total", "Red"));
-  return el("table", "matrix", el("thead", "", head), el("tbody", "", ...rows));
+  const [check, total] = [el("th", "corner", "Check"), el("th", "total", "Red")].map((head) => having(head, { scope: "col" }));
+  return el("table", "matrix", el("thead", "", el("tr", "", check, total, ...cells.map(columnHead))), el("tbody", "", ...rows));
 }
 
-/** @param {Model} model @param {(cell: Cell) => void} open @returns {View} */
-export function matrixView(model, open) {
+/** The cells that the filter keeps, and the checks that it names or that have a mark which it keeps. @param {Suite} suite @param {Filter} filter */
+function axesOf(suite, filter) {
+  const cells = suite.cells.filter((cell) => filter.keepsCell(cell));
+  if (filter.words.length === 0 && !filter.isNarrowed) return { cells, checks: suite.checks };
+  const marked = new Set(cells.flatMap((cell) => filter.model.touched.get(cell)?.filter((check) => filter.keepsCell(cell, [check])) ?? []));
+  return { cells, checks: suite.checks.filter((check) => marked.has(check) || (filter.words.length > 0 && filter.keepsText(check))) };
+}
+
+/** @param {Model} model @param {Router} router @returns {View} */
+export function matrixView(model, router) {
   const across = new Pager(`${model.noun}s`, 30, draw);
   const down = new Pager("checks", 60, draw);
-  const body = having(el("div", "card scroller"), { tabindex: 0, role: "group", "aria-label": "Matrix" });
-  let chosen = 0;
-  /** @type {string[]} */
-  let filter = [];
+  const body = scroller("Matrix");
+  const suites = chooser("Suite", model.tried.map((suite) => suite.baseline.command), (index) => router.go({ suite: String(index), check: "" }));
+  /** @type {Suite | undefined} */
+  let suite;
+  /** @type {ReturnType<typeof axesOf>} */
+  let axes = { cells: [], checks: [] };
 
   function draw() {
-    const suite = model.tried.at(chosen);
-    const cells = across.pageOf(suite?.cells.filter((cell) => cell.marks !== null && holdsAll(searchTextOf(cell), filter)) ?? []);
-    let checks = [...(suite?.reds.keys() ?? [])];
-    // When they do not all fit, the checks that these cells turned red come first.
-    if (checks.length > down.size) checks = [...new Set([...cells.flatMap((cell) => suite?.redNames(cell) ?? []), ...checks])];
-    const shown = down.pageOf(checks);
-    if (!suite) return fill(body, el("p", "empty", "No suite ran with a mutant."));
-    if (shown.length === 0) return fill(body, el("p", "empty", "The suite's output names no checks."));
-    fill(body, cells.length > 0 ? matrixTable(suite, cells, shown, open) : el("p", "empty", "Nothing here matches the filter."));
+    const cells = across.pageOf(axes.cells);
+    // When they do not all fit, the checks that have a mark on this page come first.
+    const marked = new Set(axes.checks.length > down.size ? cells.flatMap((cell) => model.touched.get(cell) ?? []) : []);
+    const checks = down.pageOf([...axes.checks].sort((a, b) => Number(marked.has(b)) - Number(marked.has(a))));
+    const nothing = !suite ? "No suite ran with a mutant." : suite.checks.length === 0 ? "The suite's output names no checks."
+      : cells.length > 0 ? "None of these turned a check red." : "Nothing here matches the filter.";
+    fill(body, suite && checks.length > 0 ? matrixTable(model, suite, cells, checks) : el("p", "empty", nothing));
+    body.scrollTo(0, 0);
   }
 
-  const suites = model.tried.length > 1 && chooser("Suite", model.tried.map((suite) => suite.baseline.command), 0, (index) => {
-    chosen = index;
-    draw();
-  });
-  const kinds = /** @type {(keyof typeof marks)[]} */ (Object.keys(marks));
+  const kinds = /** @type {(keyof typeof marks)[]} */ (model.report.scan ? ["other"] : Object.keys(marks));
   const legend = el("span", "legend", ...kinds.map((kind) => el("span", "", el("i", `mark ${kind}`), marks[kind])));
   return {
-    element: el("div", "sheet wide", el("div", "controls", suites, across.element, down.element, legend), body,
-      el("p", "muted note", `A column for each ${model.noun} whose suite ran. An empty box means that the check was not seen to fail: it passed, or the run ended before it.`)),
-    show(words) {
-      filter = words;
+    element: el("div", "sheet wide", el("div", "controls", model.tried.length > 1 && suites, across.element, down.element, legend), body,
+      el("p", "muted note", `Click a check for the ${model.noun}s that turn it red. An empty box means that it passed, or that the run ended before it.`)),
+    pane: body,
+    isNarrowed: true,
+    show: whenChanged(["q", "path", "function", "suite", "check"], (route) => {
+      const filter = new Filter(model, route);
+      suite = filter.suite;
+      suites.selectedIndex = Number(route.suite);
+      axes = suite ? axesOf(suite, filter) : { cells: [], checks: [] };
+      across.first = down.first = 0;
       draw();
-    },
+    }),
     press(key) {
       const pager = key === "h" || key === "l" ? across : key === "k" || key === "j" ? down : undefined;
       pager?.turn(key === "l" || key === "j" ? 1 : -1);

@@ -1,13 +1,15 @@
 // How the run was made: its revision, notices, baselines and fixtures.
 
-/** @import { Baseline, Fixture, View } from "./types.js" */
+/** @import { Baseline, Fixture, SkippedPlace, StaleAcceptance, View } from "./types.js" */
 /** @import { Model } from "./model.js" */
-import { badge, code, counted, duration, el, facts, fill, growingList, section } from "./dom.js";
-import { holdsAll } from "./model.js";
+import { badge, code, counted, duration, el, facts, fill, growingList, pane, prose, section } from "./dom.js";
+import { Filter } from "./filter.js";
+import { groupedBy, placeOf } from "./model.js";
+import { whenChanged } from "./route.js";
 
 /** @type {[string, string][]} */
 const keys = [
-  ["1 – 4", "Change the view"],
+  ["1 – 5", "Change the view"],
   ["/", "Filter; Enter keeps the filter, and Esc clears it"],
   ["j  k  ↓  ↑", "Next and previous cell; also PgDn, PgUp, Home and End"],
   ["f", "Next group of cells"],
@@ -27,19 +29,36 @@ function fixtureCard({ path, guard, why }) {
   return el("div", "card", el("div", "card-head", code(path)), (guard || why) && facts([["Guard", guard], ["Why", why]]));
 }
 
+/** A report of an earlier version has only the count. @param {string} reason @param {number} count @param {SkippedPlace[]} places */
+function skippedCard(reason, count, places) {
+  return el("div", "card", el("div", "card-head", el("span", "", ...prose(reason)), el("span", "muted", counted(count, "place"))),
+    places.length > 0 && growingList("places", places, (place) => code(placeOf(place)), 12));
+}
+
+/** @param {StaleAcceptance} entry */
+function staleCard({ id, file, operator, original, reason, why }) {
+  return el("div", "card", el("div", "card-head", code(file), code(id)),
+    facts([["Mutant", el("span", "", `${operator} `, code(original))], ["Accepted for", reason], ["Stale", why]]));
+}
+
 /** @param {Model} model @returns {View} */
-export function runView({ report }) {
+export function runView(model) {
+  const { report } = model;
   const { scan, gate, shard } = report;
-  const element = el("div", "sheet");
+  const sheet = el("div", "sheet");
+  const element = pane("Run", sheet);
   return {
     element,
-    show(words) {
+    pane: element,
+    show: whenChanged(["q"], (route) => {
+      const filter = new Filter(model, route);
+      const places = groupedBy(scan?.skippedPlaces.filter((place) => filter.keepsText(`${placeOf(place)} ${place.reason}`)) ?? [], (place) => place.reason);
       /** @template T @param {string} title @param {T[]} items @param {(item: T) => unknown} textOf @param {(item: T) => HTMLElement} render */
       function listed(title, items, textOf, render) {
-        const found = items.filter((item) => holdsAll(String(textOf(item)).toLowerCase(), words));
+        const found = items.filter((item) => filter.keepsText(String(textOf(item))));
         return found.length > 0 && section(title, growingList("plain", found, render, 20));
       }
-      fill(element,
+      fill(sheet,
         el("h2", "", "About this run"),
         facts([
           ["Exit code", String(report.exitCode)],
@@ -54,11 +73,13 @@ export function runView({ report }) {
           ["Isolation", report.isolation],
           ["Time", `${duration(report.durationMs)} with ${counted(report.jobs, "job")}`],
         ]),
-        listed("Notices", report.notices, String, (notice) => el("div", "callout grey", el("p", "", notice))),
-        listed("Not mutated", Object.entries(scan?.skipped ?? {}), String, ([reason, places]) => el("span", "", `${counted(places, "place")}: ${reason}`)),
+        listed("Notices", report.notices, String, (notice) => el("div", "callout grey", el("p", "", ...prose(notice)))),
+        listed("Accepted findings that no longer apply", scan?.staleAcceptances ?? [], Object.values, staleCard),
+        listed("Not mutated", Object.entries(scan?.skipped ?? {}), ([reason]) => [reason, places.get(reason)?.map(placeOf)],
+          ([reason, count]) => skippedCard(reason, count, places.get(reason) ?? [])),
         listed("Baselines", report.baselines, (baseline) => [baseline.build, baseline.command], baselineCard),
         listed("Fixtures", report.fixtures.filter((fixture) => fixture.path), Object.values, fixtureCard),
         section("Keys", facts(keys)));
-    },
+    }),
   };
 }

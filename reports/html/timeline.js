@@ -1,6 +1,6 @@
 // The relay's frames on one time axis, the baseline's beside the mutant's.
 
-/** @import { Cell, Frame, ProxyTimeline, RuleWindow } from "./types.js" */
+/** @import { Frame, ProxyTimeline, RuleWindow } from "./types.js" */
 import { badge, chooser, counted, duration, el, fill, growingList, having, number } from "./dom.js";
 
 /**
@@ -55,7 +55,7 @@ function takeOf(proxy, origin, end) {
 }
 
 /** For each proxy, its whole run and then each rule's window. @param {ProxyTimeline[][]} runs @returns {Scene[]} */
-function scenesOf(runs) {
+export function scenesOf(runs) {
   return pairedByName(runs, (proxy) => proxy.proxy).flatMap(({ label, first, pair: proxies }) => {
     const whole = proxies.map((proxy) => {
       if (!proxy) return undefined;
@@ -81,16 +81,14 @@ function differs({ takes: [baseline, mutant] }) {
   return baseline && mutant && !baseline.hasGap && !mutant.hasGap && baseline.frames.length !== mutant.frames.length;
 }
 
-/** The window of the wire evidence, or else one in which a rule acted and the runs differ. @param {Scene[]} scenes @param {Cell} cell */
-function mostTelling(scenes, cell) {
-  const change = cell.wire?.[0];
+/** With no wire evidence to go by: a window in which a rule acted and the runs differ. @param {Scene[]} scenes */
+export function firstSceneOf(scenes) {
   const tests = /** @type {((scene: Scene) => unknown)[]} */ ([
-    (scene) => change && scene.proxy === change.proxy && scene.rule?.rule === change.rule,
     (scene) => scene.rule && scene.rule.action !== "count" && differs(scene),
     (scene) => scene.rule && differs(scene),
     differs,
   ]);
-  return tests.map((test) => scenes.findIndex(test)).find((index) => index >= 0) ?? 0;
+  return tests.map((test) => scenes.find(test)).find(Boolean) ?? scenes[0];
 }
 
 /** @param {Frame} frame */
@@ -100,19 +98,23 @@ function describeFrame(frame) {
   return `${what}\nconnection ${frame.connection}, ${frame.direction}, ${counted(frame.size, "byte")}, ${frame.fate}${held}`;
 }
 
-/** @param {Take} take @param {number} span The axis's length. */
-function strip(take, span) {
-  const percent = (/** @type {number} */ time) => Math.min(Math.max((100 * (time - take.origin)) / span, 0), 100);
+/** @param {Take} take @param {number} span The axis's length. @param {Set<Frame>} marked @param {string} [ownRule] */
+function strip(take, span, marked, ownRule) {
+  const share = (/** @type {number} */ time) => Math.min(Math.max((100 * (time - take.origin)) / span, 0), 100);
   const placed = (/** @type {HTMLElement} */ mark, /** @type {number} */ from, to = from) => {
-    mark.style.left = `${percent(from)}%`;
-    if (to > from) mark.style.width = `${percent(to) - percent(from)}%`;
+    mark.style.left = `${share(from)}%`;
+    if (to > from) mark.style.width = `${share(to) - share(from)}%`;
     return mark;
   };
   const plot = el("div", "plot");
-  for (const { rule, action, openedUs, closedUs } of take.proxy.windows) {
+  /** Of windows that overlap, one has a label: the scene's own, or else the earliest. @type {number[][]} */
+  const labelled = [];
+  for (const { rule, action, openedUs, closedUs } of [...take.proxy.windows].sort((a, b) => Number(b.rule === ownRule) - Number(a.rule === ownRule))) {
     const end = Math.min(closedUs ?? take.end, take.end);
     if (openedUs > take.end || end < take.origin) continue;
-    const band = el("span", action === "count" ? "band counting" : "band", action !== "count" && el("b", "", rule));
+    const hasLabel = (action !== "count" || rule === ownRule) && labelled.every(([from, to]) => to <= openedUs || end <= from);
+    if (hasLabel) labelled.push([openedUs, end]);
+    const band = el("span", action === "count" ? "band counting" : "band", hasLabel && el("b", "", rule));
     plot.append(placed(having(band, { title: `${rule}: ${action}` }), openedUs, end));
   }
   for (const gap of take.proxy.gapsUs ?? []) {
@@ -123,23 +125,24 @@ function strip(take, span) {
   for (const frame of take.frames) {
     const classes = `${frame.direction === "upstream" ? "up" : "down"} ${fateTones.get(frame.fate) ?? "blue"}`;
     if (frame.fate === "held") plot.append(placed(el("span", `wait ${classes}`), frame.timeUs, frame.releasedUs ?? take.end));
-    plot.append(placed(having(el("span", `tick ${classes}`), { title: describeFrame(frame) }), frame.timeUs));
+    plot.append(placed(having(el("span", `tick ${classes}${marked.has(frame) ? " marked" : ""}`), { title: describeFrame(frame) }), frame.timeUs));
   }
   return plot;
 }
 
-/** @param {Take} take */
-function frameList(take) {
+/** @param {Take} take @param {Set<Frame>} marked @param {string} word For a marked frame. */
+function frameList(take, marked, word) {
   return growingList("frames", take.frames, (frame) => {
     const tone = fateTones.get(frame.fate);
-    const row = el("div", "frame",
+    const row = el("div", marked.has(frame) ? "frame marked" : "frame",
       el("span", "muted when", duration((frame.timeUs - take.origin) / 1000)),
       el("span", "muted", `${frame.direction === "upstream" ? "→" : "←"} #${frame.connection}`),
       el("span", "what", el("b", "", frame.verb), " ", frame.subject),
+      marked.has(frame) && badge("solid blue", word),
       tone && badge(tone, frame.fate),
-      el("span", "muted", `${number(frame.size)} B`));
+      el("span", "muted size", `${number(frame.size)} B`));
     return having(row, { title: describeFrame(frame) });
-  }, 12);
+  }, Math.max(12, take.frames.findIndex((frame) => marked.has(frame)) + 2));
 }
 
 /** @param {Take | undefined} take */
@@ -148,29 +151,34 @@ function tallyOf(take) {
   return `${take.hasGap ? "at least " : ""}${counted(take.frames.length, "frame")}`;
 }
 
-/** @param {Scene} scene */
-function sceneParts({ takes }) {
+/** @param {Scene} scene @param {Set<Frame>} marked */
+function sceneParts({ takes, rule }, marked) {
   const span = Math.max(1, ...takes.map((take) => (take ? take.end - take.origin : 0)));
   const lanes = takes.flatMap((take, side) => [
     el("div", "lane-name", el("b", "", sides[side]), el("span", "muted", tallyOf(take))),
-    el("div", "strip", take && strip(take, span)),
+    el("div", "strip", take && strip(take, span, marked, rule?.rule)),
   ]);
   const axis = el("div", "axis", ...[0, 1, 2, 3, 4].map((quarter) => el("span", "", duration((span * quarter) / 4000))));
-  const lists = takes.map((take, side) => el("div", "", el("h4", "", sides[side]), take && frameList(take)));
+  const lists = takes.map((take, side) => el("div", "", el("h4", "", sides[side]), take && frameList(take, marked, side === 0 ? "missing with the mutant" : "extra")));
   return [el("div", "lanes", ...lanes, el("span", ""), axis), el("div", "beside", ...lists)];
 }
 
-/** Nothing if neither run has a timeline. @param {ProxyTimeline[]} baseline @param {Cell} cell */
-export function timelineCard(baseline, cell) {
-  const scenes = scenesOf([baseline, cell.timeline ?? []]);
-  if (scenes.length === 0) return null;
-  const body = el("div", "");
-  const draw = (/** @type {number} */ index) => fill(body, ...sceneParts(scenes[index]));
-  const labels = scenes.map((scene) => scene.label + (differs(scene) ? ` (${scene.takes.map((take) => take?.frames.length).join(" → ")})` : ""));
-  const first = mostTelling(scenes, cell);
-  draw(first);
-  const legend = el("span", "legend", "Above the line: to the server",
-    ...[["blue", "passed"], ["amber", "held or delayed"], ["red", "dropped or closed"], ["purple", "duplicated"]]
-      .map(([tone, text]) => el("span", "", el("i", `dot ${tone}`), text)));
-  return el("div", "card timeline", el("div", "card-head", chooser("Proxy and window", labels, first, draw), legend), body);
+export class Timeline {
+  /** @param {Scene[]} scenes @param {(scene: Scene) => void} onChoose */
+  constructor(scenes, onChoose) {
+    const labels = scenes.map((scene) => scene.label + (differs(scene) ? ` (${scene.takes.map((take) => take?.frames.length).join(" → ")})` : ""));
+    const legend = el("span", "legend", "Above the line: to the server",
+      ...[["blue", "passed"], ["amber", "held or delayed"], ["red", "dropped or closed"], ["purple", "duplicated"]]
+        .map(([tone, text]) => el("span", "", el("i", `dot ${tone}`), text)));
+    this.scenes = scenes;
+    this.chooser = chooser("Proxy and window", labels, (index) => onChoose(scenes[index]));
+    this.body = el("div", "");
+    this.element = el("div", "card timeline", el("div", "card-head", this.chooser, legend), this.body);
+  }
+
+  /** @param {Scene} scene @param {Set<Frame>} marked */
+  show(scene, marked) {
+    this.chooser.selectedIndex = this.scenes.indexOf(scene);
+    fill(this.body, ...sceneParts(scene, marked));
+  }
 }

@@ -59,8 +59,12 @@
  * @property {string} rerun
  * @property {WireChange[]} [wire]
  * @property {string[]} [steps]
+ * @property {object} [schedule]
  * @property {ProxyTimeline[]} [timeline]
  * @property {string} [operator]
+ * @property {string} [replacement]
+ * @property {string} [accepted]
+ * @property {string[]} [killingTests]
  * @property {?string} [function]
  */
 
@@ -80,6 +84,22 @@
 
 /** @typedef {{path: string, guard: ?string, why: ?string}} Fixture */
 /** @typedef {{kind: string, fixture: string, name: string, detail: string}} ProofChange */
+/** @typedef {{baseline: number, name: string, redIn: string[], namedBy: string[]}} CheckResult */
+/** @typedef {{rank: number, kind: string, file: string, function: ?string, line: number, condition: string, cells: string[]}} Gap */
+/** @typedef {{name: string, worth: string, kills: number, soleKills: number, coveredBy: string[]}} TestWorth */
+/** @typedef {{file: string, line: ?number, reason: string}} SkippedPlace */
+/** @typedef {{id: string, file: string, operator: string, original: string, reason: string, why: string}} StaleAcceptance */
+
+/**
+ * @typedef {object} Scan
+ * @property {string} strategy
+ * @property {boolean} listed
+ * @property {boolean} onlyChanges
+ * @property {?number} minScore
+ * @property {Record<string, number>} skipped
+ * @property {SkippedPlace[]} skippedPlaces
+ * @property {StaleAcceptance[]} staleAcceptances
+ */
 
 /**
  * @typedef {object} Report
@@ -91,18 +111,22 @@
  * @property {?string} [suiteRevision]
  * @property {string} isolation
  * @property {number} jobs
- * @property {?{index: number, count: number}} shard
+ * @property {?{index: number, count: number, total: number}} shard
+ * @property {number} [unselected]
  * @property {number} durationMs
  * @property {?number} score
  * @property {number} scoredCells
  * @property {Record<string, number>} counts
  * @property {string[]} notices
- * @property {{strategy: string, listed: boolean, minScore: ?number, skipped: Record<string, number>}} [scan]
+ * @property {Scan} [scan]
+ * @property {Gap[]} [gaps]
+ * @property {TestWorth[]} [testWorth]
  * @property {{base: string, head: string, proofChanges: ProofChange[], faults: string[]}} [gate]
  * @property {string} [gateOutcome]
  * @property {Fixture[]} fixtures
  * @property {Baseline[]} baselines
  * @property {Cell[]} cells
+ * @property {CheckResult[]} checkResults
  * @property {Record<string, string>} sources
  */
 
@@ -110,7 +134,9 @@
  * One of the page's tabs.
  * @typedef {object} View
  * @property {HTMLElement} element
- * @property {(words: string[]) => void} show Draws what holds all of the filter's words.
+ * @property {HTMLElement} pane What the keys scroll.
+ * @property {boolean} [isNarrowed] It keeps only the cells of the address's path, function and check.
+ * @property {(route: import("./route.js").Route) => void} show
  * @property {(key: string) => boolean} [press] True if it took the key.
  */
 

@@ -1,23 +1,34 @@
-// Headless Chromium, for the page's test and its benchmark.
+// Headless Chromium or Firefox, for the page's tests and its benchmark.
 
 const { pathToFileURL } = require("node:url");
-const { chromium } = require("playwright-core");
+const puppeteer = require("puppeteer-core");
 
-function launch(executablePath) {
-  return chromium.launch({ executablePath, timeout: 0, args: ["--disable-gpu", "--disable-quic"] });
+const desktop = { width: 1280, height: 800 };
+const phone = { width: 390, height: 700 };
+
+/** `browser` is "chrome" or "firefox". */
+function launch(browser, executablePath) {
+  // Chromium's sandbox refuses root, and containers.
+  const args = browser === "chrome" ? ["--no-sandbox", "--disable-gpu", "--disable-quic"] : [];
+  return puppeteer.launch({ browser, executablePath, args, defaultViewport: desktop, timeout: 0, protocolTimeout: 600000 });
 }
 
-/** `trouble` gathers console messages, uncaught errors, dialogs, and requests for anything but the open file. */
+/** `trouble` gathers console messages, uncaught errors, dialogs, and requests for anything but a file that was opened. */
 async function newTab(browser) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, offline: true });
-  let url;
+  const page = await browser.newPage();
+  const opened = ["about:blank", "data:,"];
   const trouble = [];
   page.setDefaultTimeout(120000);
   page.on("console", (message) => trouble.push(`console: ${message.text()}`));
   page.on("pageerror", (error) => trouble.push(`error: ${error.stack}`));
   page.on("dialog", (dialog) => trouble.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
-  page.on("request", (request) => request.url().startsWith(url) || trouble.push(`request: ${request.url()}`));
-  return { page, trouble, open: (file) => page.goto((url = pathToFileURL(file).href)) };
+  page.on("request", (request) => opened.includes(request.url().split("#")[0]) || trouble.push(`request: ${request.url()}`));
+  async function open(file, hash = "") {
+    opened.push(pathToFileURL(file).href);
+    await page.goto("about:blank");
+    await page.goto(opened.at(-1) + hash);
+  }
+  return { page, trouble, open };
 }
 
-module.exports = { launch, newTab };
+module.exports = { desktop, launch, newTab, phone };
