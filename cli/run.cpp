@@ -57,7 +57,7 @@ std::string rerun_line(const Arguments& arguments, const CellResult& cell) {
          as_given(arguments, {"--cwd", "--isolation", "--timeout", "--repeat", "--file", "--find",
                               "--replace", "--expect-red", "--build", "--command", "--progress-pattern",
                               "--min-ticks", "--suite-from"}) +
-         flag_as_given(arguments, "--no-probe");
+         flag_as_given(arguments, "--no-probe") + flag_as_given(arguments, "--whole-suite");
 }
 
 ExitCode run(const Arguments& arguments) {
@@ -66,6 +66,7 @@ ExitCode run(const Arguments& arguments) {
   }
   RunOptions options = run_options(arguments);
   options.probe = !arguments.has("--no-probe");
+  options.whole_suite = arguments.has("--whole-suite");
   options.plan.suite_from = arguments.text("--suite-from");
   const Project project = chosen_project(arguments);
   return grade_and_report(arguments, [&](Progress& progress) {
@@ -94,6 +95,7 @@ Subcommand run_command() {
               {"--suite-from", "REV", "Run the fixtures' suite files as they are in this revision"},
               {"--recover", "", "With no fixture: only recover from a killed run"},
               {"--no-probe", "", "Take only killed cells as evidence that code runs"},
+              {"--whole-suite", "", "Start the whole command for every cell"},
               {"--allow-dirty", "", "No effect: uncommitted work is always safe"},
           }),
           run};

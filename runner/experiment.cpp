@@ -6,6 +6,7 @@
 #include "runner/execution/reach_probe.hpp"
 #include "runner/execution/switched_build.hpp"
 #include "runner/execution/text_control.hpp"
+#include "runner/execution/warm_edits.hpp"
 #include "runner/old_suite.hpp"
 #include "runner/resume/results_store.hpp"
 #include "runner/schedule/scheduler.hpp"
@@ -72,11 +73,12 @@ class Experiment {
  private:
   void make_trials() {
     put_in_old_suite(runner_, state_.plan, progress_);
-    auto switched = build_switched(runner_, state_, options_, progress_);
+    Executors switched = build_switched(runner_, state_, options_, progress_);
     options_.begin_phase("mutants");
-    if (switched) scheduler_for(*switched).try_selected_cells();
-    switched.reset();  // Its warm processes hold the workers.
+    for (auto& executor : switched) use_up(std::move(executor));
     measure_baselines();
+    for (std::size_t suite = 0; suite < state_.suites.size(); ++suite)
+      use_up(keep_warm_for_edits(runner_, state_, suite, options_, progress_));
     RebuildExecutor rebuilt(runner_, state_);
     Scheduler scheduler = scheduler_for(rebuilt);
     scheduler.try_selected_cells();
@@ -84,6 +86,11 @@ class Experiment {
     scheduler.gather_wire_evidence();
     run_text_control(runner_, state_, progress_);
     if (options_.probe) probe_reach(runner_, state_, options_.jobs, progress_);
+  }
+
+  /// It ends here, since it may hold the workers.
+  void use_up(std::unique_ptr<Executor> executor) {
+    if (executor) scheduler_for(*executor).try_selected_cells();
   }
 
   Scheduler scheduler_for(Executor& executor) {

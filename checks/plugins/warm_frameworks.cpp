@@ -1,10 +1,11 @@
 #include "checks/plugins/warm_frameworks.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <span>
 
-#include "support/files.hpp"
 #include "support/plain_command.hpp"
+#include "support/text.hpp"
 
 namespace reproof {
 namespace {
@@ -36,11 +37,35 @@ std::span<const std::string> after_launcher(std::span<const std::string> words) 
   return {std::find_if_not(words.begin() + 1, words.end(), is_setting), words.end()};
 }
 
+/// The script that `npm test`, `pnpm run unit` or the like runs. Empty if the words do anything more.
+std::string script_called_by(std::span<const std::string> words, const fs::path& root) {
+  if (!is_one_of(fs::path(words.front()).filename().string(), {"npm", "pnpm", "yarn"})) return "";
+  std::vector<std::string> rest(words.begin() + 1, std::ranges::find(words, "--"));
+  std::erase_if(rest, [](const std::string& word) { return is_one_of(word, {"run", "--silent", "-s"}); });
+  if (rest.size() != 1) return "";
+  const auto package =
+      nlohmann::json::parse(try_read_file(root / "package.json").value_or(""), nullptr, false);
+  const auto scripts = package.find("scripts");
+  if (scripts == package.end() || scripts->contains("pre" + rest[0]) || scripts->contains("post" + rest[0]))
+    return "";
+  const auto script = scripts->find(rest[0]);
+  return script != scripts->end() && script->is_string() ? script->get<std::string>() : "";
+}
+
 }  // namespace
 
-std::string warm_framework_of(std::string_view line) {
-  const auto command = parse_plain_command(without_expansions(line));
+std::string warm_framework_of(std::string_view line, const fs::path& root) {
+  auto command = parse_plain_command(without_expansions(line));
+  constexpr int deepest_script = 4;
+  for (int depth = 0; command && !contains(command->lead, "cd ") && depth < deepest_script; ++depth) {
+    const std::string script = script_called_by(command->words, root);
+    if (script.empty()) break;
+    command = parse_plain_command(without_expansions(script));
+  }
   if (!command) return "";
+  if (is_one_of(fs::path(command->words.front()).filename().string(), {"node", "tsx"}) &&
+      std::ranges::count(command->words, "--test") > 0)
+    return "node:test";
   const std::span<const std::string> words = after_launcher(command->words);
   if (words.empty()) return "";
   std::string program = fs::path(words.front()).stem();

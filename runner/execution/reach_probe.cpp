@@ -40,20 +40,13 @@ class ReachProbe {
   }
 
   void place_probes(unsigned jobs) {
-    std::map<const scan::Language*, std::multimap<std::size_t, const FileChange*>> changes;
-    for (const std::size_t cell : state_.suites[suite_].cells) {
-      if (!is_in_doubt(cell)) continue;
-      if (plan_.cells[cell].mutation->expression) {
-        probe_expression(cell, scan::AtCompileTime::BreakTheBuild);
-        continue;
-      }
-      if (plan_.cells[cell].is_abridged) probes_.partial.insert(cell);
-      for (const FileChange& change : plan_.cells[cell].mutant()->changes)
-        changes[scan::language_of(change.source->file)].emplace(cell, &change);
-    }
-    for (const auto& [language, own] : changes) {
-      if (language != nullptr && probe_changes(*language, own, jobs)) continue;
-      for (const auto& [cell, change] : own) probes_.partial.insert(cell);
+    std::vector<std::size_t> cells = state_.suites[suite_].cells;
+    std::erase_if(cells, [&](std::size_t cell) { return !is_in_doubt(cell); });
+    probes_ = probe_edits(runner_.project, plan_, cells, jobs, [&](const std::string& fault) {
+      progress_.notice("no probe can show whether the code runs: " + fault);
+    });
+    for (const std::size_t cell : cells) {
+      if (plan_.cells[cell].mutation->expression) probe_expression(cell, scan::AtCompileTime::BreakTheBuild);
     }
     for (scan::Insertion& insertion : probes_.insertions)
       insertion.includers = plan_.includers_of(plan_.cells[insertion.slot], *insertion.source);
@@ -87,19 +80,6 @@ class ReachProbe {
     for (const scan::Insertion& insertion : missed) {
       if (!is_loaded || !kept.empty() || programs_->stale.contains(insertion.source->file))
         probes_.partial.insert(insertion.slot);
-    }
-  }
-
-  bool probe_changes(const scan::Language& language,
-                     const std::multimap<std::size_t, const FileChange*>& changes, unsigned jobs) {
-    scan::ParseRequest request{runner_.project, {}, plan_.written_folders(runner_.project.root), jobs};
-    for (const auto& [cell, change] : changes) request.files.push_back(change->source);
-    try {
-      language.probe_changes(request, changes, probes_);
-      return true;
-    } catch (const Error& error) {
-      progress_.notice(std::string("no probe can show whether the code runs: ") + error.what());
-      return false;
     }
   }
 
@@ -158,6 +138,32 @@ class ReachProbe {
 };
 
 }  // namespace
+
+scan::Probes probe_edits(const Project& project, const Plan& plan, const std::vector<std::size_t>& cells,
+                         unsigned jobs, const std::function<void(const std::string&)>& note_fault) {
+  scan::Probes probes;
+  std::map<const scan::Language*, std::multimap<std::size_t, const FileChange*>> changes;
+  for (const std::size_t cell : cells) {
+    if (plan.cells[cell].mutation->expression) continue;
+    if (plan.cells[cell].is_abridged) probes.partial.insert(cell);
+    for (const FileChange& change : plan.cells[cell].mutant()->changes)
+      changes[scan::language_of(change.source->file)].emplace(cell, &change);
+  }
+  for (const auto& [language, own] : changes) {
+    scan::ParseRequest request{project, {}, plan.written_folders(project.root), jobs};
+    for (const auto& [cell, change] : own) request.files.push_back(change->source);
+    try {
+      if (language != nullptr) {
+        language->probe_changes(request, own, probes);
+        continue;
+      }
+    } catch (const Error& error) {
+      note_fault(error.what());
+    }
+    for (const auto& [cell, change] : own) probes.partial.insert(cell);
+  }
+  return probes;
+}
 
 void probe_reach(const TrialRunner& runner, RunState& state, unsigned jobs, Progress& progress) {
   state.assign_controls();

@@ -6,9 +6,10 @@
 
 #include "mutator/generate/switch_table.hpp"
 #include "mutator/languages/languages.hpp"
+#include "project/file_kinds.hpp"
 #include "runner/execution/baseline.hpp"
 #include "runner/execution/stale_programs.hpp"
-#include "runner/execution/warm_executor.hpp"
+#include "runner/execution/warm_switches.hpp"
 #include "runner/schedule/group_probes.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -36,20 +37,24 @@ class SwitchedBuild {
     }
   }
 
-  std::unique_ptr<Executor> prepare() {
-    if ((suite_.build.empty() && suite_.has_compiled_target) || insertions_.empty()) return nullptr;
+  Executors prepare() {
+    if ((suite_.build.empty() && suite_.has_compiled_target) || insertions_.empty()) return {};
     observe_builds(runner_, suite_, progress_);
-    if (!build()) return nullptr;
+    if (!build()) return {};
     options_.begin_phase("probe");
-    if (!measure_baseline()) return nullptr;
-    if (!probe_twice() || !check_misses()) return nullptr;
+    if (!measure_baseline()) return {};
+    probe_warm();
+    if ((!warm_ && !probe_twice()) || !check_misses()) return {};
     enter_readings();
-    const bool has_shortcuts = may_take_shortcuts();
-    if (has_shortcuts && !can_keep_warm(runner_, state_)) look_for_shortcuts();
-    std::unique_ptr<Executor> whole = std::make_unique<SwitchExecutor>(
-        runner_, state_, std::move(profile_), std::move(hit_limits_), usual_signals_);
-    if (!has_shortcuts || !can_keep_warm(runner_, state_)) return whole;
-    return with_warm_processes(std::move(whole), runner_, state_, progress_);
+    const auto is_waiting = [&](const scan::Insertion& insertion) {
+      return state_.is_waiting(insertion.slot);
+    };
+    if (!warm_ && may_take_shortcuts(is_waiting)) look_for_shortcuts();
+    Executors executors;
+    if (warm_) executors.push_back(std::move(warm_));
+    executors.push_back(std::make_unique<SwitchExecutor>(runner_, state_, std::move(profile_),
+                                                         std::move(hit_limits_), usual_signals_));
+    return executors;
   }
 
  private:
@@ -136,6 +141,33 @@ class SwitchedBuild {
         std::ranges::count_if(readings_, [&](const Readings& run) { return run[slot].hits > 0; }));
   }
 
+  /// Two probes in warm processes stand for those of `probe_twice`.
+  void probe_warm() {
+    const auto has_differed = [&](const scan::Insertion& insertion) {
+      return !readings_.empty() && readings_.front()[insertion.slot].differed > 0;
+    };
+    if (!may_take_shortcuts(has_differed) || !can_keep_warm(runner_, state_, 0)) return;
+    const MeasuredBaseline& baseline = *state_.suites.front().baseline;
+    warm_ = make_warm_switch_executor(runner_, state_);
+    const std::string obstacle = warm_->probe(2, progress_, [&](const WarmProbe& probe) {
+      Readings& readings = readings_.emplace_back(slots_);
+      for (std::size_t slot = 0; slot < slots_; ++slot) {
+        readings[slot] = {std::ranges::binary_search(probe.reached, slot) ? 1U : 0U,
+                          std::ranges::binary_search(probe.differed, slot) ? 1U : 0U};
+      }
+      state_.note_unmutated(0, {.transcript = baseline.transcript}, "");
+    });
+    if (!obstacle.empty()) {
+      if (!should_stop(runner_.deadline))
+        progress_.notice(warm_->framework() + " cannot be kept warm: " + obstacle);
+      return warm_.reset();
+    }
+    profile_.duration = profile_.cpu = baseline.result.duration;
+    // A process that forks then passes through the suite once.
+    std::ranges::sort(state_.suites.front().cells, {},
+                      [&](std::size_t cell) { return std::pair(warm_->start_of(cell), cell); });
+  }
+
   struct Probe {
     TrialRecord record;
     CellLog log;
@@ -192,9 +224,10 @@ class SwitchedBuild {
   bool check_misses() {
     std::vector<scan::Insertion> missed;
     std::ranges::copy_if(insertions_, std::back_inserter(missed), [&](const scan::Insertion& insertion) {
-      return runs_that_reached(insertion.slot) == 0;
+      return runs_that_reached(insertion.slot) == 0 && is_compiled_source(insertion.source->file);
     });
     if (missed.empty()) return true;
+    if (warm_) warm_->release(0);
     std::optional<ProgramCheck> programs;
     const FollowUp check = [&](const TrialRecord&, const RunTests& run_tests) {
       programs = check_programs(state_.plan, suite_, missed, run_tests);
@@ -219,14 +252,11 @@ class SwitchedBuild {
 
   /// A run that leaves tests out may leave their clean-up out too, so all that it touches must be thrown
   /// away.
-  [[nodiscard]] bool may_take_shortcuts() const {
+  [[nodiscard]] bool may_take_shortcuts(const std::function<bool(const scan::Insertion&)>& will_run) const {
     constexpr long fewest_mutants = 3;
     const SuiteState& state = state_.suites.front();
-    const auto is_waiting = [&](const scan::Insertion& insertion) {
-      return state_.is_waiting(insertion.slot);
-    };
     return !options_.whole_suite && !state.failed_unmutated && !state.baseline->host_network &&
-           std::ranges::count_if(insertions_, is_waiting) >= fewest_mutants &&
+           std::ranges::count_if(insertions_, will_run) >= fewest_mutants &&
            runner_.workspace.abilities().has_closed_outside;
   }
 
@@ -299,14 +329,15 @@ class SwitchedBuild {
   std::uint64_t usual_signals_ = 0;
   SuiteProfile profile_;
   WholeProbe whole_;
+  std::unique_ptr<WarmExecutor> warm_;
 };
 
 }  // namespace
 
-std::unique_ptr<Executor> build_switched(const TrialRunner& runner, RunState& state,
-                                         const RunOptions& options, Progress& progress) {
+Executors build_switched(const TrialRunner& runner, RunState& state, const RunOptions& options,
+                         Progress& progress) {
   // The switches stay in the tree until their suite's next warm-up, so no other suite may come between.
-  return state.suites.size() == 1 ? SwitchedBuild(runner, state, options, progress).prepare() : nullptr;
+  return state.suites.size() == 1 ? SwitchedBuild(runner, state, options, progress).prepare() : Executors();
 }
 
 }  // namespace reproof

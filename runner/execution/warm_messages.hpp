@@ -10,8 +10,18 @@ namespace reproof {
 
 /// Has it remove these files, and go on with no mutant until the step `start`.
 std::string prepare_request(std::size_t start, const std::vector<fs::path>& to_remove);
+
+struct TextToCopy {
+  fs::path from;
+  fs::path to;
+  bool is_mutant = false;
+};
+
+/// Has it change these files of the project, and forget what it had made of them.
+std::string write_request(const std::vector<TextToCopy>& texts);
 std::string probe_request();
-std::string round_request(const Round& round);
+/// A process that can break off its own tests does so after `cpu`, unless that is 0.
+std::string round_request(const Round& round, std::chrono::milliseconds cpu);
 /// A process that can end its round early then answers for that round.
 std::string stop_request();
 
@@ -20,9 +30,13 @@ struct WarmAnswer {
   std::string doubt;
   /// The process cannot be put back as it was.
   bool is_spent = false;
+  /// The command goes on as usual, and must be left to clean up.
+  bool ends_itself = false;
 
   /// Of `prepare_request`: the framework's own folders, whose files do not depend on a switch.
   std::vector<fs::path> caches;
+  /// Each round has a process of its own, so nothing in memory passes from one to the next.
+  bool forks = false;
 
   WarmProbe probe;
 
@@ -31,7 +45,9 @@ struct WarmAnswer {
   /// With the tests before its start.
   std::size_t passed = 0;
   std::size_t last_step = 0;
+  /// The switched mutant ran, or each file with a written one was loaded.
   bool was_hit = false;
+  bool was_cut = false;
   /// The tests use something that no round starts afresh, and that could hide a fault.
   bool shares_state = false;
 };

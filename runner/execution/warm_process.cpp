@@ -77,6 +77,7 @@ JobEnding WarmProcess::run_command(const TrialEnvironment& environment, std::pro
   if (setup_.suite.memory_mb > 0) job.limits.memory = setup_.suite.memory_mb << 20;
   job.environment[wire_dir_variable] = environment.wire_dir;
   job.environment["REPROOF_WARM"] = framework_;
+  if (!runner_.workspace.abilities().has_closed_outside) job.environment["REPROOF_WARM_MUST_CLEAN_UP"] = "1";
   attach_to_frameworks(setup_, environment, job);
 
   const fs::path folder = plugin_folder(environment);
@@ -84,8 +85,7 @@ JobEnding WarmProcess::run_command(const TrialEnvironment& environment, std::pro
   fs::create_symlink(environment.switch_table, folder / "switch");
   requests_ = make_named_pipe(folder / "requests");
   answers_ = make_named_pipe(folder / "answers");
-  place_ = {environment.root, plugin_results(folder), environment.switch_table, environment.written,
-            supervisor.pid()};
+  place_ = {environment.root, folder, environment.switch_table, environment.written, supervisor.pid()};
   is_placed.set_value();
 
   const JobEnding ending =
@@ -148,21 +148,54 @@ WarmAnswer WarmProcess::ask(const std::string& request, const RoundLimits& limit
   return answer;
 }
 
-WarmAnswer WarmProcess::move_to(std::size_t start) {
-  if (files_ && start == position_) return {};
-  WarmAnswer answer = ask(prepare_request(start, {}), {limit_});
-  if (!answer.doubt.empty()) return answer;
-  position_ = start;
-  ignored_ = answer.caches;
-  ignored_.push_back(place_.switch_table);
+bool WarmProcess::note_files() {
   // A file that changes again within a tick of the kernel's clock keeps its date.
   constexpr Milliseconds longest_tick(10);
   if (const auto earlier = std::exchange(files_, list_written_files(place_.written, ignored_));
       earlier != files_)
     std::this_thread::sleep_for(longest_tick);
+  return files_.has_value();
+}
+
+WarmAnswer WarmProcess::move_to(std::size_t start) {
+  if (files_ && start == position_) return {};
+  WarmAnswer answer = ask(prepare_request(start, {}), {limit_});
+  if (answer.ends_itself && trial_.valid()) trial_.wait_for(limit_);
+  if (!answer.doubt.empty()) return answer;
+  position_ = start;
+  passed_.clear();
+  forks_ = answer.forks;
+  ignored_ = answer.caches;
+  ignored_.push_back(place_.switch_table);
+  if (!note_files()) answer.doubt = "its files cannot be listed";
   processes_ = processes();
-  if (!files_) answer.doubt = "its files cannot be listed";
   return answer;
+}
+
+WarmAnswer WarmProcess::write(const EditedFiles& edited) {
+  if (setup_.mutant == nullptr || edited_ == edited) return {};
+  std::vector<TextToCopy> texts;
+  for (const FileChange& change : setup_.mutant->changes) {
+    const Source& source = *change.source;
+    const auto own = edited.find(source.file);
+    const bool is_mutant = own != edited.end();
+    if (!is_mutant && edited_ && !edited_->contains(source.file)) continue;
+    texts.push_back(
+        {place_.plugins / ("text" + std::to_string(texts.size())), place_.root / source.file, is_mutant});
+    // The suite can write there too, and must not lead this write elsewhere.
+    fs::remove(texts.back().from);
+    const Descriptor file(::open(texts.back().from.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644));
+    if (!file || !write_all(file.get(), is_mutant ? own->second : source.bytes))
+      throw_errno("cannot write " + texts.back().from.string());
+  }
+  edited_ = edited;
+  WarmAnswer answer = ask(write_request(texts), {limit_});
+  if (!note_files()) answer.doubt = "its files cannot be listed";
+  return answer;
+}
+
+bool WarmProcess::has_passed(const Round& round) const {
+  return std::ranges::any_of(passed_, [&](const Round& passed) { return passed.covers(round); });
 }
 
 bool WarmProcess::clean_up() {
@@ -187,23 +220,31 @@ WarmAnswer WarmProcess::probe() {
   return answer;
 }
 
-RoundResult WarmProcess::run(const Round& round, const RoundLimits& limits) {
-  RoundResult result{.answer = move_to(round.start)};
-  if (result.answer.doubt.empty() && ::truncate(place_.results.c_str(), 0) != 0)
+RoundResult WarmProcess::run(const Round& round, const EditedFiles& edited, const RoundLimits& limits) {
+  constexpr std::size_t most_reported = std::size_t{16} << 20U;
+  const fs::path results = plugin_results(place_.plugins);
+  RoundResult result{.answer = move_to(round.start), .root = place_.root};
+  if (result.answer.doubt.empty()) result.answer = write(edited);
+  if (result.answer.doubt.empty() && ::truncate(results.c_str(), 0) != 0)
     result.answer.doubt = "its results file is gone";
   if (!result.answer.doubt.empty()) {
     is_spent_ = true;
     return result;
   }
-  result.answer = ask(round_request(round), limits, &result.ending);
+  result.answer = ask(round_request(round, limits.own_cpu), limits, &result.ending);
   result.ending.status = {.code = result.answer.exit_code};
-  if (!result.ending.success()) {
-    TranscriptReader reader(setup_.suite.query);
-    reader.feed_plugin_results([&](const OutputSink& take) { stream_regular_file(place_.results, take); },
-                               place_.root);
-    result.transcript = reader.finish();
+  if (result.answer.was_cut) {
+    result.ending.kind = JobEnding::Kind::TimedOut;
+    result.ending.spun = true;
+  }
+  if (!result.ending.success() || round.runs_on) {
+    stream_regular_file(results, [&](std::string_view chunk) {
+      result.reported += chunk.substr(0, most_reported - result.reported.size());
+    });
   }
   result.wrote_files = clean_up();
+  if (forks_ && !round.slot && edited.empty() && result.answer.doubt.empty() && result.ending.success())
+    passed_.push_back(round);
   return result;
 }
 

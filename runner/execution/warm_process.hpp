@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+#include <map>
 
 #include "runner/execution/trial_runner.hpp"
 #include "runner/execution/warm_messages.hpp"
@@ -12,14 +13,20 @@ struct RoundLimits {
   Milliseconds clock{0};
   /// 0: no limit.
   Milliseconds cpu{0};
+  /// Less than `cpu`, for a process that can break off its own tests and go on. 0: no limit.
+  Milliseconds own_cpu{0};
 };
+
+/// The bytes of a file with a written mutant, by its name in the project.
+using EditedFiles = std::map<std::string, std::string>;
 
 struct RoundResult {
   WarmAnswer answer;
   /// Its kind is `Exited` or `TimedOut`.
   JobEnding ending;
-  /// What the plug-in reported, if the round did not pass.
-  std::shared_ptr<const Transcript> transcript;
+  /// What the plug-in reported of a project at `root`. Empty for a round that passed, unless it `runs_on`.
+  std::string reported;
+  fs::path root;
   bool wrote_files = false;
 };
 
@@ -38,14 +45,19 @@ class WarmProcess {
   /// A process that forks moves through the suite, and cannot go back.
   [[nodiscard]] bool can_run(const Round& round) const { return !is_spent_ && round.start >= position_; }
 
+  [[nodiscard]] std::size_t position() const { return position_; }
+  /// A round with no mutant has passed here that covers this one, and no round since can have changed that.
+  [[nodiscard]] bool has_passed(const Round& round) const;
+
   WarmAnswer probe();
-  RoundResult run(const Round& round, const RoundLimits& limits);
+  /// The other files of the setup's mutant are as in the project.
+  RoundResult run(const Round& round, const EditedFiles& edited, const RoundLimits& limits);
 
  private:
   /// What the trial's thread tells the worker's.
   struct Place {
     fs::path root;
-    fs::path results;
+    fs::path plugins;
     fs::path switch_table;
     std::vector<WrittenFolder> written;
     pid_t supervisor = 0;
@@ -56,6 +68,9 @@ class WarmProcess {
   WarmAnswer ask(const std::string& request, const RoundLimits& limits, JobEnding* ending = nullptr);
   std::optional<std::string> next_line(Milliseconds longest_wait);
   WarmAnswer move_to(std::size_t start);
+  WarmAnswer write(const EditedFiles& edited);
+  /// False if they cannot be listed.
+  bool note_files();
   /// True if the round had written any file.
   bool clean_up();
   [[nodiscard]] std::vector<pid_t> processes() const;
@@ -76,7 +91,11 @@ class WarmProcess {
 
   bool has_ended_ = false;
   bool is_spent_ = false;
+  bool forks_ = false;
   std::size_t position_ = 0;
+  std::vector<Round> passed_;
+  /// Nothing while the files are as the trial's setup has them.
+  std::optional<EditedFiles> edited_;
   std::vector<fs::path> ignored_;
   // As they are between rounds. Nothing before the first.
   std::optional<WrittenFiles> files_;

@@ -6,9 +6,15 @@
 namespace reproof {
 
 /// Makes the trials that a Scheduler asks for. Several workers may call it at once.
+///
+/// A run has several, the quickest first, and each gets the cells that still wait. So one that spares a
+/// mutant its own build or process need settle only the clear cases, and gives the others back as
+/// `passed_on`.
 class Executor {
  public:
   virtual ~Executor() = default;
+
+  [[nodiscard]] virtual bool takes(std::size_t /*cell*/) const { return true; }
 
   virtual TrialRecord run_unmutated(unsigned worker, std::size_t suite, CellLog& log) = 0;
   /// `follow_up` may be empty, and is for a cell with a named check.

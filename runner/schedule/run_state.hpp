@@ -26,6 +26,8 @@ struct CellState {
   bool is_switched = false;
   Milliseconds duration{0};
   std::string log;
+  /// Of an executor that passed it on. Its log begins with this.
+  std::string earlier_output;
 };
 
 struct SuiteState {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "runner/plan/controls.hpp"
 #include "runner/schedule/confirmation.hpp"
@@ -19,7 +20,7 @@ constexpr const char* after_earlier_runs = "once earlier runs have left their st
 std::vector<std::size_t> Scheduler::waiting_cells(std::size_t suite) const {
   std::vector<std::size_t> cells = state_.suites[suite].cells;
   std::erase_if(cells, [&](std::size_t cell) {
-    return !plan_.cells[cell].selected || !state_.is_waiting(cell) ||
+    return !plan_.cells[cell].selected || !executor_.takes(cell) || !state_.is_waiting(cell) ||
            state_.cells[cell].is_switched != state_.suites[suite].baseline->is_switched;
   });
   return cells;
@@ -188,6 +189,7 @@ void Scheduler::try_cell(unsigned worker, std::size_t cell) {
   const auto start = clock_.now();
   CellState& state = state_.cells[cell];
   CellLog log;
+  log.append(std::exchange(state.earlier_output, ""));
   std::vector<Trial> trials;
   std::vector<Timeline> timelines;
   std::size_t wanted = repeat_;
@@ -206,6 +208,10 @@ void Scheduler::try_cell(unsigned worker, std::size_t cell) {
       state.is_switched = false;
       state.observation.reach = Reach::Unknown;
       return progress_.finished(worker, "left for a rebuild, since the suite removed the switch");
+    }
+    if (!record.passed_on.empty()) {
+      state.earlier_output = log.text() + "[the whole command decides, since " + record.passed_on + "]\n";
+      return progress_.finished(worker, "left for the whole command");
     }
     trials.push_back(state_.read(cell, record));
     for (const std::string& check : trials.back().checks.red_checks) log.append("[red: " + check + "]\n");

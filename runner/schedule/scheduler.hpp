@@ -20,8 +20,8 @@ class Scheduler {
         progress_(progress),
         repeat_(repeat) {}
 
-  /// Those that wait, and that their suite's present baseline fits: switched cells on the switched build,
-  /// else the others.
+  /// Those that wait, that the executor takes, and that their suite's present baseline fits: switched cells
+  /// on the switched build, else the others.
   void try_selected_cells();
 
   /// Gives a selected cell that passed the controls that a whole run would have given it.

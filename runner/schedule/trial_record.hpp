@@ -47,6 +47,9 @@ struct TrialRecord {
   /// The switch table as the trial left it. Empty if there was none.
   std::string table;
 
+  /// Why the next executor must decide. Then nothing else here counts.
+  std::string passed_on;
+
   /// The suite did not end by itself, and the transcript ends where it was stopped.
   bool is_cut = false;
   // Of a switched mutant; see `Trial`.

@@ -2,7 +2,7 @@
 "use strict";
 
 const EventEmitter = require("node:events");
-const { realpathSync } = require("node:fs");
+const { appendFileSync, realpathSync } = require("node:fs");
 const Module = require("node:module");
 const { delimiter, join } = require("node:path");
 const { folder, isInsideTest, unloaded } = require("./results.cjs");
@@ -52,6 +52,9 @@ function watchNodeTest() {
   };
 }
 
+/** For the process that serves the rounds. @param {number} mutant */
+const noteLoadedMutant = (mutant) => appendFileSync(join(folder, "loads"), `${mutant}\n`);
+
 function mainScript() {
   try {
     return realpathSync(process.argv[1]);
@@ -63,6 +66,9 @@ function mainScript() {
 if (!isInsideTest()) {
   watchModules();
   watchNodeTest();
+  const warm = process.env.REPROOF_WARM;
+  if (warm === "node:test" && process.execArgv.includes("--test")) require("./warm_node_test.cjs").serveNodeTest();
+  if (warm === "node:test file") Object.assign(process, { reproofLoaded: noteLoadedMutant });
   const main = mainScript();
   const vitest = /^(.*\/vitest)\/(vitest\.mjs|dist\/cli\.js)$/.exec(main);
   if (vitest) require("./vitest.cjs").watchVitest(vitest[1]);

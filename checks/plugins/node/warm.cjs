@@ -3,16 +3,19 @@
 "use strict";
 
 // Taken before any test can mock them.
-const { openSync, readFileSync, readSync, rmSync, writeSync } = require("node:fs");
+const { openSync, readFileSync, readSync, rmSync, writeFileSync, writeSync } = require("node:fs");
 const { join } = require("node:path");
+const { getHeapStatistics } = require("node:v8");
 const { ProcessState } = require("./process_state.cjs");
 const { filters, folder } = require("./results.cjs");
+const { Round, takeResult, written } = require("./warm_round.cjs");
 
 const { parse, stringify } = JSON;
-const { bigint: nanoseconds } = process.hrtime;
 
 // As in mutator/generate/switch_table.hpp.
-const layout = { mode: 1, headerWords: 6, idle: 0n, firstSlot: 2n, noLimit: 2n ** 64n - 1n };
+const layout = { mode: 1, hits: 3, loaded: 4, headerWords: 6, idle: 0n, firstSlot: 2n, noLimit: 2n ** 64n - 1n };
+/** Jest's contexts and ES modules are never freed. */
+const largestHeap = 600e6;
 
 /**
  * @typedef {object} Suite
@@ -20,84 +23,17 @@ const layout = { mode: 1, headerWords: 6, idle: 0n, firstSlot: 2n, noLimit: 2n *
  * @property {(unit: number, round: Round) => Promise<boolean>} run True if the framework found no fault.
  * @property {() => boolean} sharesState Whether the tests have used something that stays loaded.
  * @property {string[]} [caches]
+ * @property {(file: string) => void} [forget] Drops what it has made of a file that has changed.
  * @property {(callback: unknown) => boolean} [awaitsTimer] Whether the command would wait for this one.
  * @property {boolean} [isSetUpByFirstRound] Then that calls `keepState`.
- *
- * @typedef {{slot?: number, skipped?: number[], last?: number, isProbe?: boolean}} RoundRequest
- * @typedef {{began: bigint, slots: Set<number>}} Step
+ * @property {boolean} [hasProcessForEachRound] Then all of its switches are in the table.
  */
 
-/** @type {Round | undefined} */
-let current;
 /** @type {ProcessState | undefined} */
 let state;
 
 /** Every round ends with the process as it is at the first call. */
 const keepState = () => (state ??= new ProcessState());
-
-class Round {
-  passed = 0;
-  failed = 0;
-  wasHit = false;
-  /** No further test need run. */
-  isOver = false;
-  doubt = "";
-  /** Step 0 is the loading, and each later one a test. */
-  step = 0;
-  /** @type {Step[]} */
-  steps = [{ began: nanoseconds(), slots: new Set() }];
-
-  /** @param {RoundRequest} request */
-  constructor({ slot, skipped, last = Infinity, isProbe = false }) {
-    this.skipped = new Set(skipped);
-    this.last = last;
-    this.isProbe = isProbe;
-    /** An instrumented module keeps the switch that it was loaded with. */
-    this.switch = (/** @type {number} */ hit, /** @type {boolean} */ differs) => {
-      if (current !== this) return noteStaleCode();
-      if (hit === slot) return (this.wasHit = true);
-      if (isProbe && differs) this.steps[this.step].slots.add(hit);
-      return false;
-    };
-  }
-
-  /** @param {number} step */
-  leavesOut(step) {
-    return this.isOver || step > this.last || this.skipped.has(step);
-  }
-
-  /** False if the test is to be left out. */
-  beginTest(step = this.step + 1) {
-    if (this.isOver) return false;
-    this.step = step;
-    while (this.isProbe && this.steps.length <= step) this.steps.push({ began: nanoseconds(), slots: new Set() });
-    return !this.leavesOut(step);
-  }
-
-  /** True for a result that need not be written. @param {import("./results.cjs").Result} result */
-  takeResult({ outcome, phase, error }) {
-    if (outcome === "passed") ++this.passed;
-    if (outcome !== "failed") return true;
-    ++this.failed;
-    this.isOver ||= phase === "body" && error === "thrown";
-    return false;
-  }
-
-  describeSteps() {
-    const end = nanoseconds();
-    return this.steps.map(({ began, slots }, step) => ({
-      microseconds: Number(((this.steps[step + 1]?.began ?? end) - began) / 1000n),
-      canStart: step === 0,
-      isTest: step > 0,
-      slots: [...slots],
-    }));
-  }
-}
-
-function noteStaleCode() {
-  if (current) current.doubt = "code of an earlier round ran";
-  return false;
-}
 
 class Channel {
   requests = openSync(join(folder, "requests"), "r");
@@ -125,68 +61,114 @@ class Channel {
   }
 }
 
-/** The slots that ran in other processes, or in modules that were loaded before the first round. */
-function slotsInTable() {
-  const table = readFileSync(join(folder, "switch"));
-  const slots = Array.from({ length: (table.length / 8 - layout.headerWords) / 2 }, (_, slot) => slot);
-  return slots.filter((slot) => table.readBigUInt64LE(8 * (layout.headerWords + 2 * slot)) > 0n);
+/** The switch of other processes, and of the modules that were loaded before the first round. */
+class Table {
+  file = join(folder, "switch");
+  descriptor = openSync(this.file, "r+");
+
+  /** @param {number} word */
+  isSet(word) {
+    const bytes = Buffer.alloc(8);
+    readSync(this.descriptor, bytes, 0, 8, 8 * word);
+    return bytes.readBigUInt64LE() > 0n;
+  }
+
+  /** The slots that have run since the last call, each with whether it differed. @returns {[number, boolean][]} */
+  takeSlots() {
+    const counts = readFileSync(this.file).subarray(8 * layout.headerWords);
+    writeSync(this.descriptor, Buffer.alloc(counts.length), 0, counts.length, 8 * layout.headerWords);
+    const slots = Array.from({ length: counts.length / 16 }, (_, slot) => slot);
+    const reached = slots.filter((slot) => counts.readBigUInt64LE(16 * slot) > 0n);
+    return reached.map((slot) => [slot, counts.readBigUInt64LE(16 * slot + 8) > 0n]);
+  }
+
+  /** @param {number} [slot] */
+  turnOn(slot) {
+    const mode = slot === undefined ? layout.idle : layout.firstSlot + BigInt(slot);
+    writeSync(this.descriptor, new BigUint64Array([mode, layout.noLimit, 0n]), 0, 24, 8 * layout.mode);
+  }
 }
 
-/** For the processes that a test starts. @param {number} table @param {number} [slot] */
-function turnOnInTable(table, slot) {
-  const mode = slot === undefined ? layout.idle : layout.firstSlot + BigInt(slot);
-  writeSync(table, new BigUint64Array([mode, layout.noLimit]), 0, 16, 8 * layout.mode);
+/**
+ * A mutant's last line shows that it parsed, and that no cache has given another version in its place.
+ * @param {Suite} suite @param {{from: string, to: string, isMutant: boolean}[]} texts
+ */
+function writeTexts(suite, texts) {
+  written.inPlace = new Set();
+  for (const { from, to, isMutant } of texts) {
+    if (isMutant) written.inPlace.add(++written.count);
+    const mark = isMutant ? `\n;globalThis.process.reproofLoaded && globalThis.process.reproofLoaded(${written.count});\n` : "";
+    writeFileSync(to, readFileSync(from, "latin1") + mark, "latin1");
+    suite.forget?.(to);
+  }
 }
 
 /** @param {Suite} suite @param {number} unit @param {Round} round */
 async function play(suite, unit, round) {
-  current = round;
-  Object.assign(process, { reproofSwitch: round.switch });
-  const isGreen = await suite.run(unit, round);
-  const isQuiet = await keepState().settle();
+  const [isGreen, isQuiet] = await round.run(async () => [await suite.run(unit, round), await keepState().settle()]);
   const hasLeftWork = keepState().clearTimers().some((callback) => suite.awaitsTimer?.(callback)) || !isQuiet;
-  current = undefined;
   const hasExitCode = Boolean(process.exitCode);
   const isSpent = !keepState().restore() || !isQuiet || hasExitCode || round.doubt !== "";
-  if (round.failed === 0 && (!isGreen || hasExitCode)) round.doubt ||= "it failed outside of any test";
-  if (round.failed === 0 && hasLeftWork) round.doubt ||= "the tests left work behind";
-  const { doubt, passed, wasHit, step } = round;
+  const hasPassed = round.failed === 0 && !round.wasCut;
+  if (hasPassed && (!isGreen || hasExitCode)) round.doubt ||= "it failed outside of any test";
+  if (hasPassed && hasLeftWork) round.doubt ||= "the tests left work behind";
+  const { doubt, passed, wasHit, wasCut, step } = round;
   const exitCode = round.failed > 0 ? 1 : 0;
-  return { doubt, isSpent, exitCode, passed, wasHit, lastStep: step, sharesState: suite.sharesState() };
+  return { doubt, isSpent, exitCode, passed, wasHit, wasCut, lastStep: step, sharesState: suite.sharesState() };
 }
 
-/** @param {Suite} suite */
-async function probe(suite) {
+/** @param {Suite} suite @param {Table} table */
+async function probe(suite, table) {
   const units = [];
+  const outside = table.takeSlots();
+  /** @type {Set<number>} */
+  const seen = new Set();
   for (const [unit, name] of suite.units.entries()) {
     const round = new Round({ isProbe: true });
     const { doubt, isSpent, exitCode, passed } = await play(suite, unit, round);
     const obstacle = doubt || (exitCode ? "a test failed" : isSpent ? "the tests leave state behind" : "");
     if (obstacle) return { doubt: `${obstacle}, with no mutant, in ${name}`, isSpent: true };
-    const steps = round.describeSteps();
-    for (const step of steps) step.slots = step.slots.filter((slot) => slot >= 0);
-    units.push({ name, passed, steps });
+    if (suite.hasProcessForEachRound) for (const [slot, differs] of table.takeSlots()) round.record(slot, differs);
+    round.seen.forEach((slot) => seen.add(slot));
+    units.push({ name, passed, steps: round.describeSteps() });
   }
-  return { units, outside: slotsInTable() };
+  outside.push(...table.takeSlots());
+  // Slot -1 only shows that a file was loaded.
+  const wasLoaded = seen.delete(-1) || table.isSet(layout.loaded);
+  const sorted = (/** @type {number[]} */ slots) => [...new Set(slots)].sort((a, b) => a - b);
+  const differed = units.flatMap(({ steps }) => steps.flatMap(({ slots }) => slots));
+  return {
+    units,
+    outside: outside.map(([slot]) => slot),
+    reached: sorted([...seen, ...outside.map(([slot]) => slot)]),
+    differed: sorted([...differed, ...outside.flatMap(([slot, differs]) => (differs ? [slot] : []))]),
+    wasLoaded,
+  };
 }
 
 /** @param {Suite} suite @returns {Promise<never>} */
 async function serve(suite) {
   const channel = new Channel();
-  const table = openSync(join(folder, "switch"), "r+");
-  filters.push((result) => current?.takeResult(result) ?? false);
+  const table = new Table();
+  filters.push(takeResult);
   if (!suite.isSetUpByFirstRound) keepState();
   for (;;) {
     const request = channel.next();
     try {
       if (request.do === "prepare") {
         for (const path of request.remove) rmSync(path, { recursive: true });
-        channel.answer({ caches: suite.caches });
+        channel.answer({ caches: suite.caches, forks: suite.hasProcessForEachRound });
+      } else if (request.do === "write") {
+        writeTexts(suite, request.texts);
+        channel.answer({});
       } else if (request.do === "probe") {
-        channel.answer(await probe(suite));
+        channel.answer(await probe(suite, table));
       } else if (request.do === "round") {
-        turnOnInTable(table, request.slot);
-        channel.answer(await play(suite, request.unit, new Round(request)));
+        table.turnOn(request.slot);
+        const answer = await play(suite, request.unit, new Round(request));
+        if (suite.hasProcessForEachRound) answer.wasHit ||= table.isSet(layout.hits);
+        answer.isSpent ||= getHeapStatistics().used_heap_size > largestHeap;
+        channel.answer(answer);
       }
     } catch (error) {
       channel.answer({ doubt: String(error).split("\n")[0], isSpent: true });
@@ -202,6 +184,16 @@ function decline(why) {
     channel.answer({ doubt: why, isSpent: true });
   }
 }
+
+/** As `decline`, for a command that has set up something and must go on to take it down. @param {string} why */
+function declineAndGoOn(why) {
+  const channel = new Channel();
+  channel.next();
+  channel.answer({ doubt: why, isSpent: true, endsItself: true });
+}
+
+/** What the tests write outside the project is real, and a warm process never comes to its teardown. */
+const mustCleanUp = Boolean(process.env.REPROOF_WARM_MUST_CLEAN_UP);
 
 /**
  * Forgets the CommonJS modules that are not among `kept`, and returns them.
@@ -221,4 +213,4 @@ function unloadModules(kept) {
   return modules;
 }
 
-module.exports = { Round, decline, keepState, serve, unloadModules };
+module.exports = { decline, declineAndGoOn, keepState, mustCleanUp, serve, unloadModules };

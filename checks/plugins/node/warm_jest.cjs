@@ -4,18 +4,19 @@
 const { relative } = require("node:path");
 const { watchTimersAndServers } = require("./process_state.cjs");
 const { enterTests, faultOf, report } = require("./results.cjs");
-const { decline, keepState, serve } = require("./warm.cjs");
+const { decline, declineAndGoOn, keepState, mustCleanUp, serve } = require("./warm.cjs");
 
-/** @type {import("./warm.cjs").Round} */
+/** @type {import("./warm_round.cjs").Round | undefined} */
 let round;
 
 /** @param {any} event @param {any} global */
 function follow({ name, test, error }, global) {
+  if (!round) return;
   // A test that is tried again has begun already.
   if (name === "test_start" && !(test.invocations > 1) && !round.beginTest()) test.mode = "skip";
   // What Jest throws for a timeout is a string.
   const isFinal = name === "test_fn_failure" && typeof error !== "string" && !global[Symbol.for("RETRY_TIMES")];
-  if (isFinal && faultOf(error).error === "thrown") round.isOver = true;
+  if (isFinal && faultOf(error).error === "thrown") round.noteRed();
 }
 
 /** @param {any} exports jest-circus's function that runs one file. */
@@ -46,10 +47,14 @@ function serveJest(exports) {
     delete process.env.REPROOF_WARM;
     const settings = this._globalConfig;
     const configs = [...new Set(tests.map((test) => test.context.config))];
+    const sharesState = [settings, ...configs].some((config) => config.globalSetup);
+    if (sharesState && mustCleanUp) {
+      declineAndGoOn("it has a global set-up");
+      return Reflect.apply(runTests, this, arguments);
+    }
     if (settings.collectCoverage && settings.coverageThreshold) decline("its coverage can fail it");
     if (settings.testResultsProcessor) decline("it has a testResultsProcessor");
     if (configs.some(({ testRunner }) => !testRunner.includes("jest-circus"))) decline("it is not jest-circus");
-    const sharesState = Boolean(settings.globalSetup) || configs.some((config) => config.globalSetup);
     // Jest puts the files in the order of their last durations.
     tests = [...tests].sort((a, b) => (a.path + a.context.config.id < b.path + b.context.config.id ? -1 : 1));
 
@@ -61,7 +66,7 @@ function serveJest(exports) {
     runner.on("test-file-failure", (/** @type {any[]} */ [test, error]) =>
       report({ file: test.path, names: [], outcome: "failed", phase: "load", ...faultOf(error) }),
     );
-    /** @param {number} unit @param {import("./warm.cjs").Round} next */
+    /** @param {number} unit @param {import("./warm_round.cjs").Round} next */
     async function run(unit, next) {
       round = next;
       isGreen = false;

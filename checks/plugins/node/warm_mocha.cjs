@@ -1,8 +1,10 @@
 // Mocha: where it would load the test files, each round loads them into a Mocha of its own.
 "use strict";
 
-const { readFileSync } = require("node:fs");
-const { dirname } = require("node:path");
+const { existsSync, readFileSync } = require("node:fs");
+const { register } = require("node:module");
+const { dirname, join, relative, resolve } = require("node:path");
+const { pathToFileURL } = require("node:url");
 const { isModuleNamespaceObject } = require("node:util").types;
 const { watchTimersAndServers } = require("./process_state.cjs");
 const { enterTests } = require("./results.cjs");
@@ -11,7 +13,33 @@ const { decline, serve, unloadModules } = require("./warm.cjs");
 /** What `import()` loads stays loaded. A type in a comment is no such call. @param {string} source */
 const mayImport = (source) => /^(?![ \t]*(\/?\*|\/\/)).*\bimport\s*\(/m.test(source);
 
-/** @param {any} runner @param {import("./warm.cjs").Round} round */
+/** @param {string} file */
+function isModule(file) {
+  if (/\.[cm][jt]s$/.test(file)) return /\.m.s$/.test(file);
+  for (let above = dirname(resolve(file)); above !== "/"; above = dirname(above)) {
+    const settings = join(above, "package.json");
+    if (existsSync(settings)) return /"type"\s*:\s*"module"/.test(readFileSync(settings, "utf8"));
+  }
+  return false;
+}
+
+/** Returns what loads a Mocha's files, and all that they import, afresh. @param {string} mochaFolder */
+function makeImporter(mochaFolder) {
+  const round = new Int32Array(new SharedArrayBuffer(4));
+  const data = { round, kept: pathToFileURL(mochaFolder).href };
+  register(pathToFileURL(join(__dirname, "fresh_modules.mjs")), { data });
+  return async (/** @type {any} */ mocha) => {
+    Atomics.add(round, 0, 1);
+    mocha.lazyLoadFiles(true);
+    for (const file of mocha.files.map((/** @type {string} */ name) => resolve(name))) {
+      mocha.suite.emit("pre-require", globalThis, file, mocha);
+      mocha.suite.emit("require", await import(pathToFileURL(file).href), file, mocha);
+      mocha.suite.emit("post-require", globalThis, file, mocha);
+    }
+  };
+}
+
+/** @param {any} runner @param {import("./warm_round.cjs").Round} round */
 function follow(runner, round) {
   /** @type {Map<unknown, number>} */
   const steps = new Map();
@@ -22,7 +50,7 @@ function follow(runner, round) {
     }),
   );
   // A test that is tried again is a copy.
-  runner.on("test", (/** @type {unknown} */ test) => round.beginTest(steps.get(test) ?? round.step));
+  runner.on("test", (/** @type {any} */ test) => round.beginTest(steps.get(test) ?? round.step, relative(".", test.file ?? "")));
   runner.on("test end", () => round.isOver && runner.abort());
 }
 
@@ -30,21 +58,22 @@ function follow(runner, round) {
 function suiteOf(mocha, mochaFolder) {
   const { options, files } = mocha;
   const kept = new Set(Object.keys(require.cache));
+  const importFiles = files.some(isModule) ? makeImporter(mochaFolder) : undefined;
   /** @type {Set<string>} */
   const inspected = new Set();
   const hasHooks = Object.values(options.rootHooks ?? {}).some((hooks) => hooks.length > 0);
   let sharesState = hasHooks || mocha.hasGlobalSetupFixtures();
 
-  /** @param {NodeJS.Module} loaded @param {import("./warm.cjs").Round} round */
+  /** @param {NodeJS.Module} loaded @param {import("./warm_round.cjs").Round} round */
   function inspect({ filename, exports, children }, round) {
     if (isModuleNamespaceObject(exports)) round.doubt = "an ES module cannot be loaded afresh";
     sharesState ||= children.some((child) => kept.has(child.filename) && !child.filename.startsWith(mochaFolder));
     if (inspected.has(filename)) return;
     inspected.add(filename);
-    sharesState ||= filename.endsWith(".node") || mayImport(readFileSync(filename, "latin1"));
+    sharesState ||= filename.endsWith(".node") || (!importFiles && mayImport(readFileSync(filename, "latin1")));
   }
 
-  /** @param {number} _unit @param {import("./warm.cjs").Round} round */
+  /** @param {number} _unit @param {import("./warm_round.cjs").Round} round */
   async function run(_unit, round) {
     function reporter(/** @type {unknown} */ runner) {
       follow(runner, round);
@@ -52,7 +81,8 @@ function suiteOf(mocha, mochaFolder) {
     const forbidPending = options.forbidPending && round.skipped.size === 0 && round.last === Infinity;
     const fresh = new mocha.constructor({ ...options, reporter, forbidPending });
     fresh.files = files;
-    const failures = await new Promise((resolve) => fresh.run(resolve));
+    await importFiles?.(fresh);
+    const failures = await new Promise((finish) => fresh.run(finish));
     for (const file in require.cache) if (file.startsWith(mochaFolder)) kept.add(file);
     for (const loaded of unloadModules(kept)) inspect(loaded, round);
     fresh.dispose();

@@ -19,11 +19,13 @@ const { nextTick } = process;
 /** The calls to the main process that only feed its reporters. */
 const reports = /^(onQueued|onCollected|onTaskUpdate|onUserConsoleLog|onAfterSuiteRun|snapshotSaved)$/;
 
-/** @type {import("./warm.cjs").Round} */
+/** @type {import("./warm_round.cjs").Round} */
 let round;
 /** @type {(error: unknown) => void} */
 let finishFile;
 let isGreen = false;
+/** It serves every round, since packages that stay loaded keep hold of it. */
+let hasWindow = false;
 let sharesState = plan.hasGlobalSetup;
 /** @type {Set<string> | undefined} The CommonJS modules of Vitest itself. */
 let kept;
@@ -60,6 +62,9 @@ function followTests(prototype) {
 /** Undoes what Vitest leaves to the end of its worker. @param {any} vi */
 function resetWorker(vi) {
   const { evaluatedModules, moduleExecutionInfo } = Reflect.get(globalThis, "__vitest_worker__");
+  const { document, localStorage, sessionStorage } = /** @type {any} */ (hasWindow ? globalThis : {});
+  if (document) document.head.innerHTML = document.body.innerHTML = "";
+  for (const storage of [localStorage, sessionStorage]) storage?.clear?.();
   vi.useRealTimers().unstubAllGlobals().unstubAllEnvs();
   for (const node of evaluatedModules.idToModuleMap.values())
     if (node.meta?.mockedModule || node.id.startsWith("mock:")) evaluatedModules.invalidateModule(node);
@@ -68,13 +73,20 @@ function resetWorker(vi) {
   if (kept && unloadModules(kept).some(({ filename }) => filename.endsWith(".node"))) sharesState = true;
 }
 
+/** @param {string} file */
+function forget(file) {
+  send.call(process, { t: "q", m: "fetch", a: ["reproof:changed", file, "ssr"] });
+  const modules = Reflect.get(globalThis, "__vitest_worker__")?.evaluatedModules;
+  for (const node of modules?.getModulesByFile(file) ?? []) modules.invalidateModule(node);
+}
+
 /** @param {any} request The one for the first file. */
 async function serveWorker(request) {
   const entry = (/** @type {string} */ name) => import(pathToFileURL(join(dirname(process.argv[1]), "..", name)).href);
   const [{ VitestTestRunner }, { vi }] = await Promise.all([entry("runners.js"), entry("index.js")]);
   followTests(VitestTestRunner.prototype);
 
-  /** @param {number} unit @param {import("./warm.cjs").Round} next */
+  /** @param {number} unit @param {import("./warm_round.cjs").Round} next */
   async function run(unit, next) {
     round = next;
     isGreen = false;
@@ -88,14 +100,18 @@ async function serveWorker(request) {
   }
 
   const units = plan.files.map((file) => relative(process.cwd(), file));
-  await serve({ units, caches: plan.caches, run, sharesState: () => sharesState, isSetUpByFirstRound: true });
+  await serve({ units, caches: plan.caches, run, forget, sharesState: () => sharesState, isSetUpByFirstRound: true });
 }
 
 host.emit = function (/** @type {string} */ event, /** @type {any[]} */ ...args) {
   const [message] = args;
   if (event !== "message" || !message?.__vitest_worker_request__) return emit.call(this, event, ...args);
-  if (message.type === "start") message.context.config.coverage.enabled = false;
-  if (message.type === "start") message.context.config.bail = 0;
+  if (message.type === "start") {
+    message.context.config.coverage.enabled = false;
+    message.context.config.bail = 0;
+    hasWindow = message.context.environment.name !== "node";
+    sharesState ||= hasWindow;
+  }
   if (message.type !== "run") return emit.call(this, event, ...args);
   void serveWorker(message);
   return true;

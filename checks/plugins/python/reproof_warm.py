@@ -16,7 +16,7 @@ from os import _exit, close, fork, kill, pipe, read, waitpid, write  # Taken bef
 from select import select
 from shutil import rmtree
 from signal import SIGKILL
-from time import perf_counter
+from time import perf_counter, time
 from typing import Any
 
 import reproof_results
@@ -24,11 +24,11 @@ from reproof_fork import ForkGuard, NamelessFiles
 from reproof_results import FOLDER, Failure
 
 # As in mutator/generate/switch_table.hpp.
-MODE, HIT_LIMIT, HITS, HEADER_WORDS = 1, 2, 3, 6
+MODE, HIT_LIMIT, HITS, LOADED, HEADER_WORDS = 1, 2, 3, 4, 6
 IDLE, PROBING, FIRST_SLOT = 0, 1, 2
 NO_LIMIT = 2**64 - 1
 # The words in which a fork leaves its progress.
-STEP, PASSED, FAILED, RED_SUBTEST = range(4)
+STEP, PASSED, FAILED = range(3)
 
 Message = dict[str, Any]
 
@@ -41,23 +41,51 @@ class Table:
             self.bytes = mmap(file.fileno(), 0)
         self.words = memoryview(self.bytes).cast("Q")
         self.words[HIT_LIMIT] = NO_LIMIT
+        self.reached: set[int] = set()
+        self.differed: set[int] = set()
 
     def take_differing(self) -> list[int]:
         """Those since the last call."""
         start = 8 * HEADER_WORDS
         counts = self.bytes[start:]
-        slots = {found.start() // 16 for found in re.finditer(b"[^\0]", counts) if found.start() % 16 >= 8}
+        words = {found.start() // 8 for found in re.finditer(b"[^\0]", counts)}
+        slots = {word // 2 for word in words if word % 2}
         self.bytes[start:] = bytes(len(counts))
+        self.reached.update(word // 2 for word in words)
+        self.differed.update(slots)
         switch = sys.modules.get("_reproof_switch")
         if switch is not None:
             switch.live.update(slots)
+            switch.settings["mostHits"] = 1  # Nothing here needs a count.
         return sorted(slots)
 
     def turn_on(self, slot: int | None) -> None:
         self.words[MODE] = IDLE if slot is None else FIRST_SLOT + slot
         switch: Any = sys.modules.get("_reproof_switch")
         if switch is not None:
-            switch.live, switch.on = {slot}, switch.mutate
+            switch.live.clear()
+            switch.live.add(slot)
+            switch.on = switch.mutate
+
+
+def write_texts(texts: list[Message]) -> str:
+    """Says why a fork would not run them, or nothing."""
+    if "_reproof_switch" in sys.modules:
+        return "the framework itself imports a file that has a mutant"
+    for text in texts:
+        with open(text["from"], "rb") as file:
+            source = file.read()
+        with open(text["to"], "wb") as file:
+            file.write(source)
+        # Bytecode is taken for any source of its size and second, whichever worker or run has written it.
+        date = time() + int.from_bytes(os.urandom(3), "big")
+        os.utime(text["to"], (date, date))
+        try:
+            if text["isMutant"]:
+                compile(source, text["to"], "exec", dont_inherit=True)
+        except (SyntaxError, ValueError):
+            return "the mutant does not parse"
+    return ""
 
 
 class Server:
@@ -66,19 +94,18 @@ class Server:
         self.answers = os.open(FOLDER + "/answers", os.O_WRONLY)
         self.unread = b""
         self.table = Table()
-        self.progress = memoryview(mmap(-1, 8 * 4)).cast("Q")
+        self.progress = memoryview(mmap(-1, 8 * 3)).cast("Q")
         self.guard = ForkGuard()
         self.pid = os.getpid()
         # The last of them is under way.
         self.steps: list[Message] = [{"canStart": False, "isTest": False}]
         self.step_began = perf_counter()
-        self.differed: set[int] = set()
+        self.has_mutant_text = False
         self.passed = self.failed = 0
         # The request that it is on its way to answer.
         self.pending: Message | None = None
         # In a fork: its round.
         self.round: Message | None = None
-        self.subtests = 0
         reproof_results.filters.append(self.take_result)
 
     def take_result(self, outcome: str | Failure) -> bool:
@@ -87,21 +114,22 @@ class Server:
         self.failed += isinstance(outcome, Failure)
         if self.round is not None:
             self.progress[PASSED], self.progress[FAILED] = self.passed, self.failed
+            if self.round["runsOn"]:
+                return False
             if isinstance(outcome, Failure) and outcome.is_red():
                 self.round["isRed"] = True
         return not isinstance(outcome, Failure)
 
-    def begin_step(self, is_test: bool) -> bool:
+    def begin_step(self, is_test: bool, file: str = "") -> bool:
         """False if the test is to be left out."""
         if self.round is None and os.getpid() == self.pid:
             self.end_step()
-            self.steps.append({"canStart": False, "isTest": is_test})
+            self.steps.append({"canStart": False, "isTest": is_test, "file": file})
             self.serve()
             self.step_began = perf_counter()
         elif self.round is not None:
             self.end_round_if_due()
             self.progress[STEP] += 1
-            self.subtests = 0
         return self.round is None or self.progress[STEP] not in self.round["skipped"]
 
     def end_round_if_due(self) -> None:
@@ -110,15 +138,8 @@ class Server:
             _exit(1 if self.failed else 0)
 
     def end_subtest(self) -> None:
-        """A round ends at its first red subtest, and the round with no mutant that follows ends there too."""
-        if self.round is None:
-            return
-        self.subtests += 1
-        if "isRed" in self.round:
-            self.progress[RED_SUBTEST] = self.subtests
+        if self.round is not None and "isRed" in self.round:
             _exit(1)
-        if self.progress[STEP] == self.round.get("last") and self.subtests == self.progress[RED_SUBTEST]:
-            self.end_round_if_due()
 
     def end_suite(self) -> None:
         if self.round is not None:
@@ -128,11 +149,12 @@ class Server:
         unit = {"name": "the suite", "passed": self.passed, "steps": self.steps}
         is_probe = self.pending is not None and self.pending["do"] == "probe"
         doubt = "a test failed with no mutant" if self.failed else "" if is_probe else "the suite ended early"
-        self.answer({"units": [unit], "doubt": doubt, "isSpent": True})
+        slots = {"reached": sorted(self.table.reached), "differed": sorted(self.table.differed)}
+        was_loaded = self.table.words[LOADED] > 0
+        self.answer({"units": [unit], **slots, "wasLoaded": was_loaded, "doubt": doubt, "isSpent": True})
 
     def end_step(self) -> None:
         slots = self.table.take_differing()
-        self.differed.update(slots)
         self.steps[-1].update(slots=slots, microseconds=int(1e6 * (perf_counter() - self.step_began)))
 
     def serve(self) -> None:
@@ -146,6 +168,9 @@ class Server:
                 return
             if request["do"] == "prepare":
                 self.answer(self.prepare(request))
+            elif request["do"] == "write":
+                self.has_mutant_text = any(text["isMutant"] for text in request["texts"])
+                self.answer({"doubt": write_texts(request["texts"])})
             elif request["do"] == "round":
                 self.start_round(request)
 
@@ -158,16 +183,14 @@ class Server:
         if self.failed or not self.guard.can_fork():
             return {"doubt": "it cannot fork where it could before", "isSpent": True}
         self.nameless_files = NamelessFiles()
-        return {}
+        return {"forks": True}
 
     def start_round(self, request: Message) -> None:
-        if request.get("slot") in self.differed:
+        if request.get("slot") in self.table.differed:
             self.answer({"doubt": "the mutant differed earlier than in the probe"})
             return
         self.progress[STEP] = len(self.steps) - 1
         self.progress[PASSED], self.progress[FAILED] = self.passed, 0
-        if "slot" in request:
-            self.progress[RED_SUBTEST] = 0
         self.table.words[HITS] = 0
         random = sys.modules.get("random")
         random_state = random.getstate() if random else None
@@ -213,7 +236,7 @@ class Server:
             "exitCode": exit_code,
             "passed": self.progress[PASSED],
             "lastStep": self.progress[STEP],
-            "wasHit": self.table.words[HITS] > 0,
+            "wasHit": self.has_mutant_text or self.table.words[HITS] > 0,
         }
 
     def next_request(self) -> Message:

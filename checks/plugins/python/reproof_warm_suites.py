@@ -56,12 +56,13 @@ class PytestSteps:
         self.server.end_suite()
 
     @first_hook(is_wrapper=True)
-    def pytest_runtest_protocol(self) -> Iterator[None]:
-        self.is_left_out = not self.server.begin_step(is_test=True)
+    def pytest_runtest_protocol(self, item: Any) -> Iterator[None]:
+        self.is_left_out = not self.server.begin_step(is_test=True, file=item.nodeid.partition("::")[0])
         yield
 
     def pytest_runtest_logreport(self, report: Any) -> None:
-        if not hasattr(report, "context") or self.may_retry:  # Not of a subtest.
+        is_subtest = hasattr(report, "context")
+        if not is_subtest or self.may_retry or self.server.round is None or self.server.round["runsOn"]:
             return
         results = sys.modules["reproof_pytest"]
         if report.failed and (failure := results.Plugin.failure_in(report)).is_red():
@@ -105,11 +106,12 @@ def attach_to_unittest(module: Any) -> None:
         del os.environ["REPROOF_WARM"]
         server = Server()
 
-        def run_case_as_step(*args: Any, **options: Any) -> Any:
+        def run_case_as_step(test: Any, *args: Any, **options: Any) -> Any:
             # A test may run others.
             case.__call__ = run_case
             try:
-                return run_case(*args, **options) if server.begin_step(is_test=True) else None
+                is_wanted = server.begin_step(is_test=True, file=type(test).__module__)
+                return run_case(test, *args, **options) if is_wanted else None
             finally:
                 case.__call__ = run_case_as_step
 

@@ -12,15 +12,20 @@ using namespace reproof::testing;
 
 namespace {
 
+/// Returns what must open a command.
+std::string install_frameworks(const SampleProject& project) {
+  project.write(".gitignore", "node_modules\n__pycache__\n");
+  fs::create_directory(project.root / "node_modules");
+  for (const char* name : {"vitest", ".bin"})
+    fs::create_symlink(framework_modules() / name, project.root / "node_modules" / name);
+  project.commit();
+  return "PATH=" + shell_quote((frameworks_prefix() / "bin").string()) + ":\"$PATH\" ";
+}
+
 struct WarmScan {
   WarmScan(const Files& files, const std::string& command, const std::string& isolation = "overlay")
       : project(files) {
-    project.write(".gitignore", "node_modules\n__pycache__\n");
-    fs::create_directory(project.root / "node_modules");
-    for (const char* name : {"vitest", ".bin"})
-      fs::create_symlink(framework_modules() / name, project.root / "node_modules" / name);
-    project.commit();
-    const std::string path = "PATH=" + shell_quote((frameworks_prefix() / "bin").string()) + ":\"$PATH\" ";
+    const std::string path = install_frameworks(project);
     outcome = project.reproof({"scan", files.contains("lib.py") ? "lib.py" : "lib.js", "--operators",
                                "never_fire", "--jobs", "1", "--isolation", isolation, "--command",
                                path + command, "--json", project.report_file()});
@@ -170,13 +175,22 @@ const std::string js_test_head = "const assert = require('node:assert'), lib = r
 }  // namespace
 
 TEST_CASE("only a line that runs one known framework is kept warm") {
-  CHECK(warm_framework_of(R"(PATH="$PWD/node_modules/.bin:$PATH" vitest run)") == "vitest");
-  CHECK(warm_framework_of("PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} python3 -B -m pytest -q") == "pytest");
-  CHECK(warm_framework_of("cd a && node --expose-gc node_modules/jest/bin/jest.js") == "jest");
-  CHECK(warm_framework_of(".venv/bin/python -m unittest discover") == "unittest");
+  const SampleProject project(
+      Files{{"package.json", R"({"scripts": {"test": "npm run -s unit", "unit": "mocha -b",
+    "all": "eslint . && jest", "built": "jest", "prebuilt": "tsc", "loop": "npm run loop"}})"}});
+  const auto framework_of = [&](const char* line) { return warm_framework_of(line, project.root); };
+  CHECK(framework_of(R"(PATH="$PWD/node_modules/.bin:$PATH" vitest run)") == "vitest");
+  CHECK(framework_of("PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} python3 -B -m pytest -q") == "pytest");
+  CHECK(framework_of("cd a && node --expose-gc node_modules/jest/bin/jest.js") == "jest");
+  CHECK(framework_of(".venv/bin/python -m unittest discover") == "unittest");
+  CHECK(framework_of("node --import tsx --test test/*.ts") == "node:test");
+  CHECK(framework_of("npm test -- --exit") == "mocha");
   for (const char* line :
-       {"mocha && node smoke.js", "jest || true", "python3 run.py -m pytest", "npm test", "npx"})
-    CHECK(warm_framework_of(line).empty());
+       {"mocha && node smoke.js", "jest || true", "python3 run.py -m pytest", "npx", "npm run all",
+        "npm run built", "npm run loop", "npm test --workspaces", "cd a && npm test"}) {
+    CAPTURE(line);
+    CHECK(framework_of(line).empty());
+  }
 }
 
 TEST_CASE("nothing passes between the mutants of a warm node") {
@@ -275,13 +289,15 @@ it('c', () => { assert.ok(!memo.spoilt); lib.c(1); });
 
 TEST_CASE("a mutant meets only the files in which it differs") {
   if (!have_frameworks()) return;
-  const std::string command = GENERATE("jest", "vitest run --globals");
-  const WarmScan scan(
-      {{"package.json", "{}"},
-       {"lib.js", three_guards_js},
-       {"test/one.test.js", js_test_head + "it('one', () => { lib.a(1); lib.b(1); lib.c(0); });"},
-       {"test/two.test.js", js_test_head + "it('two', () => { assert.ok(lib.b(1)); lib.c(1); });"}},
-      "node_modules/.bin/" + command);
+  const std::string command = GENERATE("jest", "vitest run --globals --pool=threads", "node --test");
+  CAPTURE(command);
+  const std::string head =
+      (command == "node --test" ? "const { it } = require('node:test');\n" : "") + js_test_head;
+  const WarmScan scan({{"package.json", R"({"scripts": {"test": ")" + command + "\"}}"},
+                       {"lib.js", three_guards_js},
+                       {"test/one.test.js", head + "it('one', () => { lib.a(1); lib.b(1); lib.c(0); });"},
+                       {"test/two.test.js", head + "it('two', () => { assert.ok(lib.b(1)); lib.c(1); });"}},
+                      "npm test");
   INFO(scan.outcome.text);
   CHECK(scan.grade("nb") == "KILLED");
   CHECK(scan.grade("nc") == "SURVIVED");
@@ -300,13 +316,146 @@ it('runs', () => { assert.ok(lib.a(1) && lib.b(1) && lib.c(1), `in ${process.pid
   CHECK(of(scan.outcome, "never_fire", "nc", "why") == why);
 }
 
+TEST_CASE("Mocha imports ES modules afresh for each mutant") {
+  if (!have_frameworks()) return;
+  const WarmScan scan(
+      {{"package.json", R"({"type": "module"})"},
+       {"lib.js", replace_all(three_guards_js, "exports.", "export const ") + "export const loaded = c(1);"},
+       {"test/lib.test.js", R"(
+import assert from 'node:assert'; import * as lib from '../lib.js';
+it('runs', () => { assert.ok(lib.a(1)); lib.b(1); assert.ok(lib.loaded); });)"}},
+      "node_modules/.bin/mocha");
+  INFO(scan.outcome.text);
+  CHECK(scan.grade("na") == "KILLED");
+  CHECK(scan.grade("nb") == "SURVIVED");
+  CHECK(scan.grade("nc") == "KILLED");
+}
+
 TEST_CASE("a suite that cannot be kept warm gets the whole command, and a notice") {
   if (!have_frameworks()) return;
-  const WarmScan scan({{"package.json", "{}"}, {"lib.js", three_guards_js}, {"test/lib.test.mjs", R"(
-import assert from 'node:assert'; import lib from '../lib.js';
-it('runs', () => { assert.ok(lib.a(1)); lib.b(1); lib.c(1); });)"}},
-                      "node_modules/.bin/mocha");
+  const WarmScan scan({{"package.json", "{}"},
+                       {"lib.js", three_guards_js},
+                       {"test/lib.test.js",
+                        js_test_head + "it('runs', () => { assert.ok(lib.a(1)); lib.b(1); lib.c(1); });"}},
+                      "node_modules/.bin/mocha --parallel");
   CHECK_THAT(scan.outcome.text, Has("mocha cannot be kept warm"));
   CHECK(scan.grade("na") == "KILLED whole");
   CHECK(scan.grade("nb") == "SURVIVED whole");
+}
+
+namespace {
+
+struct WarmRun {
+  WarmRun(const Files& files, const std::string& command, const std::vector<SampleCell>& cells)
+      : project(files) {
+    project.fixture(cells, {{"command", json_string(install_frameworks(project) + command)}});
+    outcome = project.run({"--jobs", "1", "--isolation", "overlay"});
+  }
+
+  [[nodiscard]] std::string log(std::size_t cell) const {
+    return project.read(outcome.at("/cells/" + std::to_string(cell) + "/log"));
+  }
+
+  /// With "whole" where that took the whole command.
+  [[nodiscard]] Words grades() const {
+    Words all = outcome.grades();
+    for (std::size_t cell = 0; cell < all.size(); ++cell)
+      all[cell] += contains(log(cell), "$ PATH=") ? " whole" : "";
+    return all;
+  }
+
+  SampleProject project;
+  Outcome outcome;
+};
+
+/// Two kills of one size, a pass, a failure elsewhere, and a mutant that does not parse.
+std::vector<SampleCell> written_cells(const std::string& file) {
+  return {{"na) return 1", "na) return 2", "first", file},
+          {"nb) return 1", "nb) return 2", "second", file},
+          {"nc) return 1", "nc) return 2", "second", file},
+          {"na) return 1", "na) return 3", "second", file},
+          {"nb) return 1", "nb) return )", "second", file}};
+}
+
+const Words written_grades{"KILLED", "KILLED", "SURVIVED reached", "WRONG-RED whole", "ERROR build-failed"};
+
+}  // namespace
+
+TEST_CASE("written cells run in a warm node, in the files that they can affect") {
+  if (!have_frameworks()) return;
+  const std::string command = GENERATE("mocha", "jest", "vitest run --globals", "");
+  CAPTURE(command);
+  const std::string head = (command.empty() ? "const { it } = require('node:test');\n" : "") + js_test_head;
+  const std::string imports = "import assert from 'node:assert'; import * as lib from '../lib.js';\n";
+  const bool is_esm = command.starts_with("vitest");
+  const WarmRun run(
+      {{"package.json", "{}"},
+       {"lib.js", is_esm ? replace_all(three_guards_js, "exports.", "export const ") : three_guards_js},
+       {"test/one.test.js", (is_esm ? imports : head) + "it('first', () => { assert.equal(lib.a(1), 1); });"},
+       {"test/two.test.js",
+        (is_esm ? imports : head) + "it('second', () => { assert.equal(lib.b(1), 1); lib.c(1); });"}},
+      command.empty() ? "node --test" : "node_modules/.bin/" + command, written_cells("lib.js"));
+  INFO(run.outcome.text + run.log(0) + run.log(2));
+  CHECK(run.grades() == written_grades);
+  CHECK(run.outcome.at("/cells/0/kills") == "2");
+  CHECK_THAT(run.log(1), !Has("one.test.js"));
+  if (command != "mocha") CHECK_THAT(run.log(2), Has("one.test.js"));
+}
+
+TEST_CASE("written cells run in forks") {
+  if (!have_frameworks()) return;
+  const std::string framework = GENERATE("pytest", "unittest");
+  CAPTURE(framework);
+  const WarmRun run(
+      {{"lib.py", replace_all(replace_all(three_guards_py, "if n", "if (n"), ": return", "): return")},
+       {"test_lib.py", R"(
+import unittest, lib
+class Test(unittest.TestCase):
+    def test_first(self): assert lib.a(1) == 1
+    def test_second(self): assert lib.b(1) == 1; lib.c(1)
+)"}},
+      "python3 -m " + framework, [] {
+        std::vector<SampleCell> cells = written_cells("lib.py");
+        for (SampleCell& cell : cells) {
+          cell.find = replace_all(cell.find, ") return", "): return");
+          cell.replace = replace_all(cell.replace, ") return", "): return");
+          cell.expect_red = "test_" + cell.expect_red;
+        }
+        return cells;
+      }());
+  INFO(run.outcome.text + run.log(0) + run.log(2));
+  CHECK(run.grades() == written_grades);
+  CHECK(run.outcome.at("/cells/0/kills") == "2");
+}
+
+TEST_CASE("a written cell whose check is red only once is not killed in a warm process") {
+  if (!have_frameworks()) return;
+  std::vector<SampleCell> cells = written_cells("lib.js");
+  cells.resize(3);
+  const WarmRun run(
+      {{"package.json", "{}"}, {"lib.js", three_guards_js}, {"test/lib.test.js", js_test_head + R"(
+const fs = require('node:fs'), mark = process.env.OUTSIDE + '/failed';
+it('first', () => { if (lib.a(1) !== 1 && !fs.existsSync(mark)) { fs.writeFileSync(mark, ''); assert.fail(); } });
+it('second', () => { assert.equal(lib.b(1), 1); lib.c(1); });)"}},
+      "node_modules/.bin/mocha", cells);
+  INFO(run.outcome.text + run.log(0));
+  CHECK(run.grades() == Words{"INCONCLUSIVE flaky", "KILLED", "SURVIVED reached"});
+}
+
+TEST_CASE("Jest's global set-up is always taken down") {
+  if (!have_frameworks()) return;
+  std::vector<SampleCell> cells;
+  for (const char* value : {"2", "3", "4"})
+    cells.push_back({"na) return 1", std::string("na) return ") + value, "first", "lib.js"});
+  const WarmRun run(
+      {{"package.json", R"({"jest": {"globalSetup": "./up.js", "globalTeardown": "./down.js"}})"},
+       {"up.js", "module.exports = () => require('fs').mkdirSync(process.env.OUTSIDE + '/held');"},
+       {"down.js", "module.exports = () => require('fs').rmdirSync(process.env.OUTSIDE + '/held');"},
+       {"lib.js", three_guards_js},
+       {"test/lib.test.js", js_test_head + "it('first', () => { assert.equal(lib.a(1), 1); });"}},
+      "node_modules/.bin/jest", cells);
+  INFO(run.outcome.text);
+  CHECK(run.grades() == Words(3, "KILLED whole"));
+  CHECK_THAT(run.log(0), Has("it has a global set-up"));
+  CHECK_FALSE(fs::exists(run.project.outside / "held"));
 }

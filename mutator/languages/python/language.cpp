@@ -56,7 +56,7 @@ class Python final : public OutlinedLanguage {
 
   /// A slot that is off costs no call.
   [[nodiscard]] std::string is_on(std::size_t slot, std::string_view differs) const override {
-    return fmt::format("({0} in _reproof_switch.live and _reproof_switch.on({0}, {1}))", slot, differs);
+    return fmt::format("({0} in _reproof_live and _reproof_switch.on({0}, {1}))", slot, differs);
   }
 
   [[nodiscard]] Around choosing(const std::string& if_true, const std::string& if_false) const override {
@@ -81,7 +81,8 @@ class Python final : public OutlinedLanguage {
     return {.offset = prologue,
             .text = fmt::format(
                 "_reproof_switch = __import__('sys').modules.get('_reproof_switch') or "
-                "(lambda names: __import__('builtins').exec({}, names) or names['_switch'])({{}})  # noqa\n",
+                "(lambda names: __import__('builtins').exec({}, names) or names['_switch'])({{}}); "
+                "_reproof_live = _reproof_switch.live  # noqa\n",
                 bytes_literal(code))};
   }
 };

@@ -24,7 +24,7 @@ class Switch(type(sys)):  # type: ignore[misc]
         self.words[settings["loaded"]] = 1
         mode = self.words[settings["mode"]]
         slots = range((len(self.words) - settings["header"]) // 2)
-        # Those that have work to do when they are hit.
+        # Those that have work to do when they are hit. Each module has this very set as a global.
         self.live = set(slots) if mode == settings["probing"] else {mode - settings["firstSlot"]}
         self.on = self.record if mode == settings["probing"] else self.mutate
 

@@ -233,6 +233,15 @@ TEST_CASE("a survivor gets the nearest unselected control, and no more than it n
   CHECK(run.runs_of("far") == 0);
 }
 
+TEST_CASE("a cell that an executor passes on waits for the next") {
+  TwoCells cells;
+  Scheduled run(cells);
+  run.script("a", {{.transcript = green().transcript, .passed_on = "of a doubt"}, red()});
+  CHECK(run.run().front() == "a NOT-RUN");
+  CHECK(run.run().front() == "a KILLED");
+  CHECK(run.runs_of("b") == 1);
+}
+
 TEST_CASE("a switched baseline runs only switched cells, and one that loses its switch waits for a rebuild") {
   PlannedRun cells;
   cells.add_any_check("switched", 1);
