@@ -30,7 +30,8 @@ class WarmSwitchExecutor final : public WarmExecutor {
     lock.unlock();
     Search search;
     for (const Round& round : rounds) {
-      if (auto decided = try_round(worker, round, rounds.size() > 1 ? Try::First : Try::Full, search, log))
+      const bool is_last_hope = &round == &rounds.back() && !search.cut;
+      if (auto decided = try_round(worker, round, is_last_hope ? Try::Full : Try::First, search, log))
         return std::move(*decided);
       if (search.unfinished && search.spent > baseline_.limits.test / 2) break;
     }

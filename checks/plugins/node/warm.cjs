@@ -117,21 +117,29 @@ async function play(suite, unit, round) {
   return { doubt, isSpent, exitCode, passed, wasHit, wasCut, lastStep: step, sharesState: suite.sharesState() };
 }
 
+/** Throws why the unit cannot serve. @param {Suite} suite @param {number} unit @param {Table} table */
+async function probeUnit(suite, unit, table) {
+  const round = new Round({ isProbe: true });
+  const { doubt, isSpent, exitCode, passed } = await play(suite, unit, round);
+  const obstacle = doubt || (exitCode ? "a test failed" : isSpent ? "the tests leave state behind" : "");
+  if (obstacle) throw `${obstacle}, with no mutant, in ${suite.units[unit]}`;
+  if (suite.hasProcessForEachRound) for (const [slot, differs] of table.takeSlots()) round.record(slot, differs);
+  return { name: suite.units[unit], passed, steps: round.describeSteps(), seen: [...round.seen] };
+}
+
 /** @param {Suite} suite @param {Table} table */
 async function probe(suite, table) {
   const units = [];
   const outside = table.takeSlots();
-  /** @type {Set<number>} */
-  const seen = new Set();
-  for (const [unit, name] of suite.units.entries()) {
-    const round = new Round({ isProbe: true });
-    const { doubt, isSpent, exitCode, passed } = await play(suite, unit, round);
-    const obstacle = doubt || (exitCode ? "a test failed" : isSpent ? "the tests leave state behind" : "");
-    if (obstacle) return { doubt: `${obstacle}, with no mutant, in ${name}`, isSpent: true };
-    if (suite.hasProcessForEachRound) for (const [slot, differs] of table.takeSlots()) round.record(slot, differs);
-    round.seen.forEach((slot) => seen.add(slot));
-    units.push({ name, passed, steps: round.describeSteps() });
+  for (const unit of suite.units.keys()) {
+    const first = await probeUnit(suite, unit, table);
+    const [loading, ...tests] = first.steps;
+    // Only the first load compiles, and time limits go by the later ones.
+    if (tests.length > 0 && loading.microseconds > tests.reduce((sum, test) => sum + test.microseconds, 0))
+      loading.microseconds = (await probeUnit(suite, unit, table)).steps[0].microseconds;
+    units.push(first);
   }
+  const seen = new Set(units.flatMap((unit) => unit.seen.splice(0)));
   outside.push(...table.takeSlots());
   // Slot -1 only shows that a file was loaded.
   const wasLoaded = seen.delete(-1) || table.isSet(layout.loaded);

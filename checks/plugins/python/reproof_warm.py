@@ -7,6 +7,7 @@ runner/execution/warm_messages.hpp has the other end.
 
 from __future__ import annotations
 
+import atexit
 import os
 import re
 import sys
@@ -15,7 +16,7 @@ from mmap import mmap
 from os import _exit, close, fork, kill, pipe, read, waitpid, write  # Taken before any test can mock them.
 from select import select
 from shutil import rmtree
-from signal import SIGKILL
+from signal import ITIMER_PROF, SIGKILL, SIGPROF, setitimer
 from time import perf_counter, time
 from typing import Any
 
@@ -106,7 +107,18 @@ class Server:
         self.pending: Message | None = None
         # In a fork: its round.
         self.round: Message | None = None
+        # The framework's, once it has ended.
+        self.exit_code: int | None = None
         reproof_results.filters.append(self.take_result)
+        if not os.environ.get("REPROOF_WARM_MUST_CLEAN_UP"):
+            # All that it writes is thrown away. Each fork that imports would otherwise compile.
+            sys.dont_write_bytecode = False
+            atexit.register(self.leave_at_once)
+
+    def leave_at_once(self) -> None:
+        """The last handler to run. To free every object would copy every page."""
+        if self.round is not None and self.exit_code is not None:
+            _exit(self.exit_code)
 
     def take_result(self, outcome: str | Failure) -> bool:
         """True for a result that need not be written."""
@@ -137,7 +149,10 @@ class Server:
         if "isRed" in self.round or self.progress[STEP] == self.round.get("last"):
             _exit(1 if self.failed else 0)
 
-    def end_subtest(self) -> None:
+    def stops_at_failure(self) -> bool:
+        return self.round is not None and not self.round["runsOn"]
+
+    def end_if_red(self) -> None:
         if self.round is not None and "isRed" in self.round:
             _exit(1)
 
@@ -202,6 +217,7 @@ class Server:
                 random.setstate(random_state)
             self.round = {**request, "skipped": set(request["skipped"])}
             self.table.turn_on(request.get("slot"))
+            setitimer(ITIMER_PROF, request.get("cpuMs", 0) / 1000)
             return
         close(alive)
         status = self.wait_for(child, ended)
@@ -227,6 +243,8 @@ class Server:
                 select([], [], [], 0.0002)
 
     def outcome_of(self, status: int | None) -> Message:
+        if status is not None and os.WIFSIGNALED(status) and os.WTERMSIG(status) == SIGPROF:
+            return {"wasCut": True, "lastStep": self.progress[STEP]}
         if status is not None and not os.WIFEXITED(status):
             return {"doubt": "a signal ended the tests"}
         exit_code = os.WEXITSTATUS(status or 0)

@@ -6,6 +6,7 @@ import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from reproof_warm import Server
@@ -25,11 +26,36 @@ def first_hook(is_wrapper: bool) -> Callable[[Hook], Hook]:
     return mark
 
 
+def spare_reports(config: Any) -> None:
+    """Nobody reads what pytest shows here, and that takes longer than many tests do."""
+    config.option.tbstyle = "no"
+    terminal = config.pluginmanager.get_plugin("terminalreporter")
+    for name in ("logstart", "logreport", "logfinish"):
+        with suppress(AttributeError, ValueError):
+            getattr(config.hook, "pytest_runtest_" + name)._remove_plugin(terminal)
+    case = getattr(sys.modules.get("_pytest.unittest"), "TestCaseFunction", None)
+    add_subtest = getattr(case, "addSubTest", None)
+    if add_subtest is not None and sys.version_info >= (3, 11):
+
+        def add_unless_passed(self: Any, test: Any, subtest: Any, error: Any) -> None:
+            if error is not None:
+                add_subtest(self, test, subtest, error)
+
+        setattr(case, "addSubTest", add_unless_passed)
+
+
 class PytestSteps:
     def __init__(self, server: Server) -> None:
         self.server = server
         self.is_left_out = False
         self.may_retry = False
+        self.ends_at_load_error = False
+
+    @first_hook(is_wrapper=True)
+    def pytest_cmdline_main(self) -> Any:
+        outcome = yield
+        if outcome.excinfo is None:
+            self.server.exit_code = int(outcome.get_result())
 
     @first_hook(is_wrapper=True)
     def pytest_load_initial_conftests(self) -> Iterator[None]:
@@ -40,8 +66,8 @@ class PytestSteps:
 
     @first_hook(is_wrapper=True)
     def pytest_collection(self, session: Any) -> Iterator[None]:
-        # Nobody reads a traceback here, and to show one pytest parses each file in it.
-        session.config.option.tbstyle = "no"
+        spare_reports(session.config)
+        self.ends_at_load_error = not session.config.getoption("continue_on_collection_errors", False)
         self.may_retry = any(map(session.config.pluginmanager.hasplugin, RETRYING_PLUGINS))
         cache = getattr(session.config, "cache", None)
         if cache is not None:  # The list of failed tests must not reach the next round.
@@ -51,7 +77,17 @@ class PytestSteps:
         yield
 
     @first_hook(is_wrapper=True)
-    def pytest_runtestloop(self) -> Iterator[None]:
+    def pytest_collectreport(self, report: Any) -> Iterator[None]:
+        yield
+        if report.failed and self.ends_at_load_error and self.server.stops_at_failure():
+            os._exit(2)
+
+    @first_hook(is_wrapper=True)
+    def pytest_runtestloop(self, session: Any) -> Iterator[None]:
+        if self.server.round is None:
+            for item in session.items:  # Once here, and not in each fork.
+                getattr(item, "location")
+        gc.freeze()
         yield
         self.server.end_suite()
 
@@ -62,12 +98,12 @@ class PytestSteps:
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         is_subtest = hasattr(report, "context")
-        if not is_subtest or self.may_retry or self.server.round is None or self.server.round["runsOn"]:
+        if not is_subtest or self.may_retry or not self.server.stops_at_failure():
             return
         results = sys.modules["reproof_pytest"]
         if report.failed and (failure := results.Plugin.failure_in(report)).is_red():
             results.report_test(report.nodeid, failure)
-        self.server.end_subtest()
+        self.server.end_if_red()
 
 
 class PytestOmissions:

@@ -349,6 +349,9 @@ struct WarmRun {
   WarmRun(const Files& files, const std::string& command, const std::vector<SampleCell>& cells)
       : project(files) {
     project.fixture(cells, {{"command", json_string(install_frameworks(project) + command)}});
+    // Marks on the console need the whole command.
+    project.write("a.mutations.json",
+                  replace_all(project.read("a.mutations.json"), "progressPattern", "why"));
     outcome = project.run({"--jobs", "1", "--isolation", "overlay"});
   }
 
