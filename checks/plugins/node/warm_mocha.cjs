@@ -27,7 +27,7 @@ function isModule(file) {
 function makeImporter(mochaFolder) {
   const round = new Int32Array(new SharedArrayBuffer(4));
   const data = { round, kept: pathToFileURL(mochaFolder).href };
-  register(pathToFileURL(join(__dirname, "fresh_modules.mjs")), { data });
+  register("./fresh_modules.mjs", pathToFileURL(__filename), { data });
   return async (/** @type {any} */ mocha) => {
     Atomics.add(round, 0, 1);
     mocha.lazyLoadFiles(true);
