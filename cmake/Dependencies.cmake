@@ -11,6 +11,12 @@ if(NOT REPROOF_PROGRAM)
   return()
 endif()
 
+# What scripts/setup fetches lies below it.
+set(REPROOF_DATA_HOME "$ENV{XDG_DATA_HOME}")
+if(NOT REPROOF_DATA_HOME)
+  set(REPROOF_DATA_HOME "$ENV{HOME}/.local/share")
+endif()
+
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(pugixml REQUIRED)

@@ -1,5 +1,6 @@
 #include "testing/installed.hpp"
 
+#include <cstdlib>
 #include <iostream>
 
 #include "support/environment.hpp"
@@ -18,10 +19,6 @@ bool report_missing(const std::string& name) { return skip(name + " is not insta
 
 bool skip(const std::string& why) {
   if (environment_variable("REPROOF_REQUIRE_ALL") == "1") throw Error(why);
-  return skip_optional(why);
-}
-
-bool skip_optional(const std::string& why) {
   std::cout << "not run: " << why << '\n';
   skipped = true;
   return false;
@@ -34,6 +31,13 @@ bool have(const std::vector<std::string>& programs) {
     if (!find_program(program)) return report_missing(program);
   }
   return true;
+}
+
+bool have_go() {
+  const std::filesystem::path folder = (node_modules() / "../../frameworks/bin").lexically_normal();
+  if (!find_program("go"))
+    ::setenv("PATH", (environment_variable("PATH") + ":" + folder.string()).c_str(), 1);
+  return have({"go"});
 }
 
 bool have_npm_package(const std::string& name) {

@@ -39,6 +39,11 @@ Outcome ScannedProject::scan(Words flags) const {
   return reproof(flags);
 }
 
+Outcome scan_of(const SampleProject& project, Words flags) {
+  flags.insert(flags.begin(), {"scan", "--timeout", "2m", "--json", project.report_file()});
+  return project.reproof(flags);
+}
+
 Words column(const Outcome& outcome, const std::string& key) {
   if (outcome.report.empty()) throw std::runtime_error("no report: " + outcome.text);
   const auto report = nlohmann::json::parse(outcome.report);

@@ -19,6 +19,9 @@ class ScannedProject : public SampleProject {
   const std::string library_file;
 };
 
+/// A scan of any project, with a long timeout.
+Outcome scan_of(const SampleProject& project, Words flags);
+
 /// The given key of each cell.
 Words column(const Outcome& outcome, const std::string& key);
 

@@ -166,6 +166,26 @@ constexpr TestSelection libtest_selection{
           return line;
         }};
 
+/// rustdoc puts a doc test that has no `main` in a function named after its file and line.
+void name_doc_test(TestProgram& program, std::string_view output) {
+  constexpr std::string_view opening = "_doctest_main_";
+  const std::string bytes = program.copy.empty() ? "" : try_read_file(program.copy).value_or("");
+  const size_t at = bytes.find(opening);
+  if (at == npos) return;
+  const std::string_view symbol = std::string_view(bytes).substr(at + opening.size());
+  for (std::string_view name : split_lines(output)) {
+    if (!name.ends_with(") ... ok") || !eat(name, "test ") || !contains(name, "(line ")) continue;
+    name = name.substr(0, name.rfind(" ... "));
+    std::string place = fmt::format("{}_{}", before(name, " - "), name.substr(name.rfind(' ') + 1));
+    std::ranges::replace_if(place, [](char c) { return !is_word(c); }, '_');
+    if (!symbol.starts_with(place)) continue;
+    program.line =
+        fmt::format(R"(printf 'running 1 test\ntest %s ... \n' {}; ({}) && echo ok || ! echo FAILED)",
+                    shell_quote(name), program.line);
+    return;
+  }
+}
+
 constexpr ProgramLauncher cargo_launcher{
     .through =
         [](const PlainCommand& command, const std::string& recorder) {
@@ -177,10 +197,12 @@ constexpr ProgramLauncher cargo_launcher{
         },
     .removed = "*/rustdoctest*",
     .keeps_order = true,
+    .name_check = name_doc_test,
     // Before Rust 1.89, doc tests take no runner.
     .ran_others =
         [](std::span<const TestProgram> programs, std::string_view output) {
-          return std::ranges::none_of(programs, &TestProgram::is_copy) &&
+          return std::ranges::all_of(
+                     programs, [](const fs::path& copy) { return copy.empty(); }, &TestProgram::copy) &&
                  std::ranges::any_of(split_lines(output), [](std::string_view line) {
                    return line.starts_with("test ") && line.ends_with(") ... ok");
                  });

@@ -1,5 +1,6 @@
 // go test. A log comes before its result under -v, and after it otherwise.
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <utility>
@@ -8,8 +9,10 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "checks/frameworks/failure_phase.hpp"
 #include "checks/frameworks/framework.hpp"
 #include "checks/records/lines.hpp"
+#include "support/number.hpp"
 
 namespace reproof::output {
 namespace {
@@ -27,6 +30,7 @@ class GoFormat : public Format {
     }
     if (opens(rest, "panic: ") && out.is_open()) out.detail(rest);
     note_failed_init(rest, out);
+    if (out.is_open() && !has_logged_ && is_cleanup_frame(rest)) out.blame(InfraFailure::Hook);
     if (!active_ && !starts_with_any(rest, {"=", "-", "o", "F", "?"})) return LineUse::None;
     if (eat_any(rest, {"=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME "})) {
       out.reset();
@@ -57,12 +61,11 @@ class GoFormat : public Format {
     if (!active_) return LineUse::None;
     if (line.indent > log_indent_) return LineUse::Taken;
     log_indent_ = npos;
-    if ((line.indent == 0 && (current_.empty() || !contains(rest, "    "))) || !eat_log_place(rest))
+    if ((line.indent == 0 && (current_.empty() || !contains(rest, "    "))) || !is_log_entry(rest))
       return LineUse::None;
     log_indent_ = std::max<size_t>(line.indent, 4);
     if (out.is_open()) {
-      out.detail(rest);
-      out.message(rest);
+      add_entry(rest, out);
     } else {
       keep_log(current_, rest);
     }
@@ -95,12 +98,26 @@ class GoFormat : public Format {
   }
 
  private:
-  /// An entry is indented, and may follow a test's own unfinished line.
-  static bool eat_log_place(std::string_view& text) {
+  /// An entry is indented, and may follow a test's own unfinished line, which this takes off.
+  static bool is_log_entry(std::string_view& text) {
     const size_t indent = before(text, ".go:").rfind("    ");
     if (indent != npos && contains(text, ".go:")) text.remove_prefix(indent + 4);
-    return contains(before(text, " "), ".go:") && eat_location(text);
+    std::string_view rest = text;
+    return contains(before(rest, " "), ".go:") && eat_location(rest);
   }
+
+  void add_entry(std::string_view entry, CheckRecorder& out) {
+    const std::string_view place = before(entry, " ");
+    if (contains(place, ".go:") && eat_location(entry)) {
+      out.place(place.substr(0, place.rfind(':')));
+      has_logged_ = true;
+    }
+    out.detail(entry);
+    out.message(entry);
+  }
+
+  /// A panic of the body is raised again after the clean-ups, so only one of theirs has this on its stack.
+  static bool is_cleanup_frame(std::string_view text) { return opens(text, "testing.(*common).runCleanup("); }
 
   /// A panic with a package's initialiser on its stack.
   void note_failed_init(std::string_view text, const CheckRecorder& out) {
@@ -118,12 +135,10 @@ class GoFormat : public Format {
   void open_result(std::string_view test, Outcome outcome, CheckRecorder& out,
                    std::string_view package = "") {
     out.open(test, outcome);
+    has_logged_ = false;
     const auto log = logs_.find(std::string(package).append(test));
     if (log == logs_.end()) return;
-    for (const std::string& entry : log->second) {
-      out.detail(entry);
-      out.message(entry);
-    }
+    for (const std::string& entry : log->second) add_entry(entry, out);
     logs_.erase(log);
   }
 
@@ -148,7 +163,10 @@ class GoFormat : public Format {
       out.builder().add_infra_failure(cause);
       if (!test.empty()) out.builder().blame(test, cause);
     }
-    if (entry.starts_with("panic: ") || eat_log_place(entry)) keep_log(package + test, entry);
+    if (const auto log = logs_.find(package + test);
+        is_cleanup_frame(entry) && log != logs_.end() && log->second.size() == 1)
+      out.builder().blame(test, InfraFailure::Hook);
+    if (entry.starts_with("panic: ") || is_log_entry(entry)) keep_log(package + test, entry);
     if (!test.empty() && is_any(action, {"pass", "fail", "skip"})) {
       open_result(test,
                   action == "pass"   ? Outcome::Passed
@@ -176,6 +194,8 @@ class GoFormat : public Format {
 
   bool active_ = false;
   bool has_panicked_ = false;
+  /// The test of the latest result may have failed before its clean-ups ran.
+  bool has_logged_ = false;
   /// Under -v: the test that is printing, and what each test without a result has logged.
   std::string current_;
   std::map<std::string, std::vector<std::string>, std::less<>> logs_;
@@ -185,6 +205,36 @@ class GoFormat : public Format {
   bool in_package_ = false;
   bool said_fail_ = false;
 };
+
+std::vector<std::string> go_test_names(std::string_view listing) {
+  std::vector<std::string> names;
+  for (const std::string_view line : split_lines(listing)) {
+    if (starts_with_any(line, {"Test", "Fuzz", "Example"}) && !contains(line, " ")) names.emplace_back(line);
+  }
+  return names;
+}
+
+/// A log and a failure print alike, and name a file without its folder. The source tells the rest.
+bool fails_in_cleanup(const std::string& place, std::string_view test, const TrialAccess& access) {
+  const size_t line = whole_number(std::string_view(place).substr(place.rfind(':') + 1)).value_or(0);
+  const std::string found = access.run(
+      fmt::format("find . -name {} -exec grep -lF 'Cleanup(func' {{}} +", shell_quote(before(place, ":"))));
+  const std::vector<std::string_view> files = split_lines(found);
+  return std::ranges::any_of(files, [&](std::string_view file) {
+    const std::string source = access.read(std::string(file)).value_or("");
+    const std::vector<std::string_view> lines = split_lines(source);
+    if (line == 0 || line > lines.size() || contains(lines[line - 1], ".Log")) return false;
+    return (files.size() == 1 || contains(source, before(test, "/"))) &&
+           std::ranges::any_of(functions_around(source, line), [](const EnclosingFunction& function) {
+             return function.heading.ends_with("Cleanup(func() {");
+           });
+  });
+}
+
+constexpr Inquiry go_inquiry{.signature = "test.paniconexit0",
+                             .list_tests = R"("$p" -test.list .)",
+                             .read_list = go_test_names,
+                             .lies_in_hook = fails_in_cleanup};
 
 /// For one of its test programs.
 constexpr TestSelection go_selection{
@@ -201,10 +251,7 @@ constexpr TestSelection go_selection{
     .read =
         [](const PlainCommand&, std::string_view listing) {
           std::vector<ListedTest> tests;
-          for (const std::string_view line : split_lines(listing)) {
-            if (starts_with_any(line, {"Test", "Fuzz", "Example"}) && !contains(line, " "))
-              add_listed(tests, std::string(line));
-          }
+          for (std::string& name : go_test_names(listing)) add_listed(tests, std::move(name));
           return tests;
         },
     .select =
@@ -234,6 +281,7 @@ const Framework go_framework{.make_format = make_format<GoFormat>,
                                    return is_any(before(word, "="), {"-failfast", "-test.failfast"});
                                  },
                              .flag_variable = "GOFLAGS",
+                             .inquiry = &go_inquiry,
                              .launcher = &go_launcher};
 
 }  // namespace reproof::output

@@ -150,7 +150,9 @@ class Inquirer {
         });
     Culprit culprit = failure.places.empty() ? Culprit::Body : Culprit::Hook;
     for (const std::string& place : failure.places) {
-      const Phases phases = phases_.phases_at(place, id.second, inquiry);
+      const Phases phases = inquiry.lies_in_hook != nullptr
+                                ? Phases{.body = !inquiry.lies_in_hook(place, id.second, access_)}
+                                : phases_.phases_at(place, id.second, inquiry);
       if (!phases.body) continue;
       if (!phases.tear_down && (!phases.set_up || set_up_works)) return Culprit::Body;
       culprit = Culprit::Unknown;

@@ -42,6 +42,8 @@ struct Inquiry {
   std::pair<std::string_view, std::string_view> (*split_id)(std::string_view id) = [](std::string_view id) {
     return std::pair(std::string_view(), id);
   };
+  /// For a framework of another language than C++: whether a failure at `file:line` is a hook's.
+  bool (*lies_in_hook)(const std::string& place, std::string_view test, const TrialAccess&) = nullptr;
   /// How many words, from these two on, choose a reporter that is not read.
   std::size_t (*other_reporter)(std::string_view word, std::string_view next) = nullptr;
 };

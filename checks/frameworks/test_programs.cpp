@@ -51,7 +51,7 @@ std::optional<ProgramRecorder> ProgramRecorder::of(std::string_view line, const 
   return std::nullopt;
 }
 
-std::vector<TestProgram> ProgramRecorder::programs() const {
+std::vector<TestProgram> ProgramRecorder::programs(std::string_view output) const {
   const std::vector<std::string> inherited = entries_of(folder_ / "variables");
   std::set<fs::path> records;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
@@ -73,7 +73,8 @@ std::vector<TestProgram> ProgramRecorder::programs() const {
     if (!variables.empty()) line += "export" + variables + " && ";
     line += shell_quote(saved);
     for (const std::string& argument : std::span(words).subspan(3)) line += " " + shell_quote(argument);
-    programs.push_back({line.append(launcher_->stop_flag), saved != original});
+    programs.push_back({line.append(launcher_->stop_flag), saved == original ? "" : saved});
+    launcher_->name_check(programs.back(), output);
   }
   return programs;
 }

@@ -15,8 +15,8 @@ namespace reproof {
 struct TestProgram {
   /// Runs it in the folder, and with the variables and arguments, that the command gave it.
   std::string line;
-  /// The command removes it after the run, so this is a copy.
-  bool is_copy = false;
+  /// Where it is kept, if the command removes it after the run.
+  fs::path copy;
 };
 
 /// What is known of such a command.
@@ -30,6 +30,8 @@ struct ProgramLauncher {
   std::string_view stop_flag;
   /// It runs them one after another, so one may read what another has left.
   bool keeps_order = false;
+  /// For a program that is one check, which only the command's output names: has its line report that check.
+  void (*name_check)(TestProgram&, std::string_view output) = [](TestProgram&, std::string_view) {};
   /// Whether its output shows tests that it ran past the recorder.
   bool (*ran_others)(std::span<const TestProgram>, std::string_view output) = [](auto, auto) {
     return false;
@@ -45,8 +47,8 @@ class ProgramRecorder {
   [[nodiscard]] const std::string& line() const { return line_; }
   [[nodiscard]] const ProgramLauncher& launcher() const { return *launcher_; }
 
-  /// After that line has run: in the order of their starts. None if any was not recorded.
-  [[nodiscard]] std::vector<TestProgram> programs() const;
+  /// After that line has printed `output`: in the order of their starts. None if any was not recorded.
+  [[nodiscard]] std::vector<TestProgram> programs(std::string_view output) const;
 
  private:
   ProgramRecorder(const ProgramLauncher& launcher, fs::path folder, std::string line)

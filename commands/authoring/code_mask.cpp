@@ -73,21 +73,11 @@ class Masker {
 
   [[nodiscard]] size_t literal_end(size_t at) const {
     const std::string_view first = text_.substr(at, 1);
-    if (!contains("\"'`\\#", first)) return at;
-    switch (language_) {
-      case SourceLanguage::Shell:
-        return shell_literal_end(at);
-      case SourceLanguage::Rust:
-        return rust_literal_end(at);
-      case SourceLanguage::Go:
-        if (first == "`") return after("`", at + 1);
-        break;
-      default:
-        if (const std::string_view prefix = word_before(at); !prefix.empty()) {
-          if (first == "\"" && prefix.ends_with('R')) return raw_string_end(at);
-          if (first == "'" && std::isdigit(static_cast<unsigned char>(prefix.front())) != 0) return at + 1;
-        }
-        break;
+    if (!contains("\"'`\\", first)) return at;
+    if (language_ == SourceLanguage::Shell) return shell_literal_end(at);
+    if (const std::string_view prefix = word_before(at); !prefix.empty()) {
+      if (first == "\"" && prefix.ends_with('R')) return raw_string_end(at);
+      if (first == "'" && std::isdigit(static_cast<unsigned char>(prefix.front())) != 0) return at + 1;
     }
     if (has(at, "\"\"\"")) return quoted_end(at, "\"\"\"", Span::Lines);
     return first == "\"" || first == "'" ? quoted_end(at, first, Span::Line) : at;
@@ -97,16 +87,6 @@ class Masker {
     const size_t open = text_.find('(', at);
     if (open == npos) return at;
     return after(std::string(")").append(text_.substr(at + 1, open - at - 1)) + "\"", open);
-  }
-
-  [[nodiscard]] size_t rust_literal_end(size_t at) const {
-    if (word_before(at) == "r" || word_before(at) == "br") {
-      const size_t quote = text_.find_first_not_of('#', at);
-      if (has(quote, "\"")) return after("\"" + std::string(quote - at, '#'), quote + 1);
-    }
-    if (has(at, "\"")) return quoted_end(at, "\"", Span::Lines);
-    const bool is_lifetime = !has(at + 1, "\\") && !has(at + 2, "'");
-    return has(at, "'") && !is_lifetime ? quoted_end(at, "'", Span::Line) : at;
   }
 
   [[nodiscard]] size_t shell_literal_end(size_t at) const {

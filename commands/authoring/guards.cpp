@@ -75,22 +75,7 @@ class GuardFinder {
   [[nodiscard]] std::optional<Guard> guard_at(size_t at) const {
     if (language_ == SourceLanguage::Shell) return shell_guard(at);
     if (!has_word(at, "if") || follows(at, "#.")) return std::nullopt;
-    const size_t begin = at + 2;
-    if (language_ == SourceLanguage::Go) return go_guard(at, begin);
-    return language_ == SourceLanguage::Rust ? rust_guard(at, begin) : parenthesised_guard(at, begin);
-  }
-
-  /// `closer` is the token that ends the condition.
-  [[nodiscard]] std::optional<Guard> with_condition(size_t start, size_t begin, size_t closer) const {
-    begin = skip_blanks(begin);
-    const size_t end = back_over(closer);
-    if (begin >= end) return std::nullopt;
-    const std::string_view condition = text(begin, end);
-    const std::string_view never = language_ == SourceLanguage::C ? "&& 0" : "&& false";
-    const std::string_view gap = is_word_byte(code_[begin - 1]) ? " " : "";
-    return Guard{start, end, Rewrite{begin, end, fmt::format("({}) {}", condition, never)},
-                 Rewrite{begin, end, fmt::format("{}!({})", gap, condition)},
-                 closer + (has(closer, "=>") ? 2 : 1)};
+    return parenthesised_guard(at);
   }
 
   /// `found`, for the condition `auto found = find()`.
@@ -106,51 +91,23 @@ class GuardFinder {
     return is_type ? text(name, name_end) : "";
   }
 
-  [[nodiscard]] std::optional<Guard> parenthesised_guard(size_t start, size_t begin) const {
-    size_t open = skip_blanks(begin);
+  [[nodiscard]] std::optional<Guard> parenthesised_guard(size_t start) const {
+    size_t open = skip_blanks(start + 2);
     if (has_word(open, "constexpr")) open = skip_blanks(open + std::string_view("constexpr").size());
     const size_t close = has(open, "(") ? find_token(open + 1, ")") : npos;
     if (close == npos) return std::nullopt;
     const size_t condition = after_init_statement(open + 1, close);
-    std::optional<Guard> guard = with_condition(start, condition, close);
-    if (!guard) return guard;
-    guard->end = close + 1;
+    const size_t begin = skip_blanks(condition);
+    const size_t end = back_over(close);
+    if (begin >= end) return std::nullopt;
     if (const std::string_view name = declared_name(condition, close); !name.empty()) {
       if (condition != open + 1) return Guard{start, close + 1};
-      guard->removed = {close, close, fmt::format("; {} && false", name)};
-      guard->negated = {close, close, fmt::format("; !{}", name)};
+      return Guard{start, close + 1, Rewrite{close, close, fmt::format("; {} && false", name)},
+                   Rewrite{close, close, fmt::format("; !{}", name)}};
     }
-    return guard;
-  }
-
-  /// A literal's braces are followed by more of the condition; a block's, by a line end, `}` or `else`.
-  [[nodiscard]] bool opens_go_block(size_t at) const {
-    if (!has(at, "{")) return false;
-    const size_t close = find_token(at + 1, "}");
-    const size_t next = close == npos ? npos : code_.find_first_not_of(" \t", close + 1);
-    return next == npos || has(next, "\n") || has(next, "}") || has_word(next, "else");
-  }
-
-  [[nodiscard]] std::optional<Guard> go_guard(size_t start, size_t begin) const {
-    const size_t block = find_outside(begin, [&](size_t at) { return opens_go_block(at); });
-    return block == npos ? std::nullopt : with_condition(start, after_init_statement(begin, block), block);
-  }
-
-  [[nodiscard]] std::optional<Guard> rust_guard(size_t start, size_t begin) const {
-    const bool is_pattern = has_word(skip_blanks(begin), "let");
-    const size_t value = is_pattern ? find_token(begin, "=") : begin;
-    if (value == npos) return std::nullopt;
-    const size_t end = find_outside(value, [&](size_t at) {
-      return has(at, "=>") || (has(at, "{") && !code(0, back_over(at)).ends_with("unsafe"));
-    });
-    if (end == npos) return std::nullopt;
-    if (!is_pattern) return with_condition(start, begin, end);
-    // What a pattern binds is used in its block, so only the statement as a whole can be switched off.
-    Guard guard{.begin = start, .end = back_over(end), .closed_at = end + 1};
-    const size_t close = find_token(end + 1, "}");
-    if (close != npos && !has_word(skip_blanks(close + 1), "else"))
-      guard.removed = {start, close + 1, fmt::format("if false {{ {} }}", text(start, close + 1))};
-    return guard;
+    const std::string_view never = language_ == SourceLanguage::C ? "0" : "false";
+    return Guard{start, close + 1, Rewrite{begin, end, fmt::format("({}) && {}", text(begin, end), never)},
+                 Rewrite{begin, end, fmt::format("!({})", text(begin, end))}};
   }
 
   [[nodiscard]] std::optional<Guard> shell_guard(size_t at) const {

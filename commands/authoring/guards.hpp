@@ -1,5 +1,6 @@
 #pragma once
-// Guards found from tokens alone, in the languages that reproof cannot parse without a configured build.
+// Guards found from tokens alone: those of shells, Java and C#, for which reproof has no parser, and so also
+// those of C and C++, whose parser needs a configured build.
 
 #include <optional>
 #include <string>

@@ -7,6 +7,7 @@
 #include "mutator/languages/go/language.hpp"
 #include "mutator/languages/javascript/language.hpp"
 #include "mutator/languages/python/language.hpp"
+#include "mutator/languages/rust/language.hpp"
 
 namespace reproof::scan {
 namespace {
@@ -19,7 +20,8 @@ std::vector<Insertion> insertions_of(const Language& language, std::vector<Inser
 }  // namespace
 
 std::span<const Language* const> all_languages() {
-  static const std::array table{&c_language(), &go_language(), &javascript_language(), &python_language()};
+  static const std::array table{&c_language(), &go_language(), &javascript_language(), &python_language(),
+                                &rust_language()};
   return table;
 }
 

@@ -8,11 +8,7 @@ set_target_properties(reproof_portable PROPERTIES
 
 # A program needs the glibc that it was linked against, so scripts/setup fetches an old one. Only the linker is
 # given that root, since clang would look for the C++ library in it.
-set(data "$ENV{XDG_DATA_HOME}")
-if(NOT data)
-  set(data "$ENV{HOME}/.local/share")
-endif()
-set(REPROOF_OLD_GLIBC "${data}/reproof/glibc/${CMAKE_SYSTEM_PROCESSOR}-conda-linux-gnu/sysroot" CACHE PATH
+set(REPROOF_OLD_GLIBC "${REPROOF_DATA_HOME}/reproof/glibc/${CMAKE_SYSTEM_PROCESSOR}-conda-linux-gnu/sysroot" CACHE PATH
   "A system root with glibc 2.28, for the packages")
 execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE own_glibc ERROR_QUIET)
 string(REGEX MATCH "[0-9.]+" own_glibc "${own_glibc}")

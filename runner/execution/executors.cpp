@@ -36,7 +36,8 @@ TrialRecord RebuildExecutor::run_mutant(unsigned worker, std::size_t cell, CellL
 TrialRecord SwitchExecutor::run_unmutated(unsigned worker, std::size_t suite, CellLog& log) {
   const MeasuredBaseline& baseline = *state_.suites[suite].baseline;
   return runner_.with_table(scan::idle_table())
-      .run(worker, setup_after(baseline, state_.plan.suites[suite]), baseline.limits, log, Steps::TestOnly);
+      .run(worker, setup_after(baseline, state_.plan.suites[suite]), baseline.limits, log, Steps::TestOnly,
+           {.line = search_.profile().programs.control_line()});
 }
 
 TrialRecord SwitchExecutor::run_mutant(unsigned worker, std::size_t cell, CellLog& log, const FollowUp&) {

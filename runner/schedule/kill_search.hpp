@@ -26,6 +26,8 @@ class KillSearch {
   /// The record of the run that decides. `run_line` has the mutant on. Several threads may call it at once.
   TrialRecord run(std::size_t cell, const RunTests& run_line);
 
+  [[nodiscard]] const SuiteProfile& profile() const { return profile_; }
+
  private:
   /// Whether a failed check is known to fail the command.
   enum class Trust { NotYet, Earned, Lost };

@@ -8,6 +8,9 @@
 namespace reproof {
 namespace {
 
+/// A line is one argument of the shell.
+constexpr std::size_t longest_line = 100'000;
+
 /// Nothing if the switch was lost, or the run was cut.
 std::optional<WholeProbe> probe_program(const ProbeLine& probe_line, unsigned worker, const std::string& line,
                                         std::size_t slots, TrialRecord& record) {
@@ -44,7 +47,7 @@ ProgramRuns::ProgramRuns(const ProgramRecorder& recorder, std::size_t slots, con
   });
   if (!whole || !recorded.green()) return;
 
-  const std::vector<TestProgram> found = recorder.programs();
+  const std::vector<TestProgram> found = recorder.programs(whole->output);
   std::vector<std::optional<WholeProbe>> slow(found.size());
   programs_.resize(found.size());
   run_in_parallel(found.size(), keeps_order_ ? 1 : jobs, [&](unsigned worker, std::size_t i) {
@@ -53,9 +56,13 @@ ProgramRuns::ProgramRuns(const ProgramRecorder& recorder, std::size_t slots, con
     const bool names_checks = !passed_checks(*record.transcript).empty();
     // One that could not start has shown nothing, so it may see any mutant.
     const bool has_run = probe && (record.green() || (!names_checks && scan::was_loaded(record.table)));
-    programs_[i] = {found[i].line,    record.suite.duration,
-                    record.suite.cpu, has_run ? slots_that_differed(*probe) : std::vector(slots, true),
-                    record.green(),   names_checks};
+    programs_[i] = {found[i].line,
+                    record.suite.duration,
+                    record.suite.cpu,
+                    has_run ? slots_that_differed(*probe) : std::vector(slots, true),
+                    record.green(),
+                    names_checks,
+                    keeps_order_ && found[i].copy.empty()};
     if (record.green() && record.suite.duration > worth_splitting) slow[i] = std::move(probe);
   });
   for (std::size_t i = 0; i < found.size(); ++i) {
@@ -68,20 +75,29 @@ ProgramRuns::ProgramRuns(const ProgramRecorder& recorder, std::size_t slots, con
 }
 
 std::vector<ProgramRuns::Program> ProgramRuns::steps_for(std::size_t slot) const {
-  constexpr std::size_t longest_line = 100'000;
   std::vector<Program> steps;
   for (const Program& program : programs_) {
-    // It may read what the mutant has left in an earlier one.
-    const bool follows = keeps_order_ && program.names_checks && !steps.empty() && steps.back().names_checks;
+    const bool follows = program.is_in_order && !steps.empty() && steps.back().is_in_order;
     if (!program.is_green || (!follows && !program.sees[slot])) continue;
-    if (!follows) steps.push_back({.line = "true", .names_checks = program.names_checks});
+    if (!follows) steps.push_back({.line = "true", .names_checks = true, .is_in_order = program.is_in_order});
     Program& step = steps.back();
     step.line += " && (" + program.line + ")";
+    step.names_checks = step.names_checks && (program.names_checks || !program.sees[slot]);
     step.duration += program.duration;
     step.cpu += program.cpu;
     if (step.line.size() > longest_line) return {};
   }
   return steps;
+}
+
+std::string ProgramRuns::control_line() const {
+  std::vector<std::string> lines;
+  for (const Program& program : programs_) {
+    if (!program.is_green) return "";
+    lines.push_back("(" + program.line + ")");
+  }
+  const std::string line = join(lines, " && ");
+  return is_complete_ && line.size() <= longest_line ? line : "";
 }
 
 TrialRecord ProgramRuns::run(std::size_t slot, const TestRun& how, const RunTests& run_tests,

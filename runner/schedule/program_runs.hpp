@@ -19,6 +19,9 @@ class ProgramRuns {
   [[nodiscard]] TrialRecord run(std::size_t slot, const TestRun& how, const RunTests& run_tests,
                                 const StatedLimits& stated, Milliseconds time_limit) const;
 
+  /// Runs all the programs, for a run with no mutant. Empty if that takes the command.
+  [[nodiscard]] std::string control_line() const;
+
  private:
   struct Program {
     std::string line;
@@ -27,8 +30,10 @@ class ProgramRuns {
     /// By slot: the mutant gives another value than the original.
     std::vector<bool> sees;
     bool is_green = false;
-    /// Of any other, such as a doc test, only the command can say which check failed.
+    /// Of any other, only the command can say which check failed.
     bool names_checks = false;
+    /// It may read what a mutant has left in the program before it.
+    bool is_in_order = false;
   };
 
   /// What to run, each as one line. Nothing if only the command will do.

@@ -183,6 +183,7 @@ var _ = time.Now
 func Admit(n int) bool { return n != 0 && n <= 10 }
 func Work() { /*work*/ }
 func init() { /*init*/ }
+func Close() bool { return true }
 )"},
                     {"lib_test.go", R"(package guard
 import ("fmt"; "testing")
@@ -192,6 +193,12 @@ func TestSizes(t *testing.T) {
   for _, n := range []int{12, 120} { t.Run(fmt.Sprint("size ", n), func(t *testing.T) { if Admit(n) { t.Error("took", n) } }) }
 }
 func TestWork(t *testing.T) { Work() }
+func TestClose(t *testing.T) {
+  t.Cleanup(func() {
+    if !Close() { t.Error("still open") }
+  })
+  if Admit(13) { t.Error("thirteen") }
+}
 )"}};
   const std::string command = "PATH=" + (frameworks_prefix() / "bin").string() +
                               ":$PATH CGO_ENABLED=0 GOTOOLCHAIN=local go test -vet=off -count=1 -timeout 2s ";
@@ -202,6 +209,10 @@ func TestWork(t *testing.T) { Work() }
                 {"n <= 10", "(n <= 10 || n == 12)", "TestSizes/size_12", "KILLED", "took 12"},
                 {"n <= 10", "(n <= 10 || n == 120)", "TestSizes/size_12", "WRONG-RED"},
                 {"/*work*/", "time.Sleep(time.Minute)", "TestWork", "INCONCLUSIVE timeout"},
+                {"return true", "return false", "TestClose", "WRONG-RED", "a hook"},
+                {"return true", "panic(1)", "TestClose", "WRONG-RED", "a hook"},
+                {"n <= 10", "(n <= 10 || n == 13)", "TestClose", "KILLED", "thirteen"},
+                {"/*work*/", "panic(1)", "TestWork", "KILLED"},
                 {"/*work*/", "gone()", "TestWork", "ERROR build-failed"},
                 {"/*init*/", "panic(1)", "TestWork", "INCONCLUSIVE unfinished"}});
   }

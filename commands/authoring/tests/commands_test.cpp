@@ -28,14 +28,6 @@ void author(const Files& files, const std::string& kind, const std::string& guar
   CHECK(run.at("/cells/0/baselineMarks") == "1");
 }
 
-/// Toolchains that scripts/setup does not install, and that REPROOF_REQUIRE_ALL therefore does not ask for.
-bool has_optional(const std::string& program) {
-  if (find_program(program) &&
-      capture({{program, program == "go" ? "version" : "--version"}}).status.success())
-    return true;
-  return skip_optional(program + " is not installed");
-}
-
 /// The fixture that `init` writes, which takes no toolchain.
 std::string starter_for(const Files& files) {
   const SampleProject project(files);
@@ -175,7 +167,7 @@ TEST_CASE("a Go module") {
   "mutations": []
 }
 )");
-  if (has_optional("go")) author(files, "go", "a.go:3", "TestLimit");
+  if (have_go()) author(files, "go", "a.go:3", "TestLimit");
 }
 
 TEST_CASE("a Cargo package") {
@@ -197,7 +189,7 @@ TEST_CASE("a Cargo package") {
 }
 )");
   CHECK_THAT(starter_for({{"Cargo.toml", "[workspace]\n"}}), Has("cargo test --workspace --no-run"));
-  if (has_optional("cargo")) author(files, "cargo", "src/lib.rs:2", "limit");
+  if (have({"cargo"})) author(files, "cargo", "src/lib.rs:2", "limit");
 }
 
 TEST_CASE("the baseline tells a red check's name from its details") {

@@ -2,6 +2,7 @@
 #include "commands/authoring/fixture_text.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
+#include "testing/installed.hpp"
 
 using namespace reproof;
 using namespace reproof::authoring;
@@ -41,22 +42,37 @@ TEST_CASE("guards of the C family and JavaScript") {
         "if ((/[)/]'/.test(`)`) ?? a / 2) && false) f();");
 }
 
-TEST_CASE("guards of Python, Go and Rust") {
+TEST_CASE("guards of Python") {
   CHECK(broken("a.py:3", "if c: f()\nelif (a[1:] or\n  b == ':'):  # c\n  g()") ==
         "if c: f()\nelif ((a[1:] or\n  b == ':') and False):  # c\n  g()");
   CHECK(negated("a.py:1", "if m := f() \\\n and b: pass") == "if not (m := f() \\\n and b): pass");
   CHECK(negated("a.py:1", "if(a): pass") == "if(not (a)): pass");
-  CHECK(broken("a.go:1", "if err := f(`{`); err != nil {\n}\n") ==
-        "if err := f(`{`); (err != nil) && false {\n}\n");
-  CHECK(negated("a.go:1", "if v := []int{1}; v[0] > n &&\n ok {\n} else {\n}") ==
-        "if v := []int{1}; !(v[0] > n &&\n ok) {\n} else {\n}");
+}
+
+TEST_CASE("guards of Go") {
+  if (!testing::have_go()) return;
+  const std::string head = "package a; func f() {\n";
+  CHECK(broken("a.go:2", head + "if err := f(`{`); err != nil {\n}}") ==
+        head + "if err := f(`{`); (err != nil) && false {\n}}");
+  CHECK(negated("a.go:2", head + "if v := []int{1}; v[0] > n &&\n ok {\n} else {\n}}") ==
+        head + "if v := []int{1}; !(v[0] > n &&\n ok) {\n} else {\n}}");
+  CHECK(cell_at("a.go:2", head + "\tif n > 10 {\n}}\n").edit.find == "if n > 10 {");
+  CHECK_THROWS_WITH(broken("a.go:1", "if a {}"), Has("a.go does not parse"));
+}
+
+TEST_CASE("guards of Rust") {
   CHECK(negated("a.rs:1", "fn f<'a>(c: &'a char) { if *c == '{' { g() } }") ==
         "fn f<'a>(c: &'a char) { if !(*c == '{') { g() } }");
-  CHECK(broken("a.rs:1", "n if n > 1 => {}") == "n if (n > 1) && false => {}");
-  CHECK(broken("a.rs:1", "if let E { a } = f() { return a; }") ==
-        "if false { if let E { a } = f() { return a; } }");
-  CHECK_THROWS_WITH(negated("a.rs:1", "if let Some(a) = b { c }"),
+  CHECK(broken("a.rs:1", "fn f() { match n { n if n > 1 => {} } }") ==
+        "fn f() { match n { n if (n > 1) && false => {} } }");
+  CHECK(broken("a.rs:1", "fn f() { if let E { a } = f() { return a; } }") ==
+        "fn f() { if false { if let E { a } = f() { return a; } } }");
+  CHECK_THROWS_WITH(negated("a.rs:1", "fn f() { if let Some(a) = b { c } }"),
                     Has("cannot be negated") && Has("--replace"));
+  CHECK(negated("a.rs:2", "m! {\n fn f() { if a > g(1) { b } }\n}") ==
+        "m! {\n fn f() { if !(a > g(1)) { b } }\n}");
+  CHECK(cell_at("a.rs:1", "fn f() { if n > 10\n{ f() } }").edit.find == "if n > 10\n{");
+  CHECK(cell_at("a.rs:1", "fn f() { match n { n if n > 1 => {} } }").edit.find == "if n > 1 =>");
 }
 
 TEST_CASE("guards of a shell") {
@@ -82,11 +98,10 @@ TEST_CASE("what is no guard is refused, with the way out") {
 
 TEST_CASE("any prefix of a source is searched safely, and rewrites lie in the text") {
   const std::string text = "&& if let a = R\"x(\nif (b; /[/ `'\\\n<<E { r#\" elif c: then || \"\"\" }) => /*";
-  for (int language = 0; language <= static_cast<int>(SourceLanguage::Shell); ++language) {
+  for (const SourceLanguage language : {SourceLanguage::C, SourceLanguage::Cpp, SourceLanguage::Shell}) {
     for (size_t begin = 0; begin < text.size(); begin += 3) {
       for (size_t size = 0; begin + size <= text.size(); ++size) {
-        for (const Guard& guard :
-             find_guards(text.substr(begin, size), static_cast<SourceLanguage>(language))) {
+        for (const Guard& guard : find_guards(text.substr(begin, size), language)) {
           for (const auto& rewrite : {guard.removed, guard.negated})
             REQUIRE((!rewrite || (guard.begin <= rewrite->begin && rewrite->begin <= rewrite->end &&
                                   rewrite->end <= size)));
@@ -111,9 +126,6 @@ TEST_CASE("an anchor does not outlive a change at either end of its guard") {
   CHECK(cell_at("a.py:2", "f()\nif n > 10 :\n  g()").edit.find == "\nif n > 10 :");
   CHECK(cell_at("a.py:1", "if n > 10:\n  g()").name == "without if n > 10");
   CHECK(cell_at("a.py:3", "if a:\n  f()\nelif n > 10:\n  g()").edit.find == "elif n > 10:");
-  CHECK(cell_at("a.go:1", "\tif n > 10 {\n}\n").edit.find == "if n > 10 {");
-  CHECK(cell_at("a.rs:1", " if n > 10\n{ f() }").edit.find == "if n > 10\n{");
-  CHECK(cell_at("a.rs:1", "n if n > 1 => {}").edit.find == "if n > 1 =>");
   CHECK(cell_at("a.sh:1", " if test $n = 1; then f; fi").edit.find == " if test $n = 1; then");
   CHECK(cell_at("a.sh:1", " is_set && exit").edit.find == " is_set &&");
   CHECK(cell_at("a.py:4", "a()\nif n: b()\nc()\nif n: b()\n").edit.find == "c()\nif n:");

@@ -4,3 +4,5 @@ reproof_library(language_go
 reproof_embed(language_go go_packages packages.go)
 reproof_embed(language_go go_outline outline.go)
 reproof_embed(language_go go_runtime runtime.go.in)
+
+reproof_tests(go SOURCES tests/scan_test.cpp LIBRARIES reproof_samples)

@@ -5,11 +5,7 @@ reproof_embed(language_javascript javascript_outline outline.cjs)
 reproof_embed(language_javascript javascript_runtime runtime.js)
 
 # scripts/setup fetches it. The program carries it, with its licence.
-set(data "$ENV{XDG_DATA_HOME}")
-if(NOT data)
-  set(data "$ENV{HOME}/.local/share")
-endif()
-set(REPROOF_BABEL_PARSER "${data}/reproof/babel-parser" CACHE PATH "The unpacked package @babel/parser 7")
+set(REPROOF_BABEL_PARSER "${REPROOF_DATA_HOME}/reproof/babel-parser" CACHE PATH "The unpacked package @babel/parser 7")
 if(EXISTS "${REPROOF_BABEL_PARSER}/lib/index.js")
   reproof_embed(language_javascript babel_parser "${REPROOF_BABEL_PARSER}/lib/index.js")
   reproof_embed(language_javascript babel_licence "${REPROOF_BABEL_PARSER}/LICENSE")
