@@ -150,6 +150,7 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
                     .min_score = options.min_score};
   std::map<std::string, GuardRecord> guards;
   std::set<std::string> whole_files;
+  std::size_t unselected = 0;
   const auto load = [&] {
     std::vector<Fixture> fixtures{commands.fixture};
     std::vector<Mutation>& mutations = fixtures.front().mutations;
@@ -160,7 +161,9 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
     std::ranges::move(exclude_code(mutations, options.exclusions), std::back_inserter(made.skipped));
     note_skipped(std::move(made.skipped), record);
     if (options.unkilled) keep_unkilled(mutations, *options.unkilled, progress);
+    const std::size_t candidates = mutations.size();
     select(mutations, options);
+    unselected = candidates - mutations.size();
     for (Mutation& mutation : mutations) {
       mutation.build = commands.build;
       mutation.command = commands.command;
@@ -177,6 +180,7 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
               commands.compile_database && contains(read_file(*commands.compile_database), "-Werror")};
   record.phase_ms = clock.totals();
   result.report.scan = std::move(record);
+  if (unselected > 0) result.report.unselected = unselected;
   for (CellResult& cell : result.report.cells) {
     if (cell.origin) cell.origin->guard = guards.at(cell.id);
   }

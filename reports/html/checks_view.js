@@ -19,7 +19,7 @@ function caveatsOf({ report, noun }) {
   const chosen = report.shard?.total ?? cells.length;
   return [
     unselected && `This run chose only ${number(chosen)} of ${counted(chosen + unselected, noun)}. The others may turn these checks red.`,
-    scan?.onlyChanges && "This scan mutated only the lines that changed. Other lines may turn these checks red.",
+    scan?.onlyChanges && "This scan ran only the mutants of changed lines, or those that a report left unkilled. Others may turn these checks red.",
     scan && !testWorth && "A scan stops each mutant's run at its first failing check. What went red is then only a lower bound on what the checks can catch: a check listed here may fail too, after an earlier one.",
     report.gate && "A gate runs only the cells that the change touches. Others may turn these checks red.",
     report.shard && "This is one shard. The others may turn these checks red.",

@@ -90,7 +90,9 @@ TEST_CASE("the flags --since, --only and --sample narrow a scan") {
   CHECK(column(changed, "original") == Words(3, "n == 4"));
   const std::string id = changed.at("/cells/0/id");
   CHECK(column(project.scan({"--list", "--only", id}), "id") == Words{id});
-  CHECK(project.scan({"--list", "--sample", "4"}).grades().size() == 4);
+  const Outcome sample = project.scan({"--list", "--sample", "4"});
+  CHECK(sample.grades().size() == 4);
+  CHECK(sample.at("/unselected") == std::to_string(project.scan({"--list"}).grades().size() - 4));
 }
 
 TEST_CASE("an emitted fixture passes") {
