@@ -1,5 +1,3 @@
-include("${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
-
 add_subdirectory(c)
 add_subdirectory(outline)
 add_subdirectory(go)
