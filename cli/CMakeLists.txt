@@ -56,7 +56,7 @@ reproof_generated(reproof.1 "${CMAKE_INSTALL_MANDIR}/man1" man)
 
 reproof_tests(cli
   SOURCES tests/artefacts_test.cpp tests/crash_test.cpp tests/leftovers_test.cpp tests/limits_test.cpp
-    tests/overlay_test.cpp tests/report_test.cpp tests/verdicts_test.cpp
+    tests/overlay_test.cpp tests/report_test.cpp tests/shared_build_test.cpp tests/verdicts_test.cpp
   LIBRARIES reproof_samples reproof::smoke)
 
 reproof_tests(isolation SOURCES tests/copies_test.cpp tests/tree_safety_test.cpp LIBRARIES reproof_samples reproof::smoke)

@@ -95,7 +95,7 @@ Subcommand run_command() {
               {"--suite-from", "REV", "Run the fixtures' suite files as they are in this revision"},
               {"--recover", "", "With no fixture: only recover from a killed run"},
               {"--no-probe", "", "Take only killed cells as evidence that code runs"},
-              {"--whole-suite", "", "Start the whole command for every cell"},
+              {"--whole-suite", "", "Give every cell its own build, and start the whole command for it"},
               {"--allow-dirty", "", "No effect: uncommitted work is always safe"},
           }),
           run};

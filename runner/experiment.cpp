@@ -4,6 +4,7 @@
 
 #include "runner/execution/baseline.hpp"
 #include "runner/execution/reach_probe.hpp"
+#include "runner/execution/shared_build.hpp"
 #include "runner/execution/switched_build.hpp"
 #include "runner/execution/text_control.hpp"
 #include "runner/execution/warm_edits.hpp"
@@ -77,8 +78,11 @@ class Experiment {
     options_.begin_phase("mutants");
     for (auto& executor : switched) use_up(std::move(executor));
     measure_baselines();
-    for (std::size_t suite = 0; suite < state_.suites.size(); ++suite)
+    for (std::size_t suite = 0; suite < state_.suites.size(); ++suite) {
       use_up(keep_warm_for_edits(runner_, state_, suite, options_, progress_));
+      try_in_shared_build(runner_, state_, suite, options_, progress_,
+                          [&](Executor& shared) { scheduler_for(shared).try_selected_cells(); });
+    }
     RebuildExecutor rebuilt(runner_, state_);
     Scheduler scheduler = scheduler_for(rebuilt);
     scheduler.try_selected_cells();

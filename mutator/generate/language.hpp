@@ -26,6 +26,8 @@ struct Insertion {
   std::size_t prologue = 0;
   /// If set, the range is a macro call, and the text goes around this part of its expansion.
   PlaceInMacro expansion;
+  /// Its file is built under the project's own warnings, as a written mutant is.
+  bool keeps_warnings = false;
 };
 
 /// What a reach probe does if the compiler itself evaluates the code.
@@ -80,6 +82,13 @@ class Language {
   virtual void probe_changes(const ParseRequest& request,
                              const std::multimap<std::size_t, const FileChange*>& changes,
                              Probes& probes) const = 0;
+
+  /// Puts written changes behind their slots' switches. One that must have a build of its own gets no
+  /// insertion.
+  [[nodiscard]] virtual std::vector<Insertion> switch_changes(
+      const ParseRequest&, const std::multimap<std::size_t, const FileChange*>&) const {
+    return {};
+  }
 
   /// The insertions, and the runtime that they call, as one edit of the tree.
   [[nodiscard]] virtual Mutant instrumented(std::vector<Insertion> insertions, const fs::path& table,

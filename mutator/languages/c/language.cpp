@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 
+#include "mutator/languages/c/body_switch.hpp"
 #include "mutator/languages/c/finder.hpp"
 #include "mutator/languages/c/schemata.hpp"
 #include "mutator/languages/c/units.hpp"
@@ -13,12 +15,39 @@
 namespace reproof::scan {
 namespace {
 
-std::vector<Unit> units_of(const std::vector<fs::path>& builds) {
+std::optional<fs::path> database_in(const std::vector<fs::path>& builds) {
   for (const fs::path& build : builds) {
-    if (const auto database = fs::is_regular_file(build) ? build : find_compile_database(build))
-      return load_compile_database(*database);
+    if (auto database = fs::is_regular_file(build) ? build : find_compile_database(build)) return database;
   }
-  return {};
+  return std::nullopt;
+}
+
+std::vector<Unit> units_of(const std::vector<fs::path>& builds) {
+  const auto database = database_in(builds);
+  return database ? load_compile_database(*database) : std::vector<Unit>();
+}
+
+/// Enough to find a function's body where nothing says how a file is compiled.
+std::vector<Unit> guessed_units(const ParseRequest& request) {
+  const fs::path& root = request.project.root;
+  std::set<Unit> units;
+  for (const auto& source : request.files) {
+    Unit unit{root / source->file, {"cc", "-I" + root.string(), "-I" + (root / "include").string()}};
+    if (unit.file.extension() != ".c") unit.arguments.insert(unit.arguments.end(), {"-xc++", "-std=gnu++20"});
+    units.insert(std::move(unit));
+  }
+  return {units.begin(), units.end()};
+}
+
+std::map<const Source*, Syntax> views_of(const ParseRequest& request, const std::vector<Unit>& units) {
+  std::mutex mutex;
+  std::map<const Source*, Syntax> views;
+  if (units.empty()) return views;
+  parse_units(request, units, [&](const Syntax& syntax) {
+    const std::scoped_lock lock(mutex);
+    views.try_emplace(syntax.source.get(), syntax);
+  });
+  return views;
 }
 
 bool includes_a_test_framework(std::string_view line) {
@@ -64,14 +93,7 @@ class CLanguage final : public Language {
   void probe_changes(const ParseRequest& request,
                      const std::multimap<std::size_t, const FileChange*>& changes,
                      Probes& probes) const override {
-    std::mutex mutex;
-    std::map<const Source*, Syntax> views;
-    if (const std::vector<Unit> units = units_of(request.builds); !units.empty()) {
-      parse_units(request, units, [&](const Syntax& syntax) {
-        const std::scoped_lock lock(mutex);
-        views.try_emplace(syntax.source.get(), syntax);
-      });
-    }
+    const auto views = views_of(request, units_of(request.builds));
     for (const auto& [slot, change] : changes) {
       const auto view = views.find(change->source.get());
       for (const Splice& splice : change->splices) {
@@ -83,6 +105,22 @@ class CLanguage final : public Language {
     }
   }
 
+  [[nodiscard]] std::vector<Insertion> switch_changes(
+      const ParseRequest& request,
+      const std::multimap<std::size_t, const FileChange*>& changes) const override {
+    const auto database = database_in(request.builds);
+    const auto views =
+        views_of(request, database ? load_compile_database(*database) : guessed_units(request));
+    const bool warnings_may_be_errors = !database || contains(read_file(*database), "-Werror");
+    std::vector<Insertion> insertions;
+    for (const auto& [slot, change] : changes) {
+      if (const auto view = views.find(change->source.get()); view != views.end())
+        std::ranges::move(body_switches(view->second, *change, slot, warnings_may_be_errors),
+                          std::back_inserter(insertions));
+    }
+    return insertions;
+  }
+
   [[nodiscard]] Mutant instrumented(std::vector<Insertion> insertions, const fs::path& table,
                                     std::size_t slots) const override {
     return instrument(std::move(insertions), table, slots);
@@ -90,7 +128,8 @@ class CLanguage final : public Language {
 
   [[nodiscard]] std::set<std::size_t> blamed_slots(const std::vector<Insertion>& insertions,
                                                    std::string_view build_output) const override {
-    return slots_to_blame(insertions, build_output);
+    std::set<std::size_t> copies = slots_of_broken_copies(build_output);
+    return copies.empty() ? slots_to_blame(insertions, build_output) : copies;
   }
 
   void ease_build(Mutant& mutant, const Candidate& candidate) const override {

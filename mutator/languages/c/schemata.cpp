@@ -14,8 +14,14 @@ namespace reproof::scan {
 namespace {
 
 Insertion around(const Candidate& candidate, std::size_t slot, std::string before, std::string after) {
-  return {.source = candidate.source, .range = candidate.range, .slot = slot, .before = std::move(before), .after = std::move(after),
-          .variable = candidate.variable, .includers = candidate.includers, .expansion = candidate.expansion};
+  return {.source = candidate.source,
+          .range = candidate.range,
+          .slot = slot,
+          .before = std::move(before),
+          .after = std::move(after),
+          .variable = candidate.variable,
+          .includers = candidate.includers,
+          .expansion = candidate.expansion};
 }
 
 /// Probes the innermost statement in which `change` starts, and those that start within it.
@@ -196,7 +202,10 @@ Mutant instrument(std::vector<Insertion> insertions, const fs::path& table, std:
   Includers includers;
   for (auto& [file, own] : by_file) {
     std::ranges::copy(own.front().includers, std::back_inserter(includers));
-    mutant.changes.push_back(instrument_file(std::move(own), runtime));
+    const std::string opening = own.front().keeps_warnings ? "#pragma GCC diagnostic push\n" + runtime +
+                                                                 "\n#pragma GCC diagnostic pop\n"
+                                                           : runtime;
+    mutant.changes.push_back(instrument_file(std::move(own), opening));
   }
   touch_files(includers, mutant);
   return mutant;

@@ -1,5 +1,5 @@
 #pragma once
-// Instrumentation only adds text, and adds no line after the opening runtime.
+// Instrumentation only adds text, and keeps the numbers of lines.
 
 #include <set>
 
