@@ -38,7 +38,8 @@ std::optional<UnkilledMutants> unkilled_option(const Arguments& arguments) {
   if (!saved.scan) throw Error("--unkilled takes the report of a scan, which " + *file + " is not");
   UnkilledMutants unkilled;
   for (const CellResult& cell : saved.cells) {
-    if (cell.verdict != Verdict::Killed && cell.verdict != Verdict::Ignored) unkilled[cell.file].insert(cell.id);
+    if (cell.verdict != Verdict::Killed && cell.verdict != Verdict::Ignored)
+      unkilled[cell.file].insert(cell.id);
   }
   return unkilled;
 }
@@ -49,7 +50,8 @@ ScanOptions scan_options(const Arguments& arguments) {
                       .exclusions = {.paths = arguments.all("--exclude"),
                                      .functions = arguments.all("--exclude-function"),
                                      .calls = arguments.all("--exclude-call"),
-                                     .yields_to_named = arguments.is_from_settings("--exclude") && !arguments.is_from_settings("paths")},
+                                     .yields_to_named = arguments.is_from_settings("--exclude") &&
+                                                        !arguments.is_from_settings("paths")},
                       .build_dir = arguments.text("--build-dir"),
                       .build = arguments.text("--build"),
                       .command = arguments.text("--command"),
@@ -60,9 +62,13 @@ ScanOptions scan_options(const Arguments& arguments) {
                       .seed = arguments.number("--seed", 0, most_count).value_or(0),
                       .only_list = arguments.has("--list"),
                       .min_score = min_score_option(arguments),
+                      .rates_tests = arguments.has("--rate-tests"),
                       .accepts = arguments.has("--accept"),
                       .reason = arguments.text("--reason").value_or("")};
-  if (options.only_list && options.accepts) throw Error("--accept needs findings, and --list runs no mutant; give one of the two");
+  if (options.rates_tests && options.run.resume)
+    throw Error("--rate-tests must see every mutant run, and --resume skips some; give one of the two");
+  if (options.only_list && options.accepts)
+    throw Error("--accept needs findings, and --list runs no mutant; give one of the two");
   if (arguments.has("--reason") && !arguments.is_from_settings("--reason") && !options.accepts)
     throw Error("--reason says why findings are accepted, so it needs --accept");
   options.run.activation = strategy_option(arguments);
@@ -102,34 +108,36 @@ ExitCode run_scan(const Arguments& arguments) {
 }  // namespace
 
 Subcommand scan_command() {
-  return {"scan", "Find the guards of C, C++, JavaScript, TypeScript and Python, and grade them",
-          with_grading_options(with_confinement_options({
-              {"paths", "PATH", "Default: the project without tests, generated and third-party code", true},
-              {"--exclude", "GLOB", "Leave out these files or folders, as in 'src/old/**'", true},
-              {"--exclude-function", "GLOB", "Leave out the functions of this name", true},
-              {"--exclude-call", "GLOB", "Leave out the calls of this name, and conditions that hold one", true},
-              {"-p,--build-dir", "DIR", "The folder of compile_commands.json (default: search for it)"},
-              {"--build", "LINE", "The build step (default: cmake --build DIR)"},
-              {"--command", "LINE",
-               "The suite's command (default: ctest in DIR, the test script's runner, pytest or unittest)"},
-              {"--operators", "LIST", "guards, all, or operators and groups by name (default: guards)"},
-              {"--since", "REV", "Only lines that changed since the branch left this revision"},
-              {"--unkilled", "REPORT", "Only the mutants that this JSON report left unkilled"},
-              {"--accept", "", "Record the findings in reproof-accepted.json, so that only new ones fail"},
-              {"--reason", "TEXT", "Why the findings that --accept adds are accepted"},
-              {"--whole-suite", "", "Run the whole command to its end for every mutant"},
-              {"--strategy",
-               "NAME",
-               "schemata builds once, rebuild for each mutant (default: schemata)",
-               false,
-               {"schemata", "rebuild"}},
-              {"--sample", "N", "Only N of the mutants"},
-              {"--seed", "N", "Chooses the sample (default: 0)"},
-              {"--list", "", "Show the mutants, and build nothing"},
-              {"--emit-fixture", "FILE", "Write the killed mutants as a fixture"},
-              {"--min-score", "PERCENT", "Pass with survivors, if the score reaches this"},
-          })),
-          run_scan};
+  return {
+      "scan", "Find the guards of C, C++, JavaScript, TypeScript and Python, and grade them",
+      with_grading_options(with_confinement_options({
+          {"paths", "PATH", "Default: the project without tests, generated and third-party code", true},
+          {"--exclude", "GLOB", "Leave out these files or folders, as in 'src/old/**'", true},
+          {"--exclude-function", "GLOB", "Leave out the functions of this name", true},
+          {"--exclude-call", "GLOB", "Leave out the calls of this name, and conditions that hold one", true},
+          {"-p,--build-dir", "DIR", "The folder of compile_commands.json (default: search for it)"},
+          {"--build", "LINE", "The build step (default: cmake --build DIR)"},
+          {"--command", "LINE",
+           "The suite's command (default: ctest in DIR, the test script's runner, pytest or unittest)"},
+          {"--operators", "LIST", "guards, all, or operators and groups by name (default: guards)"},
+          {"--since", "REV", "Only lines that changed since the branch left this revision"},
+          {"--unkilled", "REPORT", "Only the mutants that this JSON report left unkilled"},
+          {"--accept", "", "Record the findings in reproof-accepted.json, so that only new ones fail"},
+          {"--reason", "TEXT", "Why the findings that --accept adds are accepted"},
+          {"--rate-tests", "", "Try every test on each mutant, and name the tests that add no kill"},
+          {"--whole-suite", "", "Run the whole command to its end for every mutant"},
+          {"--strategy",
+           "NAME",
+           "schemata builds once, rebuild for each mutant (default: schemata)",
+           false,
+           {"schemata", "rebuild"}},
+          {"--sample", "N", "Only N of the mutants"},
+          {"--seed", "N", "Chooses the sample (default: 0)"},
+          {"--list", "", "Show the mutants, and build nothing"},
+          {"--emit-fixture", "FILE", "Write the killed mutants as a fixture"},
+          {"--min-score", "PERCENT", "Pass with survivors, if the score reaches this"},
+      })),
+      run_scan};
 }
 
 }  // namespace reproof::cli

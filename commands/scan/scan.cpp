@@ -9,6 +9,7 @@
 
 #include "commands/scan/accepted_findings.hpp"
 #include "commands/scan/guards.hpp"
+#include "commands/scan/killers.hpp"
 #include "commands/scan/suite_choice.hpp"
 #include "mutator/generate/mutations.hpp"
 #include "mutator/languages/languages.hpp"
@@ -173,6 +174,10 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
   };
   RunOptions run = options.run;
   run.plan.only.clear();
+  KillerLog killers{.tries_every_test = options.rates_tests};
+  recall_hints(project, killers);
+  run.killers = &killers;
+  run.whole_suite = run.whole_suite || options.rates_tests;
   run.begin_phase = [&](const std::string& phase) { clock.begin(phase); };
   Scan result{options.only_list ? list_fixtures(project, load, run, progress)
                                 : run_fixtures(project, load, run, progress),
@@ -184,6 +189,8 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
   for (CellResult& cell : result.report.cells) {
     if (cell.origin) cell.origin->guard = guards.at(cell.id);
   }
+  if (!options.only_list) keep_hints(project, killers, result.report);
+  if (options.rates_tests && !options.only_list) add_killing_tests(result.report, killers, progress);
   accepted.apply(result.report, [&](const AcceptedEntry& entry) {
     const Acceptance& finding = entry.finding;
     std::error_code unreadable;

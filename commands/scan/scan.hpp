@@ -27,6 +27,7 @@ struct ScanOptions {
   long long seed = 0;
   bool only_list = false;
   std::optional<double> min_score;
+  bool rates_tests = false;
   bool accepts = false;
   /// For the findings that it accepts.
   std::string reason;

@@ -28,12 +28,12 @@ std::string why_of(const CellResult& cell) {
 }
 
 std::string heading_of(const Gap& gap) {
-  return fmt::format("{}:{}{}{}: {}", gap.file, gap.guard.line, gap.function.empty() ? "" : " in ", gap.function,
-                     code_excerpt(gap.guard.condition));
+  return fmt::format("{}:{}{}{}: {}", gap.file, gap.guard.line, gap.function.empty() ? "" : " in ",
+                     gap.function, code_excerpt(gap.guard.condition));
 }
 
-/// Findings of one file that are told by their lines alone.
-struct FoldedFindings {
+/// Mutants of one file that are told by their lines alone.
+struct FoldedMutants {
   std::size_t mutants = 0;
   std::set<std::size_t> lines;
 };
@@ -41,7 +41,8 @@ struct FoldedFindings {
 class ScanSummary {
  public:
   ScanSummary(const Report& report, const Terminal& terminal)
-      : report_(report), terminal_(terminal),
+      : report_(report),
+        terminal_(terminal),
         finding_ink_(exit_code(report) == ExitCode::Ok ? Terminal::Ink::Yellow : Terminal::Ink::Red) {}
 
   void add_skipped(const ScanRecord& scan) {
@@ -49,7 +50,9 @@ class ScanSummary {
     std::map<std::string_view, std::string_view> last_file;
     for (const auto& [file, line, reason] : scan.skipped_places) {
       const bool is_same_file = std::exchange(last_file[reason], file) == file;
-      places[reason].push_back(!line ? file : is_same_file ? std::to_string(*line) : fmt::format("{}:{}", file, *line));
+      places[reason].push_back(!line          ? file
+                               : is_same_file ? std::to_string(*line)
+                                              : fmt::format("{}:{}", file, *line));
     }
     open("Not mutated");
     for (const auto& [reason, count] : scan.skipped)
@@ -60,18 +63,30 @@ class ScanSummary {
     open("Mutants");
     for (const CellResult& cell : report_.cells) {
       add_line(label(cell.verdict), fmt::format("{} [{}]", cell.name, cell.id));
-      if (cell.origin) add_line(margin_, "becomes: " + shortened(replace_all(cell.origin->replacement, "\n", " "), 400));
+      if (cell.origin)
+        add_line(margin_, "becomes: " + shortened(replace_all(cell.origin->replacement, "\n", " "), 400));
     }
   }
 
   void add_ungraded() {
+    constexpr long most_hangs_shown = 5;
+    const bool folds_hangs =
+        std::ranges::count(report_.cells, Reason::Timeout, &CellResult::reason) > most_hangs_shown;
+    std::map<std::string, FoldedMutants> hangs;
     open("No evidence either way");
     for (const CellResult& cell : report_.cells) {
-      if (cell.reason == Reason::TreeMoved || (cell.verdict != Verdict::Inconclusive && cell.verdict != Verdict::Error))
+      if (cell.reason == Reason::TreeMoved ||
+          (cell.verdict != Verdict::Inconclusive && cell.verdict != Verdict::Error))
         continue;
+      if (folds_hangs && cell.reason == Reason::Timeout) {
+        ++hangs[cell.file].mutants;
+        hangs[cell.file].lines.insert(cell.line.value_or(1));
+        continue;
+      }
       add_line(label(cell.verdict), fmt::format("{} [{}] {}{}{}", cell.name, cell.id, why_of(cell),
                                                 cell.log.empty() ? "" : "; log: ", cell.log));
     }
+    add_folded(label(Verdict::Inconclusive) + "timeout: ", hangs);
   }
 
   void add_tests() {
@@ -83,11 +98,13 @@ class ScanSummary {
     open("Tests whose kills others cover");
     for (const TestWorth& test : tests) {
       if (test.worth == Worth::Covered)
-        add_list("", fmt::format("{}, with {}, is covered by", test.name, counted(test.kills, "kill")), test.covered_by);
+        add_list("", fmt::format("{}, with {}, is covered by", test.name, counted(test.kills, "kill")),
+                 test.covered_by);
     }
     if (tests.empty()) return;
     open("");
-    add_line("", fmt::format("{} of {} kill all that the suite kills", std::ranges::count(tests, Worth::Needed, &TestWorth::worth),
+    add_line("", fmt::format("{} of {} kill all that the suite kills",
+                             std::ranges::count(tests, Worth::Needed, &TestWorth::worth),
                              counted(tests.size(), "test")));
   }
 
@@ -99,17 +116,18 @@ class ScanSummary {
         if (function.totals.is_never_run()) never_run.emplace(file.name, function.name);
       }
     }
-    std::map<std::string, FoldedFindings> unreached;
-    std::map<std::string, FoldedFindings> allocations;
+    std::map<std::string, FoldedMutants> unreached;
+    std::map<std::string, FoldedMutants> allocations;
     std::vector<Gap> detailed;
     for (Gap& gap : ranked_gaps(report_)) {
       if (never_run.contains({gap.file, gap.function})) continue;
-      const bool is_unreached = std::ranges::all_of(gap.cells, [](const CellResult* cell) { return cell->verdict == Verdict::Unreached; });
+      const bool is_unreached = std::ranges::all_of(
+          gap.cells, [](const CellResult* cell) { return cell->verdict == Verdict::Unreached; });
       if (!is_unreached && gap.kind != GapKind::Allocation) {
         detailed.push_back(std::move(gap));
         continue;
       }
-      FoldedFindings& folded = (is_unreached ? unreached : allocations)[gap.file];
+      FoldedMutants& folded = (is_unreached ? unreached : allocations)[gap.file];
       folded.mutants += gap.cells.size();
       folded.lines.insert(gap.guard.line);
     }
@@ -136,8 +154,11 @@ class ScanSummary {
   void open(std::string heading) { heading_ = std::move(heading); }
 
   [[nodiscard]] std::string label(Verdict verdict) const {
-    const bool is_a_gap = verdict == Verdict::Survived || verdict == Verdict::Unreached || verdict == Verdict::Ungradable;
-    return terminal_.paint(is_a_gap ? finding_ink_ : Terminal::Ink::Yellow, fmt::format("{:<12}", name_of(verdict))) + " ";
+    const bool is_a_gap =
+        verdict == Verdict::Survived || verdict == Verdict::Unreached || verdict == Verdict::Ungradable;
+    return terminal_.paint(is_a_gap ? finding_ink_ : Terminal::Ink::Yellow,
+                           fmt::format("{:<12}", name_of(verdict))) +
+           " ";
   }
 
   void add_line(std::string_view trusted, std::string_view untrusted) {
@@ -153,7 +174,8 @@ class ScanSummary {
     constexpr std::size_t width = 140;
     for (const std::string& item : items) {
       line += &item == items.data() ? ":" : ",";
-      if (line.size() + item.size() > width) add_line(std::exchange(trusted, margin_), std::exchange(line, ""));
+      if (line.size() + item.size() > width)
+        add_line(std::exchange(trusted, margin_), std::exchange(line, ""));
       line += line.empty() ? item : " " + item;
     }
     add_line(trusted, line);
@@ -162,7 +184,8 @@ class ScanSummary {
   void add_never_run(const FileTotals& file) {
     if (file.totals.findings == 0) return;
     if (file.totals.is_never_run())
-      return add_line(label(Verdict::Unreached), fmt::format("{}, {}", file.name, counted(file.totals.findings, "mutant")));
+      return add_line(label(Verdict::Unreached),
+                      fmt::format("{}, {}", file.name, counted(file.totals.findings, "mutant")));
     std::size_t mutants = 0;
     std::vector<std::string> functions;
     for (const auto& [name, line, totals] : file.functions) {
@@ -172,15 +195,20 @@ class ScanSummary {
     }
     if (functions.empty()) return;
     add_list(label(Verdict::Unreached),
-             fmt::format("{}, {} in {}", file.name, counted(mutants, "mutant"), counted(functions.size(), "function")), functions);
+             fmt::format("{}, {} in {}", file.name, counted(mutants, "mutant"),
+                         counted(functions.size(), "function")),
+             functions);
   }
 
-  void add_folded(const std::string& trusted, const std::map<std::string, FoldedFindings>& by_file) {
+  void add_folded(const std::string& trusted, const std::map<std::string, FoldedMutants>& by_file) {
     for (const auto& [file, folded] : by_file) {
       std::vector<std::string> lines;
       lines.reserve(folded.lines.size());
       for (const std::size_t line : folded.lines) lines.push_back(std::to_string(line));
-      add_list(trusted, fmt::format("{}, {} on {}", file, counted(folded.mutants, "mutant"), counted(lines.size(), "line")), lines);
+      add_list(
+          trusted,
+          fmt::format("{}, {} on {}", file, counted(folded.mutants, "mutant"), counted(lines.size(), "line")),
+          lines);
     }
   }
 
@@ -191,8 +219,9 @@ class ScanSummary {
       const std::string becomes = "becomes " + code_excerpt(origin.replacement);
       add_line("  " + label(cell->verdict),
                fmt::format("{} [{}] {}", origin.operator_name, cell->id,
-                           cell->reason == Reason::NeverDiffered ? shortened(cell->why, 200)
-                           : cell->verdict == Verdict::Ungradable ? becomes + "; " + why_of(*cell) : becomes));
+                           cell->reason == Reason::NeverDiffered  ? shortened(cell->why, 200)
+                           : cell->verdict == Verdict::Ungradable ? becomes + "; " + why_of(*cell)
+                                                                  : becomes));
     }
   }
 

@@ -82,13 +82,16 @@ TEST_CASE("an accepted survivor keeps its verdict and its reason, and is no find
 }
 
 TEST_CASE("the summary of a scan folds what no test runs, and tells the rest by guard") {
-  Report report{.cells = {scanned("never_fire", 1, Verdict::Survived, GuardPurpose::Allocation), scanned("gt_to_ge", 3),
-                          scanned("gt_to_ge", 4), scanned("never_fire", 4), scanned("negate", 4, Verdict::Killed),
-                          scanned("negate", 5, Verdict::Unreached), scanned("negate", 6, Verdict::Inconclusive),
-                          scanned("negate", 8, Verdict::Unreached, {}, "g"), scanned("negate", 9, Verdict::Unreached, {}, "g"),
-                          scanned("negate", 10, Verdict::Unreached), scanned("negate", 11, Verdict::Unreached), scanned("negate", 12)},
-                .scan = ScanRecord{.skipped = {{"in a macro", 3}},
-                                   .skipped_places = {{"a.c", 2, "in a macro"}, {"a.c", 7, "in a macro"}, {"b.c", 1, "in a macro"}}}};
+  Report report{
+      .cells = {scanned("never_fire", 1, Verdict::Survived, GuardPurpose::Allocation), scanned("gt_to_ge", 3),
+                scanned("gt_to_ge", 4), scanned("never_fire", 4), scanned("negate", 4, Verdict::Killed),
+                scanned("negate", 5, Verdict::Unreached), scanned("negate", 6, Verdict::Inconclusive),
+                scanned("negate", 8, Verdict::Unreached, {}, "g"),
+                scanned("negate", 9, Verdict::Unreached, {}, "g"), scanned("negate", 10, Verdict::Unreached),
+                scanned("negate", 11, Verdict::Unreached), scanned("negate", 12)},
+      .scan = ScanRecord{
+          .skipped = {{"in a macro", 3}},
+          .skipped_places = {{"a.c", 2, "in a macro"}, {"a.c", 7, "in a macro"}, {"b.c", 1, "in a macro"}}}};
   for (CellResult& cell : report.cells) cell.origin.value().replacement = "n >=\n  1";
   report.cells[1].reason = Reason::NeverDiffered;
   report.cells[1].why = "`n` was never exactly 1";
@@ -124,4 +127,12 @@ a.c, 1 mutant on 1 line: 1
 TEST_CASE("the summary of a list shows each mutant") {
   CHECK_THAT(render_summary(ending("passes as a list"), {}),
              Has("NOT-RUN      cell x [x]\n             becomes: n > 9\n") && Has("2 mutants, none run\n"));
+}
+
+TEST_CASE("many hangs take one line of the summary") {
+  Report report{.scan = ScanRecord()};
+  for (const std::size_t line : {1U, 1U, 2U, 3U, 4U, 5U})
+    report.cells.emplace_back(scanned("negate", line, Verdict::Inconclusive)).reason = Reason::Timeout;
+  CHECK_THAT(render_summary(report, {}),
+             Has("way\nINCONCLUSIVE timeout: a.c, 6 mutants on 5 lines: 1, 2, 3, 4, 5\n\n"));
 }

@@ -46,6 +46,9 @@ class SwitchedBuild {
     probe_warm();
     if ((!warm_ && !probe_twice()) || !check_misses()) return {};
     enter_readings();
+    state_.killers = options_.killers;
+    if (options_.killers != nullptr && options_.killers->tries_every_test)
+      split_into_tests(*options_.killers);
     const auto is_waiting = [&](const scan::Insertion& insertion) {
       return state_.is_waiting(insertion.slot);
     };
@@ -252,22 +255,35 @@ class SwitchedBuild {
 
   /// A run that leaves tests out may leave their clean-up out too, so all that it touches must be thrown
   /// away.
+  [[nodiscard]] bool may_leave_tests_out() const {
+    const SuiteState& state = state_.suites.front();
+    return !state.failed_unmutated && !state.baseline->host_network &&
+           runner_.workspace.abilities().has_closed_outside;
+  }
+
   [[nodiscard]] bool may_take_shortcuts(const std::function<bool(const scan::Insertion&)>& will_run) const {
     constexpr long fewest_mutants = 3;
-    const SuiteState& state = state_.suites.front();
-    return !options_.whole_suite && !state.failed_unmutated && !state.baseline->host_network &&
-           std::ranges::count_if(insertions_, will_run) >= fewest_mutants &&
-           runner_.workspace.abilities().has_closed_outside;
+    return !options_.whole_suite && may_leave_tests_out() &&
+           std::ranges::count_if(insertions_, will_run) >= fewest_mutants;
+  }
+
+  [[nodiscard]] TrialRecord probe_with(unsigned worker, const TestRun& how) const {
+    const MeasuredBaseline& baseline = *state_.suites.front().baseline;
+    CellLog log;
+    return runner_.with_table(scan::probing_table(slots_))
+        .run(worker, setup_after(baseline, suite_), baseline.limits, log, Steps::TestOnly, how);
+  }
+
+  void split_into_tests(KillerLog& log) {
+    if (!may_leave_tests_out()) return;
+    profile_.groups = probe_groups(suite_.command, whole_, std::bind_front(&SwitchedBuild::probe_with, this),
+                                   state_.jobs_for(0), progress_, Grouping::EachTest);
+    for (const TestGroup& group : profile_.groups) log.tests.push_back(group.name());
   }
 
   void look_for_shortcuts() {
     const SuiteState& state = state_.suites.front();
-    const ProbeLine probe_line = [&](unsigned worker, const TestRun& how) {
-      CellLog log;
-      return runner_.with_table(scan::probing_table(slots_))
-          .run(worker, setup_after(*state.baseline, suite_), state.baseline->limits, log, Steps::TestOnly,
-               how);
-    };
+    const ProbeLine probe_line = std::bind_front(&SwitchedBuild::probe_with, this);
     const fs::path shared = runner_.workspace.shared_folder();
     if (const auto recorder =
             shared.empty() ? std::nullopt : ProgramRecorder::of(suite_.command, shared / "programs")) {

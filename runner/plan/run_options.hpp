@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "runner/plan/killer_log.hpp"
 #include "runner/plan/plan.hpp"
 #include "support/stop_signal.hpp"
 
@@ -25,6 +26,8 @@ struct RunOptions {
   bool resume = false;
   /// Each switched mutant gets the whole command, to its end.
   bool whole_suite = false;
+  /// Outlives the run. Null outside a scan.
+  KillerLog* killers = nullptr;
   /// Told the name of each phase of a scan as it begins.
   std::function<void(const std::string&)> begin_phase = [](const std::string&) {};
   /// Told each folder outside the project in which a baseline was seen to build.

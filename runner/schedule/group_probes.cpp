@@ -10,8 +10,9 @@ namespace {
 
 class SuiteSplitter {
  public:
-  SuiteSplitter(const ProbeLine& probe_line, std::size_t slots, unsigned jobs, Progress& progress)
-      : probe_line_(probe_line), jobs_(jobs), progress_(progress), totals_(slots) {}
+  SuiteSplitter(const ProbeLine& probe_line, std::size_t slots, unsigned jobs, Progress& progress,
+                Grouping grouping)
+      : probe_line_(probe_line), jobs_(jobs), progress_(progress), grouping_(grouping), totals_(slots) {}
 
   /// False, with no group added, if the line cannot be split.
   bool split(const std::string& line, std::string_view output, Milliseconds whole,
@@ -24,7 +25,11 @@ class SuiteSplitter {
     const std::vector<ListedTest> tests = framework->read(*command, listing);
     if (!listed.green() || tests.empty()) return false;
 
-    const auto groups = group_tests(tests, whole, listed.suite.duration);
+    auto groups = group_tests(tests, whole, listed.suite.duration);
+    if (grouping_ == Grouping::EachTest) {
+      groups.clear();
+      for (const ListedTest& test : tests) groups.emplace_back(&test, 1);
+    }
     // One test is worth a probe only if it may be a program of many.
     if (tests.size() == 1 && tests.front().direct_line.empty()) return false;
     std::vector<std::optional<Probed>> probed = probe_all(*framework, *command, groups);
@@ -36,7 +41,8 @@ class SuiteSplitter {
       }
       const ListedTest& test = groups[i].front();
       const Milliseconds duration = probed[i]->duration;
-      const bool is_long = groups.size() == 1 || duration > worth_splitting * listed.suite.duration;
+      const bool is_long = grouping_ == Grouping::EachTest || groups.size() == 1 ||
+                           duration > worth_splitting * listed.suite.duration;
       const bool is_split = is_long && !probed[i]->output.empty() && !probed[i]->reached.empty() &&
                             split(test.direct_line, probed[i]->output, duration, test.timeout - duration);
       if (!is_split && groups.size() > 1) add(*probed[i], framework_timeout, part_of, groups[i]);
@@ -125,6 +131,7 @@ class SuiteSplitter {
   const ProbeLine& probe_line_;
   unsigned jobs_;
   Progress& progress_;
+  Grouping grouping_;
   std::vector<TestGroup> groups_;
   /// By slot, over all the groups.
   std::vector<scan::SlotReading> totals_;
@@ -134,8 +141,9 @@ class SuiteSplitter {
 }  // namespace
 
 std::vector<TestGroup> probe_groups(const std::string& command, const WholeProbe& whole,
-                                    const ProbeLine& probe_line, unsigned jobs, Progress& progress) {
-  SuiteSplitter splitter(probe_line, whole.readings.size(), jobs, progress);
+                                    const ProbeLine& probe_line, unsigned jobs, Progress& progress,
+                                    Grouping grouping) {
+  SuiteSplitter splitter(probe_line, whole.readings.size(), jobs, progress, grouping);
   splitter.split(command, whole.output, whole.duration, Milliseconds::max());
   return splitter.take_groups(whole.readings);
 }

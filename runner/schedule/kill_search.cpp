@@ -5,6 +5,21 @@
 #include "support/shell_status.hpp"
 
 namespace reproof {
+namespace {
+
+std::optional<std::string> hint_for(const RunState& state, std::size_t cell) {
+  if (state.killers == nullptr) return std::nullopt;
+  const auto hint = state.killers->hints.find(state.plan.cells[cell].mutation->id);
+  return hint != state.killers->hints.end() ? std::optional(hint->second) : std::nullopt;
+}
+
+void note_killers(const RunState& state, std::size_t cell, std::vector<std::string> names) {
+  if (state.killers == nullptr || names.empty()) return;
+  const std::scoped_lock lock(state.killers->mutex);
+  state.killers->killers[state.plan.cells[cell].mutation->id] = std::move(names);
+}
+
+}  // namespace
 
 KillSearch::KillSearch(const RunState& state, std::size_t suite, SuiteProfile profile)
     : state_(state),
@@ -18,10 +33,31 @@ TrialRecord KillSearch::run(std::size_t cell, const RunTests& run_line) {
   const RunTests run_tests = [&](const TestRun& how) {
     return profile_.programs.run(cell, how, run_line, stated_, time_limit_);
   };
-  auto decided = run_groups(cell, run_tests);
-  if (decided) return std::move(*decided);
-  TrialRecord record = run_whole(run_tests, false);
-  return may_be_only_slow(cell, record) ? run_whole(run_tests, true) : record;
+  const bool tries_every_test = state_.killers != nullptr && state_.killers->tries_every_test;
+  if (!tries_every_test) {
+    // What survived last time will likely need the whole command in any case.
+    if (hint_for(state_, cell) == "") {
+      if (TrialRecord record = run_whole(run_tests, false); record.suite.success() && !record.looped)
+        return record;
+    }
+    if (auto decided = run_groups(cell, run_tests)) return std::move(*decided);
+  }
+  TrialRecord whole = run_whole(run_tests, false);
+  if (may_be_only_slow(cell, whole)) whole = run_whole(run_tests, true);
+  if (!tries_every_test || !state_.is_kill(cell, state_.read(cell, whole))) return whole;
+
+  // No group speaks for a mutant in lazy set-up, so any may be affected.
+  const bool is_seen =
+      std::ranges::any_of(profile_.groups, [&](const TestGroup& group) { return group.sees[cell]; });
+  std::vector<std::string> killers;
+  for (const TestGroup& group : profile_.groups) {
+    if (is_seen && !group.sees[cell]) continue;
+    TrialRecord record = run_tests({.line = group.line, .cpu_limit = cpu_limit(stated_, group.cpu)});
+    if (record.cancelled()) return record;
+    if (kills(cell, record, group)) killers.push_back(group.name());
+  }
+  note_killers(state_, cell, std::move(killers));
+  return whole;
 }
 
 bool KillSearch::may_be_only_slow(std::size_t cell, const TrialRecord& record) const {
@@ -38,6 +74,7 @@ bool KillSearch::kills(std::size_t cell, const TrialRecord& record, const TestGr
 
 std::optional<TrialRecord> KillSearch::confirm(std::size_t cell, std::size_t group, TrialRecord alone,
                                                const RunTests& run_tests) {
+  note_killers(state_, cell, {profile_.groups[group].name()});
   const auto joined = behind_earlier_tests(cell, std::span(profile_.groups).first(group + 1));
   if (!joined) return alone;
   const bool is_whole = joined->line.empty();
@@ -51,7 +88,8 @@ std::optional<TrialRecord> KillSearch::confirm(std::size_t cell, std::size_t gro
 }
 
 std::optional<TrialRecord> KillSearch::run_groups(std::size_t cell, const RunTests& run_tests) {
-  const GroupOrder order = order_for(cell, profile_.groups, profile_.duration);
+  const GroupOrder order =
+      order_for(cell, profile_.groups, profile_.duration, hint_for(state_, cell).value_or(""));
   std::optional<TrialRecord> hang;
   std::size_t hung_group = profile_.groups.size();
   for (std::size_t step = 0; step < order.groups.size() && (hang || step < order.worthwhile); ++step) {

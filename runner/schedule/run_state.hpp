@@ -6,6 +6,7 @@
 
 #include "reports/result.hpp"
 #include "runner/grading/timeline_budget.hpp"
+#include "runner/plan/killer_log.hpp"
 #include "runner/plan/plan.hpp"
 #include "runner/schedule/trial_record.hpp"
 
@@ -85,6 +86,8 @@ class RunState {
   std::vector<SuiteState> suites;
   unsigned jobs = 1;
   unsigned most_jobs_used = 1;
+  /// Null outside a scan.
+  KillerLog* killers = nullptr;
   /// The run stopped before an unmutated run that some kill was waiting for.
   std::atomic<bool> control_was_cut = false;
   /// An `afterRestore` failed, and no green run has shown since that the tree is sound.

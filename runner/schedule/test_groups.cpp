@@ -28,7 +28,8 @@ std::vector<std::span<const ListedTest>> group_tests(std::span<const ListedTest>
   return groups;
 }
 
-GroupOrder order_for(std::size_t slot, std::span<const TestGroup> groups, Milliseconds whole) {
+GroupOrder order_for(std::size_t slot, std::span<const TestGroup> groups, Milliseconds whole,
+                     std::string_view last_killer) {
   GroupOrder order;
   Milliseconds cheapest = Milliseconds::max();
   for (std::size_t i = 0; i < groups.size(); ++i) {
@@ -42,6 +43,11 @@ GroupOrder order_for(std::size_t slot, std::span<const TestGroup> groups, Millis
     return std::pair((std::bit_width(ratio) - 1) / 2, i);
   };
   std::ranges::sort(order.groups, {}, rank);
+  const auto killer = std::ranges::find_if(order.groups, [&](std::size_t i) {
+    return !last_killer.empty() && (groups[i].name() == last_killer ||
+                                    std::ranges::count(groups[i].tests, last_killer, &ListedTest::name) > 0);
+  });
+  if (killer != order.groups.end()) std::rotate(order.groups.begin(), killer, killer + 1);
   Milliseconds spent{0};
   for (const std::size_t i : order.groups) {
     spent += groups[i].duration;

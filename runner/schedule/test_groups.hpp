@@ -28,6 +28,8 @@ struct TestGroup {
   bool follows_no_gap = true;
   std::shared_ptr<const SplitCommand> part_of;
   std::vector<ListedTest> tests;
+
+  [[nodiscard]] const std::string& name() const { return tests.empty() ? line : tests.front().name; }
 };
 
 /// Each test by itself, or runs of neighbours where a test takes less time than starting the program does.
@@ -42,8 +44,9 @@ struct GroupOrder {
 };
 
 /// Cheap groups come first. Those of like cost keep the suite's order, so that a mutant meets the failure or
-/// the hang that it would meet in the whole command.
-GroupOrder order_for(std::size_t slot, std::span<const TestGroup> groups, Milliseconds whole);
+/// the hang that it would meet in the whole command. The group with `last_killer` comes before them all.
+GroupOrder order_for(std::size_t slot, std::span<const TestGroup> groups, Milliseconds whole,
+                     std::string_view last_killer = "");
 
 /// A mutant has failed the last of `groups` alone, but the tests before it may leave state that hides the
 /// fault. This runs it behind them: all if they are quick, and else those of its program that see the mutant.

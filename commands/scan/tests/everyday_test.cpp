@@ -141,3 +141,59 @@ int unused(int n) { CAP(n, 0); return 0; })",
   CHECK(switched.at("/gaps/0/cells/6").size() == 12);
   CHECK(column(project.scan({"--strategy", "rebuild"}), "verdict") == expected);
 }
+
+TEST_CASE("the flag --rate-tests names the tests that add no kill") {
+  const ScannedProject project(two_guards, "int f(int);",
+                               R"(check("one", f(1) == 1); check("both", f(1) + f(2) + 4 * f(0) == 3);
+    check("idle", f(0) >= 0);)");
+  const Outcome outcome = project.scan({"--rate-tests"});
+  CHECK(of(outcome, "never_fire", "n == 1", "killingTests") == R"(["one","both"])");
+  CHECK_THAT(outcome.text,
+             Has("none of these mutants\nidle\n") && Has("one, with 2 kills, is covered by: both"));
+}
+
+TEST_CASE("tests that CTest runs are rated one by one, and their last kills are only hints") {
+  const SampleProject project(
+      {{"CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+project(p C)
+enable_testing()
+add_executable(t lib.c tests/main.c)
+foreach(n 0 1 2)
+  add_test(NAME is${n} COMMAND t ${n})
+endforeach()
+add_test(NAME idle COMMAND t))"},
+       {".gitignore", "build\n"},
+       {"lib.c", two_guards},
+       {"tests/main.c",
+        "int f(int);\nint main(int n, char** v) { return n > 1 && f(*v[1] - '0') != *v[1] - '0'; }"}});
+  REQUIRE(project.sh("cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -B build") == 0);
+  const Words scan{"scan", "--timeout", "2m", "--json", project.report_file()};
+  Words rating = scan;
+  rating.emplace_back("--rate-tests");
+  const Outcome rated = project.reproof(rating);
+  CHECK(of(rated, "always_fire", "n == 1", "killingTests") == R"(["is0","is2"])");
+  CHECK(rated.at("/testWorth/3/worth") == "kills-nothing");
+  CHECK_THAT(project.read(".reproof/last-killers"), Has("is2"));
+
+  project.write("tests/main.c",
+                "int f(int);\nint main(int n, char** v) { return n > 1 && f(*v[1] - '0') > 9; }");
+  CHECK(distinct(project.reproof(scan), "verdict") == Distinct{"SURVIVED"});
+}
+
+TEST_CASE("a parse is used again only while all that it read is unchanged") {
+  const ScannedProject project(
+      "#include \"tests/mode.h\"\nint f(int n) {\n#if MODE\nif (n == 1) return 1;\n#endif\nif (n) return "
+      "2;\nreturn 0; }",
+      "", "");
+  project.write("tests/mode.h", "#define MODE 0\n");
+  const auto mutants = [&] { return project.scan({"--list"}).grades().size(); };
+  CHECK(mutants() == 3);
+  const fs::path entry = *fs::directory_iterator(project.root / ".reproof/parses");
+  const auto written = fs::last_write_time(entry);
+  CHECK(mutants() == 3);
+  CHECK(fs::last_write_time(entry) == written);
+  project.write("tests/mode.h", "#define MODE 1\n");
+  CHECK(mutants() == 6);
+  fs::resize_file(entry, 100);
+  CHECK(mutants() == 6);
+}

@@ -8,7 +8,8 @@ using namespace reproof::scan;
 namespace {
 
 Snippet c_function(const std::string& above, const std::string& body) {
-  return Snippet("#include <assert.h>\n#include <stdlib.h>\n" + above + "\nint g(const char*, ...);\nint f(int a, int b, int* p) {\n" + body + "\nreturn 0; }\n",
+  return Snippet("#include <assert.h>\n#include <stdlib.h>\n" + above +
+                     "\nint g(const char*, ...);\nint f(int a, int b, int* p) {\n" + body + "\nreturn 0; }\n",
                  "a.c", "-std=gnu11");
 }
 
@@ -27,31 +28,39 @@ TEST_CASE("a branch that does not return makes a guard") {
     if (a == 6) may_die(b);
     if (a == 7) takes(abort);
     if (a == 8) __builtin_unreachable();)");
-  CHECK(code.replacements("negate") == Words{"!(a == 1)", "!(a == 2)", "!(a == 3)", "!(a == 4)", "!(a == 5)"});
+  CHECK(code.replacements("negate") ==
+        Words{"!(a == 1)", "!(a == 2)", "!(a == 3)", "!(a == 4)", "!(a == 5)"});
   CHECK(Snippet("[[noreturn]] void no(); void no(); inline void raise() { throw 1; }\n"
                 "void f(int a) { if (a == 1) no(); if (a == 2) raise(); }")
             .replacements("negate") == Words{"!(a == 1)", "!(a == 2)"});
 }
 
 TEST_CASE("an assertion is no guard") {
-  const Snippet code = c_function("#define MY_ASSERT(c) do { if (!(c)) abort(); } while (0)\n#define SURE(c) assert(c)",
-                                  "assert(a > 1); MY_ASSERT(a > 2); SURE(a > 3); if (b) assert(0);");
+  const Snippet code =
+      c_function("#define MY_ASSERT(c) do { if (!(c)) abort(); } while (0)\n#define SURE(c) assert(c)",
+                 "assert(a > 1); MY_ASSERT(a > 2); SURE(a > 3); if (b) assert(0);");
   CHECK(code.replacements("guards").empty());
   CHECK(code.reasons("guards").empty());
 }
 
 TEST_CASE("a condition in a hint gets all its mutants") {
-  const std::string hint = GENERATE("UNLIKELY(x) __builtin_expect(!!(x), 0)", "UNLIKELY(x) (x)",
-                                    "EXPECT(x, v) __builtin_expect((x) != 0, v)\n#define UNLIKELY(...) EXPECT((__VA_ARGS__), 0)");
-  const Snippet code = c_function("#define MAX 10\n#define ID(x) x\n#define " + hint, "if (UNLIKELY(a > MAX || ID(b) < ID(a))) return 1;");
+  const std::string hint =
+      GENERATE("UNLIKELY(x) __builtin_expect(!!(x), 0)", "UNLIKELY(x) (x)",
+               "EXPECT(x, v) __builtin_expect((x) != 0, v)\n#define UNLIKELY(...) EXPECT((__VA_ARGS__), 0)");
+  const Snippet code = c_function("#define MAX 10\n#define ID(x) x\n#define " + hint,
+                                  "if (UNLIKELY(a > MAX || ID(b) < ID(a))) return 1;");
   CHECK(code.replacements("negate,drop_operand,boundary") ==
-        Words{"!(UNLIKELY(a > MAX || ID(b) < ID(a)))", "((a > MAX) && 0)", "((ID(b) < ID(a)) && 0)", "a >= MAX", "ID(b) <= ID(a)"});
-  CHECK(c_function("", "if (__builtin_expect(a || b, 0)) return 1;").replacements("drop_operand") == Words{"((a) && 0)", "((b) && 0)"});
+        Words{"!(UNLIKELY(a > MAX || ID(b) < ID(a)))", "((a > MAX) && 0)", "((ID(b) < ID(a)) && 0)",
+              "a >= MAX", "ID(b) <= ID(a)"});
+  CHECK(c_function("", "if (__builtin_expect(a || b, 0)) return 1;").replacements("drop_operand") ==
+        Words{"((a) && 0)", "((b) && 0)"});
 }
 
 TEST_CASE("a guard that is a macro's argument is mutated there") {
-  const Snippet code = c_function("#ifdef LAX\n#define NEED(c)\n#else\n#define NEED(c) \\\ndo { if (!(c)) return -1; \\\n} while (0)\n#endif",
-                                  "NEED(a <= 10);");
+  const Snippet code = c_function(
+      "#ifdef LAX\n#define NEED(c)\n#else\n#define NEED(c) \\\ndo { if (!(c)) return -1; \\\n} while "
+      "(0)\n#endif",
+      "NEED(a <= 10);");
   CHECK(code.replacements("guards") == Words{"(a <= 10) || 1", "(a <= 10) && 0", "!(a <= 10)", "a < 10"});
   CHECK(code.syntax.text(code.find("negate").candidates.at(0).range) == "a <= 10");
   CHECK(code.reasons("guards").empty());
@@ -61,11 +70,13 @@ TEST_CASE("any other guard of a macro is mutated in its expansion") {
   const auto mutant = [](const std::string& macros, const std::string& call) {
     return c_function(macros, call + ";").replacements("boundary");
   };
-  CHECK(mutant("#define CAP(n) if ((n) > 9) return 1", "CAP(a +\n1)") == Words{"if ((a + 1) >= 9) return 1\n"});
+  CHECK(mutant("#define CAP(n) if ((n) > 9) return 1", "CAP(a +\n1)") ==
+        Words{"if ((a + 1) >= 9) return 1\n"});
   // The message must not change with the mutant.
   CHECK(mutant("#define NEED(c) if (!(c)) return g(#c)", "NEED(g(\"\\n\") > 1)") ==
         Words{R"x(if (!(g("\n") >= 1)) return g("g(\"\\n\") > 1"))x"});
-  CHECK(mutant("#define INNER(x, ...) if (x##_n > -1) return g(\"\", ##__VA_ARGS__)\n#define OUTER(x) INNER(x); INNER(x, 1, 2)\nint k_n;",
+  CHECK(mutant("#define INNER(x, ...) if (x##_n > -1) return g(\"\", ##__VA_ARGS__)\n#define OUTER(x) "
+               "INNER(x); INNER(x, 1, 2)\nint k_n;",
                "OUTER(k)") == Words{R"(if (k_n >= -1) return g(""); if (k_n > -1) return g("",1, 2))",
                                     R"(if (k_n > -1) return g(""); if (k_n >= -1) return g("",1, 2))"});
   CHECK(mutant("#define SUB(n) if (a -n > 1) return 1", "SUB(-b)") == Words{"if (a - -b >= 1) return 1"});
@@ -79,7 +90,8 @@ TEST_CASE("a macro is left alone where writing it out might change its meaning")
   };
   CHECK(reasons("#ifdef BIG\n#define CAP(n)\n#else\n#define CAP(n) if (a > n) return 1\n#endif") ==
         Words{"inside a macro that has several definitions"});
-  CHECK(reasons("#define TEXT(x) #x\n#define CAP(n) if (a > n) return g(TEXT(n))") == Words{"inside a macro"});
+  CHECK(reasons("#define TEXT(x) #x\n#define CAP(n) if (a > n) return g(TEXT(n))") ==
+        Words{"inside a macro"});
   CHECK(reasons("int CAP(int);\n#define CAP(n) if (a > n) return CAP(n)") == Words{"inside a macro"});
 }
 
@@ -90,9 +102,11 @@ TEST_CASE("allocation checks and fast paths are told from other guards") {
     if (a == 0) return b;
     p = &a;
     if (p == NULL) return -1;
-    if (b == 0) return -1;)");
+    if (b == 0) return -1;
+    if (a == b) { *p = 0; return 1; }
+    if (b == a) { g("error"); return 1; })");
   std::string purposes;
   for (const Candidate& condition : code.find("negate").candidates)
     purposes += checks_an_allocation(condition) ? 'a' : is_fast_path(condition) ? 'f' : '-';
-  CHECK(purposes == "aaf--");
+  CHECK(purposes == "aaf--f-");
 }
