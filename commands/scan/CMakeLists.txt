@@ -17,4 +17,3 @@ reproof_tests(everyday SOURCES tests/everyday_test.cpp LIBRARIES reproof_samples
 reproof_tests(warm
   SOURCES tests/warm_test.cpp ../../checks/tests/live/table.cpp
   LIBRARIES reproof::plugins reproof_samples)
-target_sources(reproof_formats PRIVATE ../../reports/formats/scan_summary.cpp)
