@@ -56,7 +56,8 @@ class WorkspaceChoice {
       if (options_.isolation == Isolation::Overlay)
         throw Error(std::string("cannot use overlays: ") + why.what());
       // One build serves all switched mutants, and a configured build folder works only where it is.
-      const bool builds_once = plan_.has_switches() && plan_.confinement.is_on;
+      const bool builds_once = plan_.has_switches() && plan_.confinement.is_on &&
+                               std::ranges::any_of(plan_.suites, &Suite::has_compiled_target);
       progress_.notice(
           std::string(builds_once ? "building in the real tree" : "running in copies of the project") +
           ", for want of overlays: " + why.what());

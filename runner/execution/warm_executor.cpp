@@ -130,7 +130,8 @@ RoundResult WarmExecutor::run_round(unsigned worker, const Round& round, const E
   if (!suite_.limits.test) {
     constexpr Milliseconds time_to_stop(500);
     limits.cpu = full_time + time_to_stop;
-    limits.own_cpu = manner == Try::First ? cpu_limit(suite_.limits, usual) : full_time;
+    const auto step = std::chrono::ceil<Milliseconds>(round.longest_step);
+    limits.step_cpu = manner == Try::First ? cpu_limit({}, step) : any_check_limits({}, {.test = step}).test;
   }
   RoundResult result = process_for(worker, round).run(round, edited, limits);
   log.append(fmt::format("[in a warm process{}: {}{}; {}; {} ms]\n",

@@ -20,7 +20,7 @@ struct TextToCopy {
 /// Has it change these files of the project, and forget what it had made of them.
 std::string write_request(const std::vector<TextToCopy>& texts);
 std::string probe_request();
-/// A process that can break off its own tests does so after `cpu`, unless that is 0.
+/// A process that can break off its own tests does so once a step has used `cpu`, unless that is 0.
 std::string round_request(const Round& round, std::chrono::milliseconds cpu);
 /// A process that can end its round early then answers for that round.
 std::string stop_request();

@@ -231,7 +231,7 @@ RoundResult WarmProcess::run(const Round& round, const EditedFiles& edited, cons
     is_spent_ = true;
     return result;
   }
-  result.answer = ask(round_request(round, limits.own_cpu), limits, &result.ending);
+  result.answer = ask(round_request(round, limits.step_cpu), limits, &result.ending);
   result.ending.status = {.code = result.answer.exit_code};
   if (result.answer.was_cut) {
     result.ending.kind = JobEnding::Kind::TimedOut;

@@ -13,8 +13,8 @@ struct RoundLimits {
   Milliseconds clock{0};
   /// 0: no limit.
   Milliseconds cpu{0};
-  /// Less than `cpu`, for a process that can break off its own tests and go on. 0: no limit.
-  Milliseconds own_cpu{0};
+  /// For each step, in a process that can break off its own tests and go on. 0: no limit.
+  Milliseconds step_cpu{0};
 };
 
 /// The bytes of a file with a written mutant, by its name in the project.

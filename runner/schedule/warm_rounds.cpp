@@ -19,8 +19,10 @@ std::optional<std::size_t> last_start(const WarmUnit& unit, std::size_t step) {
 
 Round whole_round(const std::vector<WarmUnit>& units, std::size_t unit, std::size_t start) {
   Round round{.unit = unit, .start = start};
-  for (std::size_t at = start; at < units[unit].steps.size(); ++at)
+  for (std::size_t at = start; at < units[unit].steps.size(); ++at) {
     round.duration += units[unit].steps[at].duration;
+    round.longest_step = std::max(round.longest_step, units[unit].steps[at].duration);
+  }
   return round;
 }
 

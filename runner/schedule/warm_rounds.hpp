@@ -57,6 +57,8 @@ struct Round {
   std::optional<std::size_t> slot;
   /// What it takes with no mutant.
   Microseconds duration{0};
+  /// No step of it takes longer.
+  Microseconds longest_step{0};
   /// It goes on past a failed test, and reports every test.
   bool runs_on = false;
 

@@ -50,6 +50,7 @@ class Round {
     this.last = last;
     this.runsOn = runsOn;
     this.isProbe = isProbe;
+    this.cpuMs = cpuMs;
     this.cpuLimit = cpuMilliseconds() + cpuMs;
     let untilLook = 0;
     /** An instrumented module keeps the switch that it was loaded with. */
@@ -105,6 +106,7 @@ class Round {
   beginTest(step = this.step + 1, file = "") {
     if (this.isOver) return false;
     this.step = step;
+    this.cpuLimit = cpuMilliseconds() + this.cpuMs;
     while (this.isProbe && this.steps.length <= step) this.steps.push({ began: nanoseconds(), slots: new Set(), file });
     return !this.leavesOut(step);
   }

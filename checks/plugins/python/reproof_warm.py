@@ -142,6 +142,8 @@ class Server:
         elif self.round is not None:
             self.end_round_if_due()
             self.progress[STEP] += 1
+        if self.round is not None and "cpuMs" in self.round:
+            setitimer(ITIMER_PROF, self.round["cpuMs"] / 1000)
         return self.round is None or self.progress[STEP] not in self.round["skipped"]
 
     def end_round_if_due(self) -> None:
@@ -217,7 +219,6 @@ class Server:
                 random.setstate(random_state)
             self.round = {**request, "skipped": set(request["skipped"])}
             self.table.turn_on(request.get("slot"))
-            setitimer(ITIMER_PROF, request.get("cpuMs", 0) / 1000)
             return
         close(alive)
         status = self.wait_for(child, ended)
