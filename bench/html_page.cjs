@@ -8,7 +8,7 @@ const { launch, newTab } = require("../reports/html/tests/browser.cjs");
 
 const [chromium, work, reproof, other] = process.argv.slice(2);
 const subjects = [[reproof, 100], [reproof, 10000], ...(other ? [[other, 10000]] : [])];
-const rounds = 5;
+const rounds = 3;
 
 /** A scan with 100 mutants to a file and 200 checks, in which every fifth mutant survives. */
 function reportOf(size) {

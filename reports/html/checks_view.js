@@ -53,7 +53,7 @@ function suiteCards(model, filter) {
 /** @param {TestWorth} test */
 function worthRow({ name, worth, kills, soleKills, coveredBy }) {
   const others = coveredBy.slice(0, 5).join(", ") + (coveredBy.length > 5 ? ` and ${number(coveredBy.length - 5)} more` : "");
-  const rest = worth === "covered" ? `all of them also killed by ${others}` : `${number(soleKills)} of them alone`;
+  const rest = worth === "covered" ? `covered by ${others}` : `${number(soleKills)} of them alone`;
   return el("div", "", name, kills > 0 && el("p", "muted message", `Kills ${counted(kills, "mutant")}, ${rest}`));
 }
 

@@ -253,7 +253,7 @@ const uses = {
     assert.match(await text(".detail"), /Every test that kills itbroadnarrow/);
     await press("4");
     assert.deepEqual(await texts(".kills-nothing li"), ["idle"]);
-    assert.deepEqual(await texts(".covered li"), ["narrowKills 1 mutant, all of them also killed by broad"]);
+    assert.deepEqual(await texts(".covered li"), ["narrowKills 1 mutant, covered by broad"]);
     await press("5");
     assert.deepEqual(await texts(".places li"), ["src/worst.c:60"]);
     assert.match(await text(".sheet"), /no longer apply.*it is killed now/s);
