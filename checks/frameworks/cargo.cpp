@@ -198,14 +198,11 @@ constexpr ProgramLauncher cargo_launcher{
     .removed = "*/rustdoctest*",
     .keeps_order = true,
     .name_check = name_doc_test,
-    // Before Rust 1.89, doc tests take no runner.
+    // Before Rust 1.89, doc tests take no runner. Under `-q`, nothing shows whether there are any.
     .ran_others =
         [](std::span<const TestProgram> programs, std::string_view output) {
-          return std::ranges::all_of(
-                     programs, [](const fs::path& copy) { return copy.empty(); }, &TestProgram::copy) &&
-                 std::ranges::any_of(split_lines(output), [](std::string_view line) {
-                   return line.starts_with("test ") && line.ends_with(") ... ok");
-                 });
+          return std::ranges::all_of(programs, [](const TestProgram& one) { return one.copy.empty(); }) &&
+                 (contains(output, ") ... ok") || !contains(output, " ... ok"));
         }};
 
 }  // namespace

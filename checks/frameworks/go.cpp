@@ -30,11 +30,13 @@ class GoFormat : public Format {
     }
     if (opens(rest, "panic: ") && out.is_open()) out.detail(rest);
     note_failed_init(rest, out);
-    if (out.is_open() && !has_logged_ && is_cleanup_frame(rest)) out.blame(InfraFailure::Hook);
+    if (has_panicked_ && !silent_failure_.empty() && is_cleanup_frame(rest))
+      out.builder().blame(std::exchange(silent_failure_, ""), InfraFailure::Hook);
     if (!active_ && !starts_with_any(rest, {"=", "-", "o", "F", "?"})) return LineUse::None;
     if (eat_any(rest, {"=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME "})) {
       out.reset();
       current_ = trim(rest);
+      silent_failure_.clear();
       if (logs_.size() < kMostUnfinished) logs_.try_emplace(current_);
       active_ = true;
       return LineUse::Taken;
@@ -110,7 +112,7 @@ class GoFormat : public Format {
     const std::string_view place = before(entry, " ");
     if (contains(place, ".go:") && eat_location(entry)) {
       out.place(place.substr(0, place.rfind(':')));
-      has_logged_ = true;
+      silent_failure_.clear();
     }
     out.detail(entry);
     out.message(entry);
@@ -135,7 +137,7 @@ class GoFormat : public Format {
   void open_result(std::string_view test, Outcome outcome, CheckRecorder& out,
                    std::string_view package = "") {
     out.open(test, outcome);
-    has_logged_ = false;
+    silent_failure_ = outcome == Outcome::Failed ? test : "";
     const auto log = logs_.find(std::string(package).append(test));
     if (log == logs_.end()) return;
     for (const std::string& entry : log->second) add_entry(entry, out);
@@ -194,8 +196,8 @@ class GoFormat : public Format {
 
   bool active_ = false;
   bool has_panicked_ = false;
-  /// The test of the latest result may have failed before its clean-ups ran.
-  bool has_logged_ = false;
+  /// The test that has just failed, if it logged nothing. A panic in a clean-up is then its only fault.
+  std::string silent_failure_;
   /// Under -v: the test that is printing, and what each test without a result has logged.
   std::string current_;
   std::map<std::string, std::vector<std::string>, std::less<>> logs_;

@@ -6,7 +6,6 @@
 
 #include "mutator/generate/switch_table.hpp"
 #include "mutator/languages/languages.hpp"
-#include "project/file_kinds.hpp"
 #include "runner/execution/baseline.hpp"
 #include "runner/execution/stale_programs.hpp"
 #include "runner/execution/warm_switches.hpp"
@@ -227,7 +226,8 @@ class SwitchedBuild {
   bool check_misses() {
     std::vector<scan::Insertion> missed;
     std::ranges::copy_if(insertions_, std::back_inserter(missed), [&](const scan::Insertion& insertion) {
-      return runs_that_reached(insertion.slot) == 0 && is_compiled_source(insertion.source->file);
+      return runs_that_reached(insertion.slot) == 0 &&
+             scan::language_of(insertion.source->file)->marks_programs();
     });
     if (missed.empty()) return true;
     if (warm_) warm_->release(0);

@@ -116,6 +116,11 @@ func checkTypes(packages []listedPackage, files map[string]*sourceFile) {
 	}
 }
 
+func isInModule() bool {
+	files, _ := exec.Command("go", "env", "GOMOD", "GOWORK").Output()
+	return bytes.Contains(files, []byte("/go."))
+}
+
 func main() {
 	// A shell may have reached the folder through a link, and the files' paths have none.
 	os.Unsetenv("PWD")
@@ -124,7 +129,7 @@ func main() {
 	for at := 0; at < len(names); at += 2 {
 		files[names[at]] = parse(names[at], names[at+1])
 	}
-	if os.Args[1] != "-untyped" {
+	if os.Args[1] != "-untyped" && isInModule() {
 		checkTypes(listPackages(os.Args[1], files), files)
 	}
 	encoder := json.NewEncoder(os.Stdout)

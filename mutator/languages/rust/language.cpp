@@ -60,6 +60,19 @@ std::optional<Range> const_keyword(const Node& node) {
   return modifiers.text.starts_with("const") ? std::optional(modifiers.children.front().range) : std::nullopt;
 }
 
+/// CI often has cargo colour its output.
+std::string without_colours(std::string_view output) {
+  std::string plain;
+  for (std::size_t at = 0; at < output.size(); ++at) {
+    if (output[at] == '\x1b') {
+      at = std::min(output.find('m', at), output.size());
+    } else {
+      plain += output[at];
+    }
+  }
+  return plain;
+}
+
 class Rust final : public CompiledLanguage {
   [[nodiscard]] std::string_view name() const override { return "rust"; }
   [[nodiscard]] bool owns(const fs::path& file) const override { return file.extension() == ".rs"; }
@@ -190,7 +203,7 @@ class Rust final : public CompiledLanguage {
                                                    std::string_view build_output) const override {
     // A constant calls a function that a probe has made plain.
     std::set<std::size_t> slots;
-    if (contains(build_output, "error[E0015]")) {
+    if (contains(build_output, "[E0015]")) {
       for (const Insertion& insertion : insertions) {
         for_each_around(rust::parse(insertion.source->bytes).root, insertion.range, [&](const Node& node) {
           if (const_keyword(node) && contains(build_output, node["name"].text)) slots.insert(insertion.slot);
@@ -203,7 +216,8 @@ class Rust final : public CompiledLanguage {
   [[nodiscard]] std::vector<ErrorPlace> errors_in(std::string_view build_output) const override {
     std::vector<ErrorPlace> errors;
     bool follows_error = false;
-    for (const std::string_view line : split_lines(build_output)) {
+    const std::string plain = without_colours(build_output);
+    for (const std::string_view line : split_lines(plain)) {
       const bool is_place = follows_error && trim(line).starts_with("--> ");
       // With `--message-format short`, the place opens the line.
       auto place = error_place_in(is_place ? trim(line).substr(4) : contains(line, ": error") ? line : "");

@@ -124,7 +124,8 @@ TEST_CASE("a switch that does not compile costs only its own mutant a build") {
                                      "pub fn f(s: String, t: &str, n: i32) -> (&'static str, String, i32) "
                                      "{ (\"éééééééé\", s + t, n + 1) }\n"
                                      "#[test] fn t() { assert_eq!(f(String::new(), \"\", 1).2, 2); }"}});
-  const Outcome outcome = scan_of(project, {"--operators", "add_to_sub"});
+  const Outcome outcome =
+      scan_of(project, {"--operators", "add_to_sub", "--build", "cargo test --no-run --color always"});
   CHECK(outcome.grades() == Words{"ERROR build-failed", "KILLED"});
   CHECK(column(outcome, "switched") == Words{"false", "true"});
 }
