@@ -17,8 +17,7 @@ class CheckoutShell {
 
   CheckoutShell(const Project& user, const Checkout& checkout, Tools tools);
 
-  /// See `copy_installed_packages`. A setup that does more than install must come first, since it may write
-  /// into what it finds.
+  /// See `copy_installed_packages`. A setup that does more than install comes first, since it may make them.
   bool copy_packages() { return copy_installed_packages(user_, checkout_); }
 
   /// Redirects a further folder.

@@ -46,6 +46,13 @@ std::string requirements_in(const fs::path& file) {
   }
 }
 
+/// What they generate in the user's tree is of the user's code.
+bool has_install_scripts(const fs::path& package) {
+  const std::string text = try_read_file(package).value_or("");
+  return std::ranges::any_of(std::array{"\"preinstall\"", "\"install\"", "\"postinstall\"", "\"prepare\""},
+                             [&](const char* script) { return contains(text, script); });
+}
+
 class PackageCopier {
  public:
   PackageCopier(const Project& user, const Project& checkout) : user_(user.top), checkout_(checkout.top) {
@@ -77,8 +84,7 @@ class PackageCopier {
     return text.starts_with("#!") ? "#!" + relocation_.apply(text.substr(2)) : relocation_.apply(text);
   }
 
-  /// A package's files are hard links where they can be. Unlike a link to its folder, those let an installer
-  /// remove the package without removing the user's.
+  /// Not by links, since a build may write into a package.
   void copy_folder(const fs::path& from, const fs::path& to) const {
     static const NameTable caches{".cache", ".vite", ".vite-temp", ".vitest"};
     fs::create_directories(to);
@@ -92,9 +98,7 @@ class PackageCopier {
         write_file(copy, relocated(read_file(entry)));
         fs::permissions(copy, entry.status().permissions());
       } else if (entry.is_regular_file()) {
-        std::error_code on_another_disk;
-        fs::create_hard_link(entry, copy, on_another_disk);
-        if (on_another_disk) fs::copy_file(entry, copy);
+        fs::copy_file(entry, copy);
       }
     }
   }
@@ -135,10 +139,14 @@ bool copy_installed_packages(const Project& user, const Project& checkout) {
     }
   }
   if (!are_alike(pins_node_packages)) return false;
+  bool runs_scripts = false;
   for (const fs::path file : files) {
-    if (file.filename() == "package.json") copier.copy_if_missing(file.parent_path() / "node_modules");
+    if (file.filename() != "package.json") continue;
+    copier.copy_if_missing(file.parent_path() / "node_modules");
+    runs_scripts = runs_scripts || has_install_scripts(checkout.top / file);
   }
-  return fs::exists(checkout.root / "node_modules") || fs::exists(checkout.top / "node_modules");
+  return !runs_scripts &&
+         (fs::exists(checkout.root / "node_modules") || fs::exists(checkout.top / "node_modules"));
 }
 
 }  // namespace reproof

@@ -12,8 +12,8 @@ namespace reproof {
 bool only_installs_packages(std::string_view line);
 
 /// Gives `checkout` its own copy of each such folder of the user's that it lacks, if the two ask for the same
-/// packages. Editable installs and workspace links in a copy lead to the checkout's code. Returns whether the
-/// checkout now has its `node_modules`.
+/// packages. Editable installs and workspace links in a copy lead to the checkout's code. Returns whether
+/// that leaves nothing for `npm install` to do.
 bool copy_installed_packages(const Project& user, const Project& checkout);
 
 }  // namespace reproof

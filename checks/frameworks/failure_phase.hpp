@@ -13,6 +13,8 @@ struct EnclosingFunction {
   /// `SetUp` for `void Store::SetUp() override`.
   std::string name;
   std::string heading;
+  /// The headings of the classes and namespaces around it.
+  std::string scope;
 };
 
 /// The functions whose braces enclose this 1-based line of C++, outermost first.
@@ -29,19 +31,24 @@ class PhaseFinder {
  public:
   explicit PhaseFinder(const TrialAccess& access) : access_(access) {}
 
-  /// `place` is `file:line`, and `test` a text that only the failed test's heading is likely to hold.
+  /// `place` is `file:line`, and `test` the failed test's id without its sections.
   Phases phases_at(const std::string& place, std::string_view test, const Inquiry& inquiry);
 
  private:
   struct Search {
-    std::string_view test;
     const Inquiry& inquiry;
+    /// What only the failed test's heading holds, once its blanks are taken out.
+    std::string test;
     std::set<std::string> helpers;
-    Phases phases;
-    bool test_has_fixture = true;
+    /// Those of any fixture.
+    std::vector<EnclosingFunction> hooks;
+    /// The test's body reaches the line, or may.
+    bool body = false;
   };
 
-  void follow(std::string_view place, Search& search);
+  void follow(std::string_view mention, Search& search);
+  /// The test's fixture, and the names in its declaration and in theirs.
+  std::set<std::string> classes_of(std::string_view test, const Search& search);
   /// Each as `file:line:text`.
   const std::string& mentions_of(const std::string& function);
 

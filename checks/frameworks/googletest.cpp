@@ -9,6 +9,7 @@
 #include "checks/frameworks/framework.hpp"
 #include "checks/records/lines.hpp"
 #include "support/environment.hpp"
+#include "support/number.hpp"
 
 namespace reproof::output {
 namespace {
@@ -148,12 +149,14 @@ constexpr Inquiry googletest_inquiry{
     .read_list = googletest_names,
     .is_hook = [](std::string_view function) { return is_any(function, {"SetUp", "TearDown"}); },
     .fixture_macro = "TEST_F",
-    // `Sizes/Store.reads/0`
-    .split_id =
+    // Of `Sizes/Store.reads/0`, or `Store/0.reads` for a typed test.
+    .in_heading =
         [](std::string_view id) {
-          const size_t name = id.find('.') + 1;
-          return std::pair(id.substr(0, name), before(id.substr(name), "/"));
-        }};
+          std::vector<std::string_view> fixture = split(before(id, "."), '/');
+          if (fixture.size() > 1 && whole_number(fixture.back())) fixture.pop_back();
+          return fmt::format("({},{})", fixture.back(), before(id.substr(id.find('.') + 1), "/"));
+        },
+    .fixture_prefix = [](std::string_view id) { return id.substr(0, id.find('.') + 1); }};
 
 /// The file is written only at a program's end, so a crash is known from the console alone. Programs that run
 /// side by side may overwrite each other's, so a missing pass means nothing, and passes count only as names.

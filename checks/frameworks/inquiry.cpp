@@ -142,17 +142,17 @@ class Inquirer {
   enum class Culprit { Hook, Unknown, Body };
 
   Culprit culprit_of(const LabelledFailure& failure, const Inquiry& inquiry) {
-    const auto id = inquiry.split_id(test_of(failure.text));
+    const std::string_view fixture = inquiry.fixture_prefix(failure.text);
     // All tests of a fixture get the same set-up.
     const bool set_up_works =
-        !id.first.empty() && std::ranges::any_of(builder_.so_far().passed, [&](const std::string& name) {
-          return name.starts_with(id.first);
+        !fixture.empty() && std::ranges::any_of(builder_.so_far().passed, [&](const std::string& name) {
+          return name.starts_with(fixture);
         });
     Culprit culprit = failure.places.empty() ? Culprit::Body : Culprit::Hook;
     for (const std::string& place : failure.places) {
       const Phases phases = inquiry.lies_in_hook != nullptr
-                                ? Phases{.body = !inquiry.lies_in_hook(place, id.second, access_)}
-                                : phases_.phases_at(place, id.second, inquiry);
+                                ? Phases{.body = !inquiry.lies_in_hook(place, test_of(failure.text), access_)}
+                                : phases_.phases_at(place, test_of(failure.text), inquiry);
       if (!phases.body) continue;
       if (!phases.tear_down && (!phases.set_up || set_up_works)) return Culprit::Body;
       culprit = Culprit::Unknown;

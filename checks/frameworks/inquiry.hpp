@@ -6,7 +6,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace reproof {
@@ -38,9 +37,13 @@ struct Inquiry {
   /// The functions that run around a test's body, and the macro whose first argument is a class that does.
   bool (*is_hook)(std::string_view function) = [](std::string_view) { return false; };
   std::string_view fixture_macro;
-  /// Splits a test's id into its fixture's part, if it has one, and the name that its source gives it.
-  std::pair<std::string_view, std::string_view> (*split_id)(std::string_view id) = [](std::string_view id) {
-    return std::pair(std::string_view(), id);
+  /// What only this test's heading holds in the source.
+  std::string (*in_heading)(std::string_view id) = [](std::string_view id) {
+    return '"' + std::string(id) + '"';
+  };
+  /// What the ids of a fixture's tests open with. Empty if they do not show it.
+  std::string_view (*fixture_prefix)(std::string_view id) = [](std::string_view) {
+    return std::string_view();
   };
   /// For a framework of another language than C++: whether a failure at `file:line` is a hook's.
   bool (*lies_in_hook)(const std::string& place, std::string_view test, const TrialAccess&) = nullptr;

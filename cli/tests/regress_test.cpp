@@ -92,7 +92,7 @@ TEST_CASE("a checkout gets the installed packages, and they lead to its own code
   if (!have({"python3", "node"})) return;
   const std::string checks = R"sh(code=$(.venv/bin/python -c 'import tool, mine; print(mine.__path__[0])')
 [ "$code" = "$(node -p 'require("tool"); require("mine")')" ] || exit 9
-rm -r node_modules/tool
+echo // >> node_modules/tool/index.js
 )sh";
   const Fix project({{".gitignore", ".venv\nnode_modules\n__pycache__\n"},
                      {"package.json", "{}"},
@@ -103,7 +103,7 @@ rm -r node_modules/tool
               "ln -s $PWD/mine node_modules/mine && python3 -m venv --without-pip .venv && "
               "for p in .venv/lib/*/site-packages; do touch $p/tool.py; echo $PWD > $p/mine.pth; done") == 0);
   CHECK(project.regress({"--setup", "npm ci"}, "sh run.sh").at("/proof") == "proven");
-  CHECK(fs::exists(project.root / "node_modules/tool/index.js"));
+  CHECK(project.read("node_modules/tool/index.js").empty());
 
   project.write("package.json", R"({"dependencies": {"tool": "2"}})");
   CHECK(project.regress({}, "sh run.sh").at("/proof") == "inconclusive");

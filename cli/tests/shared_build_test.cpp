@@ -61,18 +61,20 @@ TEST_CASE("written cells share one build, and leave nothing of it") {
 TEST_CASE("a shared build changes no verdict") {
   const ScannedProject project(library, "int admit(int), line(int), unused(int);", checks);
   std::vector<SampleCell> cells = four_kills(project);
-  cells.insert(
-      cells.end(),
-      {in_library(project, "n > most", "n >"),
-       // Only by itself does it leave the parameter unused, which is an error here.
-       in_library(project, "if (skip) return 0;", "", "line"), in_library(project, "most = 10", "most = 11"),
-       in_library(project, "if (skip)", "if (skip > 0)", "line"), in_library(project, "n + 1", "n + 2"),
-       in_library(project, "if (skip)", "if (!skip)")});
+  cells.insert(cells.end(),
+               {in_library(project, "n > most", "n >"),
+                // Only by itself does it leave the parameter unused, which is an error here.
+                in_library(project, "if (skip) return 0;", "", "line"),
+                in_library(project, "if (skip) return 0;", "/* if (skip) return 0; */", "line"),
+                in_library(project, "static int calls;", "static int calls; int n = 0;"),
+                in_library(project, "most = 10", "most = 11"),
+                in_library(project, "if (skip)", "if (skip > 0)", "line"),
+                in_library(project, "n + 1", "n + 2"), in_library(project, "if (skip)", "if (!skip)")});
   project.fixture(cells, counted_builds());
   const Outcome outcome = project.run({"--isolation", GENERATE("auto", "in-place")});
   CHECK(outcome.grades() == Words{"KILLED", "KILLED", "KILLED", "KILLED", "ERROR build-failed",
-                                  "ERROR build-failed", "KILLED", "SURVIVED reached", "UNREACHED",
-                                  "WRONG-RED"});
+                                  "ERROR build-failed", "ERROR build-failed", "ERROR build-failed", "KILLED",
+                                  "SURVIVED reached", "UNREACHED", "WRONG-RED"});
   CHECK_THAT(outcome.text, Has("one build for 7 cells: green"));
 }
 

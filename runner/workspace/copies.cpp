@@ -176,8 +176,11 @@ class CopyWorkspace final : public Workspace {
       if (!plan_.confinement.is_on || is_within_any(output, plan_.confinement.writable))
         throw NeedsInPlace(describe_outside_build(output.parent_path()));
     }
-    if (has_fallback_ && setup.is_observed() && result.ending.kind != JobEnding::Kind::Cancelled &&
-        !result.ending.success() && result.refusal.empty())
+    // A build that written cells share may fail for one of them.
+    const bool is_shared_build = setup.mutant != nullptr && setup.suite.killed_by == KilledBy::NamedCheck;
+    if (has_fallback_ && setup.is_observed() && !is_shared_build &&
+        result.ending.kind != JobEnding::Kind::Cancelled && !result.ending.success() &&
+        result.refusal.empty())
       throw NeedsInPlace("the baseline failed in a copy (" + result.ending.describe() + ")");
   }
 

@@ -104,15 +104,22 @@ TEST_F(Store, reads) { EXPECT_TRUE(sound("reads")); }
 static void log_in() { EXPECT_TRUE(sound("login")); }
 static void connect() { log_in(); }
 static void count() { EXPECT_TRUE(sound("count")); }
+static void shut() { EXPECT_TRUE(sound("close")); }
 static void open(const char* how) { EXPECT_TRUE(sound(how)); }
 struct Desk : testing::Test {
   Desk() { connect(); }
   void SetUp() override { open("first"); }
-  void TearDown() override { count(); }
+  void TearDown() override { count(); shut(); }
 };
 TEST_F(Desk, counts) { count(); }
 TEST_F(Desk, reopens) { open("again"); }
 TEST(Guard, sums) { count(); }
+TEST(Guard, counts_alone) { if (!sound("never")) connect(); }
+struct Plain : testing::Test {};
+#define COUNT() count()
+TEST_F(Plain, tallies) { COUNT(); }
+struct Booth : Desk {};
+TEST_F(Booth, opens) {}
 )");
   const std::string build = build_once("-lgtest_main -lgtest -pthread");
   check_rows(
@@ -127,8 +134,9 @@ TEST(Guard, sums) { count(); }
              build);
   check_rows(
       files, "faults", "./t",
-      {breaking("login", "counts", "WRONG-RED", "hook"), breaking("count", "reopens", "WRONG-RED", "hook"),
+      {breaking("login", "counts", "WRONG-RED", "hook"), breaking("close", "reopens", "WRONG-RED", "hook"),
        breaking("count", "counts", "INCONCLUSIVE unfinished", "hook"), breaking("count", "sums", "KILLED"),
+       breaking("count", "tallies", "KILLED"), breaking("login", "Booth.opens", "WRONG-RED", "hook"),
        breaking("first", "reopens", "INCONCLUSIVE unfinished", "hook"),
        breaking("again", "reopens", "KILLED")},
       build);

@@ -18,19 +18,20 @@ namespace {
 /// A copy keeps the original's line numbers, which tests may see. So the compiler says which copy it is in.
 constexpr std::string_view copy_notice = "reproof compiles copy ";
 
-/// Without the context that both sides share.
-Splice narrowed(const Source& source, Splice splice) {
-  std::string_view old_text = std::string_view(source.bytes).substr(splice.offset, splice.length);
-  std::string_view new_text = splice.text;
-  for (; !old_text.empty() && new_text.starts_with(old_text.front()); ++splice.offset) {
-    old_text.remove_prefix(1);
-    new_text.remove_prefix(1);
-  }
-  while (!old_text.empty() && new_text.ends_with(old_text.back())) {
-    old_text.remove_suffix(1);
-    new_text.remove_suffix(1);
-  }
-  return {.offset = splice.offset, .length = old_text.size(), .text = std::string(new_text)};
+/// Without the context that both sides share, but with whole words.
+Splice narrowed(const Source& source, const Splice& splice) {
+  const std::string_view old_text = std::string_view(source.bytes).substr(splice.offset, splice.length);
+  const std::string_view new_text = splice.text;
+  auto head = static_cast<std::size_t>(std::ranges::mismatch(old_text, new_text).in1 - old_text.begin());
+  std::size_t tail = 0;
+  while (head + tail < std::min(old_text.size(), new_text.size()) &&
+         old_text[old_text.size() - 1 - tail] == new_text[new_text.size() - 1 - tail])
+    ++tail;
+  while (head > 0 && is_word_byte(old_text[head - 1])) --head;
+  while (tail > 0 && is_word_byte(old_text[old_text.size() - tail])) --tail;
+  return {.offset = splice.offset + head,
+          .length = old_text.size() - head - tail,
+          .text = std::string(new_text.substr(head, new_text.size() - head - tail))};
 }
 
 const Node* function_holding(const Syntax& syntax, const Splice& splice) {
@@ -61,24 +62,64 @@ bool reaches_beyond(std::string_view original, std::string_view copy) {
          std::ranges::any_of(split_lines(original), changes_later_code);
 }
 
-bool has_word(std::string_view text, std::string_view word) {
-  for (std::size_t at = text.find(word); at != text.npos; at = text.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || !is_word_byte(text[at - 1])) && (end == text.size() || !is_word_byte(text[end])))
-      return true;
+/// Runs of word bytes, and each other byte but for blanks.
+std::vector<std::string_view> pieces_of(std::string_view text) {
+  std::vector<std::string_view> pieces;
+  for (text = trim(text); !text.empty(); text = trim(text.substr(pieces.back().size()))) {
+    const auto word = static_cast<std::size_t>(std::ranges::find_if_not(text, is_word_byte) - text.begin());
+    pieces.push_back(text.substr(0, std::max<std::size_t>(word, 1)));
   }
-  return false;
+  return pieces;
 }
 
-/// Whether the changed file would leave a parameter, or something of the file's own, unused. Beside the
+/// The body's tokens with the splices made. A new comment or literal is taken for code.
+std::vector<std::string_view> changed_tokens(const Syntax& syntax, const Range& body,
+                                             const std::vector<Splice>& splices) {
+  std::vector<std::string_view> tokens;
+  auto next = splices.begin();
+  for (const Range& token : syntax.tokens_in(body)) {
+    for (; next != splices.end() && next->offset + next->length <= token.begin; ++next)
+      std::ranges::copy(pieces_of(next->text), std::back_inserter(tokens));
+    if (next == splices.end() || token.end <= next->offset) tokens.push_back(syntax.text(token));
+  }
+  return tokens;
+}
+
+/// That is an error in a function's outermost block, and not in the copy, which is an inner one.
+bool may_redeclare_a_parameter(const Syntax& syntax, const Node& function,
+                               const std::vector<Splice>& splices) {
+  static const std::set<std::string_view> not_types{"return", "else", "case", "throw", "delete", "sizeof"};
+  const auto header = syntax.tokens_in({function.range.begin, function.children.back().range.begin});
+  return std::ranges::any_of(splices, [&](const Splice& splice) {
+    const std::vector<std::string_view> pieces = pieces_of(splice.text);
+    for (std::size_t i = 1; i < pieces.size(); ++i) {
+      std::size_t type = i - 1;
+      if (type > 0 && (pieces[type] == "*" || pieces[type] == "&")) --type;
+      if (is_word_byte(pieces[i].front()) && is_word_byte(pieces[type].front()) &&
+          !not_types.contains(pieces[type]) &&
+          std::ranges::any_of(header, [&](const Range& token) { return syntax.text(token) == pieces[i]; }))
+        return true;
+    }
+    return false;
+  });
+}
+
+/// Whether the changed file might leave a parameter, or something of the file's own, unused. Beside the
 /// original body no compiler warns of that.
-bool drops_a_last_use(const Syntax& syntax, const Node& function, std::string_view copy) {
+bool may_drop_a_last_use(const Syntax& syntax, const Node& function, const std::vector<Splice>& splices) {
+  if (std::ranges::any_of(splices, [](const Splice& splice) {
+        return splice.text.find_first_of("#\"") != std::string::npos || contains(splice.text, "/*") ||
+               contains(splice.text, "//");
+      }))
+    return true;
   const Range body = function.children.back().range;
+  const std::vector<std::string_view> kept = changed_tokens(syntax, body, splices);
   std::set<std::string_view> dropped;
   for (const Range& token : syntax.tokens_in(body)) {
     const std::string_view word = syntax.text(token);
-    if (is_word_byte(word.front()) && !leading_number(word) && !has_word(copy, word)) dropped.insert(word);
+    if (is_word_byte(word.front()) && !leading_number(word)) dropped.insert(word);
   }
+  for (const std::string_view word : kept) dropped.erase(word);
   std::set<std::string_view> declared;
   std::set<std::string_view> used_elsewhere;
   for (const Range& token : syntax.tokens) {
@@ -138,7 +179,8 @@ std::vector<Insertion> body_switches(const Syntax& syntax, const FileChange& cha
     for (auto splice = splices.rbegin(); splice != splices.rend(); ++splice)
       copy.replace(splice->offset - body.range.begin, splice->length, splice->text);
     if (reaches_beyond(syntax.text(body.range), copy) ||
-        (warnings_may_be_errors && drops_a_last_use(syntax, *function, copy)))
+        may_redeclare_a_parameter(syntax, *function, splices) ||
+        (warnings_may_be_errors && may_drop_a_last_use(syntax, *function, splices)))
       return {};
     const std::string before = fmt::format(
         "{{ if (REPROOF_ON({0}, 1)) {{\n#pragma message(\"{1}{0}\")\n{2}#pragma GCC diagnostic push\n{3}"
