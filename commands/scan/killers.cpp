@@ -79,7 +79,8 @@ void add_killing_tests(Report& report, const KillerLog& log, Progress& progress)
     cell.origin->killing_tests = tried != log.killers.end() ? tried->second : red_tests(cell, known);
     if (cell.origin->killing_tests.empty()) {
       ++unnamed;
-    } else if (tried == log.killers.end() && cell.marks < cell.baseline_marks) {
+    } else if (tried == log.killers.end() &&
+               cell.marks.value_or(0) + cell.red_checks.size() < cell.baseline_marks.value_or(0)) {
       ++cut_short;
     }
   }

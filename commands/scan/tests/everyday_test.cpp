@@ -148,8 +148,8 @@ TEST_CASE("the flag --rate-tests names the tests that add no kill") {
     check("idle", f(0) >= 0);)");
   const Outcome outcome = project.scan({"--rate-tests"});
   CHECK(of(outcome, "never_fire", "n == 1", "killingTests") == R"(["one","both"])");
-  CHECK_THAT(outcome.text,
-             Has("none of these mutants\nidle\n") && Has("one, with 2 kills, is covered by: both"));
+  CHECK_THAT(outcome.text, Has("none of these mutants\nidle\n") &&
+                               Has("one, with 2 kills, is covered by: both") && !Has("stopped early"));
 }
 
 TEST_CASE("tests that CTest runs are rated one by one, and their last kills are only hints") {
