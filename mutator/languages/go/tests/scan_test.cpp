@@ -126,3 +126,17 @@ TEST_CASE("a written cell gets a probe") {
                   {{"command", "\"go test ./...\""}, {"timeoutMs", "120000"}});
   CHECK(project.run().grades() == Words{"SURVIVED reached", "UNREACHED"});
 }
+
+TEST_CASE("in a slow test program, a mutant meets only the tests that reach it") {
+  if (!have_go() || !overlays_work()) return;
+  const SampleProject project(
+      Files{{"go.mod", "module m\ngo 1.18\n"},
+            {"m.go", "package m\nfunc F(n int) int { if n > 1 { return 1 }; return 0 }\n"},
+            {"m_test.go", R"(package m
+import ("testing"; "time")
+func TestSlow(t *testing.T) { time.Sleep(time.Second) }
+func TestF(t *testing.T) { if F(1) != 0 || F(2) != 1 { t.Fatal() } })"}});
+  const Outcome outcome = scan_of(project, {});
+  CHECK(outcome.grades() == Words(4, "KILLED"));
+  CHECK_THAT(project.read(outcome.at("/cells/0/log")), Has("FAIL: TestF") && !Has("TestSlow"));
+}

@@ -151,3 +151,14 @@ TEST_CASE("a written cell gets a probe") {
       {{"build", "\"cargo test --no-run\""}, {"command", "\"cargo test --lib\""}, {"timeoutMs", "120000"}});
   CHECK(project.run().grades() == Words{"SURVIVED reached", "UNREACHED"});
 }
+
+TEST_CASE("in a slow test program, a mutant meets only the tests that reach it") {
+  if (!have({"cargo"}) || !overlays_work()) return;
+  const SampleProject project(Files{{"Cargo.toml", manifest("a")}, {"src/lib.rs", R"(
+pub fn f(n: i32) -> i32 { if n > 1 { return 1; } 0 }
+#[test] fn dawdles() { std::thread::sleep(std::time::Duration::from_secs(1)); }
+#[test] fn limit() { assert_eq!((f(1), f(2)), (0, 1)); })"}});
+  const Outcome outcome = scan_of(project, {});
+  CHECK(outcome.grades() == Words(4, "KILLED"));
+  CHECK_THAT(project.read(outcome.at("/cells/0/log")), Has("limit ... FAILED") && !Has("dawdles"));
+}
