@@ -27,7 +27,7 @@ function isModule(file) {
 function makeImporter(mochaFolder) {
   const round = new Int32Array(new SharedArrayBuffer(4));
   const data = { round, kept: pathToFileURL(mochaFolder).href };
-  register("./fresh_modules.mjs", pathToFileURL(__filename), { data });
+  register("./fresh_modules.mjs", { parentURL: pathToFileURL(__filename).href, data });
   return async (/** @type {any} */ mocha) => {
     Atomics.add(round, 0, 1);
     mocha.lazyLoadFiles(true);

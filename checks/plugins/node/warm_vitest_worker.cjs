@@ -49,7 +49,8 @@ function followTests(prototype) {
     return onBeforeRunTask.call(this, test);
   };
   prototype.onAfterRunTask = function (/** @type {any} */ test) {
-    if (test.result?.state === "fail") reportTask(test, test.file.filepath, namesOf(test));
+    // A round that runs on reports all of its tests at the end.
+    if (test.result?.state === "fail" && !round.runsOn) reportTask(test, test.file.filepath, namesOf(test));
     return onAfterRunTask.call(this, test);
   };
   prototype.onAfterRunFiles = function (/** @type {any[]} */ [file]) {

@@ -34,7 +34,7 @@ def spare_reports(config: Any) -> None:
         with suppress(AttributeError, ValueError):
             getattr(config.hook, "pytest_runtest_" + name)._remove_plugin(terminal)
     case = getattr(sys.modules.get("_pytest.unittest"), "TestCaseFunction", None)
-    add_subtest = getattr(case, "addSubTest", None)
+    add_subtest: Any = getattr(case, "addSubTest", None)
     if add_subtest is not None and sys.version_info >= (3, 11):
 
         def add_unless_passed(self: Any, test: Any, subtest: Any, error: Any) -> None:

@@ -401,6 +401,8 @@ TEST_CASE("written cells run in a warm node, in the files that they can affect")
   INFO(run.outcome.text + run.log(0) + run.log(2));
   CHECK(run.grades() == written_grades);
   CHECK(run.outcome.at("/cells/0/kills") == "2");
+  CHECK(run.outcome.at("/cells/0/redChecks") ==
+        "[" + json_string(run.outcome.at("/cells/0/redChecks/0")) + "]");
   CHECK_THAT(run.log(1), !Has("one.test.js"));
   if (command != "mocha") CHECK_THAT(run.log(2), Has("one.test.js"));
 }

@@ -29,14 +29,19 @@ function isPure(node) {
   return node.type === "Identifier" || node.type === "NumericLiteral";
 }
 
-/** The functions whose text is taken, by name or as nodes. It runs elsewhere, where no runtime is. */
-function functionsSentAsText(/** @type {Node} */ node, /** @type {Set<string | Node>} */ found = new Set()) {
-  const note = (/** @type {Node | undefined} */ one) => one && found.add(one.type === "Identifier" ? one.name : one);
+/**
+ * The functions whose text is taken, by name or as nodes. It runs elsewhere, where no runtime is.
+ * @param {Node} node @param {Set<string | Node>} found @param {string[]} parameters Each hides a function of its name.
+ */
+function functionsSentAsText(node, found = new Set(), parameters = []) {
+  if (node.params) parameters = [...parameters, ...node.params.flatMap((/** @type {Node} */ one) => one.name ?? [])];
+  const note = (/** @type {Node | undefined} */ one) =>
+    one && !parameters.includes(one.name) && found.add(one.type === "Identifier" ? one.name : one);
   if (node.type === "MemberExpression" && node.property.name === "toString") note(node.object);
   if (node.type === "TemplateLiteral") node.expressions.forEach(note);
   if (node.type === "CallExpression" && (node.callee.name === "String" || SENDERS.test(node.callee.property?.name)))
     node.arguments.forEach(note);
-  for (const [, child] of children(node)) functionsSentAsText(child, found);
+  for (const [, child] of children(node)) functionsSentAsText(child, found, parameters);
   return found;
 }
 

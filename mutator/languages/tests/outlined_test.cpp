@@ -104,9 +104,10 @@ TEST_CASE("a mutant does not join a line that has no semicolon") {
 
 TEST_CASE("a function that is sent as text gets no switch") {
   if (!testing::have({"node"})) return;
-  const Parsed parsed(
-      "a.js", "function far(a) { return a < 1 }\nfunction near(a) { return a < 2 }\nrun(`(${far})()`)",
-      "lt_to_le");
+  const Parsed parsed("a.js",
+                      "function far(a) { return a < 1 }\nfunction near(a) { return a < 2 "
+                      "}\nrun(`(${far})()`, (near) => `${near}`)",
+                      "lt_to_le");
   CHECK_FALSE(parsed.candidates.at(0).can_switch());
   CHECK(parsed.candidates.at(1).can_switch());
 }
