@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 
 #include <CLI/CLI.hpp>
+#include <span>
 
 #include "cli/reference.hpp"
 #include "cli/settings.hpp"
@@ -22,24 +23,48 @@ void declare(CLI::App& parser, const Option& option) {
   if (added->get_positional()) added->expected(1, -1)->allow_extra_args();
 }
 
+std::string root_in(const OptionValues& given) {
+  for (const char* name : {"--root", "--cwd"}) {
+    const auto found = given.find(name);
+    if (found != given.end() && !found->second.empty()) return found->second.back();
+  }
+  return ".";
+}
+
+[[noreturn]] void refuse_flag_value(const Option& option, const std::string& word) {
+  throw Error(option.name() + " takes true, false or no value, not \"" + printable(word) + "\"");
+}
+
+/// CLI11 reads `--flag=`, as an unset variable leaves it, as `--flag`.
+void refuse_empty_flag_values(const Subcommand& command, std::span<char*> words) {
+  for (const std::string_view word : words) {
+    if (word == "--") return;
+    for (const Option& option : command.options) {
+      if (option.value.empty() && word == option.name() + "=") refuse_flag_value(option, "");
+    }
+  }
+}
+
 Arguments collect(const CLI::App& parser, const Subcommand& command, const std::vector<Subcommand>& own) {
   OptionValues given;
   for (const Option& option : command.options)
     given[option.name()] = parser.get_option(option.name())->results();
   std::set<std::string> from_settings;
   if (has_settings(command) && std::ranges::count(own, command.name, &Subcommand::name) > 0) {
-    const auto cwd = given.find("--cwd");
-    const std::string root = cwd == given.end() || cwd->second.empty() ? "." : cwd->second.back();
-    for (auto& [name, words] : read_settings(root, own, command.name)) {
+    for (auto& [name, words] : read_settings(root_in(given), own, command.name)) {
       if (!given[name].empty()) continue;
       given[name] = std::move(words);
       from_settings.insert(name);
     }
   }
-  // `--list=false` takes back a setting.
   for (const Option& option : command.options) {
+    if (!option.value.empty()) continue;
     std::vector<std::string>& words = given[option.name()];
-    if (option.value.empty() && !words.empty() && words.back() == "false") words.clear();
+    for (const std::string& word : words) {
+      if (word != "true" && word != "false") refuse_flag_value(option, word);
+    }
+    // `--whole-suite=false` takes back a setting.
+    if (!words.empty() && words.back() == "false") words.clear();
   }
   return Arguments(std::move(given), std::move(from_settings));
 }
@@ -84,7 +109,9 @@ int dispatch(const std::vector<Subcommand>& own, int argc, char** argv) {
   }
   for (const Subcommand& command : commands) {
     const CLI::App* parser = app.get_subcommand(command.name);
-    if (parser->parsed()) return static_cast<int>(command.run(collect(*parser, command, own)));
+    if (!parser->parsed()) continue;
+    refuse_empty_flag_values(command, {argv, static_cast<std::size_t>(argc)});
+    return static_cast<int>(command.run(collect(*parser, command, own)));
   }
   std::cerr << app.help();
   return static_cast<int>(ExitCode::BadInput);

@@ -18,8 +18,15 @@ using JsonType = JsonValue::Type;
 
 constexpr const char* settings_name = "reproof.json";
 
-/// `--cwd` finds the file, and with `--accept` as a default no scan could fail.
-bool is_settable(const Option& option) { return option.name() != "--cwd" && option.name() != "--accept"; }
+/// The file is part of the change under test, so it must not choose the project, the revisions or the cells
+/// of a run, nor keep that run from grading or failing.
+bool is_settable(const Option& option) {
+  constexpr std::string_view per_run =
+      " --cwd --root --base --head --rev --since --suite-from --only --unkilled --sample --shard --file "
+      "--find"
+      " --replace --replay --list --list-shards --recover --accept --resume --deadline --restore-deadline ";
+  return !contains(per_run, " " + option.name() + " ");
+}
 
 /// "min-score" for `--min-score`.
 std::string dashed_key(const Option& option) {

@@ -1,5 +1,6 @@
 reproof_library(scan
-  SOURCES accepted_findings.cpp emit.cpp exclusions.cpp guards.cpp killers.cpp scan.cpp scope.cpp suite_choice.cpp
+  SOURCES accepted_findings.cpp changed_macros.cpp emit.cpp exclusions.cpp guards.cpp killers.cpp scan.cpp scope.cpp
+    suite_choice.cpp
   PUBLIC reproof::toolchains reproof::runner
   PRIVATE nlohmann_json::nlohmann_json)
 

@@ -8,11 +8,13 @@
 #include <utility>
 
 #include "commands/scan/accepted_findings.hpp"
+#include "commands/scan/changed_macros.hpp"
 #include "commands/scan/guards.hpp"
 #include "commands/scan/killers.hpp"
 #include "commands/scan/suite_choice.hpp"
 #include "mutator/generate/mutations.hpp"
 #include "mutator/languages/languages.hpp"
+#include "project/file_kinds.hpp"
 #include "project/git/changed_lines.hpp"
 #include "support/text.hpp"
 
@@ -23,9 +25,26 @@ namespace {
 struct Generated {
   std::vector<Mutation> mutations;
   std::vector<SkippedPlace> skipped;
-  /// The files of which every line was looked at.
-  std::set<std::string> whole_files;
+  ScanCoverage coverage;
 };
+
+bool leaves_out_mutants(const ScanOptions& options) {
+  return options.since || options.unkilled || options.sample || !options.run.plan.only.empty() ||
+         options.run.plan.shard;
+}
+
+/// Fills `made.mutations`, and notes the twins of each. Those on unchanged lines count too.
+void add_mutations(std::vector<scan::Candidate> candidates, Sources& sources, Activation activation,
+                   Generated& made) {
+  const auto likeness = [](const scan::Candidate& one) {
+    return std::tuple(one.source->file, one.function, one.operator_name, one.flat_original);
+  };
+  std::map<std::tuple<std::string, std::string, std::string_view, std::string>, std::size_t> twins;
+  for (const scan::Candidate& candidate : candidates) ++twins[likeness(candidate)];
+  made.mutations = scan::to_mutations(std::move(candidates), sources, activation);
+  for (const Mutation& mutation : made.mutations)
+    made.coverage.twins[mutation.id] = twins.at(likeness(*mutation.expression));
+}
 
 Generated generate(const Project& project, const SuiteChoice& suite, const ScanOptions& options,
                    Progress& progress) {
@@ -34,14 +53,23 @@ Generated generate(const Project& project, const SuiteChoice& suite, const ScanO
   if (options.unkilled)
     std::erase_if(files, [&](const std::string& file) { return !options.unkilled->contains(file); });
   std::optional<ChangedLines> changed;
+  std::map<std::string, std::set<std::size_t>> macro_uses;
   if (options.since) {
-    changed.emplace(Repository(project), *options.since, "--since",
-                    [&](const std::string& file) { return std::ranges::binary_search(files, file); });
-    std::erase_if(files, [&](const std::string& file) { return !changed->has(file); });
+    const bool has_macros =
+        std::ranges::any_of(files, [](const std::string& file) { return is_c_family(file); });
+    changed.emplace(Repository(project), *options.since, "--since", [&](const std::string& file) {
+      return std::ranges::binary_search(files, file) || (has_macros && is_c_family(file));
+    });
+    if (has_macros) macro_uses = uses_of_changed_macros(project, *changed, files);
+    std::erase_if(files,
+                  [&](const std::string& file) { return !changed->has(file) && !macro_uses.contains(file); });
   }
   Sources sources(project.root);
   scan::CandidateSet found([&](const std::string& file, std::size_t first_line, std::size_t last_line) {
-    return !changed || changed->touches(file, first_line, last_line);
+    if (!changed || changed->touches(file, first_line, last_line)) return true;
+    const auto uses = macro_uses.find(file);
+    return uses != macro_uses.end() &&
+           uses->second.lower_bound(first_line) != uses->second.upper_bound(last_line);
   });
   progress.expect(1, 1);
   progress.started(0, "parsing " + counted(files.size(), "file"));
@@ -61,13 +89,17 @@ Generated generate(const Project& project, const SuiteChoice& suite, const ScanO
   }
   progress.finished(0, "done");
   Generated made;
-  if (!options.since) made.whole_files = {files.begin(), files.end()};
+  made.coverage.operators = options.operators;
+  if (!leaves_out_mutants(options)) {
+    made.coverage.whole_files = {files.begin(), files.end()};
+    made.coverage.whole_paths = options.paths.empty() ? std::vector<std::string>{"."} : options.paths;
+  }
   if (!unseen.empty()) {
     progress.notice(fmt::format("no unit of the compile database holds {}, so there is no mutant in: {}",
                                 counted(unseen.size(), "file"), shortened(join(unseen, ", "), 300)));
     for (const std::string& file : unseen) {
       made.skipped.push_back({file, std::nullopt, "a file that is not compiled"});
-      made.whole_files.erase(file);
+      made.coverage.whole_files.erase(file);
     }
   }
   if (!suite.untested.empty()) {
@@ -79,7 +111,9 @@ Generated generate(const Project& project, const SuiteChoice& suite, const ScanO
   }
   for (const auto& [place, why] : found.skipped)
     made.skipped.push_back({place.first->file, why.first, std::string(why.second)});
-  made.mutations = scan::to_mutations(std::move(found.candidates), sources, options.run.activation);
+  for (const scan::Candidate& candidate : found.candidates)
+    made.coverage.mutated_lines[candidate.source->file].insert(candidate.line);
+  add_mutations(std::move(found.candidates), sources, options.run.activation, made);
   return made;
 }
 
@@ -150,14 +184,14 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
                     .only_changes = options.since || options.unkilled,
                     .min_score = options.min_score};
   std::map<std::string, GuardRecord> guards;
-  std::set<std::string> whole_files;
+  ScanCoverage coverage;
   std::size_t unselected = 0;
   const auto load = [&] {
     std::vector<Fixture> fixtures{commands.fixture};
     std::vector<Mutation>& mutations = fixtures.front().mutations;
     Generated made = generate(project, commands, options, progress);
     mutations = std::move(made.mutations);
-    whole_files = std::move(made.whole_files);
+    coverage = std::move(made.coverage);
     guards = guards_of(mutations);
     std::ranges::move(exclude_code(mutations, options.exclusions), std::back_inserter(made.skipped));
     note_skipped(std::move(made.skipped), record);
@@ -191,15 +225,8 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
   }
   if (!options.only_list) keep_hints(project, killers, result.report);
   if (options.rates_tests && !options.only_list) add_killing_tests(result.report, killers, progress);
-  accepted.apply(result.report, [&](const AcceptedEntry& entry) {
-    const Acceptance& finding = entry.finding;
-    std::error_code unreadable;
-    if (!fs::exists(project.root / finding.file, unreadable))
-      return !unreadable && !guards.contains(finding.id);
-    return entry.operators == options.operators && whole_files.contains(finding.file) &&
-           !guards.contains(finding.id);
-  });
-  if (options.accepts) progress.notice(accepted.record(result.report, options.operators, options.reason));
+  accepted.apply(result.report, coverage);
+  if (options.accepts) progress.notice(accepted.record(result.report, coverage, options.reason));
   return result;
 }
 

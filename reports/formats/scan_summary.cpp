@@ -109,7 +109,10 @@ class ScanSummary {
   }
 
   void add_findings() {
-    const std::vector<FileTotals> files = totals_by_file(report_);
+    // Some of a file's mutants say nothing of whether a test runs the rest.
+    const bool is_partial = report_.unselected || (report_.scan && report_.scan->only_changes) ||
+                            (report_.shard && report_.shard->count > 1);
+    const std::vector<FileTotals> files = is_partial ? std::vector<FileTotals>() : totals_by_file(report_);
     std::set<std::pair<std::string_view, std::string_view>> never_run;
     for (const FileTotals& file : files) {
       for (const FunctionTotals& function : file.functions) {
@@ -121,8 +124,9 @@ class ScanSummary {
     std::vector<Gap> detailed;
     for (Gap& gap : ranked_gaps(report_)) {
       if (never_run.contains({gap.file, gap.function})) continue;
-      const bool is_unreached = std::ranges::all_of(
-          gap.cells, [](const CellResult* cell) { return cell->verdict == Verdict::Unreached; });
+      const bool is_unreached = !is_partial && std::ranges::all_of(gap.cells, [](const CellResult* cell) {
+        return cell->verdict == Verdict::Unreached;
+      });
       if (!is_unreached && gap.kind != GapKind::Allocation) {
         detailed.push_back(std::move(gap));
         continue;

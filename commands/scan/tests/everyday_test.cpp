@@ -101,13 +101,12 @@ TEST_CASE("paths, functions and calls can be left out in any language") {
   const std::string python =
       "def kept(n):\n  # trace(\n  if n: return 1\n  if log.trace(n > 1, ')'): return 2\n"
       "def debug_dump(n):\n  if n: return 1\n";
-  const SampleProject project(
-      {{"app/a.py", python},
-       {"app/old/b.py", python},
-       {"app/c_pb2.py", python},
-       {"reproof.json", R"({"scan": {"list": true, "exclude": ["./app/old/**", "*_pb2.py"]}})"}});
+  const SampleProject project({{"app/a.py", python},
+                               {"app/old/b.py", python},
+                               {"app/c_pb2.py", python},
+                               {"reproof.json", R"({"scan": {"exclude": ["./app/old/**", "*_pb2.py"]}})"}});
   const auto scan = [&](Words flags) {
-    flags.insert(flags.begin(), {"scan", "--json", project.report_file()});
+    flags.insert(flags.begin(), {"scan", "--list", "--json", project.report_file()});
     return project.reproof(flags);
   };
   CHECK(distinct(scan({}), "file") == Distinct{"app/a.py"});
@@ -196,4 +195,82 @@ TEST_CASE("a parse is used again only while all that it read is unchanged") {
   CHECK(mutants() == 6);
   fs::resize_file(entry, 100);
   CHECK(mutants() == 6);
+}
+
+TEST_CASE("a parse is not used again once an include would find another header") {
+  const ScannedProject project(
+      "#include \"tests/link.h\"\n#include <sub/mode.h>\nint f(int n) {\n"
+      "#if MODE || LINKED || __has_include(\"tests/new.h\")\nif (n == 1) return 1;\n#endif\nif (n) return "
+      "2;\nreturn 0; }",
+      "", "");
+  project.write("compile_commands.json",
+                replace_all(project.read("compile_commands.json"), " -c ", " -Itests/1 -Itests/2 -c "));
+  project.write("tests/1/sub/other.h", "");
+  project.write("tests/2/sub/mode.h", "#define MODE 0\n");
+  project.write("tests/off.h", "#define LINKED 0\n");
+  project.write("tests/on.h", "#define LINKED 1\n");
+  fs::create_symlink("off.h", project.root / "tests/link.h");
+  REQUIRE(project.scan({"--list"}).grades().size() == 3);
+  SECTION("it shadows the old one") { project.write("tests/1/sub/mode.h", "#define MODE 1\n"); }
+  SECTION("it was missing") { project.write("tests/new.h", ""); }
+  SECTION("a link leads to it") { REQUIRE(project.sh("ln -sf on.h tests/link.h") == 0); }
+  CHECK(project.scan({"--list"}).grades().size() == 6);
+}
+
+TEST_CASE("an acceptance does not pass to a new guard with the same text") {
+  const std::string guard = "  if (n == 2) return 2;\n";
+  const ScannedProject project = with_one_survivor();
+  REQUIRE(project.scan({"--accept", "--reason", "rare"}).code() == 0);
+  project.commit();
+  project.write("lib.c", replace_all(project.read("lib.c"), "  if (n == 1)", guard + "  if (n == 1)"));
+  CHECK(project.scan({"--since", "HEAD"}).code() == 1);
+  CHECK_THAT(project.scan({"--accept"}).text, Has("the number of places"));
+  CHECK_THAT(project.read(accepted_file), Has(R"("twins": 2, "reason": "rare")") && !Has(R"("reason": "")"));
+  CHECK(project.scan().code() == 0);
+}
+
+TEST_CASE("other operators do not make an entry stale") {
+  const ScannedProject project(
+      "int f(int n, int m) {\n  int r = n < 0 ? 5 : 7;\n  if (m) return r;\n  if (n < 0) return -1;\n  "
+      "return n;\n}",
+      "int f(int, int);", R"(check("all", f(0, 1) == 7 && f(1, 0) == 1 && f(-2, 0) == -1);)");
+  REQUIRE(project.scan({"--accept", "--reason", "mine"}).code() == 0);
+  CHECK_THAT(project.scan({"--accept", "--operators", "boundary"}).text, !Has("Stale"));
+  CHECK_THAT(project.read(accepted_file), Has("mine"));
+  CHECK(project.scan().code() == 0);
+}
+
+TEST_CASE("a reason outlives an inactive branch and a moved file") {
+  const ScannedProject project = with_one_survivor();
+  REQUIRE(project.scan({"--accept", "--reason", "rare"}).code() == 0);
+  const std::string before = project.read(accepted_file);
+  const std::string guard = "  if (n == 2) return 2;\n";
+  project.write("lib.c", replace_all(two_guards, guard, "#ifdef TWO\n" + guard + "#endif\n"));
+  CHECK(project.scan({"--accept"}).code() == 0);
+  CHECK(project.read(accepted_file) == before);
+
+  project.write("core.c", two_guards);
+  REQUIRE(project.sh("rm lib.c && sed -i 's/lib\\.\\([co]\\)/core.\\1/g' Makefile compile_commands.json") ==
+          0);
+  CHECK(project.scan({"--accept", "--sample", "1"}).code() == 0);
+  CHECK_THAT(project.read(accepted_file), Has("lib.c"));
+  CHECK(project.scan({"--accept"}).code() == 0);
+  CHECK_THAT(project.read(accepted_file), Has("core.c") && Has("rare") && !Has("lib.c"));
+}
+
+TEST_CASE("the flag --since takes the uses of a macro whose definition changed") {
+  const std::string macros =
+      "#define CAP(n) do { \\\n  if ((n) > 9) return 1; \\\n  } while (0)\n#define OUTER(n) CAP(n)\n";
+  const ScannedProject project("int f(int n) {\n  OUTER(n);\n  if (n == 1) return 1;\n  return 0;\n}", macros,
+                               "");
+  project.commit();
+  project.write("lib.h", replace_all(macros, "  } while", "  if ((n) < 0) return 2; \\\n  } while"));
+  CHECK(distinct(project.scan({"lib.c", "--list", "--since", "HEAD"}), "line") == Distinct{"3"});
+}
+
+TEST_CASE("a partial scan names each unreached guard, and calls no file untested") {
+  const ScannedProject project(two_guards, "int f(int);", R"(check("one", f(1) == 1);)");
+  const std::string id = of(project.scan({"--list"}), "negate", "n == 2", "id");
+  CHECK_THAT(project.scan({"--only", id}).text,
+             Has("lib.c:4 in f: `n == 2`") && Has("negate [" + id) && !Has("No test runs"));
 }

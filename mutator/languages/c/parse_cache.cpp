@@ -98,6 +98,9 @@ class SyntaxCodec {
 struct KeptParse {
   /// Of each file that the unit read, by its path.
   std::map<std::string, std::string> digests;
+  /// The same files by the names that found them, and what a search for headers found then.
+  std::vector<std::string> opened;
+  std::string search;
   std::vector<Syntax> views;
 };
 
@@ -126,14 +129,16 @@ std::string ParseCache::digest_of_file(const fs::path& file, const WantedSource&
   return known->second;
 }
 
-std::optional<std::vector<Syntax>> ParseCache::recall(const fs::path& entry, const WantedSource& wanted) {
+std::optional<std::vector<Syntax>> ParseCache::recall(const fs::path& entry, const Unit& unit,
+                                                      const WantedSource& wanted) {
   const std::string bytes = try_read_file(entry).value_or("");
   const std::size_t start = bytes.find('\n') + 1;
   const std::string_view payload = std::string_view(bytes).substr(start);
   if (!bytes.starts_with(seal_for(payload))) return std::nullopt;
   KeptParse kept;
   SyntaxCodec codec(payload);
-  codec(kept.digests, kept.views);
+  codec(kept.digests, kept.opened, kept.search, kept.views);
+  if (search_.digest(unit, kept.opened) != kept.search) return std::nullopt;
   std::vector<Syntax> views;
   for (const auto& [file, digest] : kept.digests) {
     if (digest_of_file(file, wanted) != digest) return std::nullopt;
@@ -151,16 +156,17 @@ std::vector<Syntax> ParseCache::parse(const Unit& unit, const WantedSource& want
   const std::string name = sha256_of_fields(
       {unit.file.string(), join(unit.arguments, "\n"), std::to_string(static_cast<int>(macros))});
   const fs::path entry = results_dir_ / "parses" / name.substr(0, 32);
-  if (auto views = recall(entry, wanted)) return std::move(*views);
+  if (auto views = recall(entry, unit, wanted)) return std::move(*views);
 
   KeptParse kept;
   const auto note_file = [&](const fs::path& file) {
     kept.digests[file] = digest_of_file(file, wanted);
     return wanted(file);
   };
-  kept.views = scan::parse(unit, note_file, macros);
+  kept.views = scan::parse(unit, note_file, macros, &kept.opened);
+  kept.search = search_.digest(unit, kept.opened);
   SyntaxCodec codec;
-  codec(kept.digests, kept.views);
+  codec(kept.digests, kept.opened, kept.search, kept.views);
   try {
     make_ignored_dir(results_dir_);
     replace_file(entry, seal_for(codec.written) + "\n" + codec.written);

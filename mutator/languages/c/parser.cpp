@@ -152,7 +152,7 @@ std::vector<CallToWriteOut> calls_to_write_out(const Syntax& syntax, const Macro
 
 using Files = std::map<CXFile, Syntax>;
 
-Files wanted_files(CXTranslationUnit parsed, const WantedSource& wanted) {
+std::vector<CXFile> included_files(CXTranslationUnit parsed) {
   std::vector<CXFile> included;
   libclang().getInclusions(
       parsed,
@@ -160,8 +160,12 @@ Files wanted_files(CXTranslationUnit parsed, const WantedSource& wanted) {
         static_cast<std::vector<CXFile>*>(list)->push_back(file);
       },
       &included);
+  return included;
+}
+
+Files wanted_files(CXTranslationUnit parsed, const WantedSource& wanted) {
   Files files;
-  for (CXFile file : included) {
+  for (CXFile file : included_files(parsed)) {
     std::error_code absent;
     const fs::path path = fs::canonical(libclang().take(libclang().getFileName(file)), absent);
     if (auto source = absent ? nullptr : wanted(path)) files[file].source = std::move(source);
@@ -246,7 +250,8 @@ void attach_copies(std::map<std::string, Syntax> copies, const Unit& unit, std::
 
 }  // namespace
 
-std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted, GuardMacros macros) {
+std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted, GuardMacros macros,
+                          std::vector<std::string>* opened) {
   if (!fs::exists(unit.file)) {
     throw Error(unit.file.string() +
                 " is in the compile database but does not exist; configure and build the project first");
@@ -260,6 +265,10 @@ std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted, GuardMac
   }
   if (const auto errors = first_errors(parsed.get()); !errors.empty())
     throw Error(unit.file.string() + " does not parse:\n  " + join(errors, "\n  "));
+  if (opened != nullptr) {
+    for (CXFile file : included_files(parsed.get()))
+      opened->push_back(libclang().take(libclang().getFileName(file)));
+  }
   std::map<std::string, Syntax> copies = read_files(parsed.get(), unit, files, macros);
   parsed.reset();
 

@@ -14,8 +14,10 @@ using WantedSource = std::function<std::shared_ptr<const Source>(const fs::path&
 enum class GuardMacros { WrittenOut, LeftAlone };
 
 /// The wanted files that `unit` is made of. Throws an Error with the diagnostics if it does not parse, or if
-/// there is no libclang. Thread-safe.
-std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted, GuardMacros macros = GuardMacros::LeftAlone);
+/// there is no libclang. `opened` gets every file that it read, by the name that found it. Thread-safe.
+std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted,
+                          GuardMacros macros = GuardMacros::LeftAlone,
+                          std::vector<std::string>* opened = nullptr);
 
 /// The libclang that `parse` uses: its version and file. Throws an Error that says why there is none.
 std::string describe_libclang();

@@ -14,7 +14,9 @@ namespace {
 
 }  // namespace
 
-std::vector<Syntax> parse(const Unit&, const WantedSource&, GuardMacros) { refuse(); }
+std::vector<Syntax> parse(const Unit&, const WantedSource&, GuardMacros, std::vector<std::string>*) {
+  refuse();
+}
 
 std::string describe_libclang() { refuse(); }
 
