@@ -235,7 +235,7 @@ TEST_CASE("other operators do not make an entry stale") {
       "return n;\n}",
       "int f(int, int);", R"(check("all", f(0, 1) == 7 && f(1, 0) == 1 && f(-2, 0) == -1);)");
   REQUIRE(project.scan({"--accept", "--reason", "mine"}).code() == 0);
-  CHECK_THAT(project.scan({"--accept", "--operators", "boundary"}).text, !Has("Stale"));
+  CHECK_THAT(project.scan({"--accept", "--operators", "all"}).text, !Has("Stale"));
   CHECK_THAT(project.read(accepted_file), Has("mine"));
   CHECK(project.scan().code() == 0);
 }
