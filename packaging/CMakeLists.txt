@@ -1,7 +1,8 @@
 include(CMakePackageConfigHelpers)
 
 install(FILES ../CHANGELOG.md ../LICENSE ../README.md TYPE DOC)
-install(DIRECTORY ../docs TYPE DOC)
+install(DIRECTORY ../docs TYPE DOC REGEX "/docs/(tests|CMakeLists.txt)$" EXCLUDE)
+install(FILES ../bench/README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}/bench")
 install(DIRECTORY ../examples TYPE DOC
   REGEX "/examples/([^/]+/(build|\\.reproof|__pycache__|node_modules)|grade[^/]*|CMakeLists.txt|tsconfig.json)$" EXCLUDE)
 

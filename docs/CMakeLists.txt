@@ -1,0 +1,6 @@
+add_test(NAME manual_links COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/tests/links.py")
+add_test(NAME manual_reference COMMAND "${PROJECT_SOURCE_DIR}/scripts/reference" $<TARGET_FILE:reproof> --check)
+foreach(example shop counter)
+  add_test(NAME manual_${example} COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/tests/guides.py" $<TARGET_FILE:reproof> ${example})
+  set_tests_properties(manual_${example} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
