@@ -64,6 +64,8 @@ def first_missing(shown: list[str], output: str) -> str | None:
     printed = iter(output.splitlines())
     for line in shown:
         pattern = ".*".join(map(re.escape, line.split("…")))
+        # How many runs a search takes depends on the machine's timing.
+        pattern = re.sub(r"after\\ \d+\\ runs", r"after \\d+ runs", pattern)
         if not any(re.fullmatch(pattern, candidate) for candidate in printed):
             return line
     return None
@@ -71,8 +73,9 @@ def first_missing(shown: list[str], output: str) -> str | None:
 
 def free_ports() -> dict[str, str]:
     with ExitStack() as stack:
-        return {port: str(stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1])
-                for port in PORTS}
+        servers = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in PORTS]
+        numbers = [str(server.getsockname()[1]) for server in servers]
+    return dict(zip(PORTS, numbers))
 
 
 def run(step: Step, project: Path, stack: ExitStack) -> None:
@@ -118,7 +121,10 @@ def main(reproof: Path, example: str) -> int:
         for name, before in PAGES[example].items():
             subprocess.run(["bash", "-ec", before], cwd=project, check=True)
             page = re.sub("|".join(ports), lambda port: ports[port[0]], (CHECKOUT / name).read_text("utf-8"))
-            for step in steps_of(page) or sys.exit(f"FAIL {name} shows no command"):
+            steps = steps_of(page)
+            if not steps:
+                sys.exit(f"FAIL {name} shows no command")
+            for step in steps:
                 run(step, project, stack)
     return 0
 
