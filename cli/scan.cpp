@@ -109,7 +109,7 @@ ExitCode run_scan(const Arguments& arguments) {
 
 Subcommand scan_command() {
   return {
-      "scan", "Find the guards of C, C++, JavaScript, TypeScript and Python, and grade them",
+      "scan", "Find and grade the guards of C, C++, JavaScript, TypeScript, Python, Go and Rust",
       with_grading_options(with_confinement_options({
           {"paths", "PATH", "Default: the project without tests, generated and third-party code", true},
           {"--exclude", "GLOB", "Leave out these files or folders, as in 'src/old/**'", true},

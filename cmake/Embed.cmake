@@ -9,7 +9,6 @@ function(reproof_embed library name file)
     set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${file}")
   endif()
   file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT [[
-// ccache:disable, since its depend mode does not see the file that the assembler reads.
 #include <string_view>
 asm(R"(.pushsection .rodata
 reproof_@name@_begin: @bytes@

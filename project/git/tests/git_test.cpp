@@ -57,7 +57,7 @@ TEST_CASE("the changed set is the three-dot diff, seen from the project's root")
 }
 
 TEST_CASE("changed lines are followed into a submodule") {
-  const SampleProject sample({{"a.c", "1\n2\n3\n"}});
+  const SampleProject sample(Files{{"a.c", "1\n2\n3\n"}});
   sample.commit();
   REQUIRE(sample.sh("git tag without && git clone -q . \"$OUTSIDE/lib\" && " + git + "submodule -q add \"$OUTSIDE/lib\" lib") == 0);
   sample.commit();
