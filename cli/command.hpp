@@ -57,8 +57,8 @@ struct Subcommand {
   std::function<ExitCode(const Arguments&)> run;
 };
 
-/// Parses the command line and runs the chosen command: one of `own`, `completion`, `man` or `schema`. Returns the exit
-/// code.
+/// Parses the command line and runs the chosen command: one of `own`, `completion`, `man` or `schema`.
+/// Returns the exit code.
 int dispatch(const std::vector<Subcommand>& own, int argc, char** argv);
 
 }  // namespace reproof::cli

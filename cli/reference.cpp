@@ -17,8 +17,10 @@ ExitCode print(const std::string& text) {
 
 std::vector<Subcommand> with_reference_commands(std::vector<Subcommand> commands,
                                                 const std::string& version) {
-  commands.push_back({"schema", "Print the JSON Schema of reproof.json", {},
-                      [own = commands](const Arguments&) { return print(settings_schema(own)); }});
+  commands.push_back(
+      {"schema", "Print the JSON Schema of reproof.json", {}, [own = commands](const Arguments&) {
+         return print(settings_schema(own));
+       }});
   commands.push_back({"completion",
                       "Print the completion script for a shell",
                       {{"shell", "SHELL", "bash, zsh or fish", false, {"bash", "zsh", "fish"}}}});

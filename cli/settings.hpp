@@ -6,8 +6,10 @@
 
 namespace reproof::cli {
 
-/// What the file in `root` gives to the command called `chosen`. Throws an Error for a fault in any part of it.
-OptionValues read_settings(const fs::path& root, const std::vector<Subcommand>& commands, const std::string& chosen);
+/// What the file in `root` gives to the command called `chosen`. Throws an Error for a fault in any part of
+/// it.
+OptionValues read_settings(const fs::path& root, const std::vector<Subcommand>& commands,
+                           const std::string& chosen);
 
 /// Whether the file can set any of its options.
 bool has_settings(const Subcommand& command);

@@ -65,8 +65,10 @@ std::vector<Gap> ranked_gaps(const Report& report) {
   for (auto& entry : by_guard) gaps.push_back(std::move(entry.second));
   std::ranges::sort(gaps, {}, [](const Gap& gap) {
     // A test that changed course and did not notice is worse than an input that no test gives.
-    const bool lacks_only_inputs = std::ranges::all_of(gap.cells, [](const CellResult* cell) { return cell->reason != Reason::Reached; });
-    return std::tuple_cat(std::tuple(gap.kind, lacks_only_inputs), std::tie(gap.file, gap.guard.line, gap.guard.condition, gap.function));
+    const bool lacks_only_inputs = std::ranges::all_of(
+        gap.cells, [](const CellResult* cell) { return cell->reason != Reason::Reached; });
+    return std::tuple_cat(std::tuple(gap.kind, lacks_only_inputs),
+                          std::tie(gap.file, gap.guard.line, gap.guard.condition, gap.function));
   });
   for (std::size_t i = 0; i < gaps.size(); ++i) gaps[i].rank = i + 1;
   return gaps;

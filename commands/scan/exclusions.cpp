@@ -35,7 +35,8 @@ std::size_t past_comment_or_string(std::string_view text, std::size_t at, bool i
   if (is_python && (rest.starts_with(R"(""")") || rest.starts_with("'''"))) return past(rest.substr(0, 3), 3);
   if (!contains("\"'`", rest.substr(0, 1))) return at;
   // A quote that its line does not close is something else, such as a digit separator.
-  for (std::size_t i = 1; i < rest.size() && (rest[i] != '\n' || rest[0] == '`'); i += rest[i] == '\\' ? 2 : 1) {
+  for (std::size_t i = 1; i < rest.size() && (rest[i] != '\n' || rest[0] == '`');
+       i += rest[i] == '\\' ? 2 : 1) {
     if (rest[i] == rest[0]) return at + i + 1;
   }
   return at;
@@ -55,7 +56,8 @@ std::size_t callee_start(std::string_view text, std::size_t end) {
   }
 }
 
-/// Each from its callee to past its arguments. It goes by the text, so it holds for macros and every language.
+/// Each from its callee to past its arguments. It goes by the text, so it holds for macros and every
+/// language.
 std::vector<scan::Range> calls_to(const std::vector<std::string>& globs, const Source& source) {
   const std::string_view text = source.bytes;
   const bool is_python = source.file.ends_with(".py");
@@ -67,7 +69,8 @@ std::vector<scan::Range> calls_to(const std::vector<std::string>& globs, const S
     if (text[at] == ')' && !open.empty()) {
       const std::size_t end = text.substr(0, open.back()).find_last_not_of(" !") + 1;
       const std::size_t begin = callee_start(text, end);
-      if (is_excluded_name(globs, std::string(text.substr(begin, end - begin)))) calls.push_back({begin, at + 1});
+      if (is_excluded_name(globs, std::string(text.substr(begin, end - begin))))
+        calls.push_back({begin, at + 1});
       open.pop_back();
     }
     at = std::max(past, at + 1);
@@ -77,7 +80,8 @@ std::vector<scan::Range> calls_to(const std::vector<std::string>& globs, const S
 
 }  // namespace
 
-std::function<bool(const std::string&)> excluded_files(const Exclusions& exclusions, const std::vector<std::string>& named) {
+std::function<bool(const std::string&)> excluded_files(const Exclusions& exclusions,
+                                                       const std::vector<std::string>& named) {
   std::vector<std::string> globs;
   for (const std::string& given : exclusions.paths) {
     // As in .gitignore, a pattern such as `*.pb.cc` holds in every folder.
@@ -89,7 +93,8 @@ std::function<bool(const std::string&)> excluded_files(const Exclusions& exclusi
     if (!exclusions.yields_to_named || std::ranges::none_of(named, is_covered)) globs.push_back(glob);
   }
   return [globs](const std::string& file) {
-    return std::ranges::any_of(globs, [&](const std::string& glob) { return suite_entry_covers(glob, file); });
+    return std::ranges::any_of(globs,
+                               [&](const std::string& glob) { return suite_entry_covers(glob, file); });
   };
 }
 
@@ -101,7 +106,8 @@ std::vector<SkippedPlace> exclude_code(std::vector<Mutation>& mutations, const E
     const scan::Candidate& mutant = *mutation.expression;
     const Source& source = *mutant.source;
     if (is_excluded_name(exclusions.functions, mutant.function)) {
-      if (told.emplace(&source, mutant.function, 0).second) places.push_back({source.file, mutant.line, "an excluded function"});
+      if (told.emplace(&source, mutant.function, 0).second)
+        places.push_back({source.file, mutant.line, "an excluded function"});
       return true;
     }
     if (exclusions.calls.empty()) return false;
@@ -109,7 +115,8 @@ std::vector<SkippedPlace> exclude_code(std::vector<Mutation>& mutations, const E
     const bool is_excluded = std::ranges::any_of(calls[&source], [&](const scan::Range& call) {
       return call.holds(mutant.range) || (mutant.range.holds(call) && mutant.operator_name != "empty_body");
     });
-    if (is_excluded && told.emplace(&source, "", mutant.line).second) places.push_back({source.file, mutant.line, "an excluded call"});
+    if (is_excluded && told.emplace(&source, "", mutant.line).second)
+      places.push_back({source.file, mutant.line, "an excluded call"});
     return is_excluded;
   });
   return places;

@@ -15,15 +15,17 @@ struct Exclusions {
   std::vector<std::string> paths;
   std::vector<std::string> functions;
   std::vector<std::string> calls;
-  /// The paths are only a default, so one of them gives way to a file or folder that it covers and that is named.
+  /// The paths are only a default, so one of them gives way to a file or folder that it covers and that is
+  /// named.
   bool yields_to_named = false;
 };
 
 /// Whether a file is left out of a scan of the `named` files and folders. All are from the project's root.
-std::function<bool(const std::string&)> excluded_files(const Exclusions& exclusions, const std::vector<std::string>& named);
+std::function<bool(const std::string&)> excluded_files(const Exclusions& exclusions,
+                                                       const std::vector<std::string>& named);
 
-/// Removes the mutants in an excluded function, and those whose expression is part of an excluded call or holds
-/// one. Returns their places: one for each function, and one for each line with a call.
+/// Removes the mutants in an excluded function, and those whose expression is part of an excluded call or
+/// holds one. Returns their places: one for each function, and one for each line with a call.
 std::vector<SkippedPlace> exclude_code(std::vector<Mutation>& mutations, const Exclusions& exclusions);
 
 }  // namespace reproof

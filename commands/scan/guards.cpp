@@ -31,7 +31,8 @@ std::map<std::string, GuardRecord> guards_of(const std::vector<Mutation>& mutati
   std::map<Scope, std::vector<const scan::Candidate*>> conditions;
   for (const Mutation& mutation : mutations) {
     const scan::Candidate& candidate = *mutation.expression;
-    if (is_whole_condition(candidate)) conditions[{candidate.source.get(), candidate.function}].push_back(&candidate);
+    if (is_whole_condition(candidate))
+      conditions[{candidate.source.get(), candidate.function}].push_back(&candidate);
   }
   std::map<std::string, GuardRecord> guards;
   for (const Mutation& mutation : mutations) {
@@ -41,7 +42,8 @@ std::map<std::string, GuardRecord> guards_of(const std::vector<Mutation>& mutati
       if (is_part_of(candidate, *condition) && (innermost == nullptr || is_part_of(*condition, *innermost)))
         innermost = condition;
     }
-    guards[mutation.id] = innermost != nullptr ? guard_record(*innermost) : GuardRecord{candidate.line, candidate.flat_original};
+    guards[mutation.id] = innermost != nullptr ? guard_record(*innermost)
+                                               : GuardRecord{candidate.line, candidate.flat_original};
   }
   return guards;
 }

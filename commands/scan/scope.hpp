@@ -8,8 +8,8 @@
 
 namespace reproof {
 
-/// Each named file, and below each named folder the project's own code, less what is excluded. Throws for a path that does not
-/// exist.
+/// Each named file, and below each named folder the project's own code, less what is excluded. Throws for a
+/// path that does not exist.
 std::vector<std::string> files_in_scope(const Project& project, const std::vector<std::string>& paths,
                                         const Exclusions& exclusions, const fs::path& build_dir);
 

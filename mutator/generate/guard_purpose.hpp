@@ -16,7 +16,8 @@ bool names_a_lack_of_memory(std::string_view name);
 /// The condition allocates, or tests for null what was just allocated.
 bool checks_an_allocation(const Candidate& condition);
 
-/// The condition looks for an empty input, two that are the same or work that is done, and its branch gives a plain result.
+/// The condition looks for an empty input, two that are the same or work that is done, and its branch gives a
+/// plain result.
 bool is_fast_path(const Candidate& condition);
 
 }  // namespace reproof::scan

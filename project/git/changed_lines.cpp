@@ -23,14 +23,17 @@ std::vector<std::string> submodules_of(const Repository& repository) {
   std::vector<std::string> names;
   for (const std::string& entry : git_entries(repository.git({"ls-files", "--stage", "-z"}))) {
     std::string name = entry.substr(entry.find('\t') + 1);
-    if (entry.starts_with("160000 ") && fs::exists(repository.project().root / name / ".git")) names.push_back(std::move(name));
+    if (entry.starts_with("160000 ") && fs::exists(repository.project().root / name / ".git"))
+      names.push_back(std::move(name));
   }
   return names;
 }
 
 /// The commit that `base` has for the submodule, or the empty tree.
-std::string base_within(const Repository& outer, const std::string& base, const std::string& name, const Repository& inner) {
-  const std::string commit(trim(git_output(outer.project(), {"rev-parse", "--verify", "-q", base + ":./" + name}).value_or("")));
+std::string base_within(const Repository& outer, const std::string& base, const std::string& name,
+                        const Repository& inner) {
+  const std::string commit(
+      trim(git_output(outer.project(), {"rev-parse", "--verify", "-q", base + ":./" + name}).value_or("")));
   if (!commit.empty() && git_output(inner.project(), {"cat-file", "-e", commit})) return commit;
   return std::string(trim(inner.git({"hash-object", "-t", "tree", "/dev/null"})));
 }

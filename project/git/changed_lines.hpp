@@ -6,8 +6,8 @@
 
 namespace reproof {
 
-/// The lines of the work tree that differ from where it left a revision. An untracked file counts whole, and so
-/// does a submodule that is new or lacks the commit that it had then.
+/// The lines of the work tree that differ from where it left a revision. An untracked file counts whole, and
+/// so does a submodule that is new or lacks the commit that it had then.
 class ChangedLines {
  public:
   /// Looks only at the files that `is_wanted`. `flag` is how the user gave `revision`.

@@ -32,12 +32,14 @@ Candidate in_argument(Candidate candidate, const Range& argument, const Syntax& 
 
 Candidate in_place_of_call(Candidate candidate, const Expansion& expansion,
                            const std::shared_ptr<const Source>& text, const Syntax& syntax) {
-  const Range inner{candidate.range.begin - expansion.range.begin, candidate.range.end - expansion.range.begin};
+  const Range inner{candidate.range.begin - expansion.range.begin,
+                    candidate.range.end - expansion.range.begin};
   candidate.expansion = {text, inner};
   candidate.range = expansion.call;
   candidate.token = inner.begin * (text->bytes.size() + 1) + inner.end;
-  candidate.replacement = std::string(text->bytes).replace(inner.begin, inner.end - inner.begin, candidate.replacement) +
-                          line_ends_of(syntax.text(expansion.call));
+  candidate.replacement =
+      std::string(text->bytes).replace(inner.begin, inner.end - inner.begin, candidate.replacement) +
+      line_ends_of(syntax.text(expansion.call));
   return candidate;
 }
 
@@ -69,7 +71,8 @@ Syntax with_calls_written_out(const Syntax& syntax, const std::vector<CallToWrit
     const std::span<const Range> written = syntax.tokens_in(call);
     for (std::size_t i = 0; i < tokens.size(); ++i) {
       if (i > 0 && needs_space(tokens[i - 1], tokens[i])) bytes += ' ';
-      if (const auto origin = tokens[i].origin) expansion.arguments[bytes.size()] = {*origin, written[*origin]};
+      if (const auto origin = tokens[i].origin)
+        expansion.arguments[bytes.size()] = {*origin, written[*origin]};
       bytes += tokens[i].text;
     }
     expansion.range.end = bytes.size();
@@ -88,7 +91,8 @@ void add_macro_findings(Findings& findings, const Syntax& syntax, const Findings
   std::map<const Expansion*, std::vector<const Candidate*>> by_call;
   for (const Expansion& expansion : copy.expansions) findings.skipped.erase(expansion.call.begin);
   for (const auto& [offset, reason] : in_copy.skipped) {
-    if (const Expansion* expansion = copy.expansion_at(offset)) findings.skipped.emplace(expansion->call.begin, reason);
+    if (const Expansion* expansion = copy.expansion_at(offset))
+      findings.skipped.emplace(expansion->call.begin, reason);
   }
   for (const Candidate& candidate : in_copy.candidates) {
     const Expansion* expansion = copy.expansion_at(candidate.range.begin);
@@ -105,15 +109,17 @@ void add_macro_findings(Findings& findings, const Syntax& syntax, const Findings
     const bool keeps_call = expansion->may_vary || std::ranges::all_of(candidates, [&](const Candidate* one) {
                               return copy.as_argument(one->range).has_value();
                             });
-    const auto text = std::make_shared<const Source>(Source{syntax.source->file, std::string(copy.text(expansion->range))});
+    const auto text =
+        std::make_shared<const Source>(Source{syntax.source->file, std::string(copy.text(expansion->range))});
     for (const Candidate* candidate : candidates) {
       const std::optional<Range> argument = keeps_call ? copy.as_argument(candidate->range) : std::nullopt;
       if (keeps_call && !argument) {
         findings.skipped.emplace(expansion->call.begin, "inside a macro that has several definitions");
         continue;
       }
-      Candidate& added = findings.candidates.emplace_back(
-          argument ? in_argument(*candidate, *argument, syntax) : in_place_of_call(*candidate, *expansion, text, syntax));
+      Candidate& added =
+          findings.candidates.emplace_back(argument ? in_argument(*candidate, *argument, syntax)
+                                                    : in_place_of_call(*candidate, *expansion, text, syntax));
       added.source = syntax.source;
       added.ignored = added.ignored || suppressions.covers(added.line, added.operator_name);
     }

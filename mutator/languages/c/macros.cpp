@@ -44,7 +44,8 @@ std::map<std::string, MacroTokens> arguments_for(const Macro& macro, std::span<c
 
 std::string as_string_literal(const MacroTokens& tokens) {
   std::string text;
-  for (const MacroToken& token : tokens) text += (token.follows_space && !text.empty() ? " " : "") + token.text;
+  for (const MacroToken& token : tokens)
+    text += (token.follows_space && !text.empty() ? " " : "") + token.text;
   return '"' + replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\"") + '"';
 }
 
@@ -140,8 +141,10 @@ class Expander {
       const std::string& text = result_[at].text;
       if (names_.contains(text) || quotes(text) || text == "__VA_OPT__" || contains(text, "\n")) return false;
       if (result_[at].is_overdue && (counts(text) || macro_mentions(text, macros_, counts))) return false;
-      const auto end = macro_mentions(text, macros_, quotes) ? past_parentheses(result_, at + 1) : std::nullopt;
-      if (end && std::ranges::any_of(std::span(result_).subspan(at + 1, *end - at - 1), &MacroToken::is_overdue))
+      const auto end =
+          macro_mentions(text, macros_, quotes) ? past_parentheses(result_, at + 1) : std::nullopt;
+      if (end &&
+          std::ranges::any_of(std::span(result_).subspan(at + 1, *end - at - 1), &MacroToken::is_overdue))
         return false;
     }
     return true;
@@ -161,7 +164,8 @@ class Expander {
 Macro read_macro(const MacroTokens& definition) {
   const auto past = past_parentheses(definition, 1);
   Macro macro{.takes_arguments = past && !definition[1].follows_space};
-  const std::size_t body = macro.takes_arguments ? past.value_or(0) : std::min<std::size_t>(1, definition.size());
+  const std::size_t body =
+      macro.takes_arguments ? past.value_or(0) : std::min<std::size_t>(1, definition.size());
   for (std::size_t i = 2; i + 1 < body; ++i) {
     const std::string& text = definition[i].text;
     if (text == "...") {
@@ -193,7 +197,8 @@ bool macro_mentions(const std::string& name, const MacroLookup& macros,
 bool is_hint(const std::string& name, const MacroLookup& macros) {
   const Macro* macro = macros(name);
   if (macro == nullptr || macro->parameters.size() != 1) return false;
-  const auto expanded = Expander(macros, [](const std::string&) { return true; }).run({{name}, {"("}, {"@"}, {")"}});
+  const auto expanded =
+      Expander(macros, [](const std::string&) { return true; }).run({{name}, {"("}, {"@"}, {")"}});
   if (!expanded) return false;
   static const std::set<std::string> casts{"(", ")", "static_cast", "<", ">", "bool", "_Bool", "long"};
   std::string whole;

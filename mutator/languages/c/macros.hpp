@@ -48,8 +48,8 @@ struct ExpandedCall {
   std::vector<std::string> names;
 };
 
-/// Writes out the call, and the macros within that hold an `if`. The others stay, since the project's compiler
-/// may define them otherwise. Nothing if the result might not mean the same.
+/// Writes out the call, and the macros within that hold an `if`. The others stay, since the project's
+/// compiler may define them otherwise. Nothing if the result might not mean the same.
 std::optional<ExpandedCall> expand_guards(MacroTokens call, const MacroLookup& macros);
 
 /// Whether a space must or did stand between the two.

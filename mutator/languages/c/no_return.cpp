@@ -11,7 +11,8 @@ namespace {
 /// GCC's attribute is part of the type. Within parentheses, it is a parameter's.
 bool type_says_so(CXCursor callee) {
   const Libclang& clang = libclang();
-  const std::string type = clang.take(clang.getTypeSpelling(clang.getCanonicalType(clang.getCursorType(callee))));
+  const std::string type =
+      clang.take(clang.getTypeSpelling(clang.getCanonicalType(clang.getCursorType(callee))));
   const std::size_t at = type.rfind("__attribute__((noreturn))");
   const std::string_view before = std::string_view(type).substr(0, at);
   return at != type.npos && std::ranges::count(before, '(') == std::ranges::count(before, ')');
@@ -38,13 +39,14 @@ bool ends_for_good(CXCursor code, int depth) {
   if (code.kind != CXCursor_CallExpr) return false;
   const CXCursor callee = clang.getCursorReferenced(code);
   if (clang.isDeclaration(callee.kind) == 0) return false;
-  if (type_says_so(callee) || declaration_says_so(callee) || declaration_says_so(clang.getCanonicalCursor(callee)))
+  if (type_says_so(callee) || declaration_says_so(callee) ||
+      declaration_says_so(clang.getCanonicalCursor(callee)))
     return true;
   const CXCursor definition = clang.getCursorDefinition(callee);
   if (depth == 0 || !is_function(definition.kind) || clang.CXXMethod_isVirtual(callee) != 0) return false;
   const std::vector<CXCursor> parts = children_of(definition);
-  return !parts.empty() && parts.back().kind == CXCursor_CompoundStmt && ends_for_good(parts.back(), depth - 1) &&
-         !holds_return(parts.back());
+  return !parts.empty() && parts.back().kind == CXCursor_CompoundStmt &&
+         ends_for_good(parts.back(), depth - 1) && !holds_return(parts.back());
 }
 
 }  // namespace

@@ -186,7 +186,11 @@ Node without_hint(Node node, const Syntax& syntax) {
   const Range* hint = syntax.hint_at(node.range.begin);
   Node* argument = hint != nullptr && *hint == node.range ? argument_below(node, *hint) : nullptr;
   if (argument == nullptr) return node;
-  Node shell{.kind = NodeKind::Parentheses, .range = node.range, .type = node.type, .is_constant = argument->is_constant, .is_pure = argument->is_pure};
+  Node shell{.kind = NodeKind::Parentheses,
+             .range = node.range,
+             .type = node.type,
+             .is_constant = argument->is_constant,
+             .is_pure = argument->is_pure};
   shell.children.push_back(std::move(*argument));
   return shell;
 }
@@ -255,7 +259,8 @@ std::optional<Node> to_node(CXCursor cursor, CXFile file, const Syntax& syntax) 
     node.type = value_type(clang.getCanonicalType(clang.getCursorType(cursor)).kind);
   if (!node.is_expression()) return node;
   classify_expression(cursor, node);
-  const bool may_end = node.kind == NodeKind::Call && (node.type == ValueType::Void || node.type == ValueType::Signed);
+  const bool may_end =
+      node.kind == NodeKind::Call && (node.type == ValueType::Void || node.type == ValueType::Signed);
   node.does_not_return = may_end && does_not_return(cursor);
   return without_hint(std::move(node), syntax);
 }

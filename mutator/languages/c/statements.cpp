@@ -42,7 +42,8 @@ bool holds_jump(const Node& node) {
 
 bool names_an_assertion(std::string_view name) {
   return std::ranges::any_of(words_of(name), [](const std::string& word) {
-    return word.ends_with("assert") || word == "assertion" || word == "dcheck" || word == "assume" || word == "unreachable";
+    return word.ends_with("assert") || word == "assertion" || word == "dcheck" || word == "assume" ||
+           word == "unreachable";
   });
 }
 

@@ -9,8 +9,10 @@ namespace {
 /// The ranges of `items` are in order, and apart.
 template <class Item>
 const Item* item_at(const std::vector<Item>& items, std::size_t offset, const auto& range_of) {
-  const auto next = std::ranges::upper_bound(items, offset, {}, [&](const Item& item) { return std::invoke(range_of, item).begin; });
-  return next != items.begin() && std::invoke(range_of, *std::prev(next)).holds(offset) ? &*std::prev(next) : nullptr;
+  const auto next = std::ranges::upper_bound(
+      items, offset, {}, [&](const Item& item) { return std::invoke(range_of, item).begin; });
+  return next != items.begin() && std::invoke(range_of, *std::prev(next)).holds(offset) ? &*std::prev(next)
+                                                                                        : nullptr;
 }
 
 }  // namespace
@@ -54,11 +56,15 @@ std::string Syntax::flat(const Range& range) const {
   return line;
 }
 
-const Range* Syntax::macro_at(std::size_t offset) const { return item_at(macro_calls, offset, std::identity()); }
+const Range* Syntax::macro_at(std::size_t offset) const {
+  return item_at(macro_calls, offset, std::identity());
+}
 
 const Range* Syntax::hint_at(std::size_t offset) const { return item_at(hints, offset, std::identity()); }
 
-const Expansion* Syntax::expansion_at(std::size_t offset) const { return item_at(expansions, offset, &Expansion::range); }
+const Expansion* Syntax::expansion_at(std::size_t offset) const {
+  return item_at(expansions, offset, &Expansion::range);
+}
 
 std::optional<Range> Syntax::as_argument(const Range& range) const {
   const Expansion* expansion = expansion_at(range.begin);
@@ -67,7 +73,8 @@ std::optional<Range> Syntax::as_argument(const Range& range) const {
   std::size_t last_index = 0;
   for (const Range& token : tokens_in(range)) {
     const auto found = expansion->arguments.find(token.begin);
-    if (found == expansion->arguments.end() || (written && found->second.index != last_index + 1)) return std::nullopt;
+    if (found == expansion->arguments.end() || (written && found->second.index != last_index + 1))
+      return std::nullopt;
     written = {written.value_or(found->second.written).begin, found->second.written.end};
     last_index = found->second.index;
   }

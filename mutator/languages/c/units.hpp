@@ -12,7 +12,8 @@ namespace reproof::scan {
 /// show it. `use` gets each view of a wanted file, from several threads. Returns the files that no unit
 /// holds.
 std::vector<std::string> parse_units(const ParseRequest& request, const std::vector<Unit>& units,
-                                     const std::function<void(const Syntax&)>& use, GuardMacros macros = GuardMacros::LeftAlone);
+                                     const std::function<void(const Syntax&)>& use,
+                                     GuardMacros macros = GuardMacros::LeftAlone);
 
 /// For each of the files, the project's units that may include it.
 std::map<std::string, Includers> find_includers(const Project& project, const std::vector<Unit>& units,

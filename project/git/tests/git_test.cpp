@@ -59,7 +59,8 @@ TEST_CASE("the changed set is the three-dot diff, seen from the project's root")
 TEST_CASE("changed lines are followed into a submodule") {
   const SampleProject sample(Files{{"a.c", "1\n2\n3\n"}});
   sample.commit();
-  REQUIRE(sample.sh("git tag without && git clone -q . \"$OUTSIDE/lib\" && " + git + "submodule -q add \"$OUTSIDE/lib\" lib") == 0);
+  REQUIRE(sample.sh("git tag without && git clone -q . \"$OUTSIDE/lib\" && " + git +
+                    "submodule -q add \"$OUTSIDE/lib\" lib") == 0);
   sample.commit();
   sample.write("lib/a.c", "one\n2\n3\n");
   REQUIRE(sample.sh("git tag with && " + git + "-C lib commit -qam one") == 0);
@@ -67,7 +68,8 @@ TEST_CASE("changed lines are followed into a submodule") {
   sample.write("lib/a.c", "one\n2\nthree\n");
   sample.write("lib/fresh.c", "1\n");
   const auto since = [&](const std::string& tag) {
-    return ChangedLines(Repository(open_project(sample.root)), tag, "--since", [](const std::string& file) { return file.ends_with(".c"); });
+    return ChangedLines(Repository(open_project(sample.root)), tag, "--since",
+                        [](const std::string& file) { return file.ends_with(".c"); });
   };
   const ChangedLines lines = since("with");
   CHECK(lines.touches("lib/a.c", 1, 1));

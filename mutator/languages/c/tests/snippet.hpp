@@ -14,9 +14,10 @@ struct Snippet {
                    const std::string& standard = "-std=c++20") {
     write_file(root.path() / file, code);
     const Unit unit{root.path() / file, {"cc", standard}};
-    syntax = parse(unit, [&](const fs::path& path) {
-               return path == unit.file ? sources.get(file) : nullptr;
-             }, GuardMacros::WrittenOut).at(0);
+    syntax = parse(
+                 unit, [&](const fs::path& path) { return path == unit.file ? sources.get(file) : nullptr; },
+                 GuardMacros::WrittenOut)
+                 .at(0);
   }
 
   [[nodiscard]] Findings find(std::string_view operators) const {
