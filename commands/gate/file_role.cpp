@@ -63,8 +63,11 @@ FileRole role_by_name(const fs::path& file) {
 }
 
 bool holds_tests(const fs::path& file, std::string_view text) {
-  if (const scan::Language* language = scan::language_of(file)) return language->is_test(file, text);
-  if (file.extension() == ".rs") return contains(text, "test]") || contains(text, "cfg(test)");
+  // A scan's answer is about the whole file, and product code may hold tests as well.
+  const scan::Language* language = scan::language_of(file);
+  if (language != nullptr && language->is_test(file, text)) return true;
+  // Any of Rust's files is a place for tests, and the change may have taken out the last.
+  if (file.extension() == ".rs") return true;
   if (file.extension() == ".go") return contains(text, "\"testing\"");
   return contains(text, "import.meta.vitest") || contains(text, "node:test") || contains(text, "TestCase)") ||
          contains(text, "import pytest") || contains(text, ">>> ");

@@ -60,7 +60,7 @@ bool is_within_reach(const std::string& file) {
 /// Finds what a suite may run although its fixture does not say so.
 class UnnamedUses {
  public:
-  /// `changed` holds no target and no fixture.
+  /// `changed` holds no fixture, and no target without tests.
   UnnamedUses(std::span<const Fixture> fixtures, const std::set<std::string>& targets,
               const std::set<std::string>& changed, const HeadFiles& head)
       : head_(head), changed_(changed), files_(with_changed(head.list())), index_(files_) {
@@ -210,7 +210,8 @@ std::set<std::string> touched_fixtures(std::span<const Fixture> fixtures,
   }
   std::set<std::string> others = changed;
   std::erase_if(others, [&](const std::string& file) {
-    return is_fixture_path(file) || (targets.contains(file) && role_by_name(file) < FileRole::Test);
+    return is_fixture_path(file) || (targets.contains(file) && role_by_name(file) < FileRole::Test &&
+                                     !holds_tests(file, head.text_of(file)));
   });
   if (others.empty() || touched.size() == fixtures.size()) return touched;
   const UnnamedUses uses(fixtures, targets, others, head);

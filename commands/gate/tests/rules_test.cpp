@@ -50,6 +50,23 @@ Words selected_by(const std::string& changed, const std::vector<Fixture>& fixtur
   return {paths.begin(), paths.end()};
 }
 
+TEST_CASE("product code that holds tests selects as a test does") {
+  const Texts texts{{"lib/a.rs", ""},
+                    {"lib/a.go", "import \"testing\""},
+                    {"lib/a.js", "if (import.meta.vitest) {}"},
+                    {"lib/a.py", ">>> f(1)"},
+                    {"lib/b.py", "import pytest"}};
+  for (const auto& [file, text] : texts) {
+    INFO(file);
+    CHECK(selected_by(file, {usual}, {{file, text}}).size() == 1);
+    Fixture other = usual;
+    other.path = "b.mutations.json";
+    other.mutations[0].edits[0].file = file;
+    CHECK(selected_by(file, {usual, other}, {{file, text}}).size() == 2);
+  }
+  CHECK(selected_by("lib/a.py", {usual}, {{"lib/a.py", "x = 1"}}).empty());
+}
+
 TEST_CASE("a fixture is selected by itself, its suite and its targets") {
   Fixture fixture = usual;
   fixture.suite = {"checks/c.c", "checks/data", "proofs/**/*_proof.c"};
