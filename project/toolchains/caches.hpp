@@ -13,4 +13,20 @@ inline Environment private_cache_variables(const fs::path& folder) {
           {"GOCACHE", folder / "go"}};
 }
 
+/// `go test` cannot see a switch, so it would give a mutant the result that it kept of an earlier run. It
+/// disregards the results that are older than this date, as after `go clean -testcache`.
+inline void prepare_private_caches(const fs::path& folder) {
+  write_file(folder / "go/testexpire.txt", "9000000000000000000\n");
+}
+
+/// Whether it is part of what cargo downloads, or of its record of that, which any build may write.
+inline bool is_shared_download(const fs::path& file) {
+  const std::string given = environment_variable("CARGO_HOME");
+  std::error_code absent;
+  const fs::path home =
+      fs::canonical(given.empty() ? environment_variable("HOME") + "/.cargo" : given, absent);
+  return !absent && (is_within(file, home / "registry") || is_within(file, home / "git") ||
+                     (file.parent_path() == home && file.filename().string().starts_with('.')));
+}
+
 }  // namespace reproof

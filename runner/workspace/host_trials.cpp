@@ -22,6 +22,7 @@ HostTrials::HostTrials(Project project, const Plan& plan, fs::path scratch)
     throw Error("generated mutants cannot be confined without overlays, since " + why +
                 "; on a machine that can be thrown away, run them with --unconfined");
   }
+  prepare_private_caches(caches_);
 }
 
 HostResult HostTrials::run(Supervisor& supervisor, HostTree tree, const TrialSetup& setup,

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "project/toolchains/caches.hpp"
 #include "support/ascii.hpp"
 #include "support/descriptor.hpp"
 #include "support/environment.hpp"
@@ -69,7 +70,8 @@ std::vector<fs::path> outside_build_outputs(const Observations& seen, const Tria
   for (const auto& [file, change] : seen.changes) {
     std::error_code absent;
     if (change.was_only_appended_to || is_within_any(file, known) ||
-        !fs::is_regular_file(fs::symlink_status(file, absent)) || fs::is_empty(file, absent))
+        !fs::is_regular_file(fs::symlink_status(file, absent)) || fs::is_empty(file, absent) ||
+        is_shared_download(file))
       continue;
     const std::string bytes = is_build_step ? "" : opening_of(file);
     const auto is_its_source = [&](const auto& target) { return resembles(bytes, target->bytes); };

@@ -36,9 +36,8 @@ class Go final : public CompiledLanguage {
   [[nodiscard]] std::string_view name() const override { return "go"; }
   [[nodiscard]] bool owns(const fs::path& file) const override { return file.extension() == ".go"; }
 
-  [[nodiscard]] bool is_test(const fs::path& file, std::string_view text) const override {
-    return std::ranges::count(file, fs::path("testdata")) > 0 || contains(text, "*testing.T") ||
-           contains(text, " testing.TB");
+  [[nodiscard]] bool is_test(const fs::path& file, std::string_view) const override {
+    return std::ranges::count(file, fs::path("testdata")) > 0;
   }
 
   /// Only a scan has a command, and only its sites need types, for which all imports must be compiled.

@@ -169,6 +169,16 @@ func (c context) site(target string, node ast.Node, site object) {
 	c.sites = append(c.sites, site)
 }
 
+func (c context) takesTest(function *ast.FuncType) bool {
+	for _, parameter := range function.Params.List {
+		switch c.source(parameter.Type) {
+		case "*testing.T", "*testing.B", "*testing.F", "testing.TB":
+			return true
+		}
+	}
+	return false
+}
+
 // A site whose value is no plain bool, so that its switch is a function that must name the type.
 func (c context) typedSite(target string, node ast.Expr, other string, site object) {
 	name := c.typeName(typeInfo.TypeOf(node), node.Pos())
@@ -370,6 +380,9 @@ func (c context) Visit(node ast.Node) ast.Visitor {
 	case *ast.FuncDecl:
 		c = c.enter(typeInfo.TypeOf(node.Name))
 		c.function = node.Name.Name
+		if c.skipped == "" && c.takesTest(node.Type) {
+			c.skipped = "a helper of tests"
+		}
 	case *ast.FuncLit:
 		c = c.enter(typeInfo.TypeOf(node))
 	case *ast.IfStmt:

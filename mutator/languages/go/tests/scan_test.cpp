@@ -140,3 +140,29 @@ func TestF(t *testing.T) { if F(1) != 0 || F(2) != 1 { t.Fatal() } })"}});
   CHECK(outcome.grades() == Words(4, "KILLED"));
   CHECK_THAT(project.read(outcome.at("/cells/0/log")), Has("FAIL: TestF") && !Has("TestSlow"));
 }
+
+TEST_CASE("of a file that names testing.T, only the helpers are left out, and counted") {
+  if (!have_go()) return;
+  const SampleProject project(Files{{"go.mod", "module m\ngo 1.18\n"}, {"m.go", R"(package m
+import "testing"
+// F needs no *testing.T.
+func F(n int) { if n > 1 { return } }
+func Check(t *testing.T, n int) { if n > 2 { return } })"}});
+  const Outcome outcome = scan_of(project, {"--operators", "never_fire", "--list"});
+  CHECK(column(outcome, "file") == Words{"m.go"});
+  CHECK(outcome.at("/scan/skipped/a helper of tests") == "1");
+}
+
+TEST_CASE("a script's go test keeps no result for a mutant") {
+  if (!have_go()) return;
+  const SampleProject project(
+      Files{{"go.mod", "module m\ngo 1.18\n"},
+            {"t.sh", "go test -vet=off -count=1 ./a && go test -vet=off ./b"},
+            {"a/a.go", "package a\nfunc F(n int) int { if n < 0 { return 0 }; return n }"},
+            {"a/a_test.go", "package a\nimport \"testing\"\nfunc TestA(*testing.T) { F(-1) }"},
+            {"b/b_test.go", R"(package b
+import ("m/a"; "testing")
+func TestB(t *testing.T) { if a.F(-1) != 0 { t.Fatal() } })"}});
+  CHECK(scan_of(project, {"--operators", "never_fire", "--command", "sh t.sh", "--isolation", "copy"})
+            .grades() == Words{"KILLED"});
+}
