@@ -54,8 +54,8 @@ ProgramRuns::ProgramRuns(const ProgramRecorder& recorder, std::size_t slots, con
     TrialRecord record;
     auto probe = probe_program(probe_line, worker, found[i].line, slots, record);
     const bool names_checks = !passed_checks(*record.transcript).empty();
-    // One that could not start has shown nothing, so it may see any mutant.
-    const bool has_run = probe && (record.green() || (!names_checks && scan::was_loaded(record.table)));
+    // One that fails by itself has not run as it does in the command, so it may see any mutant.
+    const bool has_run = probe && record.green();
     programs_[i] = {found[i].line,
                     record.suite.duration,
                     record.suite.cpu,

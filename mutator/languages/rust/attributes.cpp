@@ -60,6 +60,12 @@ void apply(const Node& attribute, const Configuration& configuration, Standing& 
 
 }  // namespace
 
+bool applies(const Node& arguments, const Configuration& configuration) {
+  const auto comma = std::ranges::find(arguments.children, std::string_view(","), &Node::text);
+  return comma - arguments.children.begin() > 1 &&
+         truth_of({arguments.children.begin() + 1, comma}, configuration) == Truth::Yes;
+}
+
 void for_each_child(const Node& parent, Standing standing, const Configuration& configuration,
                     const ChildVisitor& visit) {
   std::vector<const Node*> attributes;

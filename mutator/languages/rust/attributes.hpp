@@ -25,6 +25,9 @@ struct Standing {
 
 inline constexpr std::string_view not_built = "left out of the build";
 
+/// Whether the predicate that opens the arguments of a `cfg_attr` is known to hold.
+bool applies(const Node& arguments, const Configuration& configuration);
+
 /// `attributes` are those that stand right before the child.
 using ChildVisitor =
     std::function<void(const Node& child, Standing, const std::vector<const Node*>& attributes)>;

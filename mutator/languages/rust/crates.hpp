@@ -12,8 +12,8 @@ struct Module {
   Standing standing;
 };
 
-/// By their real paths, the files that the workspace's crates name with `mod`, under the features that
-/// `command` turns on. Throws an Error if cargo fails.
+/// By their real paths, the files that the project's crates name with `mod`, under the packages and features
+/// that `command` chooses. Throws an Error if cargo fails.
 std::map<fs::path, Module> modules_of(const fs::path& root, const std::string& command);
 
 /// That of a file which no manifest describes.

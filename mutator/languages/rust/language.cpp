@@ -91,7 +91,7 @@ class Rust final : public CompiledLanguage {
                                            Sources& sources, CandidateSet& found) const override {
     const fs::path& root = request.project.root;
     std::map<fs::path, rust::Module> modules;
-    rust::Module other{.standing = {.skipped = rust::not_built}};
+    rust::Module other{.standing = {.skipped = "in no module that reproof can find"}};
     if (fs::exists(root / "Cargo.toml")) {
       modules = rust::modules_of(root, request.command);
     } else {

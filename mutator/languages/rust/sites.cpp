@@ -91,6 +91,8 @@ struct Context {
   std::string default_value;
   bool in_guard = false;
   bool is_const = false;
+  /// The nearest function, `const` or `static`.
+  const Node* item = nullptr;
 };
 
 /// `let x;` must be assigned on every path.
@@ -135,6 +137,9 @@ class SiteFinder {
 
   void visit(const Node& node, const Node& parent, Context context) {
     if (node.is({"const_item", "static_item", "enum_item", "const_block"})) context.function = nullptr;
+    if (node.is({"const_item", "static_item"})) context.item = &node;
+    // The compiler calls no closure.
+    if (node.kind == "closure_expression" && context.function == nullptr) context.function = context.item;
     // The compiler may keep a reference to a constant for ever, but not one to a switch's value.
     if (node.kind == "reference_expression" && is_constant(node["value"])) return;
     if (node.kind == "function_item") return function(node, context);
@@ -161,6 +166,7 @@ class SiteFinder {
   void function(const Node& node, const Context& outer) {
     const Node& modifiers = node.first([](const Node& child) { return child.kind == "function_modifiers"; });
     Context context{outer.standing, &node, default_of(node["return_type"])};
+    context.item = &node;
     context.is_const = modifiers.text.starts_with("const");
     if (node.has_error) context.standing.skipped = "syntax that the parser does not know";
     returned(node["body"], context);

@@ -162,3 +162,94 @@ pub fn f(n: i32) -> i32 { if n > 1 { return 1; } 0 }
   CHECK(outcome.grades() == Words(4, "KILLED"));
   CHECK_THAT(project.read(outcome.at("/cells/0/log")), Has("limit ... FAILED") && !Has("dawdles"));
 }
+
+TEST_CASE("a test program that fails by itself is left to the command") {
+  if (!have({"cargo"})) return;
+  const SampleProject project(Files{
+      {"Cargo.toml", manifest("a") + "[lib]\ndoctest = false\ntest = false\n"},
+      {"src/lib.rs",
+       "pub fn f(n: i32) -> i32 { if n < 0 { return 7; } n }\npub fn same(s: String) -> String { s }"},
+      {"tests/a.rs",
+       R"(#[test] fn writes() { std::fs::write("left", (a::f(-1) + a::f(0) * 2).to_string()).unwrap(); })"},
+      {"tests/b.rs", R"(#[test] fn reads() {
+  let text = a::same(std::fs::read_to_string("left").unwrap());
+  std::fs::remove_file("left").unwrap();
+  assert_eq!(text, "7");
+})"}});
+  CHECK(scan_of(project, {}).grades() == Words(4, "KILLED"));
+}
+
+TEST_CASE("cargo says which packages and features are built") {
+  if (!have({"cargo"})) return;
+  const std::string guard = "pub fn f(n: i32) { if n < 0 { return; } }\n";
+  const SampleProject project(
+      Files{{"Cargo.toml", "[workspace]\nmembers = [\"a\", \"b\"]\nresolver = \"2\"\n"},
+            {"a/Cargo.toml", manifest("a") + "[features]\nx = []\n"},
+            {"a/src/lib.rs", "#[cfg(feature = \"x\")] " + guard},
+            {"a/src/main.rs", guard + "fn main() {}"},
+            {"b/Cargo.toml",
+             manifest("b") +
+                 "[dependencies]\na = { path = \"../a\", features = [\"x\"], optional = true }\n"
+                 "[target.'cfg(windows)'.dev-dependencies]\na = { path = \"../a\", features = [\"x\"] }\n"},
+            {"b/src/lib.rs", guard}});
+  const auto files = [&](const std::string& command) {
+    return column(scan_of(project, {"--operators", "never_fire", "--list", "--command", command}), "file");
+  };
+  CHECK(files("cargo test --workspace") == Words{"a/src/main.rs", "b/src/lib.rs"});
+  CHECK(files("cargo test -p b -- --all") == Words{"b/src/lib.rs"});
+  CHECK(files("cd b && cargo test --features=a") == Words{"a/src/lib.rs", "b/src/lib.rs"});
+  CHECK(files("sh test.sh -p 4") == Words{"a/src/main.rs", "b/src/lib.rs"});
+  CHECK(project.sh("test ! -e Cargo.lock") == 0);
+}
+
+TEST_CASE("modules are followed through macros, cfg_attr and path dependencies") {
+  if (!have({"cargo"})) return;
+  Files files{{"Cargo.toml", manifest("a") + "[dependencies]\nutil = { path = \"util\" }\n"},
+              {"util/Cargo.toml", manifest("util")},
+              {"src/lib.rs", R"(
+macro_rules! keep { ($($i:item)*) => { $($i)* } }
+keep! { pub mod kept; }
+foreign::choose! { mod unsure; }
+cfg_if::cfg_if! { if #[cfg(windows)] { mod first; } else if #[cfg(unix)] { mod second; } else { mod third; } }
+#[cfg_attr(windows, path = "windows.rs")] #[cfg_attr(unix, path = "unix.rs")] mod system;
+)"}};
+  for (const std::string name : {"kept", "unsure", "first", "second", "third", "windows", "unix", "stray"})
+    files["src/" + name + ".rs"] = "pub fn f(n: i32) { if n < 0 { return; } }\n";
+  files["util/src/lib.rs"] = files["src/kept.rs"];
+  const Outcome outcome = scan_of(SampleProject(files), {"--operators", "never_fire", "--list"});
+  CHECK(column(outcome, "file") == Words{"src/kept.rs", "src/second.rs", "src/unix.rs", "util/src/lib.rs"});
+  CHECK(outcome.at("/scan/skipped/left out of the build") == "3");
+  CHECK(outcome.at("/scan/skipped/in a module that a macro may leave out") == "1");
+  CHECK(outcome.at("/scan/skipped/in no module that reproof can find") == "1");
+}
+
+TEST_CASE("a closure in a static or a const is mutated") {
+  if (!have({"cargo"})) return;
+  const SampleProject project(
+      Files{{"Cargo.toml", manifest("a") + "[lib]\ndoctest = false\n"}, {"src/lib.rs", R"(
+pub static S: fn(i32) -> i32 = |n| { if n < 0 { return 0; } n };
+pub const C: fn(i32) -> i32 = |n| { if n > 9 { return 9; } n };
+#[test] fn t() { assert_eq!((S(-1), C(10)), (0, 9)); })"}});
+  const Outcome outcome = scan_of(project, {"--operators", "never_fire"});
+  CHECK(outcome.grades() == Words(2, "KILLED"));
+  CHECK(column(outcome, "switched") == Words(2, "true"));
+}
+
+TEST_CASE("the gate blames a change that guts an inline test") {
+  if (!have({"cargo"})) return;
+  const SampleProject project(
+      Files{{"Cargo.toml", manifest("a")},
+            {".gitignore", "target\nCargo.lock\n"},
+            {"src/lib.rs", "mod other;\npub fn f(n: i32) -> bool { if n < 0 { return false; } true }"},
+            {"src/other.rs", "#[test] fn negative() { assert!(!crate::f(-1)); }"}});
+  project.fixture({{"n < 0", "n < -5", "negative", "src/lib.rs"}}, {{"build", "\"cargo test --no-run\""},
+                                                                    {"command", "\"cargo test --lib\""},
+                                                                    {"suite", "\".gitignore\""},
+                                                                    {"timeoutMs", "120000"}});
+  project.commit();
+  project.write("src/other.rs", "#[test] fn negative() { crate::f(-1); }");
+  const Outcome ran =
+      project.reproof({"gate", "--base", "HEAD", "--no-probe", "--json", project.report_file()});
+  INFO(ran.text);
+  CHECK(project.outcome(ran.status, ran.text).at("/cells/0/attribution") == "new");
+}
