@@ -37,7 +37,7 @@ std::vector<std::string> gist_of_log(std::string_view log) {
   std::erase_if(lines,
                 [](std::string_view line) { return trim(line).empty() || is_from_a_wrapper(trim(line)); });
   const auto error = static_cast<std::size_t>(std::ranges::find_if(lines, opens_an_error) - lines.begin());
-  const std::size_t first = error < lines.size() ? error : lines.size() - std::min(lines.size(), most_lines);
+  const std::size_t first = std::min(error, lines.size() - std::min(lines.size(), most_lines));
   std::vector<std::string> gist;
   for (std::size_t i = first; i < std::min(first + most_lines, lines.size()); ++i)
     gist.push_back(shortened(lines[i], longest_line));
