@@ -37,6 +37,7 @@ void take_lines(const std::vector<Fixture>& fixtures, const std::set<std::string
   const auto& best = by_fit.rbegin()->second;
   if (best.size() > 1) {
     std::vector<std::string> commands;
+    commands.reserve(best.size());
     for (const auto& [lines, fixture] : best) commands.push_back("`" + lines.first + "` in " + fixture->path);
     throw Error("the fixtures run several suites, so choose one with --command: " +
                 printable(join(commands, ", ")));

@@ -32,7 +32,7 @@ std::vector<std::string> submodules_of(const Repository& repository) {
 /// The commit that `base` has for the submodule, or the empty tree.
 std::string base_within(const Repository& outer, const std::string& base, const std::string& name,
                         const Repository& inner) {
-  const std::string commit(
+  std::string commit(
       trim(git_output(outer.project(), {"rev-parse", "--verify", "-q", base + ":./" + name}).value_or("")));
   if (!commit.empty() && git_output(inner.project(), {"cat-file", "-e", commit})) return commit;
   return std::string(trim(inner.git({"hash-object", "-t", "tree", "/dev/null"})));

@@ -51,7 +51,8 @@ class ValueScanner {
  public:
   Scan scan(std::string_view bytes, size_t& size) {
     const std::string_view allowed = bytes.substr(0, max_frame_size);
-    if (at_ == 0 && (size = size_of_usual(allowed)) > 0) {
+    if (const size_t usual = at_ == 0 ? size_of_usual(allowed) : 0; usual > 0) {
+      size = usual;
       search_ = {};
       return Scan::Done;
     }

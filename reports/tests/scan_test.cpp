@@ -39,6 +39,7 @@ TEST_CASE("findings are grouped by guard, with allocation checks and fast paths 
                                 scanned("negate", 6, Verdict::Survived, GuardPurpose::FastPath)}};
   const std::vector<Gap> gaps = ranked_gaps(report);
   std::vector<std::size_t> lines;
+  lines.reserve(gaps.size());
   for (const Gap& gap : gaps) lines.push_back(gap.guard.line);
   CHECK(lines == std::vector<std::size_t>{4, 6, 3, 5, 2, 1});
   CHECK(ids_of(gaps.at(0)) == Names{"gt_to_ge4", "never_fire4"});

@@ -149,7 +149,8 @@ Round RoundPlanner::only_files(Round round, const std::function<bool(const std::
       part.duration -= steps[at].duration;
     }
   }
-  return has_test ? part : round;
+  if (has_test) round = std::move(part);
+  return round;
 }
 
 EditRounds RoundPlanner::rounds_for_edit(std::size_t slot, bool may_act_anywhere) const {
