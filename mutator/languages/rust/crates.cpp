@@ -1,5 +1,7 @@
 #include "mutator/languages/rust/crates.hpp"
 
+#include <fmt/format.h>
+
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -214,7 +216,7 @@ class ModuleFinder {
         own = "all" +
               std::string(part.first([](const Node& child) { return child.kind == "token_tree"; }).text);
       } else {
-        search_within(part, "#![cfg(all(not(any(" + earlier + ")), " + own + "))]\n");
+        search_within(part, fmt::format("#![cfg(all(not(any({})), {}))]\n", earlier, own));
         earlier += std::exchange(own, "") + ",";
       }
     }
