@@ -49,8 +49,8 @@ class ScanSummary {
     std::map<std::string_view, std::vector<std::string>> places;
     std::map<std::string_view, std::string_view> last_file;
     for (const auto& [file, line, reason] : scan.skipped_places) {
-      // In a list of mutants, each `file:line` is one of them.
-      if (scan.only_listed) break;
+      // A list of mutants shows what a scan would read, so it names no line that is not built.
+      if (scan.only_listed && reason.starts_with("left out")) continue;
       const bool is_same_file = std::exchange(last_file[reason], file) == file;
       places[reason].push_back(!line          ? file
                                : is_same_file ? std::to_string(*line)
