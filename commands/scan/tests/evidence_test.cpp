@@ -92,6 +92,13 @@ int b(int nb) { if (nb) return 1; return 0; })",
   CHECK(scan_with(project, {"--command", "ctest"}).grades() == Words{"SURVIVED reached", "KILLED", "KILLED"});
 }
 
+TEST_CASE("an emitted cell expects the whole of a name that holds a colon") {
+  const ScannedProject project("int f(int n) { if (n) return 1; return 0; }", "int f(int);",
+                               R"(check("text", 1); check("text: is read", f(1));)");
+  REQUIRE(scan_with(project, {"--emit-fixture", "a.mutations.json"}).grades() == Words{"KILLED"});
+  CHECK(project.run().grades() == Words{"KILLED"});
+}
+
 TEST_CASE("a slow mutant is not called a hang") {
   // It passes the mutant more often than any early cut allows.
   const ScannedProject project(
