@@ -88,7 +88,11 @@ std::string whole_first_name(const CheckSummary& checks, const std::vector<std::
                                         [&](const std::string& check) { return check.starts_with(name); });
   if (red == checks.red_checks.end()) return name;
   for (const std::string& known : passed) {
-    if (known.size() > name.size() && red->starts_with(known)) name = known;
+    // A pass may print its values too.
+    for (const std::string_view part :
+         {std::string_view(known), std::string_view(known).substr(0, known.find(" ["))}) {
+      if (part.size() > name.size() && red->starts_with(part)) name = part;
+    }
   }
   return name;
 }

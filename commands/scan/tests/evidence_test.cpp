@@ -93,8 +93,9 @@ int b(int nb) { if (nb) return 1; return 0; })",
 }
 
 TEST_CASE("an emitted cell expects the whole of a name that holds a colon") {
-  const ScannedProject project("int f(int n) { if (n) return 1; return 0; }", "int f(int);",
-                               R"(check("text", 1); check("text: is read", f(1));)");
+  const ScannedProject project(
+      "int f(int n) { if (n) return 1; return 0; }", "int f(int);",
+      R"(check("text", 1); check(f(1) ? "text: is read [1]" : "text: is read [0]", f(1));)");
   REQUIRE(scan_with(project, {"--emit-fixture", "a.mutations.json"}).grades() == Words{"KILLED"});
   CHECK(project.run().grades() == Words{"KILLED"});
 }
