@@ -91,10 +91,13 @@ TEST_CASE("CTest is split by test, and a test's program by its own tests") {
 
   SECTION("a test for each case") {
     const std::string catch2 = (bin_dir() / "sample_catch2").string();
+    // Under load a test would seem slow enough to be split in turn, which this property rules out.
+    const std::string kept_whole =
+        "set_tests_properties(a+b \"c (odd)\" d PROPERTIES FAIL_REGULAR_EXPRESSION unprinted)\n";
     project.write("CTestTestfile.cmake", fmt::format("add_test(a+b \"{0}\" --order decl First,NeedsFirst)\n"
                                                      "add_test(\"c (odd)\" \"{0}\" *Odd*)\n"
                                                      "add_test(d \"{0}\" Blind)\n{1}",
-                                                     catch2, excluded));
+                                                     catch2, excluded + kept_whole));
     const Outcome outcome = scan_library(project, command);
     REQUIRE(outcome.grades() == a_b_c_killed);
     CHECK(std::ranges::count(lines_run(project, outcome, "nc"), command) == 0);
