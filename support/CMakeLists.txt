@@ -1,6 +1,6 @@
 reproof_library(support SPEED_CRITICAL
-  SOURCES cell_log.cpp descriptor.cpp environment.cpp error.cpp field_codec.cpp files.cpp hash.cpp
-    janitor.cpp job_ending.cpp launch.cpp log_gist.cpp parallel.cpp plain_command.cpp process.cpp
+  SOURCES cell_log.cpp deadlock.cpp descriptor.cpp environment.cpp error.cpp field_codec.cpp files.cpp
+    hash.cpp janitor.cpp job_ending.cpp launch.cpp log_gist.cpp parallel.cpp plain_command.cpp process.cpp
     process_tree.cpp quoting.cpp shell_words.cpp stop_signal.cpp temp_dir.cpp text.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE OpenSSL::Crypto)

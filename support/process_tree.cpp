@@ -9,6 +9,7 @@
 #include <string>
 
 #include "support/files.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -38,6 +39,45 @@ std::string proc_file(pid_t pid, const std::string& name) {
   return try_read_file("/proc/" + std::to_string(pid) + "/" + name).value_or("");
 }
 
+std::string_view status_field(std::string_view status, std::string_view label) {
+  const std::size_t at = status.find(label);
+  if (at == status.npos) return "";
+  status.remove_prefix(at + label.size());
+  return trim(status.substr(0, status.find('\n')));
+}
+
+bool handles_no_timer(std::string_view status) {
+  std::uint64_t handled = whole_number(status_field(status, "\nSigCgt:"), 16).value_or(~0ULL);
+  // With these two, the C library's threads call each other.
+  constexpr int cancel_thread = 32;
+  constexpr int set_ids = 33;
+  // The others come only from a fault or another process.
+  for (const int signal : {cancel_thread, set_ids, SIGHUP, SIGINT, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, SIGBUS,
+                           SIGFPE, SIGSEGV, SIGPIPE, SIGTERM, SIGCHLD})
+    handled &= ~(1ULL << (signal - 1));
+  return handled == 0;
+}
+
+std::vector<Mapping> mappings_of(pid_t pid) {
+  std::vector<Mapping> mappings;
+  const std::string text = proc_file(pid, "maps");
+  for (const std::string_view line : split_lines(text)) {
+    // "55d0c0a01000-55d0c0a22000 rw-p 00000000 00:00 0    [heap]"
+    const std::size_t dash = line.find('-');
+    const std::size_t blank = line.find(' ');
+    if (blank == line.npos) continue;
+    const std::string_view rights = line.substr(blank + 1, 4);
+    mappings.push_back({.begin = whole_number(line.substr(0, dash), 16).value_or(0),
+                        .end = whole_number(line.substr(dash + 1, blank - dash - 1), 16).value_or(0),
+                        .is_writable = rights.starts_with("rw"),
+                        .is_shared = rights.ends_with('s'),
+                        .is_clock_code = line.ends_with("[vdso]")});
+  }
+  return mappings;
+}
+
+std::vector<pid_t> threads_of(pid_t pid) { return ids_in("/proc/" + std::to_string(pid) + "/task"); }
+
 std::vector<pid_t> children_of(pid_t parent) {
   static const bool kernel_lists_children = ::access("/proc/thread-self/children", R_OK) == 0;
   if (!kernel_lists_children) {
@@ -48,7 +88,7 @@ std::vector<pid_t> children_of(pid_t parent) {
     return all;
   }
   std::vector<pid_t> children;
-  for (const pid_t thread : ids_in("/proc/" + std::to_string(parent) + "/task")) {
+  for (const pid_t thread : threads_of(parent)) {
     const std::string list = proc_file(parent, "task/" + std::to_string(thread) + "/children");
     for (const std::string_view word : split(trim(list), ' ')) {
       if (!word.empty()) children.push_back(std::stoi(std::string(word)));

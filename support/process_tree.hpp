@@ -13,6 +13,25 @@ namespace reproof {
 /// A file of the process in /proc. Empty if it is gone.
 std::string proc_file(pid_t pid, const std::string& name);
 
+/// The rest of the line in a `status` file that holds `label`.
+std::string_view status_field(std::string_view status, std::string_view label);
+
+/// By its `status` file. A timer's handler could end a loop or a wait.
+bool handles_no_timer(std::string_view status);
+
+struct Mapping {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  bool is_writable = false;
+  bool is_shared = false;
+  /// The kernel's code that reads the clock without a system call.
+  bool is_clock_code = false;
+};
+
+std::vector<Mapping> mappings_of(pid_t pid);
+
+std::vector<pid_t> threads_of(pid_t pid);
+
 /// The direct children of `parent`, zombies included.
 std::vector<pid_t> children_of(pid_t parent);
 

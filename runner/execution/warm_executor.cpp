@@ -168,11 +168,17 @@ std::string WarmExecutor::doubt_about_pass(const Round& round, const RoundResult
 
 std::string WarmExecutor::doubt_about_tests(unsigned worker, Round round, CellLog& log) {
   round.slot.reset();
+  std::unique_lock lock(controls_mutex_);
+  const auto covers_it = [&](const Round& passed) { return passed.covers(round); };
+  if (std::ranges::any_of(passed_controls_[round.start], covers_it)) return "";
+  lock.unlock();
   // Coming after the failure, they also meet whatever earlier rounds have left.
-  if (process_for(worker, round).has_passed(round)) return "";
   const RoundResult control = run_round(worker, round, {}, Try::Full, log);
   if (!control.answer.doubt.empty()) return control.answer.doubt;
-  return control.ending.success() ? "" : "those tests fail with no mutant too";
+  if (!control.ending.success()) return "those tests fail with no mutant too";
+  lock.lock();
+  if (workers_[worker].process->forks()) passed_controls_[round.start].push_back(std::move(round));
+  return "";
 }
 
 }  // namespace reproof

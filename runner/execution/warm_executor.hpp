@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -83,6 +84,9 @@ class WarmExecutor : public Executor {
   Mutant probes_;
   std::atomic<std::size_t> starts_ = 0;
   std::atomic<std::size_t> settled_ = 0;
+  std::mutex controls_mutex_;
+  /// By their start, the rounds that have passed in a fork with no mutant.
+  std::map<std::size_t, std::vector<Round>> passed_controls_;
   std::vector<Worker> workers_;
   std::jthread idle_watch_;
 };

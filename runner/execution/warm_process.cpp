@@ -13,6 +13,7 @@
 #include "checks/plugins/plugins.hpp"
 #include "relay/recording/timeline_file.hpp"
 #include "runner/execution/suite_results.hpp"
+#include "support/deadlock.hpp"
 #include "support/process_tree.hpp"
 
 namespace reproof {
@@ -123,12 +124,18 @@ WarmAnswer WarmProcess::ask(const std::string& request, const RoundLimits& limit
   // Most rounds end before the first glance, and so their processes are never looked at.
   std::optional<Milliseconds> cpu_before;
   bool has_spun = false;
+  bool is_deadlocked = false;
   const bool is_sent = !requests_ || send_request(requests_, request);
-  while (is_sent && !has_ended_ && !has_spun && time_since(start) <= limits.clock) {
+  while (is_sent && !has_ended_ && !has_spun && !is_deadlocked && time_since(start) <= limits.clock) {
     line = next_line(glance);
     if (line) break;
+    if (ending == nullptr) continue;
+    const std::vector<pid_t> all = processes();
+    std::vector<pid_t> of_round;
+    std::ranges::set_difference(all, processes_, std::back_inserter(of_round));
+    is_deadlocked = forks_ && are_deadlocked(of_round);
     if (limits.cpu.count() == 0) continue;
-    const Milliseconds cpu = cpu_time(processes());
+    const Milliseconds cpu = cpu_time(all);
     if (!cpu_before) cpu_before = cpu;
     has_spun = cpu - *cpu_before > limits.cpu;
   }
@@ -136,6 +143,7 @@ WarmAnswer WarmProcess::ask(const std::string& request, const RoundLimits& limit
   if (!line && is_sent && !has_ended_ && ending != nullptr) {
     ending->kind = JobEnding::Kind::TimedOut;
     ending->spun = has_spun;
+    ending->is_endless = is_deadlocked && !has_spun;
     if (send_request(requests_, stop_request())) line = next_line(2 * glance);
     WarmAnswer answer = line ? parse_warm_answer(*line) : WarmAnswer{.is_spent = true};
     is_spent_ = answer.is_spent;
@@ -163,7 +171,6 @@ WarmAnswer WarmProcess::move_to(std::size_t start) {
   if (answer.ends_itself && trial_.valid()) trial_.wait_for(limit_);
   if (!answer.doubt.empty()) return answer;
   position_ = start;
-  passed_.clear();
   forks_ = answer.forks;
   ignored_ = answer.caches;
   ignored_.push_back(place_.switch_table);
@@ -192,10 +199,6 @@ WarmAnswer WarmProcess::write(const EditedFiles& edited) {
   WarmAnswer answer = ask(write_request(texts), {limit_});
   if (!note_files()) answer.doubt = "its files cannot be listed";
   return answer;
-}
-
-bool WarmProcess::has_passed(const Round& round) const {
-  return std::ranges::any_of(passed_, [&](const Round& passed) { return passed.covers(round); });
 }
 
 bool WarmProcess::clean_up() {
@@ -243,8 +246,6 @@ RoundResult WarmProcess::run(const Round& round, const EditedFiles& edited, cons
     });
   }
   result.wrote_files = clean_up();
-  if (forks_ && !round.slot && edited.empty() && result.answer.doubt.empty() && result.ending.success())
-    passed_.push_back(round);
   return result;
 }
 

@@ -209,6 +209,8 @@ Grade grade_trial(const Baseline& baseline, const Trial& trial, const Observatio
   if (trial.suite.kind == JobEnding::Kind::OutOfSpace) return *grade_limit(trial.suite, "suite", "");
   if (expectation.any_check && trial.failed_before_stop && !trial.missed && !trial.cancelled())
     return grade_any_failure(trial);
+  if (trial.suite.is_endless && !trial.suite.spun)
+    return inconclusive(Reason::Timeout, "the mutant deadlocks: every thread waits, with no time limit");
   if (trial.suite.is_endless)
     return inconclusive(Reason::Timeout, "the mutant loops forever: its program came back to the same state");
   if (trial.looped && !trial.cancelled())

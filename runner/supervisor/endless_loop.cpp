@@ -17,9 +17,7 @@
 #include <utility>
 
 #include "support/descriptor.hpp"
-#include "support/number.hpp"
 #include "support/process_tree.hpp"
-#include "support/text.hpp"
 
 namespace reproof {
 namespace {
@@ -31,32 +29,10 @@ constexpr std::size_t most_compared_bytes = 64 << 20;
 
 using Registers = std::array<std::uint64_t, 64>;
 
-struct AddressRange {
-  std::uint64_t begin = 0;
-  std::uint64_t end = 0;
-};
-
 struct MemoryMap {
-  std::vector<AddressRange> writable;
-  /// The kernel's code that reads the clock without a system call.
-  AddressRange clock_code;
+  std::vector<Mapping> writable;
+  Mapping clock_code;
 };
-
-std::string_view status_field(std::string_view status, std::string_view label) {
-  const std::size_t at = status.find(label);
-  if (at == status.npos) return "";
-  status.remove_prefix(at + label.size());
-  return trim(status.substr(0, status.find('\n')));
-}
-
-/// A timer's handler could end a loop. These signals come only from a fault or another process.
-bool handles_no_timer(std::string_view status) {
-  std::uint64_t handled = whole_number(status_field(status, "\nSigCgt:"), 16).value_or(~0ULL);
-  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV,
-                           SIGPIPE, SIGTERM, SIGCHLD})
-    handled &= ~(1ULL << (signal - 1));
-  return handled == 0;
-}
 
 struct BusyProcess {
   pid_t pid = 0;
@@ -82,16 +58,9 @@ BusyProcess only_busy_process() {
 
 MemoryMap memory_map_of(pid_t pid) {
   MemoryMap map;
-  const std::string text = proc_file(pid, "maps");
-  for (const std::string_view line : split_lines(text)) {
-    // "55d0c0a01000-55d0c0a22000 rw-p 00000000 00:00 0    [heap]"
-    const std::size_t dash = line.find('-');
-    const std::size_t blank = line.find(' ');
-    if (blank == line.npos) continue;
-    const AddressRange range{whole_number(line.substr(0, dash), 16).value_or(0),
-                             whole_number(line.substr(dash + 1, blank - dash - 1), 16).value_or(0)};
-    if (line.substr(blank).starts_with(" rw")) map.writable.push_back(range);
-    if (line.ends_with("[vdso]")) map.clock_code = range;
+  for (const Mapping& mapping : mappings_of(pid)) {
+    if (mapping.is_writable) map.writable.push_back(mapping);
+    if (mapping.is_clock_code) map.clock_code = mapping;
   }
   return map;
 }
@@ -111,7 +80,8 @@ std::string rest_of_state(pid_t pid, const MemoryMap& map) {
     state.append(registers, 0, read_register_set(pid, set, registers.data(), registers.size()));
   }
   const Descriptor memory(::open(("/proc/" + std::to_string(pid) + "/mem").c_str(), O_RDONLY | O_CLOEXEC));
-  for (const auto [begin, end] : map.writable) {
+  for (const Mapping& mapping : map.writable) {
+    const auto [begin, end] = std::pair(mapping.begin, mapping.end);
     const std::size_t at = state.size();
     if (at + (end - begin) > most_compared_bytes) return "";
     state.resize(at + (end - begin));

@@ -8,8 +8,8 @@
 namespace reproof {
 namespace {
 
-bool is_bytecode(const fs::path& file) {
-  return file.parent_path().filename() == "__pycache__" && file.extension() == ".pyc";
+bool is_bytecode(std::string_view file) {
+  return file.ends_with(".pyc") && file.substr(0, file.rfind('/')).ends_with("/__pycache__");
 }
 
 /// A folder that was removed and made again hides all that lay in it.
@@ -42,9 +42,10 @@ std::optional<WrittenFiles> list_written_files(const std::vector<WrittenFolder>&
     std::error_code fault;
     for (fs::recursive_directory_iterator entry(folder.path, fault), end; !fault && entry != end;
          entry.increment(fault)) {
+      if (is_bytecode(entry->path().native())) continue;
       const fs::path name =
           folder.seen_as.native() + entry->path().native().substr(folder.path.native().size());
-      if (std::ranges::count(ignored, name) > 0 || is_bytecode(name)) {
+      if (std::ranges::count(ignored, name) > 0) {
         entry.disable_recursion_pending();
         continue;
       }

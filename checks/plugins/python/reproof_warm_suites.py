@@ -33,6 +33,10 @@ def spare_reports(config: Any) -> None:
     for name in ("logstart", "logreport", "logfinish"):
         with suppress(AttributeError, ValueError):
             getattr(config.hook, "pytest_runtest_" + name)._remove_plugin(terminal)
+    capture: Any = getattr(sys.modules.get("_pytest.capture"), "FDCapture", None)
+    if capture is not None:
+        take_output = capture.snap
+        capture.snap = lambda self: take_output(self) if self.tmpfile.seek(0, os.SEEK_END) else ""
     case = getattr(sys.modules.get("_pytest.unittest"), "TestCaseFunction", None)
     add_subtest: Any = getattr(case, "addSubTest", None)
     if add_subtest is not None and sys.version_info >= (3, 11):
@@ -84,9 +88,8 @@ class PytestSteps:
 
     @first_hook(is_wrapper=True)
     def pytest_runtestloop(self, session: Any) -> Iterator[None]:
-        if self.server.round is None:
-            for item in session.items:  # Once here, and not in each fork.
-                getattr(item, "location")
+        for item in session.items:  # To find a test's line, pytest would read its source.
+            vars(item).setdefault("location", (item.nodeid.partition("::")[0], 0, item.name))
         gc.freeze()
         yield
         self.server.end_suite()
