@@ -48,6 +48,8 @@ struct ParseRequest {
   unsigned jobs = 1;
   /// The suite's line, whose flags may choose the code that is built.
   std::string command;
+  /// A file that does not parse is passed over, and is no error.
+  bool skips_unparsed = false;
 };
 
 /// All that a scan or a probe needs of one programming language. A method that parses throws an Error if it
@@ -89,6 +91,9 @@ class Language {
       const ParseRequest&, const std::multimap<std::size_t, const FileChange*>&) const {
     return {};
   }
+
+  /// If `command` is its tool's own line to compile and run tests: the line that only compiles them.
+  [[nodiscard]] virtual std::string compiling_line(const std::string& /*command*/) const { return ""; }
 
   /// The insertions, and the runtime that they call, as one edit of the tree.
   [[nodiscard]] virtual Mutant instrumented(std::vector<Insertion> insertions, const fs::path& table,

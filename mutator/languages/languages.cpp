@@ -32,6 +32,13 @@ const Language* language_of(const fs::path& file) {
   return nullptr;
 }
 
+std::string compiling_line(const std::string& command) {
+  for (const Language* language : all_languages()) {
+    if (std::string line = language->compiling_line(command); !line.empty()) return line;
+  }
+  return "";
+}
+
 Mutant instrument_all(const std::vector<Insertion>& insertions, const fs::path& table, std::size_t slots) {
   Mutant all;
   for (const Language* language : all_languages()) {

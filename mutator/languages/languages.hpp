@@ -17,6 +17,9 @@ inline const Language& language_of(const Candidate& candidate) {
   return *language_of(candidate.source->file);
 }
 
+/// See `Language::compiling_line`. Empty if no language has one.
+std::string compiling_line(const std::string& command);
+
 Mutant instrument_all(const std::vector<Insertion>& insertions, const fs::path& table, std::size_t slots);
 
 /// The slots that a failed build's output points at. All of them if it names none.

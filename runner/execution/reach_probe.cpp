@@ -5,6 +5,7 @@
 #include "mutator/generate/switch_table.hpp"
 #include "mutator/languages/languages.hpp"
 #include "runner/execution/stale_programs.hpp"
+#include "runner/execution/written_changes.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -142,16 +143,13 @@ class ReachProbe {
 scan::Probes probe_edits(const Project& project, const Plan& plan, const std::vector<std::size_t>& cells,
                          unsigned jobs, const std::function<void(const std::string&)>& note_fault) {
   scan::Probes probes;
-  std::map<const scan::Language*, std::multimap<std::size_t, const FileChange*>> changes;
+  std::vector<std::size_t> written;
   for (const std::size_t cell : cells) {
     if (plan.cells[cell].mutation->expression) continue;
     if (plan.cells[cell].is_abridged) probes.partial.insert(cell);
-    for (const FileChange& change : plan.cells[cell].mutant()->changes)
-      changes[scan::language_of(change.source->file)].emplace(cell, &change);
+    written.push_back(cell);
   }
-  for (const auto& [language, own] : changes) {
-    scan::ParseRequest request{project, {}, plan.written_folders(project.root), jobs};
-    for (const auto& [cell, change] : own) request.files.push_back(change->source);
+  for (const auto& [language, request, own] : changes_by_language(project, plan, written, jobs)) {
     try {
       if (language != nullptr) {
         language->probe_changes(request, own, probes);

@@ -4,6 +4,7 @@
 
 #include "mutator/generate/switch_table.hpp"
 #include "mutator/languages/languages.hpp"
+#include "runner/execution/written_changes.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -25,28 +26,19 @@ class SharedBuild final : public Executor {
         progress_(progress) {}
 
   void place_switches(const std::vector<std::size_t>& cells, unsigned jobs) {
-    std::map<const scan::Language*, std::multimap<std::size_t, const FileChange*>> changes;
-    for (const std::size_t cell : cells) {
-      for (const FileChange& change : plan_.cells[cell].mutant()->changes)
-        changes[scan::language_of(change.source->file)].emplace(cell, &change);
-    }
-    changes.erase(nullptr);
-    for (const auto& [language, own] : changes) {
-      scan::ParseRequest request{runner_.project, {}, plan_.written_folders(runner_.project.root), jobs};
-      for (const auto& [cell, change] : own) request.files.push_back(change->source);
+    for (const auto& [language, request, own] : changes_by_language(runner_.project, plan_, cells, jobs)) {
+      if (language == nullptr) continue;
       try {
         std::ranges::move(language->switch_changes(request, own), std::back_inserter(insertions_));
       } catch (const Error&) {
         continue;  // Its cells get their own builds, which need no parser.
       }
     }
-    std::map<std::size_t, std::set<const Source*>> files;
+    drop_incomplete_cells(plan_, insertions_);
     for (scan::Insertion& insertion : insertions_) {
       insertion.includers = plan_.includers_of(plan_.cells[insertion.slot], *insertion.source);
-      files[insertion.slot].insert(insertion.source.get());
+      cells_.insert(insertion.slot);
     }
-    keep_only(
-        [&](std::size_t cell) { return files[cell].size() == plan_.cells[cell].mutant()->changes.size(); });
   }
 
   [[nodiscard]] bool is_worthwhile() const { return cells_.size() >= fewest_shared_cells; }
@@ -123,14 +115,17 @@ class SharedBuild final : public Executor {
     return runner_.workspace.abilities().discards_writes ? Steps::TestOnly : Steps::BuildAndTest;
   }
 
+  /// `go test` and `cargo test` compile more than a `build` may, and often stand without one.
   TrialRecord warm_up(const Mutant* mutant, const std::string& step, CellLog& log) {
     TrialSetup setup = setup_after(baseline_, suite_);
     setup.mutant = mutant;
     setup.warm_up = true;
+    const std::string line = scan::compiling_line(suite_.command);
     progress_.expect(1, 1);
     return run_as_step(progress_, 0, step, [&] {
       return runner_.with_table(scan::probing_table(plan_.cells.size()))
-          .run(0, setup, baseline_limits(suite_.limits), log, Steps::BuildOnly);
+          .run(0, setup, baseline_limits(suite_.limits), log,
+               line.empty() ? Steps::BuildOnly : Steps::BuildAndTest, {.line = line});
     });
   }
 
@@ -169,7 +164,8 @@ void try_in_shared_build(const TrialRunner& runner, RunState& state, std::size_t
   const Plan& plan = state.plan;
   const Suite& own = plan.suites[suite];
   const std::optional<MeasuredBaseline>& baseline = state.suites[suite].baseline;
-  if (options.whole_suite || own.killed_by != KilledBy::NamedCheck || own.build.empty() || own.explore ||
+  const bool can_build = !own.build.empty() || !scan::compiling_line(own.command).empty();
+  if (options.whole_suite || own.killed_by != KilledBy::NamedCheck || !can_build || own.explore ||
       own.is_confined || !baseline || !baseline->result.failure.empty() || should_stop(runner.deadline))
     return;
   std::vector<std::size_t> cells = state.suites[suite].cells;

@@ -8,6 +8,7 @@
 #include "project/file_kinds.hpp"
 #include "runner/execution/reach_probe.hpp"
 #include "runner/execution/warm_executor.hpp"
+#include "runner/execution/written_changes.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -134,16 +135,6 @@ bool is_plain_edit(const Project& project, const Cell& cell) {
          std::ranges::all_of(cell.mutant()->changes, is_script);
 }
 
-/// Leaves out a cell that changes a file in which it has no probe.
-void drop_unprobed(const Plan& plan, scan::Probes& probes) {
-  std::map<std::size_t, std::set<const Source*>> files;
-  for (const scan::Insertion& insertion : probes.insertions)
-    files[insertion.slot].insert(insertion.source.get());
-  std::erase_if(probes.insertions, [&](const scan::Insertion& insertion) {
-    return files[insertion.slot].size() != plan.cells[insertion.slot].mutant()->changes.size();
-  });
-}
-
 }  // namespace
 
 std::unique_ptr<Executor> keep_warm_for_edits(const TrialRunner& runner, RunState& state, std::size_t suite,
@@ -161,7 +152,7 @@ std::unique_ptr<Executor> keep_warm_for_edits(const TrialRunner& runner, RunStat
   // The whole command will say what is wrong with a file that does not parse.
   scan::Probes probes =
       probe_edits(runner.project, state.plan, cells, options.jobs, [](const std::string&) {});
-  drop_unprobed(state.plan, probes);
+  drop_incomplete_cells(state.plan, probes.insertions);
   if (probes.insertions.empty()) return nullptr;
   auto warm = std::make_unique<WarmEditExecutor>(runner, state, suite, probes);
   const std::string obstacle = warm->probe(1, progress, [&](const WarmProbe& probe) {

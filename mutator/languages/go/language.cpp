@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "mutator/generate/insertions.hpp"
 #include "mutator/generate/switch_table.hpp"
 #include "mutator/languages/outline/compiled_language.hpp"
 #include "support/shell_words.hpp"
@@ -12,6 +13,7 @@
 namespace reproof::embedded {
 std::string_view go_packages();
 std::string_view go_outline();
+std::string_view go_bodies();
 std::string_view go_runtime();
 }  // namespace reproof::embedded
 
@@ -32,6 +34,17 @@ std::string tags_flag_in(const std::string& command) {
   return flag;
 }
 
+/// Tells the compiler that the text behind it lies at `offset`, for tests and panics that show lines.
+std::string line_directive(std::string_view text, std::size_t offset) {
+  const std::string_view before = text.substr(0, offset);
+  return fmt::format("/*line :{}:{}*/", std::ranges::count(before, '\n') + 1, offset - before.rfind('\n'));
+}
+
+std::set<std::string_view> packages_used_by(const Outline& outline) {
+  const std::vector<std::string_view> names = uses_in(outline, {0, outline.source->bytes.size()});
+  return {names.begin(), names.end()};
+}
+
 class Go final : public CompiledLanguage {
   [[nodiscard]] std::string_view name() const override { return "go"; }
   [[nodiscard]] bool owns(const fs::path& file) const override { return file.extension() == ".go"; }
@@ -43,8 +56,10 @@ class Go final : public CompiledLanguage {
   /// Only a scan has a command, and only its sites need types, for which all imports must be compiled.
   void outline(const ParseRequest& request, const std::function<void(Outline)>& use) const override {
     read_outlines(
-        {.files = {{"packages.go", embedded::go_packages()}, {"outline.go", embedded::go_outline()}},
-         .interpreter = {"sh", "-c", R"(exec go run "$0" "${0%/*}/outline.go" "$@")"},
+        {.files = {{"packages.go", embedded::go_packages()},
+                   {"outline.go", embedded::go_outline()},
+                   {"bodies.go", embedded::go_bodies()}},
+         .interpreter = {"sh", "-c", R"(exec go run "$0" "${0%/*}/outline.go" "${0%/*}/bodies.go" "$@")"},
          .needs = "Go 1.18 or newer",
          .arguments = {request.command.empty() ? "-untyped" : tags_flag_in(request.command)},
          .reads_project = true},
@@ -80,6 +95,28 @@ class Go final : public CompiledLanguage {
 
   [[nodiscard]] Around replacing(const std::string& condition, const std::string& other) const override {
     return {fmt::format("(({0} && ({1}) == true || !{0} && (", condition, other), ") == true) == true)"};
+  }
+
+  /// Beside the original body, an import is still in use.
+  [[nodiscard]] std::optional<Around> body_switch(const ChangedBody& body) const override {
+    if (!std::ranges::includes(packages_used_by(body.mutated), packages_used_by(body.original)))
+      return std::nullopt;
+    const std::string place = line_directive(body.original.source->bytes, body.range.begin);
+    return Around(fmt::format("{{ if {0} {1}{2} else {1}", is_on(body.slot, "true"), place,
+                              body.mutated.text(body.copy)),
+                  " }");
+  }
+
+  [[nodiscard]] std::string compiling_line(const std::string& command) const override {
+    return with_test_flag(command, "go", "-exec true");
+  }
+
+  /// A copy has the lines of its original, so an error in it tells only the function.
+  [[nodiscard]] std::set<std::size_t> blamed_slots(const std::vector<Insertion>& insertions,
+                                                   std::string_view build_output) const override {
+    return std::ranges::any_of(insertions, &Insertion::keeps_warnings)
+               ? slots_to_blame(insertions, build_output)
+               : CompiledLanguage::blamed_slots(insertions, build_output);
   }
 
   [[nodiscard]] Splice runtime(const Source& source, std::size_t,

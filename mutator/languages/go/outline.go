@@ -424,5 +424,6 @@ func outlineOf(file *sourceFile) object {
 		}
 	}
 	return object{
-		"prologue": offset(file.syntax.Name.End()), "comments": comments, "sites": o.sites, "points": o.points, "ifs": o.ifs}
+		"prologue": offset(file.syntax.Name.End()), "comments": comments, "sites": o.sites, "points": o.points, "ifs": o.ifs,
+		"bodies": bodiesOf(file.syntax), "uses": usesOf(file.syntax)}
 }

@@ -6,6 +6,8 @@
 
 #include "support/json/json.hpp"
 #include "support/number.hpp"
+#include "support/plain_command.hpp"
+#include "support/shell_words.hpp"
 #include "support/text.hpp"
 
 namespace reproof::scan {
@@ -84,6 +86,27 @@ std::optional<ErrorPlace> error_place_in(std::string_view text) {
   return ErrorPlace{std::string(trim(parts[0])), *line, *column};
 }
 
+std::vector<Insertion> CompiledLanguage::switch_changes(
+    const ParseRequest& request, const std::multimap<std::size_t, const FileChange*>& changes) const {
+  std::vector<Insertion> insertions;
+  for_changed_bodies(*this, request, changes, [&](const std::vector<ChangedBody>& bodies) {
+    std::vector<Insertion> own;
+    for (const ChangedBody& body : bodies) {
+      const std::optional<Around> around = body_switch(body);
+      if (!around) return;
+      own.push_back({.source = body.original.source,
+                     .range = body.range,
+                     .slot = body.slot,
+                     .before = around->first,
+                     .after = around->second,
+                     .prologue = body.original.prologue,
+                     .keeps_warnings = true});
+    }
+    std::ranges::move(own, std::back_inserter(insertions));
+  });
+  return insertions;
+}
+
 Mutant CompiledLanguage::instrumented(std::vector<Insertion> insertions, const fs::path& table,
                                       std::size_t slots) const {
   for (Insertion& insertion : insertions) {
@@ -118,6 +141,17 @@ std::set<std::size_t> CompiledLanguage::blamed_slots(const std::vector<Insertion
 
 Around CompiledLanguage::rewording(const Candidate& candidate) const {
   return {" /* " + replace_all(printable(candidate.flat_replacement), "*", " * ") + " */ ", " /**/"};
+}
+
+std::string CompiledLanguage::with_test_flag(const std::string& command, std::string_view program,
+                                             std::string_view flag) {
+  const auto plain = parse_plain_command(command);
+  if (!plain || plain->words.size() < 2 || fs::path(plain->words[0]).filename() != program ||
+      plain->words[1] != "test")
+    return "";
+  const std::vector<ShellToken> tokens = shell_tokens(plain->call, "");
+  const std::size_t at = std::ranges::find(tokens, "test", &ShellToken::text)->end;
+  return fmt::format("{}{} {}{}", plain->lead, plain->call.substr(0, at), flag, plain->call.substr(at));
 }
 
 std::string CompiledLanguage::with_settings(std::string_view text, const std::string& settings) {

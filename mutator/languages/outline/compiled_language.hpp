@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mutator/languages/outline/outlined_language.hpp"
+#include "mutator/languages/outline/changed_bodies.hpp"
 
 namespace reproof::scan {
 
@@ -18,12 +18,17 @@ std::optional<ErrorPlace> error_place_in(std::string_view text);
 /// slot, so that an error blames that one and not all on its line.
 class CompiledLanguage : public OutlinedLanguage {
  public:
+  [[nodiscard]] std::vector<Insertion> switch_changes(
+      const ParseRequest& request, const std::multimap<std::size_t, const FileChange*>& changes) const final;
   [[nodiscard]] Mutant instrumented(std::vector<Insertion> insertions, const fs::path& table,
                                     std::size_t slots) const final;
   [[nodiscard]] std::set<std::size_t> blamed_slots(const std::vector<Insertion>& insertions,
                                                    std::string_view build_output) const override;
 
  protected:
+  /// Around the original body, to run the copy in its place while the switch is on. Nothing if the compiler
+  /// or a test might judge that otherwise than the changed file.
+  [[nodiscard]] virtual std::optional<Around> body_switch(const ChangedBody& body) const = 0;
   [[nodiscard]] virtual std::vector<ErrorPlace> errors_in(std::string_view build_output) const = 0;
   /// Whether a column counts characters, and not bytes.
   [[nodiscard]] virtual bool counts_characters() const = 0;
@@ -35,6 +40,10 @@ class CompiledLanguage : public OutlinedLanguage {
                                                : Around("{ " + expression + "; ", " }");
   }
   [[nodiscard]] Around rewording(const Candidate& candidate) const override;
+
+  /// `command` with `flag`, if it is just `program test` with arguments. Else empty.
+  static std::string with_test_flag(const std::string& command, std::string_view program,
+                                    std::string_view flag);
 
   /// The runtime's `text`, with the value of each of its settings in place of `SETTING_name`. The table's
   /// path becomes a literal in ASCII.

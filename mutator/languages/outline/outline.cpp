@@ -47,16 +47,22 @@ Site site_from(const json& site) {
           .own_switch = {site.value("before", ""), site.value("after", "")}};
 }
 
-Outline outline_from(std::string_view line, const std::shared_ptr<const Source>& source) {
+std::vector<Range> ranges_in(const json& object, const char* key) {
+  std::vector<Range> ranges;
+  for (const json& pair : object.value(key, json::array())) ranges.push_back({pair.at(0), pair.at(1)});
+  return ranges;
+}
+
+Outline outline_from(const json& file, const std::shared_ptr<const Source>& source) {
   using enum ProbePoint::Form;
   static const std::map<std::string, ProbePoint::Form> forms{
       {"statement", Statement}, {"lone", LoneStatement}, {"expression", Expression}};
-  const json file = json::parse(line);
   if (file.contains("error"))
     throw Error(
         fmt::format("{} does not parse: {}", printable(source->file), printable(file.value("error", ""))));
-  Outline outline{source, file.at("prologue")};
-  for (const json& comment : file.at("comments")) outline.comments.push_back({comment.at(0), comment.at(1)});
+  Outline outline{source, file.at("prologue"), ranges_in(file, "comments")};
+  outline.bodies = ranges_in(file, "bodies");
+  outline.uses = ranges_in(file, "uses");
   for (const json& site : file.at("sites")) outline.sites.push_back(site_from(site));
   for (const json& point : file.at("points"))
     outline.points.push_back(
@@ -102,7 +108,10 @@ void read_outlines(const OutlineParser& parser, const ParseRequest& request,
         if (!result.status.success() || lines.size() != files.size())
           throw refuse(fmt::format("{} failed ({}): {}", parser.interpreter.front(), result.status.describe(),
                                    printable(shortened(trim(result.errors), 400))));
-        for (std::size_t i = 0; i < files.size(); ++i) use(outline_from(lines[i], files[i]));
+        for (std::size_t i = 0; i < files.size(); ++i) {
+          const json file = json::parse(lines[i]);
+          if (!request.skips_unparsed || !file.contains("error")) use(outline_from(file, files[i]));
+        }
       });
 }
 

@@ -75,6 +75,10 @@ struct Outline {
   std::vector<Site> sites;
   std::vector<ProbePoint> points;
   std::vector<IfStatement> ifs;
+  /// In order, the bodies of outermost functions that mean the same as an inner block beside a copy.
+  std::vector<Range> bodies;
+  /// In order, the tokens without which the compiler may find something outside their body unused.
+  std::vector<Range> uses;
 
   [[nodiscard]] std::string_view text(const Range& range) const {
     return std::string_view(source->bytes).substr(range.begin, range.end - range.begin);

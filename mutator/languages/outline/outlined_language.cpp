@@ -54,9 +54,9 @@ std::string runtime_settings(const fs::path& table, std::size_t slots) {
   using namespace switch_layout;
   return fmt::format(
       R"({{"table": {}, "alarm": {}, "mode": {}, "limit": {}, "hits": {}, "loaded": {}, "header": {}, )"
-      R"("probing": {}, "firstSlot": {}, "mostHits": {}, "slots": {}}})",
+      R"("idle": {}, "probing": {}, "firstSlot": {}, "mostHits": {}, "slots": {}}})",
       json_quoted(valid_utf8(table.string())), +LoopAlarm, +Mode, +HitLimit, +Hits, +Loaded, +HeaderWords,
-      probing, first_slot, most_counted_hits, slots);
+      idle, probing, first_slot, most_counted_hits, slots);
 }
 
 }  // namespace

@@ -19,9 +19,9 @@ else()
 endif()
 
 reproof_library(language_rust
-  SOURCES attributes.cpp crates.cpp language.cpp sites.cpp ${parser}
+  SOURCES attributes.cpp body_switch.cpp crates.cpp language.cpp sites.cpp ${parser}
   PUBLIC reproof::language_outline
   PRIVATE nlohmann_json::nlohmann_json ${grammar})
 reproof_embed(language_rust rust_runtime runtime.rs.in)
 
-reproof_tests(rust SOURCES tests/scan_test.cpp LIBRARIES reproof_samples)
+reproof_tests(rust SOURCES tests/scan_test.cpp tests/shared_build_test.cpp LIBRARIES reproof_samples)

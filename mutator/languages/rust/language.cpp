@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "mutator/languages/outline/compiled_language.hpp"
+#include "mutator/languages/rust/body_switch.hpp"
 #include "mutator/languages/rust/sites.hpp"
 #include "support/text.hpp"
 
@@ -150,9 +151,19 @@ class Rust final : public CompiledLanguage {
     return {fmt::format("(if {} {{ ({}) }} else {{ (", condition, rust::in_one_line(other)), ") })"};
   }
 
+  [[nodiscard]] std::optional<Around> body_switch(const ChangedBody& body) const override {
+    return rust::body_switch(body, is_on(body.slot, "true"));
+  }
+
+  [[nodiscard]] std::string compiling_line(const std::string& command) const override {
+    return with_test_flag(command, "cargo", "--no-run");
+  }
+
   [[nodiscard]] Splice runtime(const Source& source, std::size_t,
                                const std::string& settings) const override {
-    return {.offset = source.bytes.size(), .text = with_settings(embedded::rust_runtime(), settings)};
+    return {.offset = source.bytes.size(),
+            .text = with_settings(replace_all(embedded::rust_runtime(), "ALLOWED_LINTS", allowed_lints),
+                                  settings)};
   }
 
   /// A module within the file needs the runtime's name. A probe makes a `const fn` a plain one, which builds
@@ -162,10 +173,11 @@ class Rust final : public CompiledLanguage {
     std::map<std::size_t, Splice> splices;
     for (const Insertion& insertion : insertions) {
       if (insertion.source != change.source) continue;
-      splices[insertion.prologue] = {insertion.prologue, 0, allowed_lints};
+      if (!insertion.keeps_warnings) splices[insertion.prologue] = {insertion.prologue, 0, allowed_lints};
       for_each_around(syntax.root, insertion.range, [&](const Node& node) {
         if (node.kind == "mod_item")
-          splices[node.range.end - 1] = {node.range.end - 1, 0, " use super::reproof_switch; "};
+          splices[node.range.end - 1] = {node.range.end - 1, 0,
+                                         " #[allow(unused_imports)] use super::reproof_switch; "};
         if (const auto word = const_keyword(node))
           splices[word->end] = {word->begin, word->end - word->begin, " "};
       });
@@ -186,6 +198,10 @@ class Rust final : public CompiledLanguage {
       runtime = replace_all(
           replace_all(runtime, "UNSAFE_BLOCK", is_2024 ? "unsafe" : ""), "UNSAFE_SECTION",
           fmt::format(fmt::runtime(is_2024 ? "unsafe({})" : "{}"), R"(link_section = ".init_array")"));
+      const auto needs_bait = [&](const Insertion& insertion) {
+        return insertion.source == change.source && rust::may_hide_a_lint(insertion);
+      };
+      if (std::ranges::any_of(insertions, needs_bait)) runtime += rust::lint_bait;
       adapt_items(change, insertions);
     }
     for (const auto& source : above) {
@@ -201,8 +217,13 @@ class Rust final : public CompiledLanguage {
 
   [[nodiscard]] std::set<std::size_t> blamed_slots(const std::vector<Insertion>& insertions,
                                                    std::string_view build_output) const override {
-    // A constant calls a function that a probe has made plain.
     std::set<std::size_t> slots;
+    if (rust::has_error_in_bait(build_output)) {
+      for (const Insertion& insertion : insertions) {
+        if (rust::may_hide_a_lint(insertion)) slots.insert(insertion.slot);
+      }
+    }
+    // A constant calls a function that a probe has made plain.
     if (contains(build_output, "[E0015]")) {
       for (const Insertion& insertion : insertions) {
         for_each_around(rust::parse(insertion.source->bytes).root, insertion.range, [&](const Node& node) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "mutator/generate/insertions.hpp"
+#include "mutator/languages/rust/body_switch.hpp"
 #include "support/text.hpp"
 
 namespace reproof::scan::rust {
@@ -355,6 +356,7 @@ Outline outline_of(const std::shared_ptr<const Source>& source, const Module& mo
       outline.prologue = std::min(source->bytes.find('\n'), source->bytes.size() - 1) + 1;
   }
   SiteFinder(outline, module.configuration).visit_children(syntax.root, {module.standing});
+  outline_bodies(syntax.root, outline);
   return outline;
 }
 
