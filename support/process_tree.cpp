@@ -53,7 +53,7 @@ bool handles_no_timer(std::string_view status) {
   constexpr int set_ids = 33;
   // The others come only from a fault or another process.
   for (const int signal : {cancel_thread, set_ids, SIGHUP, SIGINT, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, SIGBUS,
-                           SIGFPE, SIGSEGV, SIGPIPE, SIGTERM, SIGCHLD})
+                           SIGFPE, SIGSEGV, SIGPIPE, SIGTERM, SIGCHLD, SIGWINCH})
     handled &= ~(1ULL << (signal - 1));
   return handled == 0;
 }

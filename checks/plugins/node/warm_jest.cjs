@@ -2,6 +2,7 @@
 "use strict";
 
 const { relative } = require("node:path");
+const vm = require("node:vm");
 const { watchTimersAndServers } = require("./process_state.cjs");
 const { enterTests, faultOf, report } = require("./results.cjs");
 const { decline, declineAndGoOn, keepState, mustCleanUp, serve } = require("./warm.cjs");
@@ -36,6 +37,29 @@ function followTestFiles(exports) {
   }
   runWatchedFile.isFollowed = true;
   return exports.default ? { ...exports, __esModule: true, default: runWatchedFile } : runWatchedFile;
+}
+
+/** Jest 30 compiles its own modules anew for each context. A script holds only code, so all contexts can share it. */
+function shareCompiledCode() {
+  const { compileFunction } = vm;
+  /** @type {Map<string, {text: string, script: vm.Script, options: any}>} */
+  const compiled = new Map();
+  /** @param {string} code @param {string[]} parameters @param {any} options */
+  function compileOnce(code, parameters, options) {
+    if (!options?.parsingContext || !options.filename?.includes("/node_modules/") || code.startsWith("#!"))
+      return compileFunction(code, parameters, options);
+    const { filename, parsingContext } = options;
+    const text = `(function (${parameters}) {\n${code}\n})`;
+    let script = compiled.get(filename)?.script;
+    if (!script || compiled.get(filename)?.text !== text) {
+      const importModuleDynamically = (/** @type {unknown[]} */ ...args) =>
+        compiled.get(filename)?.options.importModuleDynamically(...args);
+      script = new vm.Script(text, { filename, lineOffset: -1, importModuleDynamically });
+    }
+    compiled.set(filename, { text, script, options });
+    return script.runInContext(parsingContext);
+  }
+  Object.assign(vm, { compileFunction: compileOnce });
 }
 
 /** @param {any} exports Of jest-runner. */
@@ -76,6 +100,7 @@ function serveJest(exports) {
 
     enterTests();
     watchTimersAndServers();
+    shareCompiledCode();
     return serve({
       units: tests.map((test) => relative(settings.rootDir, test.path)),
       caches: configs.map((config) => config.cacheDirectory),
