@@ -2,6 +2,7 @@ set(files
   node/jest.cjs node/mocha.cjs node/node_test.cjs node/preload.cjs node/results.cjs node/vitest.cjs
   node/process_state.cjs node/warm.cjs node/warm_jest.cjs node/warm_mocha.cjs node/warm_vitest.cjs
   node/warm_vitest_worker.cjs node/warm_node_test.cjs node/warm_round.cjs node/fresh_modules.mjs
+  node/warm_channel.cjs node/warm_command.cjs node/warm_parts.cjs
   python/reproof_fork.py python/reproof_warm.py python/reproof_warm_suites.py
   python/reproof_pytest.py python/reproof_results.py python/reproof_unittest.py python/sitecustomize.py
   shim.sh)

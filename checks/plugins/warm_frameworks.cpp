@@ -1,6 +1,7 @@
 #include "checks/plugins/warm_frameworks.hpp"
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 #include <span>
 
@@ -75,6 +76,16 @@ std::string warm_framework_of(std::string_view line, const fs::path& root) {
   const auto option = std::find_if(words.begin() + 1, words.end(), is_other);
   const bool has_module = words.end() - option >= 2 && *option == "-m";
   return has_module && is_one_of(option[1], {"pytest", "unittest"}) ? option[1] : "";
+}
+
+bool may_start_node_runners(std::string_view line) {
+  const auto is_named = [&](std::string_view program) { return contains(line, program); };
+  return line.find_first_of(";|") == line.npos &&
+         std::ranges::any_of(std::array{"npm", "yarn", "jest", "mocha", "vitest", " --test"}, is_named);
+}
+
+std::string line_for_node_runners(std::string_view line, const fs::path& plugins) {
+  return "exec node " + shell_quote((plugins / "node/warm_command.cjs").string()) + " " + shell_quote(line);
 }
 
 }  // namespace reproof

@@ -13,8 +13,19 @@
 
 namespace reproof {
 
+namespace {
+
+std::string framework_to_keep_warm(const Suite& suite, const fs::path& root) {
+  std::string framework = warm_framework_of(suite.command, root);
+  if (framework.empty() && suite.killed_by == KilledBy::AnyCheck && may_start_node_runners(suite.command))
+    return std::string(whole_command);
+  return framework;
+}
+
+}  // namespace
+
 bool can_keep_warm(const TrialRunner& runner, const RunState& state, std::size_t suite) {
-  return !warm_framework_of(state.plan.suites[suite].command, runner.project.root).empty() &&
+  return !framework_to_keep_warm(state.plan.suites[suite], runner.project.root).empty() &&
          runner.workspace.abilities().shows_writes &&
          has_reported_results(*state.suites[suite].baseline->transcript);
 }
@@ -24,7 +35,7 @@ WarmExecutor::WarmExecutor(const TrialRunner& runner, const RunState& state, std
       baseline_(*state.suites[suite].baseline),
       runner_(runner.with_table(scan::probing_table(state.cells.size()))),
       suite_(state.plan.suites[suite]),
-      framework_(warm_framework_of(suite_.command, runner.project.root)),
+      framework_(framework_to_keep_warm(suite_, runner.project.root)),
       probes_(std::move(probes)),
       workers_(state.jobs_for(suite)),
       idle_watch_([this](const std::stop_token& stop) { end_idle_processes(stop); }) {}
@@ -162,7 +173,8 @@ TrialRecord WarmExecutor::record_of(std::span<const RoundResult> results) const 
 std::string WarmExecutor::doubt_about_pass(const Round& round, const RoundResult& result) const {
   if (result.answer.passed != planner_.units()[round.unit].passed) return "another number of tests passed";
   if (result.answer.shares_state) return "the tests use a package or a set-up that stays loaded";
-  if (result.wrote_files && planner_.units().size() > 1) return "it left files, which other tests may read";
+  if (result.wrote_files && (planner_.units().size() > 1 || framework_ == whole_command))
+    return "it left files, which other tests may read";
   return "";
 }
 

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "checks/plugins/plugins.hpp"
+#include "checks/plugins/warm_frameworks.hpp"
 #include "relay/recording/timeline_file.hpp"
 #include "runner/execution/suite_results.hpp"
 #include "support/deadlock.hpp"
@@ -82,6 +83,7 @@ JobEnding WarmProcess::run_command(const TrialEnvironment& environment, std::pro
   attach_to_frameworks(setup_, environment, job);
 
   const fs::path folder = plugin_folder(environment);
+  if (framework_ == whole_command) job.line = line_for_node_runners(job.line, folder);
   fs::create_directories(folder);
   fs::create_symlink(environment.switch_table, folder / "switch");
   requests_ = make_named_pipe(folder / "requests");

@@ -63,13 +63,21 @@ function mainScript() {
   }
 }
 
+/** The test runner that this process is, or nothing. @param {string} main */
+function frameworkOf(main) {
+  if (process.execArgv.includes("--test")) return "node:test";
+  return /\/(jest|mocha|vitest)(-cli)?\/(bin\/_?\1(\.js)?|vitest\.mjs|dist\/cli\.js)$/.exec(main)?.[1];
+}
+
 if (!isInsideTest()) {
+  const warm = process.env.REPROOF_WARM;
+  const main = mainScript();
+  const framework = frameworkOf(main);
+  if (warm === "the command" && framework) require("./warm_command.cjs").noteLaunchAndExit(framework);
   watchModules();
   watchNodeTest();
-  const warm = process.env.REPROOF_WARM;
-  if (warm === "node:test" && process.execArgv.includes("--test")) require("./warm_node_test.cjs").serveNodeTest();
+  if (warm === "node:test" && framework === warm) require("./warm_node_test.cjs").serveNodeTest();
   if (warm === "node:test file") Object.assign(process, { reproofLoaded: noteLoadedMutant });
-  const main = mainScript();
   const vitest = /^(.*\/vitest)\/(vitest\.mjs|dist\/cli\.js)$/.exec(main);
   if (vitest) require("./vitest.cjs").watchVitest(vitest[1]);
   // A package's script may set NODE_OPTIONS anew.

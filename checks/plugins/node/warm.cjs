@@ -8,9 +8,8 @@ const { join } = require("node:path");
 const { getHeapStatistics } = require("node:v8");
 const { ProcessState } = require("./process_state.cjs");
 const { filters, folder } = require("./results.cjs");
+const { Channel } = require("./warm_channel.cjs");
 const { Round, takeResult, written } = require("./warm_round.cjs");
-
-const { parse, stringify } = JSON;
 
 // As in mutator/generate/switch_table.hpp.
 const layout = { mode: 1, hits: 3, loaded: 4, headerWords: 6, idle: 0n, firstSlot: 2n, noLimit: 2n ** 64n - 1n };
@@ -22,6 +21,7 @@ const largestHeap = 600e6;
  * @property {string[]} units Their names.
  * @property {(unit: number, round: Round) => Promise<boolean>} run True if the framework found no fault.
  * @property {() => boolean} sharesState Whether the tests have used something that stays loaded.
+ * @property {string} [part] Which of several that it serves.
  * @property {string[]} [caches]
  * @property {(file: string) => void} [forget] Drops what it has made of a file that has changed.
  * @property {(callback: unknown) => boolean} [awaitsTimer] Whether the command would wait for this one.
@@ -34,32 +34,6 @@ let state;
 
 /** Every round ends with the process as it is at the first call. */
 const keepState = () => (state ??= new ProcessState());
-
-class Channel {
-  requests = openSync(join(folder, "requests"), "r");
-  answers = openSync(join(folder, "answers"), "w");
-  buffer = Buffer.alloc(65536);
-  unread = "";
-
-  /** Nothing else runs while it waits. */
-  next() {
-    while (!this.unread.includes("\n")) {
-      const size = readSync(this.requests, this.buffer);
-      if (size === 0) process.kill(process.pid, "SIGKILL");
-      this.unread += this.buffer.toString("latin1", 0, size);
-    }
-    const end = this.unread.indexOf("\n");
-    const request = parse(this.unread.slice(0, end));
-    this.unread = this.unread.slice(end + 1);
-    return request;
-  }
-
-  /** @param {object} message */
-  answer(message) {
-    const bytes = Buffer.from(stringify(message) + "\n");
-    for (let sent = 0; sent < bytes.length; ) sent += writeSync(this.answers, bytes, sent);
-  }
-}
 
 /** The switch of other processes, and of the modules that were loaded before the first round. */
 class Table {
@@ -156,7 +130,7 @@ async function probe(suite, table) {
 
 /** @param {Suite} suite @returns {Promise<never>} */
 async function serve(suite) {
-  const channel = new Channel();
+  const channel = new Channel(suite.part);
   const table = new Table();
   filters.push(takeResult);
   if (!suite.isSetUpByFirstRound) keepState();
@@ -165,7 +139,7 @@ async function serve(suite) {
     try {
       if (request.do === "prepare") {
         for (const path of request.remove) rmSync(path, { recursive: true });
-        channel.answer({ caches: suite.caches, forks: suite.hasProcessForEachRound });
+        channel.answer({ caches: suite.caches, forks: suite.hasProcessForEachRound, unitCount: suite.units.length });
       } else if (request.do === "write") {
         writeTexts(suite, request.texts);
         channel.answer({});

@@ -10,9 +10,10 @@ const { watchTimersAndServers } = require("./process_state.cjs");
 const { folder } = require("./results.cjs");
 const { reportTask } = require("./vitest.cjs");
 const { keepState, serve, unloadModules } = require("./warm.cjs");
+const { ownPart } = require("./warm_channel.cjs");
 
-/** @type {{files: string[], caches: string[], hasGlobalSetup: boolean}} */
-const plan = JSON.parse(readFileSync(join(folder, "vitest.json"), "utf8"));
+/** @type {{part: string, project: string, files: string[], caches: string[], hasGlobalSetup: boolean}[]} */
+const plans = JSON.parse(readFileSync(join(folder, `vitest${ownPart}.json`), "utf8"));
 const host = /** @type {any} */ (process);
 const { emit, send } = host;
 const { nextTick } = process;
@@ -26,7 +27,8 @@ let finishFile;
 let isGreen = false;
 /** It serves every round, since packages that stay loaded keep hold of it. */
 let hasWindow = false;
-let sharesState = plan.hasGlobalSetup;
+let sharesState = false;
+let projectName = "";
 /** @type {Set<string> | undefined} The CommonJS modules of Vitest itself. */
 let kept;
 
@@ -83,6 +85,9 @@ function forget(file) {
 
 /** @param {any} request The one for the first file. */
 async function serveWorker(request) {
+  const [{ filepath }] = request.context.files;
+  const [plan] = plans.filter(({ project, files }) => project === projectName && files[0] === filepath);
+  sharesState ||= plan.hasGlobalSetup;
   const entry = (/** @type {string} */ name) => import(pathToFileURL(join(dirname(process.argv[1]), "..", name)).href);
   const [{ VitestTestRunner }, { vi }] = await Promise.all([entry("runners.js"), entry("index.js")]);
   followTests(VitestTestRunner.prototype);
@@ -101,7 +106,8 @@ async function serveWorker(request) {
   }
 
   const units = plan.files.map((file) => relative(process.cwd(), file));
-  await serve({ units, caches: plan.caches, run, forget, sharesState: () => sharesState, isSetUpByFirstRound: true });
+  const { part, caches } = plan;
+  await serve({ units, part, caches, run, forget, sharesState: () => sharesState, isSetUpByFirstRound: true });
 }
 
 host.emit = function (/** @type {string} */ event, /** @type {any[]} */ ...args) {
@@ -110,6 +116,7 @@ host.emit = function (/** @type {string} */ event, /** @type {any[]} */ ...args)
   if (message.type === "start") {
     message.context.config.coverage.enabled = false;
     message.context.config.bail = 0;
+    projectName = message.context.config.name ?? "";
     hasWindow = message.context.environment.name !== "node";
     sharesState ||= hasWindow;
   }

@@ -28,6 +28,9 @@ from reproof_results import FOLDER, Failure
 MODE, HIT_LIMIT, HITS, LOADED, HEADER_WORDS = 1, 2, 3, 4, 6
 IDLE, PROBING, FIRST_SLOT = 0, 1, 2
 NO_LIMIT = 2**64 - 1
+# Most of the table stays zero in a step, and a comparison passes over that faster than a search.
+BLOCK = 1024
+ZEROS, NOT_ZERO = bytes(BLOCK), re.compile(b"[^\0]")
 # The words in which a fork leaves its progress.
 STEP, PASSED, FAILED = range(3)
 
@@ -44,12 +47,14 @@ class Table:
         self.words[HIT_LIMIT] = NO_LIMIT
         self.reached: set[int] = set()
         self.differed: set[int] = set()
+        self.paused: set[int] = set()
 
     def take_differing(self) -> list[int]:
         """Those since the last call."""
         start = 8 * HEADER_WORDS
         counts = self.bytes[start:]
-        words = {found.start() // 8 for found in re.finditer(b"[^\0]", counts)}
+        blocks = (at for at in range(0, len(counts), BLOCK) if not counts.startswith(ZEROS, at))
+        words = {found.start() // 8 for at in blocks for found in NOT_ZERO.finditer(counts, at, at + BLOCK)}
         slots = {word // 2 for word in words if word % 2}
         self.bytes[start:] = bytes(len(counts))
         self.reached.update(word // 2 for word in words)
@@ -64,9 +69,20 @@ class Table:
         self.words[MODE] = IDLE if slot is None else FIRST_SLOT + slot
         switch: Any = sys.modules.get("_reproof_switch")
         if switch is not None:
-            switch.live.clear()
             switch.live.add(slot)
             switch.on = switch.mutate
+
+    def pause(self) -> None:
+        """Empties the set of live slots once, where each fork would copy all of its pages to do so."""
+        switch: Any = sys.modules.get("_reproof_switch")
+        if switch is not None and switch.live:
+            self.paused.update(switch.live)
+            switch.live.clear()
+
+    def resume(self) -> None:
+        if self.paused:
+            sys.modules["_reproof_switch"].live.update(self.paused)
+            self.paused.clear()
 
 
 def write_texts(texts: list[Message]) -> str:
@@ -182,6 +198,7 @@ class Server:
                 self.steps[-1]["canStart"] = self.guard.can_fork()
             if request["do"] == "probe" or request.get("start", 0) >= len(self.steps):
                 self.pending = request
+                self.table.resume()
                 return
             if request["do"] == "prepare":
                 self.answer(self.prepare(request))
@@ -209,6 +226,7 @@ class Server:
         self.progress[STEP] = len(self.steps) - 1
         self.progress[PASSED], self.progress[FAILED] = self.passed, 0
         self.table.words[HITS] = 0
+        self.table.pause()
         random = sys.modules.get("random")
         random_state = random.getstate() if random else None
         ended, alive = pipe()

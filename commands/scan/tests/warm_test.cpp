@@ -269,6 +269,96 @@ def test_c(pool): pool.submit(lib.c, 1).result()
   CHECK(scan.grade("nc") == "SURVIVED");
 }
 
+TEST_CASE("a fork that deadlocks is not waited for, but one that can be woken is") {
+  if (!have_frameworks()) return;
+  const WarmScan scan({{"lib.py", three_guards_py}, {"test_lib.py", R"(
+import signal, threading, lib
+def test_for_ever():
+    thread = threading.Thread(target=lambda: lib.a(1) or threading.Event().wait())
+    thread.start(); thread.join()
+def test_for_a_thread():
+    event = threading.Event()
+    if not lib.b(1): threading.Timer(0.4, event.set).start(); event.wait()
+def test_for_a_signal():
+    lock = threading.Lock(); lock.acquire()
+    if not lib.c(1): signal.signal(signal.SIGALRM, lambda *_: lock.release()); signal.alarm(1); lock.acquire()
+)"}},
+                      "python3 -m pytest -p no:rerunfailures");
+  INFO(scan.outcome.text);
+  CHECK(scan.grade("na") == "INCONCLUSIVE");
+  CHECK_THAT(of(scan.outcome, "never_fire", "na", "why"), Has("deadlocks"));
+  CHECK(scan.grade("nb") == "SURVIVED");
+  CHECK(scan.grade("nc") == "SURVIVED");
+}
+
+TEST_CASE("each project and environment of a Vitest is kept warm") {
+  if (!have_frameworks()) return;
+  const std::string head = "import * as lib from '../lib.js';\n";
+  const WarmScan scan(
+      {{"package.json", R"({"type": "module"})"},
+       {"vitest.config.js",
+        R"(export default { test: { projects: ['one', 'two'].map((name, groupOrder) => ({ test: {
+  name, globals: true, maxWorkers: 1, sequence: { groupOrder }, env: { PART: name } } })) } };)"},
+       {"lib.js", replace_all(three_guards_js, "exports.", "export const ")},
+       {"test/a.test.js",
+        head + "it('a', () => { lib.c(1); expect(lib.a(1) || process.env.PART).not.toBe('two'); });"},
+       {"test/b.test.js",
+        "// @vitest-environment node\n" + head + "it('b', () => expect(lib.b(1)).toBe(1));"}},
+      "node_modules/.bin/vitest run");
+  INFO(scan.outcome.text);
+  CHECK(scan.grade("na") == "KILLED");
+  CHECK(scan.grade("nb") == "KILLED");
+  CHECK(scan.grade("nc") == "SURVIVED");
+}
+
+TEST_CASE("each runner of a workspace is kept warm, and its other steps still count") {
+  if (!have_frameworks()) return;
+  const auto package = [](const std::string& name, const std::string& test) {
+    return R"({"name": ")" + name + R"(", "scripts": {"test": ")" + test + "\"}}";
+  };
+  const auto test = [](const std::string& body) {
+    return "const assert = require('node:assert'), lib = require('../../../lib.js');\n" + body;
+  };
+  const std::string command = GENERATE("pnpm -r test", "npm test --workspaces");
+  CAPTURE(command);
+  const WarmScan scan(
+      {{"package.json", R"({"workspaces": ["packages/*"]})"},
+       {"pnpm-workspace.yaml", "packages: ['packages/*']\n"},
+       {"lib.js", three_guards_js + "exports.d = (nd) => { if (nd) return 1; };\n"
+                                    "exports.e = (ne) => { if (ne) return 1; };\n"},
+       {"packages/one/package.json", package("one", "mocha && node smoke/it.js")},
+       {"packages/one/test/one.js", test("it('one', () => { assert.ok(lib.a(1)); lib.b(1); lib.d(1); });")},
+       {"packages/one/smoke/it.js", test("assert.ok(lib.d(1));")},
+       {"packages/two/package.json", package("two", "jest && vitest run --globals spec")},
+       {"packages/two/test/two.test.js", test("it('two', () => { assert.ok(lib.b(1)); lib.c(1); });")},
+       {"packages/two/test/two.spec.js",
+        test("it('spec', () => assert.ok(lib.e(1) || typeof vi === 'undefined'));")},
+       {"packages/none/package.json", package("none", "jest --passWithNoTests")}},
+      "PATH=\"$PWD/node_modules/.bin:$PATH\" " + command);
+  INFO(scan.outcome.text);
+  CHECK(scan.grade("na") == "KILLED");
+  CHECK(scan.grade("nb") == "KILLED");
+  CHECK(scan.grade("nc") == "SURVIVED");
+  CHECK_THAT(scan.log("nc"), Has("packages/two/test/two.test.js"));
+  CHECK(scan.grade("nd") == "KILLED whole");
+  CHECK(scan.grade("ne") == "KILLED");
+}
+
+TEST_CASE("a runner whose failure may be forgiven is not kept warm") {
+  if (!have_frameworks()) return;
+  const std::string script = GENERATE("mocha || true", "node forgive.js");
+  CAPTURE(script);
+  const WarmScan scan(
+      {{"package.json", R"({"scripts": {"pretest": "true", "test": ")" + script + "\"}}"},
+       {"forgive.js", "require('node:child_process').spawnSync('mocha', {stdio: 'inherit'});"},
+       {"lib.js", three_guards_js},
+       {"test/lib.test.js",
+        js_test_head + "it('runs', () => { assert.ok(lib.a(1)); lib.b(1); lib.c(1); });"}},
+      "npm test");
+  CHECK_THAT(scan.outcome.text, Has(script + "` may forgive a failure"));
+  CHECK_THAT(scan.grade("na"), Has("whole") && !Has("KILLED"));
+}
+
 TEST_CASE("a package that stays loaded in Vitest can neither kill nor spare a mutant") {
   if (!have_frameworks()) return;
   const WarmScan scan({{"package.json", "{}"},
