@@ -16,6 +16,13 @@ link_node_modules() {
   done
 }
 
+# Vitest needs Node 20, which Debian 12 lacks.
+use_node_for_vitest() {
+  local is_new='process.exit(Number(parseInt(process.versions.node) < 20))'
+  node -e "$is_new" || PATH=$tools/frameworks/bin:$PATH
+  node -e "$is_new" || needs "node 20"
+}
+
 # A copy, since Vitest and Jest treat a linked package as the project's own source.
 copy_node_client() {
   mkdir -p node_modules/reproof
