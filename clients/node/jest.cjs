@@ -7,13 +7,22 @@ const { TestScope } = require("./scope.cjs");
 
 expect.extend({ toHaveFrames });
 
+/** @typedef {{testTimeout: number, currentlyRunningTest?: {fn: Function, timeout?: number, concurrent: boolean}}} CircusState */
+
+/** @type {CircusState | undefined} */
+let announcedState;
+// Node 18 does not list the symbol of Jest 30's state, but that version has these handlers.
+Reflect.get(globalThis, Symbol.for("EVENT_HANDLERS"))?.push(
+  (/** @type {unknown} */ _event, /** @type {CircusState} */ state) => void (announcedState = state),
+);
+
 /**
  * Jest has no public way to ask for a test's timeout. Without this state, waits have their default.
- * @returns {{testTimeout: number, currentlyRunningTest?: {fn: Function, timeout?: number, concurrent: boolean}} | undefined}
+ * @returns {CircusState | undefined}
  */
 function circusState() {
   const key = Object.getOwnPropertySymbols(globalThis).find((symbol) => symbol.description === "JEST_STATE_SYMBOL");
-  return key && Reflect.get(globalThis, key);
+  return key ? Reflect.get(globalThis, key) : announcedState;
 }
 
 /** @type {TestScope[]} */

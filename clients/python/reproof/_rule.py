@@ -24,7 +24,7 @@ class Count:
 
 
 class Rule:
-    """It ends at `end()`, with its `with` block, or under pytest with the test whose body armed it."""
+    """It ends at `end()`, with its `with` block, or under pytest with the test or fixture that armed it."""
 
     def __init__(self, name: str, route: Route, match: Match, frames: Callable[[], list[Frame]]) -> None:
         self.name = name

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
-from typing import Callable
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Callable, Iterator
 
 from ._api import RelayError
 
@@ -16,10 +16,15 @@ def _now() -> float:
     return os.times().elapsed
 
 
+def _end_quietly(end: Callable[[], object]) -> None:
+    with suppress(RelayError):
+        end()
+
+
 class RunningTest:
     def __init__(self) -> None:
         self._deadline: float | None = None
-        self._endings: list[Callable[[], object]] | None = None
+        self._scope: ExitStack | None = None
 
     def set_timeout(self, seconds: float | None) -> None:
         # The margin is for the refusal to arrive and be reported.
@@ -31,18 +36,18 @@ class RunningTest:
         left = max(0.0, self._deadline - _now())
         return left if wanted is None else min(wanted, left)
 
-    def begin(self) -> None:
-        self._endings = []
+    @contextmanager
+    def collecting(self, scope: ExitStack) -> Iterator[None]:
+        """What is armed in this block ends when `scope` is closed."""
+        outer, self._scope = self._scope, scope
+        try:
+            yield
+        finally:
+            self._scope = outer
 
     def at_end(self, end: Callable[[], object]) -> None:
-        if self._endings is not None:
-            self._endings.append(end)
-
-    def end(self) -> None:
-        endings, self._endings = self._endings or [], None
-        for end in reversed(endings):
-            with suppress(RelayError):
-                end()
+        if self._scope is not None:
+            self._scope.callback(_end_quietly, end)
 
 
 running_test = RunningTest()

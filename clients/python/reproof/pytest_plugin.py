@@ -1,4 +1,4 @@
-"""The `start_relay` fixture. It also ends each test's rules with it, and fits waits inside its timeout."""
+"""The `start_relay` fixture. It also ends rules with their test or fixture, and fits waits in the timeout."""
 # The pluggy of Debian 12 has no types.
 # mypy: allow-untyped-decorators
 
@@ -23,11 +23,17 @@ def start_relay() -> Iterator[Callable[..., _relay.Relay]]:
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_call() -> Iterator[None]:
     # Before any fixture's teardown, where closing a client would wait for its held frames.
-    running_test.begin()
-    try:
+    with ExitStack() as scope, running_test.collecting(scope):
         yield
-    finally:
-        running_test.end()
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_fixture_setup(request: pytest.FixtureRequest) -> Iterator[None]:
+    # Added first, so it runs after the fixture's own teardown, which may still use its rules.
+    scope = ExitStack()
+    request.addfinalizer(scope.close)
+    with running_test.collecting(scope):
+        yield
 
 
 # These two are pytest-timeout's. Returning None leaves the timer to it.

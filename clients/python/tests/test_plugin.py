@@ -40,6 +40,21 @@ def test_the_next_test_has_none_of_them(shared):
         started[0].rules()
 
 
+@pytest.fixture
+def armed(shared):
+    rule = shared.hold(name="for one test")
+    yield rule
+    assert not rule.ended
+
+
+def test_a_fixture_leaves_a_rule_armed(armed):
+    assert not armed.ended
+
+
+def test_that_rule_ended_with_its_fixture(shared):
+    assert [rule["name"] for rule in shared.rules()] == ["for the module"]
+
+
 @pytest.mark.timeout(3)
 def test_a_wait_ends_before_its_test_does(shared):
     with pytest.raises(reproof.WaitTimeout):
