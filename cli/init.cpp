@@ -64,23 +64,11 @@ ExitCode leave_without_cells(const NextSteps& next, ExitCode code) {
   return code;
 }
 
-ExitCode add_first_cell(const CellTrials& trials, const Toolchain& toolchain, const NextSteps& next) {
-  std::vector<NewCell> cells;
-  with_clean_tree(trials.project, trials.progress,
-                  [&] { cells = likely_cells(trials.project.root, toolchain.languages); });
-  if (cells.empty()) {
-    fmt::print("Found no guard to try.\n");
-    return leave_without_cells(next, ExitCode::Finding);
-  }
-  trials.progress.notice(fmt::format("trying {} for a first cell", counted(cells.size(), "guard")));
-  const Report first_run = try_candidate_cells(trials, cells);
-  if (const ExitCode code = exit_code(first_run); code != ExitCode::Finding) {
-    trials.progress.close();
-    fmt::print("{}", explain_failure(trials.project, first_run, first_run.cells.front()));
-    return leave_without_cells(next, code);
-  }
+/// Adds the first of `cells` that a check which went red in `trial` kills. Returns whether there was one.
+bool add_a_killed_cell(const CellTrials& trials, std::vector<NewCell> cells, const Report& trial,
+                       const NextSteps& next) {
   for (size_t i = 0; i < cells.size(); ++i) {
-    const std::vector<std::string> names = red_names(trials.project, first_run, first_run.cells.at(i));
+    const std::vector<std::string> names = red_names(trials.project, trial, trial.cells.at(i));
     if (names.empty()) continue;
     cells[i].expect_red = names.front();
     const CellResult proof = try_candidate_cells(trials, {cells[i]}).cells.at(0);
@@ -92,11 +80,37 @@ ExitCode add_first_cell(const CellTrials& trials, const Toolchain& toolchain, co
                harmless(fmt::format("Its first cell is KILLED: {}:{}, {}, {}.", proof.file,
                                     proof.line.value_or(0), proof.name, proof.why)),
                next.run, next.add);
-    return ExitCode::Ok;
+    return true;
+  }
+  return false;
+}
+
+ExitCode add_first_cell(const CellTrials& trials, const Toolchain& toolchain, const NextSteps& next) {
+  std::vector<NewCell> cells;
+  with_clean_tree(trials.project, trials.progress,
+                  [&] { cells = likely_cells(trials.project.root, toolchain.languages); });
+  if (cells.empty()) {
+    fmt::print("Found no guard to try.\n");
+    return leave_without_cells(next, ExitCode::Finding);
+  }
+  trials.progress.notice(fmt::format("trying up to {} for a first cell", counted(cells.size(), "guard")));
+  // The likeliest guard is nearly always enough, and each further one costs runs of the whole suite.
+  const auto rest = cells.begin() + 1;
+  Report tried;
+  for (const auto& batch : {std::vector(cells.begin(), rest), std::vector(rest, cells.end())}) {
+    if (batch.empty()) continue;
+    const Report trial = try_candidate_cells(trials, batch);
+    if (const ExitCode code = exit_code(trial); code != ExitCode::Finding) {
+      trials.progress.close();
+      fmt::print("{}", explain_failure(trials.project, trial, trial.cells.front()));
+      return leave_without_cells(next, code);
+    }
+    if (add_a_killed_cell(trials, batch, trial, next)) return ExitCode::Ok;
+    tried.cells.insert(tried.cells.end(), trial.cells.begin(), trial.cells.end());
   }
   trials.progress.close();
   fmt::print("The suite is green, but no named check went red for the {} tried.\n{}",
-             counted(cells.size(), "guard"), explain_failed_builds(trials.project, first_run));
+             counted(cells.size(), "guard"), explain_failed_builds(trials.project, tried));
   return leave_without_cells(next, ExitCode::Finding);
 }
 

@@ -7,6 +7,7 @@
 
 #include "project/files/listing.hpp"
 #include "project/git/relocation.hpp"
+#include "project/git/status.hpp"
 #include "support/error.hpp"
 #include "support/json/json.hpp"
 #include "support/shell_words.hpp"
@@ -66,6 +67,17 @@ class PackageCopier {
     const fs::path exclude = checkout_ / ".git/info/exclude";
     write_file(exclude, try_read_file(exclude).value_or("") + "/" + folder.string() + "\n");
     copy_folder(user_ / folder, checkout_ / folder);
+  }
+
+  /// Installing a Python project often writes its version into the package, which then cannot load without
+  /// it.
+  void copy_version_files(const std::vector<std::string>& ignored) const {
+    static const NameTable names{"_version.py", "__version__.py", "version.py"};
+    for (const fs::path file : ignored) {
+      if (names.contains(file.filename().string()) && fs::is_directory(checkout_ / file.parent_path()) &&
+          !fs::exists(checkout_ / file) && fs::is_regular_file(user_ / file))
+        fs::copy_file(user_ / file, checkout_ / file);
+    }
   }
 
  private:
@@ -130,6 +142,7 @@ bool copy_installed_packages(const Project& user, const Project& checkout) {
   };
   const PackageCopier copier(user, checkout);
   if (are_alike(pins_python_packages)) {
+    copier.copy_version_files(ignored_entries({user.top, user.top, user.git_dir}));
     for (const fs::path& parent : {user.root, user.top}) {
       for (const fs::directory_entry& entry : fs::directory_iterator(parent)) {
         std::error_code unreadable;

@@ -44,4 +44,11 @@ std::vector<std::string> gist_of_log(std::string_view log) {
   return gist;
 }
 
+std::string cause_in_log(std::string_view log) {
+  const std::vector<std::string> gist = gist_of_log(log);
+  if (gist.empty()) return "";
+  const auto error = std::ranges::find_if(gist, opens_an_error);
+  return ": " + std::string(trim(error == gist.end() ? gist.back() : *error));
+}
+
 }  // namespace reproof

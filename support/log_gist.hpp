@@ -10,4 +10,7 @@ namespace reproof {
 /// else its last ones. What a package manager or make adds about the failure is left out.
 std::vector<std::string> gist_of_log(std::string_view log);
 
+/// The likeliest one of those lines, behind ": ". Empty if there is none.
+std::string cause_in_log(std::string_view log);
+
 }  // namespace reproof

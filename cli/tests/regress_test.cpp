@@ -109,6 +109,19 @@ echo // >> node_modules/tool/index.js
   CHECK(project.regress({}, "sh run.sh").at("/proof") == "inconclusive");
 }
 
+TEST_CASE("a checkout gets the version file that installing wrote, and no other ignored code") {
+  const Fix project({{".gitignore", "_version.py\nmade.py\n"}, {"mine/__init__.py", ""}});
+  for (const char* file : {"mine/_version.py", "mine/made.py"}) project.write(file, "");
+  CHECK(project.regress({}, "test -e mine/_version.py && test ! -e mine/made.py && sh suite.sh").code() == 0);
+}
+
+TEST_CASE("regress shows why a setup or a build failed") {
+  const Fix project;
+  const std::string step = GENERATE("--setup", "--build");
+  CHECK_THAT(project.regress({step, R"(printf '\033[31mError: no %s\033[0m\nbye\n' tool; false)"}).text,
+             Has("failed (exit 1): Error: no tool\n"));
+}
+
 TEST_CASE("regress gives base the test files as head's checkout has them") {
   const SampleProject project;
   REQUIRE(

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "checks/records/lines.hpp"
 #include "checks/records/load_errors.hpp"
 #include "checks/records/names.hpp"
 #include "commands/authoring/fixture_file.hpp"
@@ -51,20 +52,33 @@ size_t find_folder(std::string_view name, const std::string& folder) {
 std::string gist_of(const Project& project, const std::string& log) {
   if (log.empty()) return {};
   std::string gist;
-  for (const std::string& line : gist_of_log(try_read_file(project.root / log).value_or("")))
+  for (const std::string& line :
+       gist_of_log(output::clean_text(try_read_file(project.root / log).value_or(""))))
     gist += "  | " + harmless(line) + "\n";
   return gist + "log: " + harmless(log) + "\n";
+}
+
+std::string why_red(const Project& project, const BaselineResult& baseline) {
+  if (baseline.red_checks.empty()) return gist_of(project, baseline.log);
+  constexpr size_t most_shown = 5;
+  std::string text;
+  for (size_t i = 0; i < std::min(most_shown, baseline.red_checks.size()); ++i)
+    text += "  red: " + harmless(baseline.red_checks[i]) + "\n";
+  return text + "log: " + harmless(baseline.log) + "\n";
 }
 
 }  // namespace
 
 Report try_candidate_cells(const CellTrials& trials, std::vector<NewCell> cells) {
+  RunOptions options = trials.options;
   for (NewCell& cell : cells) {
-    if (cell.expect_red.empty()) cell.expect_red = no_label;
+    if (!cell.expect_red.empty()) continue;
+    cell.expect_red = no_label;
+    options.whole_suite = true;  // A shortcut settles only a kill, which takes a label.
   }
   Report report = run_fixtures(
       trials.project, [&] { return std::vector{trial_fixture(trials.project.root, trials.fixture, cells)}; },
-      trials.options, trials.progress);
+      options, trials.progress);
   if (stop_signal() != 0) trials.progress.close();
   die_of_stop_signal();
   return report;
@@ -113,7 +127,7 @@ std::string explain_failure(const Project& project, const Report& report, const 
     if (baseline.failure.empty()) continue;
     return fmt::format(
         "The suite is red with no mutant: {}\n{}Fix the suite, or the fixture's \"build\" and \"command\".\n",
-        harmless(split_lines(baseline.failure).front()), gist_of(project, baseline.log));
+        harmless(split_lines(baseline.failure).front()), why_red(project, baseline));
   }
   if (cell.reason == Reason::BuildFailed) {
     return fmt::format("The mutant does not build.\n{}Try another edit, with --negate or --replace TEXT.\n",

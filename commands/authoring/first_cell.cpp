@@ -20,6 +20,11 @@ namespace {
 constexpr size_t most_cells = 4;
 constexpr size_t most_files_read = 200;
 
+/// No test is meant to notice such a condition.
+bool is_about_loading(std::string_view guard) {
+  return contains(guard, "__main__") || contains(guard, "TYPE_CHECKING");
+}
+
 std::vector<NewCell> cells_in(const fs::path& root, Sources& sources, const fs::path& file,
                               SourceLanguage language) {
   std::vector<NewCell> cells;
@@ -29,7 +34,7 @@ std::vector<NewCell> cells_in(const fs::path& root, Sources& sources, const fs::
     const std::string_view code = source.text().substr(0, source.text().find("#[cfg(test)]"));
     for (const Guard& guard : guards_of(root, source, language)) {
       if (cells.size() < most_cells && guard.negated && guard.end <= code.size() &&
-          !contains(code.substr(guard.begin, guard.end - guard.begin), "__main__"))
+          !is_about_loading(code.substr(guard.begin, guard.end - guard.begin)))
         cells.push_back(break_guard(source, guard, Breakage::Negate));
     }
   } catch (const Error&) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "checks/records/infra_failure.hpp"
+#include "support/log_gist.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -114,6 +115,12 @@ AttributedFinding attribute_cell(const CellResult& head, const CellResult& base)
     return {Attribution::New,
             fmt::format("it is {} at base too, where that is expected", name_of(base.verdict))};
   return {Attribution::Inherited, fmt::format("it is {} at base too", name_of(base.verdict))};
+}
+
+std::string why_red(const BaselineResult& base) {
+  const std::string gist = replace_all(base.failure.substr(ending_line(base).size()), "\n| ", "\n");
+  const std::string cause = base.red_checks.empty() ? cause_in_log(gist) : ": " + base.red_checks.front();
+  return cause.empty() ? "" : ". Base shows" + cause;
 }
 
 AttributedFinding attribute_baseline(const BaselineRun& head, const BaselineRun& base) {

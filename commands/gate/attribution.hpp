@@ -26,6 +26,9 @@ std::optional<BaseCell> find_base_cell(const CellResult& cell, std::span<const F
 /// For a finding that is not behind a red baseline, given the same cell's result at base.
 AttributedFinding attribute_cell(const CellResult& head, const CellResult& base);
 
+/// A further sentence with the baseline's first red check or error. Empty if it shows neither.
+std::string why_red(const BaselineResult& base);
+
 struct BaselineRun {
   BaselineResult result;
   /// The text of its log.

@@ -240,6 +240,8 @@ class Gate {
                 : attribute_cell(*cell, *result);
         const BaselineResult* baseline =
             baseline_of(base.report.baselines, *result, result->reason == Reason::RedBaseline);
+        if (finding.attribution == Attribution::Unmeasured && baseline != nullptr)
+          finding.at_base += why_red(*baseline);
         if (finding.attribution == Attribution::Inherited && baseline != nullptr) {
           std::string doubt = copies.doubt_about(*result, run_of(*baseline, checkout.project()));
           if (!doubt.empty()) finding = {Attribution::Unmeasured, std::move(doubt)};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "checks/records/lines.hpp"
 #include "project/git/relocation.hpp"
 #include "project/git/store.hpp"
 #include "runner/checkout_shell.hpp"
@@ -11,6 +12,7 @@
 #include "runner/workspace/job_log.hpp"
 #include "support/environment.hpp"
 #include "support/hash.hpp"
+#include "support/log_gist.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
 
@@ -163,8 +165,8 @@ class RevisionRun {
     const std::string file = save_log(
         log, user_, fmt::format("{}-setup-{}", request_.side, sha256(fixture.setup).substr(0, digits)));
     if (!ending.success())
-      known->second =
-          fmt::format("the setup of {} failed ({}; log: {})", request_.side, ending.describe(), file);
+      known->second = fmt::format("the setup of {} failed ({}; log: {}){}", request_.side, ending.describe(),
+                                  file, cause_in_log(output::clean_text(log.text())));
     return known->second;
   }
 

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "checks/records/lines.hpp"
 #include "commands/regress/comparison.hpp"
 #include "project/git/repository.hpp"
 #include "runner/checkout_shell.hpp"
 #include "runner/installed_packages.hpp"
 #include "runner/workspace/job_log.hpp"
+#include "support/log_gist.hpp"
 #include "support/text.hpp"
 
 namespace reproof::regress {
@@ -31,7 +33,9 @@ class RevisionCheckout {
     const auto passes = [&](const std::string& step, const std::string& line) {
       if (line.empty()) return true;
       ending = run_logged(log, shell_.supervisor(), shell_.job(line, limits().build), request_.deadline);
-      if (!ending.success()) obstacle_ = "the " + step + " failed (" + ending.describe() + ")";
+      if (!ending.success())
+        obstacle_ = "the " + step + " failed (" + ending.describe() + ")" +
+                    cause_in_log(output::clean_text(log.text()));
       return ending.success();
     };
     const bool is_installed = only_installs_packages(request_.setup) && shell_.copy_packages();

@@ -275,6 +275,34 @@ TEST_CASE("init reports a red suite, and a project with no guard") {
   CHECK_THAT(project.read("b.json"), Has(R"("setup": "npm install")"));
 }
 
+TEST_CASE("init shows a red suite's checks, and its cause without colours") {
+  const SampleProject project(Files{{"suite.sh", "echo FAIL limit: got 11; seq 20; false\n"},
+                                    {"colours.sh", R"(printf '\033[31mno database\033[0m\n'; false)"}});
+  CHECK_THAT(project.reproof({"init", "--command", "sh suite.sh"}).text, Has("red: limit: got 11"));
+  CHECK_THAT(project.reproof({"init", "b.json", "--command", "sh colours.sh"}).text, Has("| no database\n"));
+}
+
+TEST_CASE("init tries further guards only if the first is not killed") {
+  const bool is_first_tested = GENERATE(true, false);
+  const SampleProject project(
+      Files{{"rules.sh",
+             "a() {\n  if [ $1 = 1 ]; then return 1; fi\n}\nb() {\n  if [ $1 = 2 ]; then return 1; fi\n}\n"},
+            {"test.sh", ". ./rules.sh\nif $1 0; then echo ok admits; else echo FAIL admits; exit 1; fi\n"}});
+  const Outcome outcome =
+      project.reproof({"init", "--command", is_first_tested ? "sh test.sh a" : "sh test.sh b"});
+  CHECK_THAT(outcome.text, Has(is_first_tested ? "KILLED: rules.sh:2" : "KILLED: rules.sh:5"));
+  CHECK(contains(outcome.text, "= 2 ]") != is_first_tested);
+}
+
+TEST_CASE("a first cell is not about how a file is loaded") {
+  const SampleProject project(
+      Files{{"a.py",
+             "if TYPE_CHECKING:\n    import b\nif __name__ == '__main__':\n    f()\nif n > 1:\n    f()\n"}});
+  const auto cells = authoring::likely_cells(project.root, {SourceLanguage::Python});
+  REQUIRE(cells.size() == 1);
+  CHECK(cells[0].name == "negated if n > 1");
+}
+
 TEST_CASE("a first cell never lies in a fuzzer") {
   const std::string guard = "int f(int n) { if (n) return 1; return 0; }\n";
   const SampleProject project(Files{{"fuzz/a.c", guard}, {"src/b.c", guard}});

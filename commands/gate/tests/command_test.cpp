@@ -151,6 +151,17 @@ TEST_CASE("two clean checkouts that both lack a setup do not pass") {
   CHECK(gate(project, {"--head", "change", "--setup", "touch installed"}).code() == 0);
 }
 
+TEST_CASE("the gate shows why base could not be measured") {
+  const std::string needs = "[ -e installed ] || { echo nothing is installed; exit 1; }\n";
+  const SampleProject project(
+      Files{{".gitignore", "installed\n"}, {"installed", ""}, {"suite.sh", needs + suite_sh}});
+  project.fixture({breaks_limit}, watched);
+  branch(project);
+  project.write("suite.sh", needs + replace_all(suite_sh, "! admit 11", "true"));
+  CHECK_THAT(gate(project).text, Has("Base shows: nothing is installed"));
+  CHECK_THAT(gate(project, {"--setup", "printf 'no %s' network; false"}).text, Has("): no network"));
+}
+
 TEST_CASE("a malformed or dangling fixture fails the gate, touched or not") {
   const SampleProject project;
   project.fixture({breaks_limit});
