@@ -1,5 +1,7 @@
 #include "checks/records/lines.hpp"
 
+#include <algorithm>
+
 #include "checks/records/line_steps.hpp"
 
 namespace reproof::output {
@@ -26,6 +28,7 @@ void eat_escape(std::string_view& text) {
 }  // namespace
 
 std::string clean_text(std::string_view bytes) {
+  if (std::ranges::all_of(bytes, [](char c) { return is_plain(c); })) return std::string(bytes);
   std::string text;
   text.reserve(bytes.size());
   bool ascii = true;

@@ -40,7 +40,6 @@ void recall_hints(const Project& project, KillerLog& log) {
 }
 
 void keep_hints(const Project& project, const KillerLog& log, const Report& report) {
-  if (log.killers.empty() && log.hints.empty()) return;
   std::map<std::string, std::string> hints = log.hints;
   for (const CellResult& cell : report.cells) {
     if (cell.verdict != Verdict::NotRun) hints.erase(cell.id);
@@ -48,7 +47,9 @@ void keep_hints(const Project& project, const KillerLog& log, const Report& repo
     if (cell.verdict == Verdict::Killed && killers != log.killers.end())
       hints[cell.id] = killers->second.front();
     if (cell.verdict == Verdict::Survived && cell.reason == Reason::Reached) hints[cell.id] = "";
+    if (cell.reason == Reason::Timeout) hints[cell.id] = KillerLog::hung;
   }
+  if (hints == log.hints) return;
   FieldWriter writer;
   for (const auto& [id, test] : hints) writer.text(id).text(test);
   try {

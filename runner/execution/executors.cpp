@@ -50,7 +50,10 @@ TrialRecord SwitchExecutor::run_mutant(unsigned worker, std::size_t cell, CellLo
                              .run(worker, setup, baseline.limits, log, Steps::TestOnly, how);
     const auto reading = scan::read_mutant_table(record.table);
     record.lost_switch = !reading && !record.cancelled();
-    record.looped = reading && reading->hit_the_limit;
+    // A program notes no signal after the alarm, which matters only to a failure.
+    const bool is_settled =
+        record.suite.success() || (record.suite.kind == JobEnding::Kind::TimedOut && !record.suite.spun);
+    record.looped = reading && reading->hit_the_limit && !is_settled;
     record.missed = reading && reading->hits == 0;
     if (const std::uint64_t signals = scan::signals_in(record.table) & ~usual_signals_; signals != 0)
       record.outside_signal = std::countr_zero(signals);

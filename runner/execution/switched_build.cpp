@@ -52,6 +52,8 @@ class SwitchedBuild {
       return state_.is_waiting(insertion.slot);
     };
     if (!warm_ && may_take_shortcuts(is_waiting)) look_for_shortcuts();
+    // Before a deadline, the quick verdicts matter more.
+    if (!warm_ && !runner_.deadline) put_last_hangs_first(state_, 0);
     Executors executors;
     if (warm_) executors.push_back(std::move(warm_));
     executors.push_back(std::make_unique<SwitchExecutor>(runner_, state_, std::move(profile_),

@@ -15,6 +15,11 @@ const std::string& stop_notice() {
   return notice;
 }
 
+const std::string& busy_notice() {
+  static const std::string notice = "\n[the suite has been busy for long; " + new_run_token() + "]\n";
+  return notice;
+}
+
 void run_tests(const TrialRunner& runner, const TrialEnvironment& environment, const TrialSetup& setup,
                const StepTimes& limits, const TestRun& how, CellLog& log, TrialRecord& record) {
   const Suite& suite = setup.suite;
@@ -34,20 +39,27 @@ void run_tests(const TrialRunner& runner, const TrialEnvironment& environment, c
           how.cpu_limit};
   if (suite.memory_mb > 0) job.limits.memory = suite.memory_mb << 20;
   job.is_measured = suite.is_confined;
-  if (setup.switched_on) job.loop_alarm = environment.switch_table;
+  if (setup.switched_on && !how.has_full_time) job.loop_alarm = environment.switch_table;
   if (suite.killed_by == KilledBy::AnyCheck) job.stop_notice = stop_notice();
+  if (how.go_on_unless_failed_beyond != nullptr) job.busy_notice = busy_notice();
   job.environment[wire_dir_variable] = environment.wire_dir;
   for (const auto& [name, value] : how.variables) job.environment[name] = value;
+  bool failed_before_hang = false;
   const auto read = [&](std::string_view output) {
     if (how.tap) how.tap(output);
     if (record.is_cut) return;
+    if (const std::size_t at = output.find(busy_notice()); !job.busy_notice.empty() && at != output.npos) {
+      feed_console(reader, output.substr(0, at));
+      output.remove_prefix(at + busy_notice().size());
+      failed_before_hang = shows_failed_check(*how.go_on_unless_failed_beyond, reader.so_far());
+    }
     const std::size_t cut = output.find(stop_notice());
     record.is_cut = cut != output.npos;
     feed_console(reader, output.substr(0, cut));
   };
   const auto has_failed = [&] {
-    return how.stop_at_failure_beyond != nullptr &&
-           shows_failed_check(*how.stop_at_failure_beyond, reader.so_far());
+    return failed_before_hang || (how.stop_at_failure_beyond != nullptr &&
+                                  shows_failed_check(*how.stop_at_failure_beyond, reader.so_far()));
   };
   attach_to_frameworks(setup, environment, job, !runner.table.empty());
   record.suite = run_logged(log, environment.supervisor, job, runner.deadline, read, has_failed);

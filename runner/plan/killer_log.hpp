@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace reproof {
@@ -15,6 +16,8 @@ struct KillerLog {
   /// From an earlier scan: the test that killed each mutant, or "" for one that passed. It only changes what
   /// is tried first.
   std::map<std::string, std::string> hints;
+  /// The hint for a mutant that hung. No test has this name.
+  static constexpr std::string_view hung = "\n";
 
   /// In the suite's order. Empty unless it was split to try every test.
   std::vector<std::string> tests;

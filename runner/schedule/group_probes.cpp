@@ -33,7 +33,9 @@ class SuiteSplitter {
     // One test is worth a probe only if it may be a program of many.
     if (tests.size() == 1 && tests.front().direct_line.empty()) return false;
     std::vector<std::optional<Probed>> probed = probe_all(*framework, *command, groups);
-    const auto part_of = std::make_shared<const SplitCommand>(SplitCommand{framework, *command});
+    Milliseconds start_cpu = listed.suite.cpu;
+    for (const auto& one : probed) start_cpu = std::min(start_cpu, one ? one->cpu : start_cpu);
+    const auto part_of = std::make_shared<const SplitCommand>(SplitCommand{framework, *command, start_cpu});
     for (std::size_t i = 0; i < groups.size(); ++i) {
       if (!probed[i]) {
         has_gap_ = true;

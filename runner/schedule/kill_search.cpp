@@ -1,6 +1,7 @@
 #include "runner/schedule/kill_search.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/shell_status.hpp"
 
@@ -21,6 +22,12 @@ void note_killers(const RunState& state, std::size_t cell, std::vector<std::stri
 
 }  // namespace
 
+void put_last_hangs_first(RunState& state, std::size_t suite) {
+  std::ranges::sort(state.suites[suite].cells, {}, [&](std::size_t cell) {
+    return std::pair(hint_for(state, cell) != KillerLog::hung, cell);
+  });
+}
+
 KillSearch::KillSearch(const RunState& state, std::size_t suite, SuiteProfile profile)
     : state_(state),
       stated_(state.plan.suites[suite].limits),
@@ -36,14 +43,13 @@ TrialRecord KillSearch::run(std::size_t cell, const RunTests& run_line) {
   const bool tries_every_test = state_.killers != nullptr && state_.killers->tries_every_test;
   if (!tries_every_test) {
     // What survived last time will likely need the whole command in any case.
-    if (hint_for(state_, cell) == "") {
-      if (TrialRecord record = run_whole(run_tests, false); record.suite.success() && !record.looped)
-        return record;
+    if (!profile_.groups.empty() && hint_for(state_, cell) == "") {
+      if (TrialRecord record = run_whole(run_tests, IfBusy::Cut); record.suite.success()) return record;
     }
     if (auto decided = run_groups(cell, run_tests)) return std::move(*decided);
   }
-  TrialRecord whole = run_whole(run_tests, false);
-  if (may_be_only_slow(cell, whole)) whole = run_whole(run_tests, true);
+  TrialRecord whole = run_whole(run_tests, IfBusy::GoOn);
+  if (may_be_only_slow(cell, whole)) whole = run_whole(run_tests, IfBusy::FullTime);
   if (!tries_every_test || !state_.is_kill(cell, state_.read(cell, whole))) return whole;
 
   // No group speaks for a mutant in lazy set-up, so any may be affected.
@@ -79,7 +85,7 @@ std::optional<TrialRecord> KillSearch::confirm(std::size_t cell, std::size_t gro
   if (!joined) return alone;
   const bool is_whole = joined->line.empty();
   TrialRecord record = is_whole
-                           ? run_whole(run_tests, false)
+                           ? run_whole(run_tests, IfBusy::Cut)
                            : run_tests({.line = joined->line, .cpu_limit = cpu_limit(stated_, joined->cpu)});
   // Nothing gets past an earlier test's hang, so it cannot hide the fault either.
   if (record.suite.kind == JobEnding::Kind::TimedOut) return alone;
@@ -112,14 +118,17 @@ std::optional<TrialRecord> KillSearch::run_groups(std::size_t cell, const RunTes
     hang = run_tests({.line = group.line, .cpu_limit = full_time, .has_full_time = true});
   }
   if (kills(cell, *hang, group)) return confirm(cell, hung_group, std::move(*hang), run_tests);
-  return hang->suite.kind == JobEnding::Kind::Exited && !hang->lost_switch ? run_whole(run_tests, true)
-                                                                           : hang;
+  return hang->suite.kind == JobEnding::Kind::Exited && !hang->lost_switch
+             ? run_whole(run_tests, IfBusy::FullTime)
+             : hang;
 }
 
-TrialRecord KillSearch::run_whole(const RunTests& run_tests, bool has_full_time) {
+TrialRecord KillSearch::run_whole(const RunTests& run_tests, IfBusy if_busy) {
+  const bool has_full_time = if_busy == IfBusy::FullTime;
   const TestRun test{.cpu_limit = has_full_time ? Milliseconds(0) : cpu_limit(stated_, profile_.cpu),
                      .stop_at_failure_beyond = trust_ == Trust::Earned ? &baseline_ : nullptr,
-                     .has_full_time = has_full_time};
+                     .has_full_time = has_full_time,
+                     .go_on_unless_failed_beyond = if_busy == IfBusy::GoOn ? &baseline_ : nullptr};
   TrialRecord record = run_tests(test);
   if (record.suite.kind == JobEnding::Kind::Exited && shows_failed_check(baseline_, *record.transcript)) {
     Trust untried = Trust::NotYet;

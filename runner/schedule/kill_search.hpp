@@ -18,6 +18,9 @@ struct SuiteProfile {
   bool may_stop_early = false;
 };
 
+/// A hang that comes last would leave the other workers idle.
+void put_last_hangs_first(RunState& state, std::size_t suite);
+
 /// Finds a switched mutant's verdict with as little running as it can. Only the whole command can pass.
 class KillSearch {
  public:
@@ -32,6 +35,9 @@ class KillSearch {
   /// Whether a failed check is known to fail the command.
   enum class Trust { NotYet, Earned, Lost };
 
+  /// What becomes of a run that looks like a hang. One that is to go on may still be cut, for a proof.
+  enum class IfBusy { Cut, GoOn, FullTime };
+
   [[nodiscard]] bool kills(std::size_t cell, const TrialRecord& record, const TestGroup& group) const;
   /// It was cut early, and shows no kill.
   [[nodiscard]] bool may_be_only_slow(std::size_t cell, const TrialRecord& record) const;
@@ -39,7 +45,7 @@ class KillSearch {
   /// Nothing if the group's failure does not stand.
   std::optional<TrialRecord> confirm(std::size_t cell, std::size_t group, TrialRecord alone,
                                      const RunTests& run_tests);
-  TrialRecord run_whole(const RunTests& run_tests, bool has_full_time);
+  TrialRecord run_whole(const RunTests& run_tests, IfBusy if_busy);
 
   const RunState& state_;
   const StatedLimits& stated_;

@@ -69,7 +69,7 @@ std::optional<TestGroup> behind_earlier_tests(std::size_t slot, std::span<const 
   for (const TestGroup& group : groups) {
     if (!takes_all && (group.part_of != last.part_of || !group.sees[slot])) continue;
     if (group.part_of != last.part_of) return TestGroup();
-    joined.cpu += group.cpu;
+    joined.cpu += group.cpu - (joined.tests.empty() ? 0ms : std::min(group.cpu, last.part_of->start_cpu));
     joined.tests.insert(joined.tests.end(), group.tests.begin(), group.tests.end());
     for (const ListedTest& test : group.tests) name_bytes += test.name.size();
   }

@@ -14,6 +14,8 @@ namespace reproof {
 struct SplitCommand {
   const TestSelection* framework = nullptr;
   PlainCommand command;
+  /// What it takes to start with no test to run.
+  Milliseconds start_cpu{0};
 };
 
 struct TestGroup {

@@ -87,6 +87,9 @@ struct TestRun {
   FollowUp follow_up;
   /// A switched mutant is not cut for how often it runs.
   bool has_full_time = false;
+  /// A baseline. Where the run would be cut as a suspected hang, it goes on for its full time instead, unless
+  /// it shows a failed check that this lacks. A try to prove it endless may still end it.
+  const Transcript* go_on_unless_failed_beyond = nullptr;
 
   // For a suite that is explored.
   /// What the search looks for. Left out: any failure.

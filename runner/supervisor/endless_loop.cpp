@@ -56,6 +56,11 @@ BusyProcess only_busy_process() {
   return busy;
 }
 
+/// Two counts that stand still in a loop that comes back to the same state.
+std::pair<std::uint64_t, std::uint64_t> growth_of(pid_t pid) {
+  return {resident_memory({pid}), bytes_written({pid})};
+}
+
 MemoryMap memory_map_of(pid_t pid) {
   MemoryMap map;
   for (const Mapping& mapping : mappings_of(pid)) {
@@ -127,6 +132,22 @@ bool ends_in_a_repetition(std::span<const Round> rounds) {
 
 }  // namespace
 
+bool may_be_proved_endless() {
+  const pid_t busy = only_busy_process().pid;
+  if (busy == 0) return false;
+  // One change may be the last before the loop.
+  for (int looks = 0; looks < 2; ++looks) {
+    const auto before = growth_of(busy);
+    const auto until = cpu_time({busy}) + std::chrono::milliseconds(20);
+    // On a loaded machine it may wait long for a core.
+    for (int naps = 0; growth_of(busy) == before; ++naps) {
+      if (naps == 50 || cpu_time({busy}) >= until) return true;
+      std::this_thread::sleep_for(std::chrono::milliseconds(3));
+    }
+  }
+  return false;
+}
+
 HeldProcess::HeldProcess() {
   // An instrumented program gives up its own handler once it has seen the loop alarm.
   BusyProcess busy = only_busy_process();
@@ -151,30 +172,30 @@ HeldProcess::~HeldProcess() {
   if (pid_ != 0) ::ptrace(PTRACE_DETACH, pid_, nullptr, nullptr);
 }
 
-bool HeldProcess::repeats_its_state() const {
+LoopProof HeldProcess::prove_endless() const {
   // It may have started another thread or process just before it was held.
   if (pid_ == 0 || !children_of(pid_).empty() || status_field(proc_file(pid_, "status"), "\nThreads:") != "1")
-    return false;
+    return LoopProof::Broken;
   const MemoryMap map = memory_map_of(pid_);
   Registers mark{};
   Round round;
   std::vector<Round> rounds;
   for (std::size_t step = 1; step <= most_steps && rounds.size() < most_rounds; ++step) {
     const std::optional<Registers> now = step_once(pid_, map);
-    if (!now) return false;
+    if (!now) return LoopProof::Broken;
     for (const std::uint64_t word : *now) round.path = std::rotl(round.path, 5) * 31 + word;
     if (*now == mark) {
       const std::string state = rest_of_state(pid_, map);
-      if (state.empty()) return false;
+      if (state.empty()) return LoopProof::Failed;
       round.end = std::hash<std::string>()(state);
       rounds.push_back(std::exchange(round, {}));
-      if (ends_in_a_repetition(rounds)) return true;
+      if (ends_in_a_repetition(rounds)) return LoopProof::Endless;
     } else if (rounds.empty() && std::has_single_bit(step)) {
       // The first steps may lie before the loop, so the mark moves on until it is met again.
       mark = *now;
     }
   }
-  return false;
+  return LoopProof::Failed;
 }
 
 }  // namespace reproof

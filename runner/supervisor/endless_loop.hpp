@@ -5,8 +5,19 @@
 
 namespace reproof {
 
-/// Holds the one busy process among this one's descendants, if all the others wait for a child. The job must
-/// be ended afterwards, since the process may have lost a system call.
+/// A look of some milliseconds, which leaves the job as it is. False if a proof is sure to fail, which is
+/// costly: the job has no single busy process, or that keeps writing or taking new memory.
+[[nodiscard]] bool may_be_proved_endless();
+
+enum class LoopProof {
+  Endless,
+  /// The process may go on as if nothing had happened.
+  Failed,
+  /// The process may have lost a system call or a signal, so the job must be ended.
+  Broken,
+};
+
+/// Holds the one busy process among this one's descendants, if all the others wait for a child.
 class HeldProcess {
  public:
   HeldProcess();
@@ -16,7 +27,7 @@ class HeldProcess {
 
   /// Steps it until all its registers and memory are as they were, with no system call and no look at a clock
   /// in between. Nothing can then take it off that path.
-  [[nodiscard]] bool repeats_its_state() const;
+  [[nodiscard]] LoopProof prove_endless() const;
 
  private:
   /// 0 if there is none, or it may not be traced.

@@ -14,7 +14,7 @@ void write_job(FieldWriter& fields, const Job& job) {
   fields.text(job.line).text(job.directory.string()).number(job.timeout.count());
   fields.count(job.limits.memory).count(job.limits.written);
   fields.number(job.cpu_limit.count()).text(job.loop_alarm.string()).text(job.stop_notice);
-  fields.number(job.is_measured ? 1 : 0).count(job.environment.size());
+  fields.text(job.busy_notice).number(job.is_measured ? 1 : 0).count(job.environment.size());
   for (const auto& [name, value] : job.environment) fields.text(name).text(value);
 }
 
@@ -26,6 +26,7 @@ Job read_job(FieldReader& fields) {
           .cpu_limit = Milliseconds(fields.number()),
           .loop_alarm = fields.text(),
           .stop_notice = fields.text(),
+          .busy_notice = fields.text(),
           .is_measured = fields.number() != 0};
   for (auto left = fields.number(); left > 0; --left) {
     const std::string name = fields.text();

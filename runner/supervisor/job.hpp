@@ -26,6 +26,9 @@ struct Job {
   /// Goes into the job's output just before the job is stopped, so that a reader can tell what the job said
   /// by itself from what the stop made it say.
   std::string stop_notice;
+  /// If set, a job that meets its CPU limit or its loop alarm and is not proved endless is not stopped. It
+  /// goes on until its timeout, and this goes into its output.
+  std::string busy_notice;
   /// Its ending tells the peak of its processes' memory together.
   bool is_measured = false;
 };

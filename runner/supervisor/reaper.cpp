@@ -53,10 +53,10 @@ void raise_alarm(const Job& job) {
 }
 
 /// A reader that has gone away must not keep the job alive, so the notice may be lost.
-void announce_stop(const Job& job, int output) {
+void announce(const std::string& notice, int output) {
   pollfd writable{.fd = output, .events = POLLOUT};
-  if (!job.stop_notice.empty() && ::poll(&writable, 1, static_cast<int>(grace.count())) == 1)
-    static_cast<void>(write_all(output, job.stop_notice));
+  if (!notice.empty() && ::poll(&writable, 1, static_cast<int>(grace.count())) == 1)
+    static_cast<void>(write_all(output, notice));
 }
 
 }  // namespace
@@ -82,16 +82,24 @@ JobEnding Reaper::run(const Job& job, CallPolicy& policy, int output, int cancel
                        }});
 
   JobEnding ending;
-  ending.kind = watch(job, leader, {cancel, monitor.stop_request()}, resources, ending);
-  ending.duration = std::chrono::duration_cast<Milliseconds>(Clock::now() - started);
-  if (ending.kind != JobEnding::Kind::Exited) announce_stop(job, output);
-  if (ending.kind == JobEnding::Kind::TimedOut || ending.kind == JobEnding::Kind::Cancelled) {
-    // It is let go only once the signal waits for it.
-    std::optional<HeldProcess> busy;
-    if (ending.spun && !job.loop_alarm.empty()) {
+  // It is let go only once the signal that ends it waits for it.
+  std::optional<HeldProcess> busy;
+  const auto goes_on = [&] {
+    LoopProof proof = LoopProof::Failed;
+    if (!job.loop_alarm.empty() && may_be_proved_endless()) {
       raise_alarm(job);
-      ending.is_endless = busy.emplace().repeats_its_state();
+      proof = busy.emplace().prove_endless();
     }
+    ending.is_endless = proof == LoopProof::Endless;
+    if (proof != LoopProof::Failed || job.busy_notice.empty()) return false;
+    announce(job.busy_notice, output);
+    busy.reset();
+    return true;
+  };
+  ending.kind = watch(job, leader, {cancel, monitor.stop_request()}, goes_on, resources, ending);
+  ending.duration = std::chrono::duration_cast<Milliseconds>(Clock::now() - started);
+  if (ending.kind != JobEnding::Kind::Exited) announce(job.stop_notice, output);
+  if (ending.kind == JobEnding::Kind::TimedOut || ending.kind == JobEnding::Kind::Cancelled) {
     ::kill(-leader, SIGTERM);  // The leader is not reaped yet, so the group is still ours.
     busy.reset();
     await_stop();
@@ -102,9 +110,10 @@ JobEnding Reaper::run(const Job& job, CallPolicy& policy, int output, int cancel
 }
 
 JobEnding::Kind Reaper::watch(const Job& job, pid_t leader, std::array<int, 2> cancels,
-                              ResourceWatch& resources, JobEnding& ending) {
+                              const std::function<bool()>& goes_on, ResourceWatch& resources,
+                              JobEnding& ending) {
   const auto started = Clock::now();
-  const auto deadline = started + job.timeout;
+  auto deadline = started + job.timeout;
   const Descriptor alarm(::open(job.loop_alarm.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   std::chrono::microseconds reaped_cpu{0};
   const auto cpu_so_far = [&] { return reaped_cpu + cpu_time(descendants_of(::getpid())); };
@@ -113,7 +122,7 @@ JobEnding::Kind Reaper::watch(const Job& job, pid_t leader, std::array<int, 2> c
     return job.cpu_limit.count() > 0 && Clock::now() - started > job.cpu_limit &&
            cpu_so_far() > job.cpu_limit;
   };
-  for (;;) {
+  for (bool has_gone_on = false;;) {
     const Milliseconds nap = std::clamp(until(deadline), Milliseconds(0), poll_interval(job, resources));
     std::array<pollfd, 3> watched{{{.fd = child_notices_.get(), .events = POLLIN},
                                    {.fd = cancels[0], .events = POLLIN},
@@ -132,7 +141,13 @@ JobEnding::Kind Reaper::watch(const Job& job, pid_t leader, std::array<int, 2> c
       return JobEnding::Kind::Exited;
     }
     if (watched[1].revents != 0 || watched[2].revents != 0) return JobEnding::Kind::Cancelled;
-    ending.spun = is_raised(alarm) || is_over_cpu();
+    if (!has_gone_on && (is_raised(alarm) || is_over_cpu())) {
+      const auto asked = Clock::now();
+      has_gone_on = goes_on();
+      // It may have been held meanwhile.
+      deadline += Clock::now() - asked;
+      ending.spun = !has_gone_on;
+    }
     if (ending.spun || Clock::now() >= deadline) return JobEnding::Kind::TimedOut;
     if (const auto limit = resources.sample()) return *limit;
   }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <functional>
+
 #include "runner/supervisor/call_policy.hpp"
 #include "runner/supervisor/job.hpp"
 #include "runner/supervisor/resource_watch.hpp"
@@ -17,8 +20,9 @@ class Reaper {
   JobEnding run(const Job& job, CallPolicy& policy, int output, int cancel);
 
  private:
-  JobEnding::Kind watch(const Job& job, pid_t leader, std::array<int, 2> cancels, ResourceWatch& resources,
-                        JobEnding& ending);
+  /// `goes_on` is asked once, when the job meets its CPU limit or its loop alarm.
+  JobEnding::Kind watch(const Job& job, pid_t leader, std::array<int, 2> cancels,
+                        const std::function<bool()>& goes_on, ResourceWatch& resources, JobEnding& ending);
   void await_stop();
   void clear_notices();
 

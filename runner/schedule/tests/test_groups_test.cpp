@@ -77,15 +77,18 @@ TEST_CASE("a mutant meets the groups that see the mutant, cheap ones first and l
 TEST_CASE("a group's kill is tried again behind the tests that come before it") {
   const auto program = [](const char* line) {
     return std::make_shared<const SplitCommand>(
-        SplitCommand{framework(line, "[==========]"), parse_plain_command(line).value()});
+        SplitCommand{framework(line, "[==========]"), parse_plain_command(line).value(), 4ms});
   };
   const auto own = program("./t");
   const auto group = [&](const char* name, Milliseconds duration, bool sees) {
-    return TestGroup{.duration = duration, .sees = {sees}, .part_of = own, .tests = {{name}}};
+    return TestGroup{
+        .duration = duration, .cpu = duration, .sees = {sees}, .part_of = own, .tests = {{name}}};
   };
   std::vector groups{group("a", 10ms, true), group("b", 10ms, false), group("c", 10ms, true)};
   const auto line = [&] { return behind_earlier_tests(0, groups).value_or(TestGroup{.line = "none"}).line; };
   CHECK_THAT(line(), Has("filter=a:b:c"));
+  // Together they start their program once.
+  CHECK(behind_earlier_tests(0, groups).value_or(TestGroup()).cpu == 22ms);
   CHECK_FALSE(behind_earlier_tests(0, std::span(groups).first(1)));
   groups[1].part_of = program("./u");
   CHECK(line().empty());
