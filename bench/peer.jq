@@ -18,6 +18,7 @@ def outcomes: group_by(.place) | map({key: .[0].place, value: map(.outcome) | so
 "  " + (["parse", "build", "probe", "mutants"] |
   map("\(.) \($us[.] | rounded) s (\(100 * $us[.] / $us.total | round)%)") | join(", ")),
 "  floor \($us.floor | rounded) s; the scan takes \($us.total / $us.floor | rounded) times that",
+"  a second scan, after a one-line edit: \($us.second | rounded) s, \($us.second / $us.total | rounded) of the first",
 (select($theirs | length > 0) | ($theirs | median) as $them |
   "Mull:    \($them.total | rounded) s (\($theirs | map(.total | rounded) | sort | join(", "))); " +
     "\($peers | length) mutants: \($peers | map(.outcome) | tally)",
