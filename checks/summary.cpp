@@ -93,8 +93,12 @@ void list_red_checks(const Runs& runs, CheckSummary& reading) {
   if (!runs.run.reported.failed.empty()) return;
   for (const FailedCheck& check : runs.run.failed) {
     if (!is_new_failure(runs.before, runs.run, check.name, check.origin)) continue;
-    list_red(reading, console_cause(runs.before, runs.run, check), check.name, check.details,
-             is_own_record(runs.known, check) ? counted_name(check.name, check.origin) : "");
+    std::string_view label;
+    if (reading.first_red_name.empty() && is_own_record(runs.known, check)) {
+      label = check.name;
+      if (check.origin == Origin::Marked) label = label_for(label, runs.known.passed, runs.run.passed);
+    }
+    list_red(reading, console_cause(runs.before, runs.run, check), check.name, check.details, label);
   }
 }
 

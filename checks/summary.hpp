@@ -43,7 +43,7 @@ struct CheckSummary {
   /// The checks that are red here and were not at baseline, earliest first, each with its details. Bounded.
   std::vector<std::string> red_checks;
   std::size_t skipped_checks = 0;
-  /// The earliest of `red_checks` that is a check's own record, without its details.
+  /// The earliest of `red_checks` that is a check's own record, as an `expectRed` would name it.
   std::string first_red_name;
   /// What the named check's failure said.
   std::string message;

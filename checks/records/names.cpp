@@ -1,5 +1,7 @@
 #include "checks/records/names.hpp"
 
+#include <algorithm>
+#include <set>
 #include <string>
 
 #include "checks/records/line_steps.hpp"
@@ -17,6 +19,27 @@ bool is_duration(std::string_view text) {
   eat_while(text, [](char c) { return is_digit(c) || c == '.' || c == ','; });
   eat_blanks(text);
   return is_time_unit(text);
+}
+
+size_t shared_length(std::string_view a, std::string_view b) {
+  return static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+}
+
+/// Of the lost passes under `name`, the first that is most like the failure. Empty if there is none.
+std::string_view pass_replaced_by(std::string_view failure, std::string_view name,
+                                  const std::vector<std::string>& passed_before,
+                                  const std::vector<std::string>& passed_now) {
+  std::multiset<std::string_view> kept;
+  for (const std::string& pass : passed_now) {
+    if (pass.starts_with(name)) kept.insert(pass);
+  }
+  std::string_view likest;
+  for (const std::string& pass : passed_before) {
+    if (pass.starts_with(name) && !kept.extract(pass) &&
+        shared_length(failure, pass) > shared_length(failure, likest))
+      likest = pass;
+  }
+  return likest;
 }
 
 }  // namespace
@@ -65,6 +88,43 @@ std::string_view name_part(std::string_view text) {
   size_t end = std::min<size_t>(1, text.size());
   while (!opens_details(text.substr(end))) ++end;
   return text.substr(0, end);
+}
+
+std::string_view known_name_in(std::string_view red_check, const std::vector<std::string>& passed) {
+  size_t longest = 0;
+  for (const std::string_view pass : passed) {
+    for (const std::string_view name : {pass, before(pass, " [")}) {
+      if (red_check.starts_with(name) && contains(" :,", red_check.substr(name.size(), 1)))
+        longest = std::max(longest, name.size());
+    }
+  }
+  return red_check.substr(0, longest);
+}
+
+std::string_view label_for(std::string_view failure, const std::vector<std::string>& passed_before,
+                           const std::vector<std::string>& passed_now) {
+  const std::string_view name =
+      failure.substr(0, std::max(name_part(failure).size(), known_name_in(failure, passed_before).size()));
+  const std::string_view own = pass_replaced_by(failure, name, passed_before, passed_now);
+  if (own.empty()) return name;
+  // A failure with details counts only if one of the passes that fit the label best is lost.
+  const auto names_own_pass = [&](std::string_view label) {
+    const Span span{.size = label.size()};
+    return std::ranges::none_of(passed_before, [&](std::string_view pass) {
+      return pass.starts_with(label) && quality_in_prose(pass, span) < quality_in_prose(own, span);
+    });
+  };
+  const auto ends_a_word = [&](size_t end) {
+    const auto goes_on = [&](std::string_view text) { return end < text.size() && is_word(text[end]); };
+    return failure[end - 1] == ']' || (is_word(failure[end - 1]) && !goes_on(failure) && !goes_on(own) &&
+                                       !failure.substr(end).starts_with(']'));
+  };
+  if (names_own_pass(name)) return name;
+  // What both lines share is the expected value, which no mutant changes.
+  for (size_t end = shared_length(failure, own); end > name.size(); --end) {
+    if (ends_a_word(end) && names_own_pass(failure.substr(0, end))) return failure.substr(0, end);
+  }
+  return failure;
 }
 
 std::string_view last_component(std::string_view name) {

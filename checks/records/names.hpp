@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace reproof::output {
 
@@ -22,6 +24,16 @@ bool opens_details(std::string_view rest);
 
 /// A hand-written line up to where its details seem to start.
 std::string_view name_part(std::string_view text);
+
+/// The longest name of a pass that opens `red_check`, or nothing. It settles where a name ends that holds
+/// what looks like details, as `UTF-8: reads a name` does. A pass may print its values too, in square
+/// brackets.
+std::string_view known_name_in(std::string_view red_check, const std::vector<std::string>& passed);
+
+/// The start of a hand-written failure that names it as an `expectRed`. That is its name, unless other checks
+/// have that name too and fit it better. The lists are the passes at baseline and in the failure's run.
+std::string_view label_for(std::string_view failure, const std::vector<std::string>& passed_before,
+                           const std::vector<std::string>& passed_now);
 
 /// `limit` for `guard.py::Guard::limit`. A name in prose is returned whole.
 std::string_view last_component(std::string_view name);

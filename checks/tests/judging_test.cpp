@@ -65,3 +65,28 @@ TEST_CASE("a suite with one real failure is red") {
   CHECK(fate("", timed_out + "✖ limit\n") == "TimedOut");
   CHECK(fate("", timed_out + "  ✖ b\n✖ limit\n") == "Red");
 }
+
+TEST_CASE("the first red check's name finds it again, also where checks share a name") {
+  const std::vector<std::string> passes{
+      "parse: float", "parse: float [OK][OK]",  "parse: float [true][true]", "line [BAD][BAD]",
+      "line [3][3]",  "sum: want two, got two", "sum: want 3, got 3",        "UTF-8: name [a][a]",
+      "limit",        "limit: got all"};
+  const auto [lost, failure, label] = GENERATE(table<std::size_t, std::string, std::string>(
+      {{0, "parse: float", "parse: float"},
+       {1, "parse: float [OK][WRONG]", "parse: float [OK]"},
+       {2, "parse: float [false][true]", "parse: float [false][true]"},
+       {3, "line [BAD][BADLY]", "line [BAD]"},
+       {4, "line [3][4]", "line"},
+       {5, "sum: want two, got one", "sum: want two, got"},
+       {7, "UTF-8: name [a][b]", "UTF-8: name"},
+       {8, "limit: got 3", "limit"}}));
+  std::string green;
+  std::string red;
+  for (std::size_t i = 0; i < passes.size(); ++i) {
+    green += "[pass] " + passes[i] + "\n";
+    red += i == lost ? "[fail] " + failure + "\n" : "[pass] " + passes[i] + "\n";
+  }
+  const std::string found = reading_of(green, red, "").first_red_name;
+  CHECK(found == label);
+  CHECK(fate(green, red, found) == "Red");
+}

@@ -19,18 +19,11 @@ namespace {
 /// A label that no output holds.
 constexpr std::string_view no_label = "(no check is chosen yet)";
 
-/// A red check is its name and then details, and the name may hold what looks like details. The baseline's
-/// names settle that where the suite lists its passes.
-/// Empty for a file that failed as a whole, and was no check at baseline.
+/// Without its details. Empty for a file that failed as a whole, and was no check at baseline.
 std::string name_in(std::string_view red_check, const std::vector<BaselineResult>& baselines) {
   std::string_view longest;
-  for (const BaselineResult& baseline : baselines) {
-    for (const std::string& known : baseline.checks) {
-      if (known.size() > longest.size() && red_check.starts_with(known) &&
-          (red_check.size() == known.size() || contains(" :,", red_check.substr(known.size(), 1))))
-        longest = known;
-    }
-  }
+  for (const BaselineResult& baseline : baselines)
+    longest = std::max(longest, output::known_name_in(red_check, baseline.checks));
   if (!longest.empty()) return std::string(longest);
   const std::string_view name = output::without_timing(red_check.substr(0, red_check.find(": ")));
   const bool lists_passes =

@@ -81,28 +81,12 @@ bool is_summary(const std::string& red_check) {
 }
 
 /// The name that an emitted cell can rely on. Empty if there is none.
-/// A name may hold what looks like the start of details, as `UTF-8: reads a name` does. The baseline knows.
-std::string whole_first_name(const CheckSummary& checks, const std::vector<std::string>& passed) {
-  std::string name = checks.first_red_name;
-  const auto red = std::ranges::find_if(checks.red_checks,
-                                        [&](const std::string& check) { return check.starts_with(name); });
-  if (red == checks.red_checks.end()) return name;
-  for (const std::string& known : passed) {
-    // A pass may print its values too.
-    for (const std::string_view part :
-         {std::string_view(known), std::string_view(known).substr(0, known.find(" ["))}) {
-      if (part.size() > name.size() && red->starts_with(part)) name = part;
-    }
-  }
-  return name;
-}
-
 std::string killing_check_of(const CheckSummary& checks, const SuiteState& suite) {
   const auto is_fit = [&](const std::string& check) {
     return is_trusted(check, suite) && !is_summary(check);
   };
   if (checks.first_red_name.empty()) return "";
-  if (is_fit(checks.first_red_name)) return whole_first_name(checks, suite.baseline->result.checks);
+  if (is_fit(checks.first_red_name)) return checks.first_red_name;
   for (const std::string& check : checks.red_checks) {
     if (is_fit(check) && is_fit(without_details(check))) return without_details(check);
   }
