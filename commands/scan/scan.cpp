@@ -13,6 +13,7 @@
 #include "commands/scan/killers.hpp"
 #include "commands/scan/suite_choice.hpp"
 #include "mutator/generate/mutations.hpp"
+#include "mutator/languages/c/compile_database.hpp"
 #include "mutator/languages/languages.hpp"
 #include "project/file_kinds.hpp"
 #include "project/git/changed_lines.hpp"
@@ -216,7 +217,7 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
   Scan result{options.only_list ? list_fixtures(project, load, run, progress)
                                 : run_fixtures(project, load, run, progress),
               commands.fixture, project.root,
-              commands.compile_database && contains(read_file(*commands.compile_database), "-Werror")};
+              commands.compile_database && scan::has_fatal_warnings(*commands.compile_database)};
   record.phase_ms = clock.totals();
   result.report.scan = std::move(record);
   if (unselected > 0) result.report.unselected = unselected;

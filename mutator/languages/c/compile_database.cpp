@@ -199,6 +199,8 @@ std::optional<fs::path> find_compile_database(const fs::path& root) {
   return found.empty() ? std::nullopt : std::optional(*found.begin());
 }
 
+bool has_fatal_warnings(const fs::path& file) { return contains(read_file(file), "-Werror"); }
+
 std::vector<Unit> load_compile_database(const fs::path& file) {
   const std::string text = read_file(file);
   std::set<Unit> units;

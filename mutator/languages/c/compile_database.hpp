@@ -26,6 +26,9 @@ std::optional<fs::path> find_compile_database(const fs::path& root);
 /// The distinct C and C++ units, sorted. Throws an Error that names the file and its fault.
 std::vector<Unit> load_compile_database(const fs::path& file);
 
+/// Whether a command in the database turns warnings into errors.
+bool has_fatal_warnings(const fs::path& file);
+
 /// What `Unit::arguments` keeps of a compile command that runs in `directory`.
 std::vector<std::string> parser_arguments(const std::vector<std::string>& command, const fs::path& directory);
 

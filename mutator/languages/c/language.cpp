@@ -111,7 +111,7 @@ class CLanguage final : public Language {
     const auto database = database_in(request.builds);
     const auto views =
         views_of(request, database ? load_compile_database(*database) : guessed_units(request));
-    const bool warnings_may_be_errors = !database || contains(read_file(*database), "-Werror");
+    const bool warnings_may_be_errors = !database || has_fatal_warnings(*database);
     std::vector<Insertion> insertions;
     for (const auto& [slot, change] : changes) {
       if (const auto view = views.find(change->source.get()); view != views.end())
