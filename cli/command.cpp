@@ -51,7 +51,12 @@ Arguments collect(const CLI::App& parser, const Subcommand& command, const std::
     given[option.name()] = parser.get_option(option.name())->results();
   std::set<std::string> from_settings;
   if (has_settings(command) && std::ranges::count(own, command.name, &Subcommand::name) > 0) {
-    for (auto& [name, words] : read_settings(root_in(given), own, command.name)) {
+    // A change must not bring a broken file, even if it has no say yet.
+    OptionValues settings = read_settings(root_in(given), own, command.name);
+    if (const auto text =
+            command.settings_at_base ? command.settings_at_base(Arguments(given)) : std::nullopt)
+      settings = parse_base_settings(*text, root_in(given), own, command.name);
+    for (auto& [name, words] : settings) {
       if (!given[name].empty()) continue;
       given[name] = std::move(words);
       from_settings.insert(name);

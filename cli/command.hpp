@@ -55,6 +55,8 @@ struct Subcommand {
   std::string summary;
   std::vector<Option> options;
   std::function<ExitCode(const Arguments&)> run;
+  /// If the command line names a revision whose settings hold instead of the work tree's: its file, or "".
+  std::function<std::optional<std::string>(const Arguments&)> settings_at_base;
 };
 
 /// Parses the command line and runs the chosen command: one of `own`, `completion`, `man` or `schema`.

@@ -8,6 +8,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/grading.hpp"
+#include "cli/settings.hpp"
+#include "project/git/repository.hpp"
 #include "support/text.hpp"
 
 namespace reproof::cli {
@@ -41,6 +43,16 @@ std::optional<std::string> root_option(const Arguments& arguments) {
   if (arguments.has("--root") && arguments.has("--cwd"))
     throw Error("--root and --cwd mean the same; give one");
   return arguments.text(arguments.has("--root") ? "--root" : "--cwd");
+}
+
+/// A change must not set the terms of its own gate.
+std::optional<std::string> gate_settings_at_base(const Arguments& arguments) {
+  const auto base = arguments.text("--base");
+  if (!base) return std::nullopt;
+  const Repository repository(open_project(root_option(arguments).value_or(".")));
+  const std::string head = repository.resolve(arguments.text("--head").value_or("HEAD"), "--head");
+  return repository.read_files(repository.merge_base(repository.resolve(*base, "--base"), head),
+                               {settings_name})[settings_name];
 }
 
 std::string gate_rerun_line(const Arguments& arguments, const CellResult& cell) {
@@ -90,7 +102,7 @@ Subcommand gate_command() {
               {"--budget-minutes", "N", "As --budget, in minutes"},
               {"--no-probe", "", "Take only killed cells as evidence that code runs"},
           }),
-          gate};
+          gate, gate_settings_at_base};
 }
 
 }  // namespace reproof::cli

@@ -16,8 +16,6 @@ namespace {
 
 using JsonType = JsonValue::Type;
 
-constexpr const char* settings_name = "reproof.json";
-
 /// The file is part of the change under test, so it must not choose the project, the revisions or the cells
 /// of a run, nor keep that run from grading or failing.
 bool is_settable(const Option& option) {
@@ -116,18 +114,8 @@ std::string schema_of(const Option& option) {
                      choices.empty() ? "" : R"(, "examples": [)" + join(choices, ", ") + "]");
 }
 
-}  // namespace
-
-bool has_settings(const Subcommand& command) {
-  // A broken file must not stand in its way.
-  return command.name != "recover" && std::ranges::any_of(command.options, is_settable);
-}
-
-OptionValues read_settings(const fs::path& root, const std::vector<Subcommand>& commands,
-                           const std::string& chosen) {
-  std::error_code absent;
-  if (!fs::exists(fs::symlink_status(root / settings_name, absent))) return {};
-  const std::string text = read_regular_file(root / settings_name, settings_name, limits::mebibyte);
+OptionValues parse_settings(const std::string& text, const fs::path& root,
+                            const std::vector<Subcommand>& commands, const std::string& chosen) {
   if (trim(text).empty()) return {};
   const JsonValue top = parse_json(text, settings_name);
   if (top.type != JsonType::Object)
@@ -146,6 +134,30 @@ OptionValues read_settings(const fs::path& root, const std::vector<Subcommand>& 
       refuse_setting(section, fmt::format(R"("{}" is set twice; join the two)", section.key));
   }
   return sections[chosen];
+}
+
+}  // namespace
+
+bool has_settings(const Subcommand& command) {
+  // A broken file must not stand in its way.
+  return command.name != "recover" && std::ranges::any_of(command.options, is_settable);
+}
+
+OptionValues read_settings(const fs::path& root, const std::vector<Subcommand>& commands,
+                           const std::string& chosen) {
+  std::error_code absent;
+  if (!fs::exists(fs::symlink_status(root / settings_name, absent))) return {};
+  const std::string text = read_regular_file(root / settings_name, settings_name, limits::mebibyte);
+  return parse_settings(text, root, commands, chosen);
+}
+
+OptionValues parse_base_settings(const std::string& text, const fs::path& root,
+                                 const std::vector<Subcommand>& commands, const std::string& chosen) {
+  try {
+    return parse_settings(text, root, commands, chosen);
+  } catch (const Error& error) {
+    throw Error(fmt::format("at base, {}", error.what()));
+  }
 }
 
 std::string settings_schema(const std::vector<Subcommand>& commands) {

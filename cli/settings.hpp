@@ -6,10 +6,16 @@
 
 namespace reproof::cli {
 
+inline constexpr const char* settings_name = "reproof.json";
+
 /// What the file in `root` gives to the command called `chosen`. Throws an Error for a fault in any part of
 /// it.
 OptionValues read_settings(const fs::path& root, const std::vector<Subcommand>& commands,
                            const std::string& chosen);
+
+/// The same, of the text that a change's base has.
+OptionValues parse_base_settings(const std::string& text, const fs::path& root,
+                                 const std::vector<Subcommand>& commands, const std::string& chosen);
 
 /// Whether the file can set any of its options.
 bool has_settings(const Subcommand& command);

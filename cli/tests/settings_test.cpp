@@ -85,11 +85,32 @@ TEST_CASE("a flag takes no value but true or false") {
 TEST_CASE("the gate reads the settings of --root, and says that a change edits them") {
   const SampleProject project;
   project.fixture({breaks_limit});
-  project.commit();
   project.write("reproof.json", R"({"gate": {"markdown": "out.md"}})");
+  project.commit();
+  project.write("reproof.json", "{}");
   project.write("reproof-accepted.json", "[]");
   REQUIRE(
       capture({{bin_dir() / "reproof", "gate", "--base", "HEAD", "--root", project.root}, project.outside})
           .status.success());
   CHECK_THAT(project.read("out.md"), Has("edits reproof.json") && Has("edits reproof-accepted.json"));
+}
+
+TEST_CASE("a change cannot weaken its gate through reproof.json") {
+  const SampleProject project;
+  project.write("a.mutations.json", R"({"suite": ["suite.sh"], "mutations": [
+      {"name": "n", "file": "rules.sh", "find": "-gt 10", "replace": "-gt 99", "expectRed": "limit"}]})");
+  project.write("reproof.json", R"({"gate": {"command": "sh suite.sh"}})");
+  project.commit();
+  project.write("old.sh", suite_sh);
+  project.write("suite.sh", "echo ok limit\n");
+  project.write("reproof.json", R"({"gate": {"command": "sh old.sh"}})");
+  CHECK(project.reproof({"gate", "--base", "HEAD"}).code() == 1);
+  CHECK(project.reproof({"gate", "--base", "HEAD", "--command", "sh old.sh"}).code() == 0);
+  CHECK(project.reproof({"gate", "--all"}).code() == 0);
+
+  project.write("reproof.json", "{");
+  CHECK_THAT(project.reproof({"gate", "--base", "HEAD"}).text, Has("reproof.json:1:") && !Has("at base"));
+  project.commit();
+  project.write("reproof.json", "{}");
+  CHECK_THAT(project.reproof({"gate", "--base", "HEAD"}).text, Has("at base, reproof.json:1:"));
 }
