@@ -1,6 +1,6 @@
 reproof_library(authoring
-  SOURCES anchor.cpp candidate_cells.cpp code_mask.cpp first_cell.cpp fixture_file.cpp fixture_text.cpp
-    guards.cpp parsed_guards.cpp
+  SOURCES anchor.cpp candidate_cells.cpp first_cell.cpp fixture_file.cpp fixture_text.cpp
+    guards.cpp token_guards.cpp
   PUBLIC reproof::toolchains reproof::runner)
 
 reproof_tests(authoring

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "commands/authoring/parsed_guards.hpp"
 #include "support/ascii.hpp"
 #include "support/error.hpp"
 #include "support/number.hpp"

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "commands/authoring/parsed_guards.hpp"
 #include "project/file_kinds.hpp"
 #include "project/files/listing.hpp"
 #include "support/ascii.hpp"

@@ -1,13 +1,13 @@
 #pragma once
-// Guards found from tokens alone: those of shells, Java and C#, for which reproof has no parser, and so also
-// those of C and C++, whose parser needs a configured build.
 
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "commands/authoring/code_mask.hpp"
+#include "mutator/edit/source_text.hpp"
+#include "project/file_kinds.hpp"
+#include "support/files.hpp"
 
 namespace reproof::authoring {
 
@@ -32,7 +32,10 @@ struct Guard {
   bool is_open_at_start = false;
 };
 
-/// Each `if`, and in a shell each `&&` or `||` list, in order. `text` has LF line ends.
-std::vector<Guard> find_guards(std::string_view text, SourceLanguage language);
+/// By the file's extension, or else by its `#!` line.
+std::optional<SourceLanguage> source_language_of(const std::string& file, std::string_view text);
+
+/// The guards of a file, in order. Throws if its language's parser fails.
+std::vector<Guard> guards_of(const fs::path& root, const SourceText& source, SourceLanguage language);
 
 }  // namespace reproof::authoring

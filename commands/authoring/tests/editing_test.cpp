@@ -1,5 +1,6 @@
 #include "commands/authoring/anchor.hpp"
 #include "commands/authoring/fixture_text.hpp"
+#include "commands/authoring/token_guards.hpp"
 #include "support/text.hpp"
 #include "testing/catch.hpp"
 #include "testing/installed.hpp"
@@ -40,6 +41,26 @@ TEST_CASE("guards of the C family and JavaScript") {
   CHECK(negated("a.c:1:12", "if (a) f(); if (b) g();") == "if (a) f(); if (!(b)) g();");
   CHECK(broken("a.ts:1", "if (/[)/]'/.test(`)`) ?? a / 2) f();") ==
         "if ((/[)/]'/.test(`)`) ?? a / 2) && false) f();");
+}
+
+TEST_CASE("guards of C need no headers, and lie in macros and in branches that are not built") {
+  const std::string head = "#include <absent.h>\n/*\nif (x) y;\n*/\n";
+  CHECK(negated("a.c:5", head + "T f(U u) { if (u->n /* ) */ > M('\\'')) g(); }") ==
+        head + "T f(U u) { if (!(u->n /* ) */ > M('\\''))) g(); }");
+  CHECK_THROWS_WITH(broken("a.c:3", head), Has("no guard"));
+  CHECK(negated("a.h:2", "#if 0\n#define M(a) if (a) g()\n#endif") ==
+        "#if 0\n#define M(a) if (!(a)) g()\n#endif");
+  CHECK(negated("a.cpp:1", "if (p->n = f()) g();") == "if (!(p->n = f())) g();");
+}
+
+TEST_CASE("guards of Java and C#, which have no parser") {
+  CHECK(broken("A.java:2", "}else if(s.equals(\")\") || // it's )\n  c == ')') {") ==
+        "}else if((s.equals(\")\") || // it's )\n  c == ')') && false) {");
+  CHECK(negated("A.cs:1", "if (o is string s && (n = f(s)) > 1) G();") ==
+        "if (!(o is string s && (n = f(s)) > 1)) G();");
+  CHECK(negated("A.java:1", R"(if (c == '\'' || c == '\\') g();)") ==
+        R"(if (!(c == '\'' || c == '\\')) g();)");
+  CHECK_THROWS_WITH(broken("A.java:1", "f(\"if (b)\"); // if (c)"), Has("no guard"));
 }
 
 TEST_CASE("guards of Python") {
@@ -98,10 +119,12 @@ TEST_CASE("what is no guard is refused, with the way out") {
 
 TEST_CASE("any prefix of a source is searched safely, and rewrites lie in the text") {
   const std::string text = "&& if let a = R\"x(\nif (b; /[/ `'\\\n<<E { r#\" elif c: then || \"\"\" }) => /*";
-  for (const SourceLanguage language : {SourceLanguage::C, SourceLanguage::Cpp, SourceLanguage::Shell}) {
-    for (size_t begin = 0; begin < text.size(); begin += 3) {
-      for (size_t size = 0; begin + size <= text.size(); ++size) {
-        for (const Guard& guard : find_guards(text.substr(begin, size), language)) {
+  for (size_t begin = 0; begin < text.size(); begin += 3) {
+    for (size_t size = 0; begin + size <= text.size(); ++size) {
+      const std::string part = text.substr(begin, size);
+      for (const auto& guards :
+           {shell_guards(part), parenthesised_guards(part, words_of_code(part), SourceLanguage::Cpp)}) {
+        for (const Guard& guard : guards) {
           for (const auto& rewrite : {guard.removed, guard.negated})
             REQUIRE((!rewrite || (guard.begin <= rewrite->begin && rewrite->begin <= rewrite->end &&
                                   rewrite->end <= size)));

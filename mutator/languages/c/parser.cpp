@@ -24,7 +24,8 @@ Index make_index() {
   return {libclang().createIndex(0, 0), libclang().disposeIndex};
 }
 
-enum class Bodies { All, OutsideSystemHeaders };
+/// `None` also opens no header.
+enum class Bodies { All, OutsideSystemHeaders, None };
 
 /// Most of a parse goes into the standard library's function bodies, and only the indexer can skip those.
 int parse_without_system_bodies(const Index& index, const std::vector<const char*>& argv,
@@ -49,12 +50,14 @@ TranslationUnit compile(const Index& index, const Unit& unit, Bodies bodies,
   // Some of clang's warnings are errors by default, where GCC accepts the code.
   argv.insert(argv.end(), {"-w", "-Wno-everything", unit.file.c_str()});
   CXTranslationUnit parsed = nullptr;
-  const int code =
-      bodies == Bodies::OutsideSystemHeaders
-          ? parse_without_system_bodies(index, argv, &parsed)
-          : libclang().parseTranslationUnit2FullArgv(
-                index.get(), nullptr, argv.data(), static_cast<int>(argv.size()), copies.data(),
-                static_cast<unsigned>(copies.size()), CXTranslationUnit_DetailedPreprocessingRecord, &parsed);
+  const unsigned options = bodies == Bodies::None
+                               ? CXTranslationUnit_SingleFileParse | CXTranslationUnit_SkipFunctionBodies
+                               : CXTranslationUnit_DetailedPreprocessingRecord;
+  const int code = bodies == Bodies::OutsideSystemHeaders
+                       ? parse_without_system_bodies(index, argv, &parsed)
+                       : libclang().parseTranslationUnit2FullArgv(
+                             index.get(), nullptr, argv.data(), static_cast<int>(argv.size()), copies.data(),
+                             static_cast<unsigned>(copies.size()), options, &parsed);
   if (code != CXError_Success || parsed == nullptr) {
     throw Error("libclang " + std::string(code == CXError_Crashed ? "crashed on " : "cannot parse ") +
                 unit.file.string() + " as `" + join(unit.arguments, " ") + "`");
@@ -276,6 +279,17 @@ std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted, GuardMac
   for (auto& [file, syntax] : files) result.push_back(std::move(syntax));
   if (!copies.empty()) attach_copies(std::move(copies), unit, result);
   return result;
+}
+
+std::vector<Range> tokens_of(const std::shared_ptr<const Source>& source) {
+  // C++ has every token of C, and raw strings too.
+  const Unit unit{"/tokens.cpp", {"cc", "-std=gnu++20"}};
+  CXUnsavedFile text{unit.file.c_str(), source->bytes.data(), source->bytes.size()};
+  const Index index = make_index();
+  const TranslationUnit parsed = compile(index, unit, Bodies::None, {&text, 1});
+  Syntax syntax{source};
+  read_text(parsed.get(), libclang().getFile(parsed.get(), unit.file.c_str()), syntax);
+  return std::move(syntax.tokens);
 }
 
 std::string describe_libclang() {

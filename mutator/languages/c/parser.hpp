@@ -19,6 +19,10 @@ std::vector<Syntax> parse(const Unit& unit, const WantedSource& wanted,
                           GuardMacros macros = GuardMacros::LeftAlone,
                           std::vector<std::string>* opened = nullptr);
 
+/// A file's tokens without its comments, with no flags and no headers. Throws an Error if there is no
+/// libclang.
+std::vector<Range> tokens_of(const std::shared_ptr<const Source>& source);
+
 /// The libclang that `parse` uses: its version and file. Throws an Error that says why there is none.
 std::string describe_libclang();
 

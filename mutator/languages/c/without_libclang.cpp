@@ -18,6 +18,8 @@ std::vector<Syntax> parse(const Unit&, const WantedSource&, GuardMacros, std::ve
   refuse();
 }
 
+std::vector<Range> tokens_of(const std::shared_ptr<const Source>&) { refuse(); }
+
 std::string describe_libclang() { refuse(); }
 
 }  // namespace reproof::scan
