@@ -61,9 +61,10 @@ class Gate {
     const bool is_here = is_head_the_work_tree();
     if (options.base)
       change_ = read_change(repository_, *options.base, is_here ? std::nullopt : std::optional(head_));
-    for (const char* file : {"reproof.json", "reproof-accepted.json"}) {
+    for (const auto& [file, effect] : {std::pair("reproof.json", "holds for the gate once it is merged"),
+                                       std::pair("reproof-accepted.json", "bears on what a scan passes")}) {
       if (change_.files.contains(file) || change_.files.contains(real_name_in(project.root, file)))
-        progress_.notice(fmt::format("the change edits {}, which bears on what passes; review it", file));
+        progress_.notice(fmt::format("the change edits {}, which {}; review it", file, effect));
     }
     if (!is_here) head_checkout_.emplace(repository_, head_);
     sides_ = read_fixture_sides(repository_, head_project().root, change_, options.defaults);
