@@ -16,6 +16,14 @@ const running = new Set();
 /** @type {Set<AsyncDisposable>} */
 const leftovers = new Set();
 
+/** Called when a scope is wanted and none is open, for a framework whose hook may not have run. */
+const scopeFallback = { open: () => {} };
+
+function runningScopes() {
+  if (running.size === 0) scopeFallback.open();
+  return [...running];
+}
+
 class TestScope {
   /** @type {number | undefined} */
   deadline;
@@ -47,15 +55,15 @@ class TestScope {
  * @param {T} resource
  */
 function endWithTest(resource) {
-  if (running.size > 0) leftovers.add(resource);
+  if (runningScopes().length > 0) leftovers.add(resource);
   return resource;
 }
 
 /** @param {number} [wantedMs] */
 function waitLimitMs(wantedMs) {
-  const deadlines = [...running].flatMap((test) => test.deadline ?? []);
+  const deadlines = runningScopes().flatMap((test) => test.deadline ?? []);
   if (deadlines.length === 0) return Math.floor(wantedMs ?? DEFAULT_WAIT_MS);
   return Math.floor(Math.min(wantedMs ?? Infinity, Math.max(0, Math.max(...deadlines) - performance.now())));
 }
 
-module.exports = { TestScope, endWithTest, waitLimitMs };
+module.exports = { TestScope, endWithTest, scopeFallback, waitLimitMs };

@@ -1,8 +1,9 @@
 // Adds `toHaveFrames` to Vitest, ends each test's rules with it, and fits waits inside its timeout.
 
+import { performance } from "node:perf_hooks";
 import { beforeEach, expect } from "vitest";
 import { toHaveFrames } from "./assertion.cjs";
-import { TestScope } from "./scope.cjs";
+import { TestScope, scopeFallback } from "./scope.cjs";
 
 expect.extend({ toHaveFrames });
 
@@ -25,11 +26,32 @@ function watch(hooks, name, listener) {
   });
 }
 
-beforeEach(({ task, onTestFinished }) => {
+/** @param {import("vitest").TestContext} context */
+function openScope({ task, onTestFinished }) {
   const scope = new TestScope();
   onTestFinished(async () => void (await scope.end()));
-  const hooks = task.result?.hooks ?? {};
+  const hooks = task.result ? (task.result.hooks ??= {}) : {};
   watch(hooks, "beforeEach", (state) => scope.setTimeout(state === "pass" ? task.timeout : undefined));
   // An afterEach that closes a client would wait for its held frames.
   watch(hooks, "afterEach", () => scope.end());
+  return scope;
+}
+
+/** @type {unknown} */
+let hookedFile;
+
+beforeEach((context) => {
+  hookedFile = context.task.file;
+  openScope(context);
 });
+
+// With `isolate: false` this module is loaded once, so only the first test file has the hook.
+scopeFallback.open = () => {
+  /** @type {import("vitest").RunnerTask | undefined} */
+  const task = Reflect.get(globalThis, "__vitest_worker__")?.current;
+  if (task?.type !== "test" || task.file === hookedFile || task.result?.hooks?.afterEach === "run") return;
+  const scope = openScope(task.context);
+  // The time that hooks took is not known, so it counts as the test's. Fake timers leave this clock alone.
+  const spent = performance.timeOrigin + performance.now() - (task.result?.startTime ?? NaN);
+  scope.setTimeout(task.timeout && Math.max(1, task.timeout - spent));
+};
