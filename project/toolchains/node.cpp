@@ -97,7 +97,9 @@ std::string runner_line(const std::string& step) {
 
 /// Whether a test imports what `build` makes: an ignored folder, or a package of the project by its name.
 bool tests_use_a_build(const fs::path& root, const PackageFile& package) {
-  if (has_file(root / "pnpm-workspace.yaml") || contains(text_of(root / "package.json"), "\"workspaces\""))
+  // pnpm's file also holds the settings of a single package.
+  if (contains(text_of(root / "pnpm-workspace.yaml"), "packages") ||
+      contains(text_of(root / "package.json"), "\"workspaces\""))
     return true;
   Words signs{"/dist/", "/dist'", "/dist\"", "/build/"};
   for (const std::string& name : {package.member("name"), std::string(".."), std::string("../")}) {

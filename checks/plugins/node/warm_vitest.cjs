@@ -25,7 +25,7 @@ function groupsOf(specs) {
 function obstacleTo(vitest, specs) {
   const configs = specs.map(({ project }) => project.config);
   const { coverage } = vitest.config;
-  if (!vitest.version.startsWith("4.")) return "its version is not 4";
+  if (!/^[45]\./.test(vitest.version)) return "its version is neither 4 nor 5";
   if (specs.some(({ pool }) => pool !== "forks" && pool !== "threads")) return "it has a vm pool, or tests of types";
   if (mustCleanUp && [vitest.config, ...configs].some((config) => config.globalSetup.length > 0)) return "it has a global set-up";
   if (configs.some((config) => !config.isolate)) return "its files are not isolated";
@@ -42,9 +42,13 @@ async function prepareProject(vitest, project, workers) {
   config.maxWorkers = workers;
   config.sequence = { ...config.sequence, groupOrder: 0 };
   // A worker says this of a file that it has changed.
-  const fetch = project._fetcher;
-  project._fetcher = async (/** @type {string} */ url, /** @type {any[]} */ ...rest) =>
+  const service = project._transformService; // Of Vitest 5.
+  const [owner, method] = service ? [service, "fetch"] : [project, "_fetcher"];
+  const fetch = owner[method].bind(owner);
+  owner[method] = async (/** @type {string} */ url, /** @type {any[]} */ ...rest) =>
     url === "reproof:changed" ? (vitest.invalidateFile(rest[0]), {}) : fetch(url, ...rest);
+  // Its files would seem to be a mutant's.
+  if (service) service.fsCacheEnabled = false;
   // The first TypeScript starts esbuild, which must not seem to be a process that a mutant has left.
   const { pluginContainer } = project.vite.environments.ssr;
   await pluginContainer.transform("export {};", join(config.root, "reproof.ts")).catch(() => {});

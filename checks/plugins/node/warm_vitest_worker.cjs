@@ -17,8 +17,9 @@ const plans = JSON.parse(readFileSync(join(folder, `vitest${ownPart}.json`), "ut
 const host = /** @type {any} */ (process);
 const { emit, send } = host;
 const { nextTick } = process;
-/** The calls to the main process that only feed its reporters. */
-const reports = /^(onQueued|onCollected|onTaskUpdate|onUserConsoleLog|onAfterSuiteRun|snapshotSaved)$/;
+/** The calls to the main process that only feed its reporters, and one for modules as they were at the start. */
+const needless =
+  /^(onQueued|onCollected|onTaskUpdate|onUserConsoleLog|onAfterSuiteRun|onTestModuleDependencies|snapshotSaved|fetchWarmModules)$/;
 
 /** @type {import("./warm_round.cjs").Round} */
 let round;
@@ -35,7 +36,7 @@ let kept;
 /** @param {any} task @returns {string[]} */
 const namesOf = (task) => [...(task.suite ? namesOf(task.suite) : []), task.name];
 
-/** @param {any} prototype Of the class `VitestTestRunner`. */
+/** @param {any} prototype Of the class `TestRunner`. */
 function followTests(prototype) {
   const { onBeforeRunTask, onAfterRunTask, onBeforeRunSuite, onAfterRunFiles } = prototype;
   prototype.onBeforeCollect = () => {
@@ -89,8 +90,9 @@ async function serveWorker(request) {
   const [plan] = plans.filter(({ project, files }) => project === projectName && files[0] === filepath);
   sharesState ||= plan.hasGlobalSetup;
   const entry = (/** @type {string} */ name) => import(pathToFileURL(join(dirname(process.argv[1]), "..", name)).href);
-  const [{ VitestTestRunner }, { vi }] = await Promise.all([entry("runners.js"), entry("index.js")]);
-  followTests(VitestTestRunner.prototype);
+  const { TestRunner, vi } = await entry("index.js");
+  // Vitest 4.0 exports it elsewhere.
+  followTests((TestRunner ?? (await entry("runners.js")).VitestTestRunner).prototype);
 
   /** @param {number} unit @param {import("./warm_round.cjs").Round} next */
   async function run(unit, next) {
@@ -128,7 +130,7 @@ host.emit = function (/** @type {string} */ event, /** @type {any[]} */ ...args)
 host.send = function (/** @type {any} */ message, /** @type {unknown[]} */ ...rest) {
   if (message?.type === "testfileFinished") return finishFile(message.error);
   if (message?.m === "onUnhandledError") round.doubt = "an error was not handled";
-  else if (!reports.test(message?.m)) return send.call(this, message, ...rest);
+  else if (!needless.test(message?.m)) return send.call(this, message, ...rest);
   if (message.i) nextTick(() => emit.call(process, "message", { t: "s", i: message.i }));
   return true;
 };

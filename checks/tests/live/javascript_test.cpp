@@ -94,6 +94,14 @@ TEST_CASE("Vitest") {
   check_rows(project_in(vitest), "lib.js", command + "--reporter=tap-flat", {kills, times_out});
 }
 
+TEST_CASE("the newest Vitest") {
+  const fs::path program = newest_vitest_folder() / "vitest";
+  if (!have_file(program) || !have_file(frameworks_prefix() / "bin/node")) return;
+  check_rows(project_in(vitest), "lib.js",
+             newest_node() + " " + program.string() + " run --globals --no-cache",
+             every_row({passes_on_retry}));
+}
+
 TEST_CASE("Jest") {
   if (!have_file(framework_modules() / "jest")) return;
   const std::string command = "node " + tool("jest/bin/jest.js") + " --transform={} ";

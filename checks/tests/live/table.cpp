@@ -34,6 +34,10 @@ fs::path frameworks_prefix() { return node_modules().parent_path().parent_path()
 
 fs::path framework_modules() { return frameworks_prefix().parent_path() / "frameworks-js/node_modules"; }
 
+fs::path newest_vitest_folder() {
+  return frameworks_prefix().parent_path() / "newest-vitest/node_modules/.bin";
+}
+
 bool have_file(const fs::path& file) {
   return fs::exists(file) || skip(file.string() + " is not installed. Run scripts/setup");
 }

@@ -29,6 +29,8 @@ fs::path frameworks_prefix();
 
 /// The same for those from npm.
 fs::path framework_modules();
+/// The folder of the `vitest` program of its next major version.
+fs::path newest_vitest_folder();
 
 /// If the file is missing, the test is skipped.
 bool have_file(const fs::path& file);

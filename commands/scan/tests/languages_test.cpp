@@ -143,6 +143,20 @@ TEST_CASE("a guard that narrows a type is graded through the package's build") {
   CHECK(project.run().grades() == Words{"KILLED"});
 }
 
+TEST_CASE("a scan runs a package's build only if its tests may need it") {
+  if (!have({"node"})) return;
+  const bool is_workspace = GENERATE(false, true);
+  const SampleProject project(
+      {{"package.json", R"({"scripts": {"build": "false", "test": "node --test"}})"},
+       {"pnpm-workspace.yaml", is_workspace ? "packages: [a]\n" : "onlyBuiltDependencies: [a]\n"},
+       {"lib.js", "exports.f = (n) => { if (n) return 1; };\n"},
+       {"test/lib.test.js",
+        "require('node:test')('f', () => require('node:assert')(require('../lib.js').f(1)));"}});
+  const Outcome outcome = scan(project, {"--operators", "never_fire"});
+  INFO(outcome.text);
+  CHECK(of(outcome, "never_fire", "n") == (is_workspace ? "NOT-RUN" : "KILLED"));
+}
+
 TEST_CASE("a scan with no tests, or no interpreter, says so") {
   SampleProject project(Files{{"lib.js", library_js}});
   CHECK_THAT(scan(project).text, Has("found no tests") && Has("--command"));

@@ -18,6 +18,7 @@ std::string install_frameworks(const SampleProject& project) {
   fs::create_directory(project.root / "node_modules");
   for (const char* name : {"vitest", ".bin"})
     fs::create_symlink(framework_modules() / name, project.root / "node_modules" / name);
+  fs::create_symlink(newest_vitest_folder(), project.root / "node_modules/.newest");
   project.commit();
   return "PATH=" + shell_quote((frameworks_prefix() / "bin").string()) + ":\"$PATH\" ";
 }
@@ -46,7 +47,7 @@ struct WarmScan {
 
 bool have_frameworks() {
   return overlays_work() && have({"node", "python3"}) && have_file(frameworks_prefix() / "bin/pytest") &&
-         have_file(framework_modules() / "vitest");
+         have_file(framework_modules() / "vitest") && have_file(newest_vitest_folder());
 }
 
 const std::string leaky_js = R"(
@@ -195,13 +196,14 @@ TEST_CASE("only a line that runs one known framework is kept warm") {
 
 TEST_CASE("nothing passes between the mutants of a warm node") {
   if (!have_frameworks()) return;
-  const std::string command = GENERATE("mocha --timeout 0", "jest", "vitest run --globals");
+  const std::string command = GENERATE(".bin/mocha --timeout 0", ".bin/jest", ".bin/vitest run --globals",
+                                       ".newest/vitest run --globals");
   CAPTURE(command);
   const WarmScan scan({{"package.json", "{}"},
                        {"lib.js", leaky_js},
                        {"test/lib.test.js", leaky_js_tests},
                        {"data.txt", "good"}},
-                      "node_modules/.bin/" + command);
+                      "node_modules/" + command);
   check_leaky_library(scan);
   CHECK(scan.grade("quiet") == "KILLED whole");
 }
@@ -293,6 +295,8 @@ def test_for_a_signal():
 
 TEST_CASE("each project and environment of a Vitest is kept warm") {
   if (!have_frameworks()) return;
+  const std::string folder = GENERATE(".bin", ".newest");
+  CAPTURE(folder);
   const std::string head = "import * as lib from '../lib.js';\n";
   const WarmScan scan(
       {{"package.json", R"({"type": "module"})"},
@@ -304,7 +308,7 @@ TEST_CASE("each project and environment of a Vitest is kept warm") {
         head + "it('a', () => { lib.c(1); expect(lib.a(1) || process.env.PART).not.toBe('two'); });"},
        {"test/b.test.js",
         "// @vitest-environment node\n" + head + "it('b', () => expect(lib.b(1)).toBe(1));"}},
-      "node_modules/.bin/vitest run");
+      "node_modules/" + folder + "/vitest run");
   INFO(scan.outcome.text);
   CHECK(scan.grade("na") == "KILLED");
   CHECK(scan.grade("nb") == "KILLED");
@@ -476,25 +480,26 @@ const Words written_grades{"KILLED", "KILLED", "SURVIVED reached", "WRONG-RED wh
 
 TEST_CASE("written cells run in a warm node, in the files that they can affect") {
   if (!have_frameworks()) return;
-  const std::string command = GENERATE("mocha", "jest", "vitest run --globals", "");
+  const std::string command =
+      GENERATE(".bin/mocha", ".bin/jest", ".bin/vitest run --globals", ".newest/vitest run --globals", "");
   CAPTURE(command);
   const std::string head = (command.empty() ? "const { it } = require('node:test');\n" : "") + js_test_head;
   const std::string imports = "import assert from 'node:assert'; import * as lib from '../lib.js';\n";
-  const bool is_esm = command.starts_with("vitest");
+  const bool is_esm = contains(command, "vitest");
   const WarmRun run(
       {{"package.json", "{}"},
        {"lib.js", is_esm ? replace_all(three_guards_js, "exports.", "export const ") : three_guards_js},
        {"test/one.test.js", (is_esm ? imports : head) + "it('first', () => { assert.equal(lib.a(1), 1); });"},
        {"test/two.test.js",
         (is_esm ? imports : head) + "it('second', () => { assert.equal(lib.b(1), 1); lib.c(1); });"}},
-      command.empty() ? "node --test" : "node_modules/.bin/" + command, written_cells("lib.js"));
+      command.empty() ? "node --test" : "node_modules/" + command, written_cells("lib.js"));
   INFO(run.outcome.text + run.log(0) + run.log(2));
   CHECK(run.grades() == written_grades);
   CHECK(run.outcome.at("/cells/0/kills") == "2");
   CHECK(run.outcome.at("/cells/0/redChecks") ==
         "[" + json_string(run.outcome.at("/cells/0/redChecks/0")) + "]");
   CHECK_THAT(run.log(1), !Has("one.test.js"));
-  if (command != "mocha") CHECK_THAT(run.log(2), Has("one.test.js"));
+  if (command != ".bin/mocha") CHECK_THAT(run.log(2), Has("one.test.js"));
 }
 
 TEST_CASE("written cells run in forks") {
