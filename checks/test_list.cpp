@@ -1,9 +1,11 @@
 #include "checks/test_list.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
 #include "checks/frameworks/parser.hpp"
+#include "checks/plugins/result_line.hpp"
 #include "checks/records/infra_failure.hpp"
 #include "support/number.hpp"
 
@@ -201,6 +203,26 @@ class TestListReader::State {
     read_junit([&](const auto& take) { take(xml); }, builder_);
   }
 
+  void feed_plugin_results(std::string_view lines, std::string_view root) {
+    end_console();
+    std::vector<ReportedTest> tests;
+    for (const std::string_view line : split_lines(lines)) {
+      if (auto test = parse_result_line(line, root)) tests.push_back(std::move(*test));
+    }
+    if (tests.empty()) return;
+    drop_console_records_of(tests);
+    has_results_file_ = true;
+    for (const ReportedTest& test : tests) {
+      builder_.add_reported(test);
+      Check check{.name = id_of(test),
+                  .outcome = test.outcome,
+                  .cause = test.cause,
+                  .details = std::string(before(trim(test.message), "\n"))};
+      if (builder_.finder().occur_in(check.details)) check.messages = {check.details};
+      add(check);
+    }
+  }
+
   TestList finish() {
     end_console();
     auto transcript = std::make_shared<const Transcript>(builder_.take());
@@ -221,6 +243,23 @@ class TestListReader::State {
   void end_console() {
     splitter_.finish();
     parser_.finish();
+  }
+
+  /// A command may also run tests that no plug-in sees, and those stay.
+  void drop_console_records_of(const std::vector<ReportedTest>& tests) {
+    Names names;
+    Names files;
+    for (const ReportedTest& test : tests) {
+      if (!test.names.empty()) names.insert({test.names.back(), std::string(last_component(id_of(test)))});
+      for (const char* separator : {" > ", " › ", " "}) names.insert(join(test.names, separator));
+      if (!test.file.empty()) files.insert(test.file.substr(test.file.rfind('/') + 1));
+    }
+    std::erase_if(list_.records, [&](const TestRecord& record) {
+      const std::string& id = record.test.id;
+      return record.form == TestRecord::Form::Thrown || names.contains(id) ||
+             names.contains(last_component(id)) ||
+             std::ranges::any_of(files, [&](const std::string& file) { return contains(id, file); });
+    });
   }
 
   void read(const LinePiece& piece) {
@@ -309,6 +348,10 @@ void TestListReader::feed_command(std::string_view line) { state_->feed_command(
 void TestListReader::feed(std::string_view chunk) { state_->feed(chunk); }
 
 void TestListReader::feed_junit(std::string_view xml) { state_->feed_junit(xml); }
+
+void TestListReader::feed_plugin_results(std::string_view lines, std::string_view root) {
+  state_->feed_plugin_results(lines, root);
+}
 
 TestList TestListReader::finish() { return state_->finish(); }
 

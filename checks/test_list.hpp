@@ -72,6 +72,8 @@ class TestListReader {
   void feed(std::string_view chunk);
   /// The file's tests replace those of the console. Throws an Error if it is not JUnit XML.
   void feed_junit(std::string_view xml);
+  /// The plug-ins' results replace what the console said of the same tests. Files are named from `root`.
+  void feed_plugin_results(std::string_view lines, std::string_view root);
   TestList finish();
 
  private:

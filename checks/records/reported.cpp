@@ -91,6 +91,8 @@ void add_by_message(std::string_view message, const ReportedFailure& failure, co
 
 }  // namespace
 
+std::string id_of(const ReportedTest& test) { return spelling_of(test, test.separator).text; }
+
 void add_reported(const ReportedTest& test, const MultiStringFinder& labels, ReportedRun& run) {
   const ReportedFailure failure{.id = shortened(spelling_of(test, test.separator).text, kLongestId),
                                 .cause = test.cause,

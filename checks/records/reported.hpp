@@ -62,6 +62,9 @@ struct ReportedRun {
   std::unordered_set<std::string> passed_files;
 };
 
+/// As its framework writes it, behind its file.
+std::string id_of(const ReportedTest& test);
+
 void add_reported(const ReportedTest& test, const MultiStringFinder& labels, ReportedRun& run);
 
 }  // namespace reproof::output

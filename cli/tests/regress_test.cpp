@@ -115,6 +115,67 @@ TEST_CASE("a checkout gets the version file that installing wrote, and no other 
   CHECK(project.regress({}, "test -e mine/_version.py && test ! -e mine/made.py && sh suite.sh").code() == 0);
 }
 
+TEST_CASE("regress knows the tests of a quiet pytest, beside those that no plug-in sees") {
+  if (!have({"pytest"})) return;
+  const std::string old_tests =
+      "import rules\ndef test_small(): assert rules.admit(1)\ndef test_zero(): pass\n";
+  const std::string fixed = "def admit(n): return n <= 10\n";
+  Files base{
+      {"rules.py", "def admit(n): return True\n"}, {"test_a.py", old_tests}, {"more.sh", "echo ok more\n"}};
+  Files head{{"rules.py", fixed},
+             {"test_a.py", old_tests + "def test_limit(): assert not rules.admit(11)\n"}};
+  std::string expected;
+  SECTION("a fix") { expected = "added         test_a.py::test_limit\n"; }
+  SECTION("a test that is gone") {
+    head["test_a.py"] = replace_all(head["test_a.py"], "test_zero", "zero");
+    expected = "removed       test_a.py::test_zero";
+  }
+  SECTION("another runner's test that is gone") {
+    head["more.sh"] = "";
+    expected = "removed       more";
+  }
+  SECTION("a crash at base") {
+    base["rules.py"] = "def admit(n): return n < 10 or None.x\n";
+    expected = "crashed at base";
+  }
+  const Fix project(base, head);
+  const Outcome outcome = project.reproof({"regress", "--base", "HEAD~", "--command", "sh more.sh; pytest -q",
+                                           "--tests", "test_a.py", "--expect-red", "test_limit"});
+  CHECK_THAT(outcome.text, Has(expected));
+  CHECK((outcome.code() == 0) == expected.starts_with("added"));
+}
+
+TEST_CASE("regress knows the tests of a quiet JavaScript runner") {
+  const fs::path modules = node_modules() / "../../frameworks-js/node_modules";
+  const fs::path node = node_modules() / "../../frameworks/bin/node";
+  if (!(fs::exists(node) && fs::exists(modules)) &&
+      !skip("the frameworks are not installed. Run scripts/setup"))
+    return;
+  const std::string runner = GENERATE("vitest/vitest.mjs run --globals", "jest/bin/jest.js --verbose=false",
+                                      "mocha/bin/mocha.js -R dot a.test.js");
+  const auto tests = [](const std::string& more) {
+    return "const { admit } = require('./rules.js');\nconst assert = require('assert');\n"
+           "describe('the rules', () => { it('admit one', () => assert(admit(1))); " +
+           more + " });\n";
+  };
+  const Fix project(
+      {{"package.json", "{}"}, {"rules.js", "exports.admit = () => true;\n"}, {"a.test.js", tests("")}},
+      {{"rules.js", "exports.admit = (n) => n <= 10;\n"},
+       {"a.test.js", tests("it('hold the limit', () => assert(!admit(11)));")}});
+  const Outcome outcome = project.reproof({"regress", "--base", "HEAD~", "--command",
+                                           node.string() + " " + (modules / runner).string(), "--tests",
+                                           "a.test.js", "--expect-red", "hold the limit"});
+  CAPTURE(runner);
+  CHECK_THAT(outcome.text, Has("Proven") && Has("base-with-tests: 1 passed + 1 failed"));
+}
+
+TEST_CASE("regress shows few of many skipped tests, and its report has all") {
+  const Fix project;
+  const Outcome outcome = project.regress({}, "seq -f 'SKIP s%g' 40; sh suite.sh");
+  CHECK_THAT(outcome.text, Has("untested: 30 more") && !Has("s20"));
+  CHECK_THAT(outcome.at("/untested/19"), Has("s20"));
+}
+
 TEST_CASE("regress shows why a setup or a build failed") {
   const Fix project;
   const std::string step = GENERATE("--setup", "--build");

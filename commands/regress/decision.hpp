@@ -15,6 +15,8 @@ struct SuiteRun {
   TestList test_list;
   /// From `tests_of`.
   std::vector<TestResult> tests;
+  /// The same run, with what the plug-ins reported.
+  TestList reported;
 };
 
 struct Claim {

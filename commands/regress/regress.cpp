@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checks/plugins/plugins.hpp"
 #include "checks/records/lines.hpp"
 #include "commands/regress/comparison.hpp"
 #include "project/git/repository.hpp"
@@ -61,10 +62,23 @@ class RevisionCheckout {
   SuiteRun run(const std::string& line, const std::string& results, CellLog& log) {
     if (!results.empty()) shell_.supervisor().remove(root() / results);
     TestListReader reader(request_.claim.expect_red, checkout_.project().top);
+    TestListReader with_plugins(request_.claim.expect_red, checkout_.project().top);
     reader.feed_command(line);
-    SuiteRun result{.ending =
-                        run_logged(log, shell_.supervisor(), shell_.job(line, limits().test),
-                                   request_.deadline, [&](std::string_view output) { reader.feed(output); })};
+    with_plugins.feed_command(line);
+    Job job = shell_.job(line, limits().test);
+    const fs::path plugins = checkout_.spare_dir() / "plugins";
+    fs::create_directories(plugins.parent_path());
+    SuiteLaunch launch{job.line, job.environment};
+    attach_plugins(plugins, root(), launch);
+    job.line = std::move(launch.line);
+    job.environment = std::move(launch.variables);
+    SuiteRun result{
+        .ending = run_logged(log, shell_.supervisor(), job, request_.deadline, [&](std::string_view output) {
+          reader.feed(output);
+          with_plugins.feed(output);
+        })};
+    with_plugins.feed_plugin_results(try_read_file(plugin_results(plugins)).value_or(""), root().native());
+    result.reported = with_plugins.finish();
     if (!results.empty() && result.ending.kind == JobEnding::Kind::Exited) {
       try {
         const auto xml = shell_.supervisor().read(root() / results);
@@ -95,6 +109,16 @@ void require_test_files(const Repository& repository, const Result& result) {
                   "); only committed files are tested");
     }
   }
+}
+
+/// A quiet console counts tests without naming them. All runs change over together, so that their ids
+/// compare.
+void prefer_fuller_lists(std::initializer_list<SuiteRun*> runs) {
+  const auto console_is_short = [](const SuiteRun* run) {
+    return run->test_list.records.size() + run->test_list.unnamed_skips < run->reported.records.size();
+  };
+  if (std::ranges::none_of(runs, console_is_short)) return;
+  for (SuiteRun* run : runs) run->test_list = std::move(run->reported);
 }
 
 class Regress {
@@ -163,6 +187,7 @@ class Regress {
   }
 
   void judge(SuiteRun& head, SuiteRun& with_tests, SuiteRun& base) {
+    if (request_.results.empty()) prefer_fuller_lists({&head, &with_tests, &base});
     auto record = result_.runs.begin();
     for (SuiteRun* run : {&head, &with_tests, &base}) {
       run->tests = tests_of(run->test_list, {&head.test_list, &with_tests.test_list, &base.test_list});

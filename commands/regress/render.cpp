@@ -55,6 +55,16 @@ std::string markdown_section(std::string_view heading, const std::vector<std::st
 
 std::string code(std::string_view untrusted) { return markdown_code(one_line(untrusted)); }
 
+/// A suite may skip hundreds of tests, and other gaps come before and after those.
+std::vector<std::string> without_the_middle(std::vector<std::string> gaps) {
+  constexpr std::ptrdiff_t kept = 5;
+  const std::ptrdiff_t more = std::ssize(gaps) - 2 * kept;
+  if (more < 2) return gaps;
+  const auto rest = gaps.erase(gaps.begin() + kept, gaps.end() - kept);
+  gaps.insert(rest, std::to_string(more) + " more, which --json lists");
+  return gaps;
+}
+
 }  // namespace
 
 std::string render_text(const Result& result, const Terminal& terminal) {
@@ -85,7 +95,8 @@ std::string render_text(const Result& result, const Terminal& terminal) {
   }
   text += "\n";
   for (const RunRecord& run : result.runs) text += describe(run) + " (log: " + run.log + ")\n";
-  for (const std::string& gap : result.untested) text += "untested: " + one_line(gap) + "\n";
+  for (const std::string& gap : without_the_middle(result.untested))
+    text += "untested: " + one_line(gap) + "\n";
   return text + terminal.paint(exit_code(result) == ExitCode::Ok ? Ink::Green : Ink::Red, headline(result)) +
          "\n";
 }
