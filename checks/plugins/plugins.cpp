@@ -80,13 +80,6 @@ std::string stored_go_flags() {
   return "";
 }
 
-void add_go_test_flag(SuiteLaunch& launch, const std::string& flag) {
-  static const std::string stored = stored_go_flags();
-  if (value_in(launch, "GOFLAGS").empty()) launch.variables["GOFLAGS"] = stored;
-  // With `test.`, a flag means nothing to go's other commands.
-  prepend_to(launch, "GOFLAGS", "-test." + flag, ' ');
-}
-
 }  // namespace
 
 void attach_plugins(const fs::path& folder, const fs::path& root, SuiteLaunch& launch) {
@@ -111,9 +104,12 @@ void attach_plugins(const fs::path& folder, const fs::path& root, SuiteLaunch& l
 
 fs::path plugin_results(const fs::path& folder) { return folder / "results.jsonl"; }
 
-void make_go_verbose(SuiteLaunch& launch) { add_go_test_flag(launch, "v=true"); }
-
-void make_go_uncached(SuiteLaunch& launch) { add_go_test_flag(launch, "count=1"); }
+void make_go_verbose(SuiteLaunch& launch) {
+  static const std::string stored = stored_go_flags();
+  if (value_in(launch, "GOFLAGS").empty()) launch.variables["GOFLAGS"] = stored;
+  // Unlike -v, this spelling means nothing to go's other commands.
+  prepend_to(launch, "GOFLAGS", "-test.v=true", ' ');
+}
 
 void make_ctest_explain(SuiteLaunch& launch) { launch.variables["CTEST_OUTPUT_ON_FAILURE"] = "1"; }
 

@@ -25,9 +25,6 @@ fs::path plugin_results(const fs::path& folder);
 /// Has go test name the tests that pass.
 void make_go_verbose(SuiteLaunch& launch);
 
-/// Has go test run tests whose result it has kept. It cannot see that a switch has changed.
-void make_go_uncached(SuiteLaunch& launch);
-
 /// Has CTest show the output of a test that fails, which gives the failure's cause and message.
 void make_ctest_explain(SuiteLaunch& launch);
 

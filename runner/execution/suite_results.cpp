@@ -41,14 +41,12 @@ std::string read_junit_file(const fs::path& file, const RunLine& run_line, Trans
 
 fs::path plugin_folder(const TrialEnvironment& environment) { return environment.wire_dir / "plugins"; }
 
-void attach_to_frameworks(const TrialSetup& setup, const TrialEnvironment& environment, Job& job,
-                          bool has_switches) {
+void attach_to_frameworks(const TrialSetup& setup, const TrialEnvironment& environment, Job& job) {
   SuiteLaunch launch{std::move(job.line), std::move(job.environment)};
   if (setup.loads_plugins) attach_plugins(plugin_folder(environment), environment.root, launch);
   make_go_verbose(launch);
   // Where any failure kills, the command that is measured is the one that the user would run.
   if (setup.suite.killed_by == KilledBy::NamedCheck) {
-    if (has_switches) make_go_uncached(launch);
     make_ctest_explain(launch);
     launch.variables.merge(result_file_variables(environment.wire_dir, launch.variables));
   }

@@ -10,8 +10,7 @@ namespace reproof {
 fs::path plugin_folder(const TrialEnvironment& environment);
 
 /// Has the frameworks that `job` starts report their results.
-void attach_to_frameworks(const TrialSetup& setup, const TrialEnvironment& environment, Job& job,
-                          bool has_switches = false);
+void attach_to_frameworks(const TrialSetup& setup, const TrialEnvironment& environment, Job& job);
 
 /// A chunk of the console, as it arrives.
 void feed_console(TranscriptReader& reader, std::string_view chunk);

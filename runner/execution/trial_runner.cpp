@@ -61,7 +61,7 @@ void run_tests(const TrialRunner& runner, const TrialEnvironment& environment, c
     return failed_before_hang || (how.stop_at_failure_beyond != nullptr &&
                                   shows_failed_check(*how.stop_at_failure_beyond, reader.so_far()));
   };
-  attach_to_frameworks(setup, environment, job, !runner.table.empty());
+  attach_to_frameworks(setup, environment, job);
   record.suite = run_logged(log, environment.supervisor, job, runner.deadline, read, has_failed);
   record.junit_fault = gather_results(setup, environment, job, runner.deadline, record.suite, reader);
   record.transcript = reader.finish();
