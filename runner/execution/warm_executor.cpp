@@ -85,7 +85,9 @@ std::string WarmExecutor::probe(std::size_t times, Progress& progress,
   run_in_parallel(times, jobs, [&](unsigned worker, std::size_t i) {
     const auto turn = take(worker);
     progress.started(worker, "probe in a warm process");
-    answers[i] = process_for(worker, {}).probe();
+    RoundResult result = process_for(worker, {}).probe();
+    if (result.wrote_files) probe_wrote_files_ = true;
+    answers[i] = std::move(result.answer);
     progress.finished(worker, answers[i].doubt.empty() ? "green" : "stopped");
   });
   WarmProbe all = answers.front().probe;
@@ -173,24 +175,29 @@ TrialRecord WarmExecutor::record_of(std::span<const RoundResult> results) const 
 std::string WarmExecutor::doubt_about_pass(const Round& round, const RoundResult& result) const {
   if (result.answer.passed != planner_.units()[round.unit].passed) return "another number of tests passed";
   if (result.answer.shares_state) return "the tests use a package or a set-up that stays loaded";
-  if (result.wrote_files && (planner_.units().size() > 1 || framework_ == whole_command))
-    return "it left files, which other tests may read";
+  if (result.wrote_files && has_other_readers()) return "it left files, which other tests may read";
   return "";
 }
 
 std::string WarmExecutor::doubt_about_tests(unsigned worker, Round round, CellLog& log) {
   round.slot.reset();
-  std::unique_lock lock(controls_mutex_);
-  const auto covers_it = [&](const Round& passed) { return passed.covers(round); };
-  if (std::ranges::any_of(passed_controls_[round.start], covers_it)) return "";
-  lock.unlock();
   // Coming after the failure, they also meet whatever earlier rounds have left.
+  if (process_for(worker, round).has_passed(round)) return "";
   const RoundResult control = run_round(worker, round, {}, Try::Full, log);
   if (!control.answer.doubt.empty()) return control.answer.doubt;
-  if (!control.ending.success()) return "those tests fail with no mutant too";
-  lock.lock();
-  if (workers_[worker].process->forks()) passed_controls_[round.start].push_back(std::move(round));
-  return "";
+  return control.ending.success() ? "" : "those tests fail with no mutant too";
+}
+
+std::string WarmExecutor::doubt_about_files(unsigned worker, Round round, CellLog& log) {
+  if (!probe_wrote_files_ || !has_other_readers()) return "";
+  round.slot.reset();
+  const RoundResult control = run_round(worker, round, {}, Try::Full, log);
+  return control.wrote_files ? "it keeps the tests from leaving files, which other tests may read"
+                             : control.answer.doubt;
+}
+
+bool WarmExecutor::has_other_readers() const {
+  return planner_.units().size() > 1 || framework_ == whole_command;
 }
 
 }  // namespace reproof

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -61,6 +60,8 @@ class WarmExecutor : public Executor {
   [[nodiscard]] std::string doubt_about_pass(const Round& round, const RoundResult& result) const;
   /// A failure counts only if the same tests pass with no mutant.
   std::string doubt_about_tests(unsigned worker, Round round, CellLog& log);
+  /// For a whole round that passed and left no file.
+  std::string doubt_about_files(unsigned worker, Round round, CellLog& log);
 
   const RunState& state_;
   const MeasuredBaseline& baseline_;
@@ -76,6 +77,8 @@ class WarmExecutor : public Executor {
 
   [[nodiscard]] std::unique_lock<std::mutex> take(unsigned worker);
   WarmProcess& process_for(unsigned worker, const Round& round);
+  /// Of the files that a round leaves.
+  [[nodiscard]] bool has_other_readers() const;
   void end_idle_processes(const std::stop_token& stop);
 
   TrialRunner runner_;
@@ -84,9 +87,7 @@ class WarmExecutor : public Executor {
   Mutant probes_;
   std::atomic<std::size_t> starts_ = 0;
   std::atomic<std::size_t> settled_ = 0;
-  std::mutex controls_mutex_;
-  /// By their start, the rounds that have passed in a fork with no mutant.
-  std::map<std::size_t, std::vector<Round>> passed_controls_;
+  std::atomic<bool> probe_wrote_files_ = false;
   std::vector<Worker> workers_;
   std::jthread idle_watch_;
 };

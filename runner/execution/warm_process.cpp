@@ -173,6 +173,7 @@ WarmAnswer WarmProcess::move_to(std::size_t start) {
   if (answer.ends_itself && trial_.valid()) trial_.wait_for(limit_);
   if (!answer.doubt.empty()) return answer;
   position_ = start;
+  passed_.clear();
   forks_ = answer.forks;
   ignored_ = answer.caches;
   ignored_.push_back(place_.switch_table);
@@ -203,6 +204,10 @@ WarmAnswer WarmProcess::write(const EditedFiles& edited) {
   return answer;
 }
 
+bool WarmProcess::has_passed(const Round& round) const {
+  return std::ranges::any_of(passed_, [&](const Round& passed) { return passed.covers(round); });
+}
+
 bool WarmProcess::clean_up() {
   const auto left_files = [&]() -> std::optional<std::vector<fs::path>> {
     const auto now = list_written_files(place_.written, ignored_);
@@ -217,12 +222,12 @@ bool WarmProcess::clean_up() {
   return has_written;
 }
 
-WarmAnswer WarmProcess::probe() {
-  WarmAnswer answer = move_to(0);
-  if (!answer.doubt.empty()) return answer;
-  answer = ask(probe_request(), {limit_});
-  clean_up();
-  return answer;
+RoundResult WarmProcess::probe() {
+  RoundResult result{.answer = move_to(0)};
+  if (!result.answer.doubt.empty()) return result;
+  result.answer = ask(probe_request(), {limit_});
+  result.wrote_files = clean_up();
+  return result;
 }
 
 RoundResult WarmProcess::run(const Round& round, const EditedFiles& edited, const RoundLimits& limits) {
@@ -248,6 +253,8 @@ RoundResult WarmProcess::run(const Round& round, const EditedFiles& edited, cons
     });
   }
   result.wrote_files = clean_up();
+  if (forks_ && !round.slot && edited.empty() && result.answer.doubt.empty() && result.ending.success())
+    passed_.push_back(round);
   return result;
 }
 

@@ -46,10 +46,11 @@ class WarmProcess {
   [[nodiscard]] bool can_run(const Round& round) const { return !is_spent_ && round.start >= position_; }
 
   [[nodiscard]] std::size_t position() const { return position_; }
-  /// Then a round does not depend on the rounds before it, nor on which process runs it.
-  [[nodiscard]] bool forks() const { return forks_; }
+  /// A round with no mutant has passed here that covers this one, and no round since can have changed that.
+  /// Another process cannot vouch for it, since each has its own random seeds.
+  [[nodiscard]] bool has_passed(const Round& round) const;
 
-  WarmAnswer probe();
+  RoundResult probe();
   /// The other files of the setup's mutant are as in the project.
   RoundResult run(const Round& round, const EditedFiles& edited, const RoundLimits& limits);
 
@@ -93,6 +94,7 @@ class WarmProcess {
   bool is_spent_ = false;
   bool forks_ = false;
   std::size_t position_ = 0;
+  std::vector<Round> passed_;
   /// Nothing while the files are as the trial's setup has them.
   std::optional<EditedFiles> edited_;
   std::vector<fs::path> ignored_;

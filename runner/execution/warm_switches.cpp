@@ -20,6 +20,8 @@ class WarmSwitchExecutor final : public WarmExecutor {
     std::optional<TrialRecord> unfinished;
     /// Whether other rounds were cut too.
     bool has_gaps = false;
+    /// The whole rounds that left no doubt.
+    std::vector<Round> passed;
     std::string doubt;
     Milliseconds spent{0};
   };
@@ -40,6 +42,9 @@ class WarmSwitchExecutor final : public WarmExecutor {
     }
     if (search.unfinished) return std::move(*search.unfinished);
     if (search.has_gaps) search.doubt = "it makes the tests much slower";
+    for (const Round& round : search.passed) {
+      if (search.doubt.empty()) search.doubt = doubt_about_files(worker, round, log);
+    }
     // The units that did not run are those that the mutant cannot affect.
     return {
         .suite = {.duration = search.spent}, .transcript = baseline_.transcript, .passed_on = search.doubt};
@@ -62,6 +67,7 @@ class WarmSwitchExecutor final : public WarmExecutor {
     if (result.ending.success()) {
       if (is_whole && search.doubt.empty())
         search.doubt = result.answer.was_hit ? doubt_about_pass(round, result) : "the mutant did not run";
+      if (is_whole && search.doubt.empty()) search.passed.push_back(std::move(round));
       return std::nullopt;
     }
     TrialRecord record = record_of({&result, 1});

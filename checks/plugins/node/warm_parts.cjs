@@ -74,7 +74,7 @@ async function answerOf(parts, request) {
     const answer = await part.ask(request);
     if (answer.doubt) return { doubt: answer.doubt, isSpent: true };
     answers.push(answer);
-    request.remove = [];
+    if (!part.hasNoTests) request.remove = [];
   }
   return joined(answers);
 }

@@ -350,17 +350,44 @@ TEST_CASE("each runner of a workspace is kept warm, and its other steps still co
 
 TEST_CASE("a runner whose failure may be forgiven is not kept warm") {
   if (!have_frameworks()) return;
-  const std::string script = GENERATE("mocha || true", "node forgive.js");
-  CAPTURE(script);
+  // pnpm is told to run scripts with no shell.
+  const auto [manager, script] = GENERATE(table<std::string, std::string>(
+      {{"npm", "mocha || true"}, {"pnpm", "mocha || true"}, {"npm", "node forgive.js"}}));
+  CAPTURE(script, manager);
   const WarmScan scan(
       {{"package.json", R"({"scripts": {"pretest": "true", "test": ")" + script + "\"}}"},
+       {"pnpm-workspace.yaml", "shellEmulator: true\n"},
        {"forgive.js", "require('node:child_process').spawnSync('mocha', {stdio: 'inherit'});"},
        {"lib.js", three_guards_js},
        {"test/lib.test.js",
         js_test_head + "it('runs', () => { assert.ok(lib.a(1)); lib.b(1); lib.c(1); });"}},
-      "npm test");
+      "PATH=\"$PWD/node_modules/.bin:$PATH\" " + manager + " test");
   CHECK_THAT(scan.outcome.text, Has(script + "` may forgive a failure"));
   CHECK_THAT(scan.grade("na"), Has("whole") && !Has("KILLED"));
+}
+
+TEST_CASE("a mutant that only a later step can notice is killed") {
+  if (!have_frameworks()) return;
+  const auto [script, first, second] = GENERATE(table<std::string, std::string, std::string>({
+      {"mocha one.js && mocha two.js", "if (lib.a(1)) fs.writeFileSync('out', '');", "fs.statSync('out');"},
+      {"echo a >mode && mocha one.js && echo b >mode && mocha two.js",
+       "assert.ok(lib.a(1) || fs.readFileSync('mode', 'utf8') !== 'a\\n');", ""},
+      {"mocha one.js 2>said && node quiet.js && mocha two.js", "if (!lib.a(1)) console.error('careful');",
+       ""},
+  }));
+  CAPTURE(script);
+  const auto test = [](const std::string& body) {
+    return replace_all(js_test_head, "../", "./") + "const fs = require('node:fs');\n" +
+           "it('runs', () => { lib.b(1); lib.c(1); " + body + " });";
+  };
+  const WarmScan scan({{"package.json", R"({"scripts": {"test": ")" + script + "\"}}"},
+                       {"quiet.js", "process.exit(require('node:fs').statSync('said').size);"},
+                       {"lib.js", three_guards_js},
+                       {"one.js", test(first)},
+                       {"two.js", test(second)}},
+                      "npm test");
+  INFO(scan.outcome.text);
+  CHECK(scan.grade("na") == "KILLED whole");
 }
 
 TEST_CASE("a package that stays loaded in Vitest can neither kill nor spare a mutant") {
