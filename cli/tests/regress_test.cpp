@@ -110,7 +110,7 @@ echo // >> node_modules/tool/index.js
 }
 
 TEST_CASE("a checkout gets the version file that installing wrote, and no other ignored code") {
-  const Fix project({{".gitignore", "_version.py\nmade.py\n"}, {"mine/__init__.py", ""}});
+  const Fix project(Files{{".gitignore", "_version.py\nmade.py\n"}, {"mine/__init__.py", ""}});
   for (const char* file : {"mine/_version.py", "mine/made.py"}) project.write(file, "");
   CHECK(project.regress({}, "test -e mine/_version.py && test ! -e mine/made.py && sh suite.sh").code() == 0);
 }
