@@ -22,8 +22,13 @@ constexpr std::string_view no_label = "(no check is chosen yet)";
 /// Without its details. Empty for a file that failed as a whole, and was no check at baseline.
 std::string name_in(std::string_view red_check, const std::vector<BaselineResult>& baselines) {
   std::string_view longest;
-  for (const BaselineResult& baseline : baselines)
-    longest = std::max(longest, output::known_name_in(red_check, baseline.checks));
+  for (const BaselineResult& baseline : baselines) {
+    std::string_view known = output::known_name_in(red_check, baseline.checks);
+    // A report does not say which pass was lost, but values in brackets do.
+    if (!known.empty() && red_check.substr(known.size()).starts_with(" ["))
+      known = output::label_for(red_check, baseline.checks, {});
+    longest = std::max(longest, known);
+  }
   if (!longest.empty()) return std::string(longest);
   const std::string_view name = output::without_timing(red_check.substr(0, red_check.find(": ")));
   const bool lists_passes =

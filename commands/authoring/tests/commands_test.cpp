@@ -262,6 +262,18 @@ TEST_CASE("init never overwrites, and a fixture with no cell does not pass") {
   CHECK(project.run().at("/cells/0/expectRed") == "limit zero");
 }
 
+TEST_CASE("add tells a check from another of its name") {
+  const SampleProject project(Files{{"rules.sh", "[ $1 -gt 10 ] && echo no || true\n"}, {"suite.sh", R"sh(
+echo "[pass] limit [3][3]"
+got=$(sh rules.sh 1)
+[ "$got" = "" ] && echo "[pass] limit [empty][empty]" && exit
+echo "[fail] limit [empty][$got]"; exit 1
+)sh"}});
+  project.fixture({});
+  CHECK_THAT(project.reproof({"add", "rules.sh:1", "--replace", "echo no", "--yes"}).text,
+             Has("KILLED, red at \"limit [empty]\""));
+}
+
 TEST_CASE("init reports a red suite, and a project with no guard") {
   const SampleProject project(Files{{"suite.sh", ""}});
   const Outcome red = project.reproof({"init", "--command", "echo no database; false"});
