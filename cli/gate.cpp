@@ -50,9 +50,7 @@ std::optional<std::string> gate_settings_at_base(const Arguments& arguments) {
   const auto base = arguments.text("--base");
   if (!base) return std::nullopt;
   const Repository repository(open_project(root_option(arguments).value_or(".")));
-  const std::string head = repository.resolve(arguments.text("--head").value_or("HEAD"), "--head");
-  return repository.read_files(repository.merge_base(repository.resolve(*base, "--base"), head),
-                               {settings_name})[settings_name];
+  return repository.read_files(repository.resolve(*base, "--base"), {settings_name})[settings_name];
 }
 
 std::string gate_rerun_line(const Arguments& arguments, const CellResult& cell) {

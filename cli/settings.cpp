@@ -16,7 +16,7 @@ namespace {
 
 using JsonType = JsonValue::Type;
 
-/// The file is part of the change under test, so it must not choose the project, the revisions or the cells
+/// A change under test may edit the file, so it must not choose the project, the revisions or the cells
 /// of a run, nor keep that run from grading or failing.
 bool is_settable(const Option& option) {
   constexpr std::string_view per_run =
@@ -156,7 +156,9 @@ OptionValues parse_base_settings(const std::string& text, const fs::path& root,
   try {
     return parse_settings(text, root, commands, chosen);
   } catch (const Error& error) {
-    throw Error(fmt::format("at base, {}", error.what()));
+    // The change that mends it must be able to pass.
+    fmt::print(stderr, "reproof: no settings apply, since at base, {}\n", printable(error.what()));
+    return {};
   }
 }
 

@@ -39,11 +39,10 @@ Guard guard_of(const scan::Outline& outline, const scan::IfStatement& statement,
 /// its tokens. The C family works without libclang too, as Java and C# do.
 std::vector<scan::Range> tokens_of_code(const std::shared_ptr<const Source>& source) {
   try {
-    if (is_c_family(source->file)) return scan::tokens_of(source);
+    return is_c_family(source->file) ? scan::tokens_of(source) : words_of_code(source->bytes);
   } catch (const Error&) {
     return words_of_code(source->bytes);
   }
-  return words_of_code(source->bytes);
 }
 
 }  // namespace

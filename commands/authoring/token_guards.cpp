@@ -15,6 +15,9 @@ namespace {
 /// Each is a view of one text.
 using Tokens = std::span<const std::string_view>;
 
+/// Around a string of several lines.
+constexpr std::string_view long_quote = R"(""")";
+
 size_t begin_in(std::string_view text, std::string_view token) {
   return static_cast<size_t>(token.data() - text.data());
 }
@@ -130,15 +133,46 @@ std::optional<Guard> shell_list(std::string_view text, Tokens tokens) {
                is_word_byte(tokens[0].front())};
 }
 
+/// The word that ends the here-document which these open, or nothing.
+std::string document_end(const std::vector<ShellToken>& words) {
+  for (size_t at = 0; at < words.size() && !words[at].text.starts_with('#'); ++at) {
+    const std::string& word = words[at].text;
+    const size_t arrows = word.find("<<");
+    if (arrows == word.npos) continue;
+    const size_t begin = word.find_first_not_of('-', arrows + 2);
+    return begin != word.npos ? word.substr(begin) : at + 1 < words.size() ? words[at + 1].text : "";
+  }
+  return "";
+}
+
 }  // namespace
 
 std::vector<scan::Range> words_of_code(std::string_view text) {
+  const auto past = [&](std::string_view closer, size_t from) {
+    return std::min(text.find(closer, from), text.size() - closer.size()) + closer.size();
+  };
   std::vector<scan::Range> ranges;
-  for (const std::string_view line : split_lines(text)) {
+  for (size_t next = 0; next < text.size();) {
+    const std::string_view line = text.substr(next, text.find('\n', next) - next);
+    next += line.size() + 1;
     // To a shell, '\'' is not closed.
     const std::string unescaped = replace_all(replace_all(line, "\\\\", "__"), "\\'", "__");
-    for (const std::string_view token : as_written(line, shell_tokens(unescaped, "(){};*&"), "//"))
-      ranges.push_back({begin_in(text, token), end_in(text, token)});
+    for (const std::string_view token : as_written(line, shell_tokens(unescaped, "(){};*&"), "//")) {
+      const size_t begin = begin_in(text, token);
+      const size_t end = end_in(text, token);
+      if (text.substr(end - 1).starts_with("/*")) {
+        if (token.size() > 1) ranges.push_back({begin, end - 1});
+        next = past("*/", end + 1);
+        break;
+      }
+      if (const size_t quotes = text.substr(begin, token.size() + 2).find(long_quote);
+          quotes < token.size()) {
+        next = past(long_quote, begin + quotes + long_quote.size());
+        ranges.push_back({begin, next});
+        break;
+      }
+      ranges.push_back({begin, end});
+    }
   }
   return ranges;
 }
@@ -159,7 +193,9 @@ std::vector<Guard> parenthesised_guards(std::string_view text, const std::vector
 
 std::vector<Guard> shell_guards(std::string_view text) {
   std::vector<std::string_view> tokens;
-  for (const std::string_view line : split_lines(text)) {
+  const std::vector<std::string_view> lines = split_lines(text);
+  for (auto next = lines.begin(); next != lines.end();) {
+    const std::string_view line = *next++;
     const bool goes_on = line.ends_with('\\');
     const std::vector<ShellToken> words =
         shell_tokens(line.substr(0, line.size() - (goes_on ? 1 : 0)), ";&|()");
@@ -167,6 +203,12 @@ std::vector<Guard> shell_guards(std::string_view text) {
     if (!goes_on && !tokens.empty() && !is_among(tokens.back(), {"&&", "||", "|"}) &&
         end_in(text, line) < text.size())
       tokens.push_back(text.substr(end_in(text, line), 1));
+    // A shift looks the same, but no line ends it.
+    if (const std::string end = document_end(words); !end.empty()) {
+      const auto last =
+          std::find_if(next, lines.end(), [&](std::string_view one) { return trim(one) == end; });
+      if (last != lines.end()) next = last + 1;
+    }
   }
   const auto precedes_command = [](std::string_view token) {
     return ends_command(token) || is_among(token, {"{", "then", "else", "do"});

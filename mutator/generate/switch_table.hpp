@@ -13,8 +13,8 @@ namespace reproof::scan {
 std::string idle_table();
 /// With no mutant on, and each slot recorded.
 std::string probing_table(std::size_t slots);
-/// With one mutant on. A thread that takes it past `hit_limit` hits sets the first byte, which has the job
-/// ended.
+/// With one mutant on. A thread that takes it past `hit_limit` hits sets the first byte and goes on. The
+/// supervisor then decides whether to end the job.
 std::string mutant_table(std::size_t slot, std::uint64_t hit_limit);
 
 inline constexpr std::uint64_t no_hit_limit = ~std::uint64_t{0};

@@ -43,6 +43,13 @@ class SharedBuild final : public Executor {
 
   [[nodiscard]] bool is_worthwhile() const { return cells_.size() >= fewest_shared_cells; }
 
+  /// The tool may refuse to only compile, as cargo does for `--doc`.
+  bool can_compile() {
+    CellLog log;
+    return scan::compiling_line(suite_.command).empty() ||
+           warm_up(nullptr, "a build of the tests", log).green();
+  }
+
   /// Builds again without the cells that the compiler objects to. True if the suite then passes as it did.
   bool build() {
     const std::size_t slots = plan_.cells.size();
@@ -177,7 +184,7 @@ void try_in_shared_build(const TrialRunner& runner, RunState& state, std::size_t
   if (cells.size() < fewest_shared_cells) return;
   SharedBuild shared(runner, state, suite, progress);
   shared.place_switches(cells, options.jobs);
-  if (!shared.is_worthwhile()) return;
+  if (!shared.is_worthwhile() || !shared.can_compile()) return;
   if (shared.build()) try_cells(shared);
 
   for (std::size_t cell = 0; cell < plan.cells.size(); ++cell) {

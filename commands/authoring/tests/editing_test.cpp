@@ -61,6 +61,10 @@ TEST_CASE("guards of Java and C#, which have no parser") {
   CHECK(negated("A.java:1", R"(if (c == '\'' || c == '\\') g();)") ==
         R"(if (!(c == '\'' || c == '\\')) g();)");
   CHECK_THROWS_WITH(broken("A.java:1", "f(\"if (b)\"); // if (c)"), Has("no guard"));
+  CHECK_THROWS_WITH(broken("A.java:2", "/**\n * if (old) return;\n */"), Has("no guard"));
+  CHECK_THROWS_WITH(broken("A.java:2", "s = \"\"\"\nif (old) return;\n\"\"\";"), Has("no guard"));
+  CHECK(negated("A.java:2", "/* it's\n*/ if (a/* ) */ > \"/*\") g();") ==
+        "/* it's\n*/ if (!(a/* ) */ > \"/*\")) g();");
 }
 
 TEST_CASE("guards of Python") {
@@ -104,6 +108,9 @@ TEST_CASE("guards of a shell") {
         "f() {\n  [[ a && b ]] || true || { c && d; }\n}");
   CHECK(negated("tool:5", "#!/bin/sh\ncat <<X\nit's\nX\n[ a = '||' ] &&\n exit") ==
         "#!/bin/sh\ncat <<X\nit's\nX\n[ a = '||' ] ||\n exit");
+  for (const std::string opener : {"<<X", "<<-'X'", "<< X"})
+    CHECK_THROWS_WITH(broken("a.sh:2", "cat " + opener + "\na && b\nX\n"), Has("no guard"));
+  CHECK(negated("a.sh:2", "n=$((1<<2))\na && b\n") == "n=$((1<<2))\na || b\n");
 }
 
 TEST_CASE("what is no guard is refused, with the way out") {

@@ -143,6 +143,20 @@ TEST_CASE("a guard that narrows a type is graded through the package's build") {
   CHECK(project.run().grades() == Words{"KILLED"});
 }
 
+TEST_CASE("a script that passes its limit of hits and then ends gets its verdict") {
+  if (!have({"node", "python3"})) return;
+  const auto [file, text, command] = GENERATE(table<std::string, std::string, std::string>(
+      {{"lib.py", "def f():\n    for n in range(2_100_000):\n        if n == 3: break\n",
+        "python3 -c 'import lib; lib.f()'"},
+       {"lib.js", "exports.f = () => { for (let n = 0; n < 3e6; ++n) if (n == 3) break; };",
+        "node -e 'require(\"./lib.js\").f()'"}}));
+  const SampleProject project(Files{{file, text}});
+  const Outcome outcome = project.reproof({"scan", file, "--operators", "never_fire", "--command", command,
+                                           "--timeout", "20s", "--json", project.report_file()});
+  INFO(outcome.text);
+  CHECK(of(outcome, "never_fire", "n == 3") == "SURVIVED");
+}
+
 TEST_CASE("a scan runs a package's build only if its tests may need it") {
   if (!have({"node"})) return;
   const bool is_workspace = GENERATE(false, true);

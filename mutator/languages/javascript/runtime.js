@@ -68,9 +68,8 @@ function __reproof_open() {
     }
     if (slot < 0 || mode !== settings.firstSlot + slot) return false;
     if (++hits === 1) word(settings.hits, 1);
-    if (hits <= limit) return true;
-    word(settings.alarm, 1);
-    for (;;);
+    if (hits === limit + 1) word(settings.alarm, 1);
+    return true;
   };
 }
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import mmap
 import os
 import sys
-import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,9 +39,8 @@ class Switch(type(sys)):  # type: ignore[misc]
     def mutate(self, slot: int, differs: bool) -> bool:
         words, settings = self.words, self.settings
         words[settings["hits"]] += 1
-        while words[settings["hits"]] > words[settings["limit"]]:
+        if words[settings["hits"]] > words[settings["limit"]]:
             words[settings["alarm"]] = 1
-            time.sleep(1)
         return True
 
     @staticmethod

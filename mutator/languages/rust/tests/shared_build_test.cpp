@@ -68,6 +68,20 @@ TEST_CASE("written cells in Rust share a build") {
   CHECK(project.sh("git diff --quiet") == 0);
 }
 
+TEST_CASE("cells of a command that cannot only compile get their own builds") {
+  if (!have({"cargo"})) return;
+  const SampleProject project(
+      Files{{".gitignore", "target\nCargo.lock\n"},
+            {"Cargo.toml", "[package]\nname = \"m\"\nversion = \"0.1.0\"\nedition = \"2021\"\n"},
+            {"src/lib.rs",
+             "/// ```\n/// assert!(m::limit(11));\n/// ```\npub fn limit(n: i32) -> bool { n > 10 }\n"}});
+  project.fixture(plain_rust_kills(), {{"command", "\"cargo test --doc\""}, {"timeoutMs", "120000"}});
+  project.commit();
+  const Outcome outcome = project.run({});
+  INFO(outcome.text);
+  CHECK(outcome.grades() == Words(4, "KILLED"));
+}
+
 TEST_CASE("a mutant that a lint refuses by itself is no kill in a shared build") {
   if (!have({"cargo"})) return;
   const SampleProject project(guarded_crate("#![deny(warnings)]"));
