@@ -3,7 +3,7 @@ add_subdirectory(frameworks)
 add_subdirectory(plugins)
 
 reproof_library(checks
-  SOURCES check_match.cpp console_match.cpp marks.cpp reported_match.cpp summary.cpp test_list.cpp transcript.cpp
+  SOURCES check_match.cpp console_match.cpp marks.cpp repeated_records.cpp reported_match.cpp summary.cpp test_list.cpp transcript.cpp
   PUBLIC reproof::frameworks reproof::plugins
   PRIVATE PkgConfig::PCRE2)
 

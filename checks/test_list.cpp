@@ -7,6 +7,7 @@
 #include "checks/frameworks/parser.hpp"
 #include "checks/plugins/result_line.hpp"
 #include "checks/records/infra_failure.hpp"
+#include "checks/repeated_records.hpp"
 #include "support/number.hpp"
 
 namespace reproof {
@@ -210,7 +211,7 @@ class TestListReader::State {
       if (auto test = parse_result_line(line, root)) tests.push_back(std::move(*test));
     }
     if (tests.empty()) return;
-    drop_console_records_of(tests);
+    drop_records_of(tests, folder_, list_.records);
     has_results_file_ = true;
     for (const ReportedTest& test : tests) {
       builder_.add_reported(test);
@@ -243,23 +244,6 @@ class TestListReader::State {
   void end_console() {
     splitter_.finish();
     parser_.finish();
-  }
-
-  /// A command may also run tests that no plug-in sees, and those stay.
-  void drop_console_records_of(const std::vector<ReportedTest>& tests) {
-    Names names;
-    Names files;
-    for (const ReportedTest& test : tests) {
-      if (!test.names.empty()) names.insert({test.names.back(), std::string(last_component(id_of(test)))});
-      for (const char* separator : {" > ", " › ", " "}) names.insert(join(test.names, separator));
-      if (!test.file.empty()) files.insert(test.file.substr(test.file.rfind('/') + 1));
-    }
-    std::erase_if(list_.records, [&](const TestRecord& record) {
-      const std::string& id = record.test.id;
-      return record.form == TestRecord::Form::Thrown || names.contains(id) ||
-             names.contains(last_component(id)) ||
-             std::ranges::any_of(files, [&](const std::string& file) { return contains(id, file); });
-    });
   }
 
   void read(const LinePiece& piece) {

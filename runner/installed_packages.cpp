@@ -74,9 +74,12 @@ class PackageCopier {
   void copy_version_files(const std::vector<std::string>& ignored) const {
     static const NameTable names{"_version.py", "__version__.py", "version.py"};
     for (const fs::path file : ignored) {
-      if (names.contains(file.filename().string()) && fs::is_directory(checkout_ / file.parent_path()) &&
-          !fs::exists(checkout_ / file) && fs::is_regular_file(user_ / file))
-        fs::copy_file(user_ / file, checkout_ / file);
+      if (!names.contains(file.filename().string()) || !fs::is_directory(checkout_ / file.parent_path()) ||
+          fs::exists(checkout_ / file) || !fs::is_regular_file(user_ / file))
+        continue;
+      fs::copy_file(user_ / file, checkout_ / file);
+      // Older than the checkout's files, so that a build which makes it makes it anew.
+      fs::last_write_time(checkout_ / file, fs::file_time_type::clock::now() - std::chrono::days(1));
     }
   }
 

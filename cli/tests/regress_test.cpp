@@ -115,6 +115,14 @@ TEST_CASE("a checkout gets the version file that installing wrote, and no other 
   CHECK(project.regress({}, "test -e mine/_version.py && test ! -e mine/made.py && sh suite.sh").code() == 0);
 }
 
+TEST_CASE("a checkout's build makes its own version file") {
+  const Fix project;
+  project.write(".git/info/exclude", "version.py\n");
+  project.write("version.py", "mine");
+  const std::string as_make = "[ ! version.py -ot suite.sh ] || echo own >version.py";
+  CHECK(project.regress({"--build", as_make}, "grep -q own version.py && sh suite.sh").code() == 0);
+}
+
 TEST_CASE("regress knows the tests of a quiet pytest, beside those that no plug-in sees") {
   if (!have({"pytest"})) return;
   const std::string old_tests =
@@ -134,6 +142,24 @@ TEST_CASE("regress knows the tests of a quiet pytest, beside those that no plug-
     head["more.sh"] = "";
     expected = "removed       more";
   }
+  SECTION("another runner's test that fails under the name of one that passes") {
+    base["more.sh"] = "echo ok test_small\n";
+    head["more.sh"] = "echo FAIL test_small\n";
+    expected = "newly-failing test_small";
+  }
+  SECTION("another runner's assertion") {
+    head["more.sh"] = "echo ok more; python3 -c 'assert 0, \"ten is admitted\"'\n";
+    expected = "ten is admitted";
+  }
+  SECTION("another runner's test that is gone, and whose name holds a file's") {
+    base["more.sh"] = "echo ok more; echo ok old_test_a.py\n";
+    head["more.sh"] = "echo ok more\n";
+    expected = "removed       old_test_a.py";
+  }
+  SECTION("a file that is skipped as a whole") {
+    base["test_b.py"] = "import pytest\npytest.importorskip('nonesuch')\n";
+    expected = "added         test_a.py::test_limit\n";
+  }
   SECTION("a crash at base") {
     base["rules.py"] = "def admit(n): return n < 10 or None.x\n";
     expected = "crashed at base";
@@ -152,7 +178,7 @@ TEST_CASE("regress knows the tests of a quiet JavaScript runner") {
       !skip("the frameworks are not installed. Run scripts/setup"))
     return;
   const std::string runner = GENERATE("vitest/vitest.mjs run --globals", "jest/bin/jest.js --verbose=false",
-                                      "mocha/bin/mocha.js -R dot a.test.js");
+                                      "mocha/bin/mocha.js -R dot a.test.js", "mocha/bin/mocha.js a.test.js");
   const auto tests = [](const std::string& more) {
     return "const { admit } = require('./rules.js');\nconst assert = require('assert');\n"
            "describe('the rules', () => { it('admit one', () => assert(admit(1))); " +

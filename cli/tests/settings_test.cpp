@@ -112,7 +112,7 @@ TEST_CASE("a change cannot weaken its gate through reproof.json") {
   CHECK_THAT(project.reproof({"gate", "--base", "HEAD"}).text, Has("reproof.json:1:") && !Has("at base"));
   project.commit();
   project.write("reproof.json", "{}");
-  const Outcome mended = project.reproof({"gate", "--base", "HEAD"});
+  const Outcome mended = project.reproof({"gate", "--base", "HEAD", "--command", "sh old.sh"});
   CHECK_THAT(mended.text, Has("at base, reproof.json:1:"));
   CHECK(mended.code() == 0);
 }

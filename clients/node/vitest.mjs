@@ -28,8 +28,8 @@ function watch(hooks, name, listener) {
 
 /** @param {import("vitest").TestContext} context */
 function openScope({ task, onTestFinished }) {
-  const scope = new TestScope();
   onTestFinished(async () => void (await scope.end()));
+  const scope = new TestScope();
   const hooks = task.result ? (task.result.hooks ??= {}) : {};
   watch(hooks, "beforeEach", (state) => scope.setTimeout(state === "pass" ? task.timeout : undefined));
   // An afterEach that closes a client would wait for its held frames.
@@ -50,8 +50,13 @@ scopeFallback.open = () => {
   /** @type {import("vitest").RunnerTask | undefined} */
   const task = Reflect.get(globalThis, "__vitest_worker__")?.current;
   if (task?.type !== "test" || task.file === hookedFile || task.result?.hooks?.afterEach === "run") return;
-  const scope = openScope(task.context);
+  // Of concurrent tests that is the last to have started, which may end before the caller does.
+  if (task.concurrent) return;
   // The time that hooks took is not known, so it counts as the test's. Fake timers leave this clock alone.
   const spent = performance.timeOrigin + performance.now() - (task.result?.startTime ?? NaN);
-  scope.setTimeout(task.timeout && Math.max(1, task.timeout - spent));
+  try {
+    openScope(task.context).setTimeout(task.timeout && Math.max(1, task.timeout - spent));
+  } catch {
+    // Vitest refuses while it runs the test's own `onTestFinished`.
+  }
 };

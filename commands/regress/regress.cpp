@@ -114,8 +114,12 @@ void require_test_files(const Repository& repository, const Result& result) {
 /// A quiet console counts tests without naming them. All runs change over together, so that their ids
 /// compare.
 void prefer_fuller_lists(std::initializer_list<SuiteRun*> runs) {
-  const auto console_is_short = [](const SuiteRun* run) {
-    return run->test_list.records.size() + run->test_list.unnamed_skips < run->reported.records.size();
+  const auto named = [](const TestList& list) {
+    return static_cast<std::size_t>(std::ranges::count_if(
+        list.records, [](const TestRecord& record) { return record.form != TestRecord::Form::Thrown; }));
+  };
+  const auto console_is_short = [&](const SuiteRun* run) {
+    return named(run->test_list) + run->test_list.unnamed_skips < named(run->reported);
   };
   if (std::ranges::none_of(runs, console_is_short)) return;
   for (SuiteRun* run : runs) run->test_list = std::move(run->reported);

@@ -48,7 +48,11 @@ class Plugin:
         made.reproof_failure = list(failure)
 
     def pytest_collectreport(self, report: Any) -> None:
-        if report.failed and not hasattr(self.config, "workerinput"):
+        if hasattr(self.config, "workerinput"):
+            return
+        if report.skipped:
+            report_test(report.nodeid, "skipped")
+        elif report.failed:
             last_line = str(report.longrepr).strip().rpartition("\n")[2]
             report_test(report.nodeid, Failure("load", "load", last_line.lstrip("E ")))
 
