@@ -47,7 +47,6 @@ class Table:
         self.words[HIT_LIMIT] = NO_LIMIT
         self.reached: set[int] = set()
         self.differed: set[int] = set()
-        self.paused: set[int] = set()
 
     def take_differing(self) -> list[int]:
         """Those since the last call."""
@@ -61,7 +60,8 @@ class Table:
         self.differed.update(slots)
         switch = sys.modules.get("_reproof_switch")
         if switch is not None:
-            switch.live.update(slots)
+            for slot in slots:
+                switch.live[slot] = True
             switch.settings["mostHits"] = 1  # Nothing here needs a count.
         return sorted(slots)
 
@@ -69,20 +69,10 @@ class Table:
         self.words[MODE] = IDLE if slot is None else FIRST_SLOT + slot
         switch: Any = sys.modules.get("_reproof_switch")
         if switch is not None:
-            switch.live.add(slot)
+            switch.live[:] = [False] * len(switch.live)
+            if slot is not None:
+                switch.live[slot] = True
             switch.on = switch.mutate
-
-    def pause(self) -> None:
-        """Empties the set of live slots once, where each fork would copy all of its pages to do so."""
-        switch: Any = sys.modules.get("_reproof_switch")
-        if switch is not None and switch.live:
-            self.paused.update(switch.live)
-            switch.live.clear()
-
-    def resume(self) -> None:
-        if self.paused:
-            sys.modules["_reproof_switch"].live.update(self.paused)
-            self.paused.clear()
 
 
 def write_texts(texts: list[Message]) -> str:
@@ -198,7 +188,6 @@ class Server:
                 self.steps[-1]["canStart"] = self.guard.can_fork()
             if request["do"] == "probe" or request.get("start", 0) >= len(self.steps):
                 self.pending = request
-                self.table.resume()
                 return
             if request["do"] == "prepare":
                 self.answer(self.prepare(request))
@@ -226,7 +215,6 @@ class Server:
         self.progress[STEP] = len(self.steps) - 1
         self.progress[PASSED], self.progress[FAILED] = self.passed, 0
         self.table.words[HITS] = 0
-        self.table.pause()
         random = sys.modules.get("random")
         random_state = random.getstate() if random else None
         ended, alive = pipe()

@@ -29,10 +29,10 @@ def first_hook(is_wrapper: bool) -> Callable[[Hook], Hook]:
 def spare_reports(config: Any) -> None:
     """Nobody reads what pytest shows here, and that takes longer than many tests do."""
     config.option.tbstyle = "no"
-    terminal = config.pluginmanager.get_plugin("terminalreporter")
-    for name in ("logstart", "logreport", "logfinish"):
-        with suppress(AttributeError, ValueError):
-            getattr(config.hook, "pytest_runtest_" + name)._remove_plugin(terminal)
+    for plugin in map(config.pluginmanager.get_plugin, ("terminalreporter", "logging-plugin", "lfplugin")):
+        for name in ("logstart", "logreport", "logfinish"):
+            with suppress(AttributeError, ValueError):
+                getattr(config.hook, "pytest_runtest_" + name)._remove_plugin(plugin)
     capture: Any = getattr(sys.modules.get("_pytest.capture"), "FDCapture", None)
     if capture is not None:
         take_output = capture.snap
@@ -73,6 +73,8 @@ class PytestSteps:
         spare_reports(session.config)
         self.ends_at_load_error = not session.config.getoption("continue_on_collection_errors", False)
         self.may_retry = any(map(session.config.pluginmanager.hasplugin, RETRYING_PLUGINS))
+        if not self.may_retry:  # The failure is taken from the exception, so no traceback need be prepared.
+            setattr(sys.modules["_pytest.python"].Function, "repr_failure", lambda _, error: error.exconly())
         cache = getattr(session.config, "cache", None)
         if cache is not None:  # The list of failed tests must not reach the next round.
             store = cache.set

@@ -56,7 +56,7 @@ class Python final : public OutlinedLanguage {
 
   /// A slot that is off costs no call.
   [[nodiscard]] std::string is_on(std::size_t slot, std::string_view differs) const override {
-    return fmt::format("({0} in _reproof_live and _reproof_switch.on({0}, {1}))", slot, differs);
+    return fmt::format("(_reproof_live[{0}] and _reproof_switch.on({0}, {1}))", slot, differs);
   }
 
   [[nodiscard]] Around choosing(const std::string& if_true, const std::string& if_false) const override {

@@ -22,9 +22,10 @@ class Switch(type(sys)):  # type: ignore[misc]
         os.close(descriptor)
         self.words[settings["loaded"]] = 1
         mode = self.words[settings["mode"]]
-        slots = range((len(self.words) - settings["header"]) // 2)
-        # Those that have work to do when they are hit. Each module has this very set as a global.
-        self.live = set(slots) if mode == settings["probing"] else {mode - settings["firstSlot"]}
+        # By slot, whether a hit has work to do. Each module has this very list as a global.
+        self.live = [mode == settings["probing"]] * settings["slots"]
+        if mode >= settings["firstSlot"]:
+            self.live[mode - settings["firstSlot"]] = True
         self.on = self.record if mode == settings["probing"] else self.mutate
 
     def record(self, slot: int, differs: bool) -> bool:
@@ -33,7 +34,7 @@ class Switch(type(sys)):  # type: ignore[misc]
         if differs:
             words[at + 1] += 1
         if words[at] >= self.settings["mostHits"] and words[at + 1]:
-            self.live.discard(slot)
+            self.live[slot] = False
         return False
 
     def mutate(self, slot: int, differs: bool) -> bool:
