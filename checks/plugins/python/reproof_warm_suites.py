@@ -83,6 +83,13 @@ class PytestSteps:
         yield
 
     @first_hook(is_wrapper=True)
+    def pytest_make_collect_report(self, collector: Any) -> Iterator[None]:
+        if isinstance(collector, sys.modules["_pytest.python"].Module):
+            gc.freeze()
+            self.server.begin_step(is_test=False)
+        yield
+
+    @first_hook(is_wrapper=True)
     def pytest_collectreport(self, report: Any) -> Iterator[None]:
         yield
         if report.failed and self.ends_at_load_error and self.server.stops_at_failure():
