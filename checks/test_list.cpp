@@ -208,7 +208,11 @@ class TestListReader::State {
     end_console();
     std::vector<ReportedTest> tests;
     for (const std::string_view line : split_lines(lines)) {
-      if (auto test = parse_result_line(line, root)) tests.push_back(std::move(*test));
+      if (auto test = parse_result_line(line, root)) {
+        tests.push_back(std::move(*test));
+      } else if (const std::string setting = parse_stop_line(line); !setting.empty()) {
+        outline_.note_stop_flag(setting);
+      }
     }
     if (tests.empty()) return;
     drop_records_of(tests, folder_, list_.records);

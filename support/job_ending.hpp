@@ -43,7 +43,7 @@ struct JobEnding {
   ResourceUse used;
   /// A folder on the disk that was full.
   std::string full_disk;
-  /// It `spun`, and was shown to be in a loop that it can never leave.
+  /// It was shown that it can never end: it is in a loop if it `spun`, and else in a deadlock.
   bool is_endless = false;
 
   [[nodiscard]] bool success() const { return kind == Kind::Exited && status.success(); }

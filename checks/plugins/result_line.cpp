@@ -53,4 +53,12 @@ std::optional<ReportedTest> parse_result_line(std::string_view line, std::string
   }
 }
 
+std::string parse_stop_line(std::string_view line) {
+  try {
+    return clean_text(nlohmann::json::parse(line).value("stop", ""));
+  } catch (const nlohmann::json::exception&) {
+    return "";
+  }
+}
+
 }  // namespace reproof::output

@@ -11,4 +11,8 @@ namespace reproof::output {
 /// named from there, so that copies of a project compare.
 std::optional<ReportedTest> parse_result_line(std::string_view line, std::string_view root);
 
+/// The setting that such a line blames for tests that were left out after a failure. Empty for any other
+/// line.
+std::string parse_stop_line(std::string_view line);
+
 }  // namespace reproof::output

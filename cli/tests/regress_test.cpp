@@ -171,14 +171,21 @@ TEST_CASE("regress knows the tests of a quiet pytest, beside those that no plug-
   CHECK((outcome.code() == 0) == expected.starts_with("added"));
 }
 
-TEST_CASE("regress knows the tests of a quiet JavaScript runner") {
+/// The line that starts a framework's script. Empty if the test is to be skipped.
+std::string javascript_runner(const std::string& script) {
   const fs::path modules = node_modules() / "../../frameworks-js/node_modules";
   const fs::path node = node_modules() / "../../frameworks/bin/node";
   if (!(fs::exists(node) && fs::exists(modules)) &&
       !skip("the frameworks are not installed. Run scripts/setup"))
-    return;
+    return "";
+  return node.string() + " " + (modules / script).string();
+}
+
+TEST_CASE("regress knows the tests of a quiet JavaScript runner") {
   const std::string runner = GENERATE("vitest/vitest.mjs run --globals", "jest/bin/jest.js --verbose=false",
                                       "mocha/bin/mocha.js -R dot a.test.js", "mocha/bin/mocha.js a.test.js");
+  const std::string command = javascript_runner(runner);
+  if (command.empty()) return;
   const auto tests = [](const std::string& more) {
     return "const { admit } = require('./rules.js');\nconst assert = require('assert');\n"
            "describe('the rules', () => { it('admit one', () => assert(admit(1))); " +
@@ -188,11 +195,41 @@ TEST_CASE("regress knows the tests of a quiet JavaScript runner") {
       {{"package.json", "{}"}, {"rules.js", "exports.admit = () => true;\n"}, {"a.test.js", tests("")}},
       {{"rules.js", "exports.admit = (n) => n <= 10;\n"},
        {"a.test.js", tests("it('hold the limit', () => assert(!admit(11)));")}});
-  const Outcome outcome = project.reproof({"regress", "--base", "HEAD~", "--command",
-                                           node.string() + " " + (modules / runner).string(), "--tests",
+  const Outcome outcome = project.reproof({"regress", "--base", "HEAD~", "--command", command, "--tests",
                                            "a.test.js", "--expect-red", "hold the limit"});
   CAPTURE(runner);
   CHECK_THAT(outcome.text, Has("Proven") && Has("base-with-tests: 1 passed + 1 failed"));
+}
+
+TEST_CASE("regress compares no failing suite whose own settings stop it at a failure") {
+  // The fix breaks `admit(1)`, whose test comes after an old failure.
+  Files base{{"package.json", "{}"},
+             {".mocharc.json", R"({"bail": true})"},
+             {"vitest.config.mjs", "export default { test: { bail: 1 } };\n"},
+             {"rules.js", "exports.admit = () => true;\n"},
+             {"rules.py", "def admit(n): return True\n"}};
+  Files head{{"rules.js", "exports.admit = () => false;\n"}, {"rules.py", "def admit(n): return False\n"}};
+  const auto add_tests = [](Files& files, bool has_new) {
+    files["a.test.js"] =
+        std::string("const { admit } = require('./rules.js'), assert = require('assert');\n") +
+        (has_new ? "it('test_limit', () => assert(!admit(11)));\n" : "") +
+        "it('old', () => assert(false));\nit('small', () => assert(admit(1)));\n";
+    files["test_a.py"] = std::string("import unittest, rules\nclass T(unittest.TestCase):\n") +
+                         (has_new ? "  def test_limit(self): assert not rules.admit(11)\n" : "") +
+                         "  def test_old(self): assert False\n  def test_small(self): assert rules.admit(1)\n"
+                         "unittest.main(failfast=True, verbosity=2)\n";
+  };
+  add_tests(base, false);
+  add_tests(head, true);
+  const std::string script = GENERATE("mocha/bin/mocha.js a.test.js", "vitest/vitest.mjs run --globals", "");
+  const std::string command = script.empty() ? "python3 test_a.py" : javascript_runner(script);
+  if (command.empty()) return;
+  const Outcome outcome = Fix(base, head)
+                              .reproof({"regress", "--base", "HEAD~", "--command", command, "--tests",
+                                        "a.test.js", "test_a.py", "--expect-red", "test_limit"});
+  CAPTURE(command);
+  CHECK_THAT(outcome.text, Has("the suite stops at a failure"));
+  CHECK(outcome.code() == 1);
 }
 
 TEST_CASE("regress shows few of many skipped tests, and its report has all") {

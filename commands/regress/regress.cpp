@@ -90,6 +90,8 @@ class RevisionCheckout {
       }
     }
     result.test_list = reader.finish();
+    // Only a plug-in sees what a framework's own files set.
+    result.test_list.completeness.stop = result.reported.completeness.stop;
     return result;
   }
 

@@ -1,7 +1,7 @@
 // Mocha: listens to its runner, beside whichever reporter the user chose.
 "use strict";
 
-const { enterTests, faultOf, now, report } = require("./results.cjs");
+const { enterTests, faultOf, now, report, reportStop } = require("./results.cjs");
 
 /** @param {any} runnable @returns {{file: string, names: string[]}} */
 const idOf = (runnable) => ({ file: runnable.file ?? "", names: runnable.titlePath() });
@@ -14,6 +14,7 @@ function listen(runner) {
   runner.on("pending", (/** @type {any} */ test) => report({ ...idOf(test), outcome: "skipped" }));
   // An attempt that will be retried emits no failure.
   runner.on("fail", (/** @type {any} */ runnable, /** @type {any} */ thrown) => {
+    if (runnable.parent?.bail()) reportStop("Mocha's `bail`");
     const fault = faultOf(thrown);
     if (thrown?.code === "ERR_MOCHA_TIMEOUT") fault.error = "timeout";
     if (runnable.type === "test")

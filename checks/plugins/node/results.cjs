@@ -44,11 +44,18 @@ function enterTests(environment = process.env) {
 
 /** @param {Result} result */
 function report(result) {
-  if (filters.some((takes) => takes(result))) return;
+  if (!filters.some((takes) => takes(result))) append(result);
+}
+
+/** @param {string} setting It makes the framework leave out tests after a failure. */
+const reportStop = (setting) => append({ stop: setting });
+
+/** @param {object} line */
+function append(line) {
   try {
     descriptor ??= openSync(join(folder, "results.jsonl"), "a");
     // A lone surrogate would make the line invalid.
-    writeSync(descriptor, stringify(result, (_, v) => (typeof v === "string" ? v.replace(/\p{Cs}/gu, "?") : v)) + "\n");
+    writeSync(descriptor, stringify(line, (_, v) => (typeof v === "string" ? v.replace(/\p{Cs}/gu, "?") : v)) + "\n");
   } catch {
     // The console is read instead.
   }
@@ -80,4 +87,4 @@ function faultOf(thrown) {
   }
 }
 
-module.exports = { enterTests, faultOf, filters, folder, isInsideTest, now, report, unloaded };
+module.exports = { enterTests, faultOf, filters, folder, isInsideTest, now, report, reportStop, unloaded };

@@ -4,7 +4,7 @@
 const { existsSync, readdirSync } = require("node:fs");
 const { join } = require("node:path");
 const { pathToFileURL } = require("node:url");
-const { enterTests, faultOf, report } = require("./results.cjs");
+const { enterTests, faultOf, report, reportStop } = require("./results.cjs");
 
 /** @typedef {import("./results.cjs").Phase} Phase */
 
@@ -57,6 +57,7 @@ function watchReports(prototype) {
   const reported = new WeakSet();
   prototype.report = function (/** @type {string} */ event, /** @type {unknown[]} */ ...args) {
     if (event === "onFinished" || event === "onTestRunEnd") {
+      if (this.config.bail && this.state.getFailedFilepaths().length > 0) reportStop("Vitest's `bail`");
       for (const file of this.state.getFiles()) {
         if (!reported.has(file)) reportTask(file, file.filepath, []);
         reported.add(file);

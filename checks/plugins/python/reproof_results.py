@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from json import JSONEncoder
 from os import O_APPEND, O_CREAT, O_WRONLY, close, write  # Taken before any test can mock them.
@@ -82,6 +82,10 @@ def report(
         result.update(outcome._asdict(), outcome="failed")
         if times:
             result.update(start=times[0] * 1000, end=times[1] * 1000)
+    append(result)
+
+
+def append(result: Mapping[str, object]) -> None:
     line = JSONEncoder(ensure_ascii=False).encode(result) + "\n"
     with suppress(OSError):  # The console is read instead.
         descriptor = open_file(FOLDER + "/results.jsonl", O_WRONLY | O_APPEND | O_CREAT, 0o666)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from time import time
 from typing import Any
 
-from reproof_results import Failure, failure_of, is_inside_test, report, running_tests
+from reproof_results import Failure, append, failure_of, is_inside_test, report, running_tests
 
 EVENTS = (
     "startTest stopTest addSuccess addFailure addError addSkip addSubTest"
@@ -112,6 +112,8 @@ def attach(module: Any) -> None:
                 return run(suite, result, *args, **options)
         finally:
             is_running = False
+            if getattr(result, "failfast", False) and result.shouldStop:
+                append({"stop": "unittest's `failfast`"})
             for event in events:  # A runner may pickle its result.
                 delattr(result, event)
 
