@@ -74,6 +74,19 @@ Arguments collect(const CLI::App& parser, const Subcommand& command, const std::
   return Arguments(std::move(given), std::move(from_settings));
 }
 
+/// An error about a flag that the user never typed says where it comes from.
+ExitCode run_with(const Subcommand& command, const Arguments& arguments) {
+  try {
+    return command.run(arguments);
+  } catch (const Error& error) {
+    const std::string message = error.what();
+    const std::string flag =
+        message.starts_with("cannot scan ") ? "paths" : message.substr(0, message.find_first_of(" :"));
+    if (!arguments.is_from_settings(flag)) throw;
+    throw Error(message + " (" + settings_name + " sets " + flag + ")", error.code());
+  }
+}
+
 }  // namespace
 
 std::optional<std::string> Arguments::text(const std::string& name) const {
@@ -116,7 +129,7 @@ int dispatch(const std::vector<Subcommand>& own, int argc, char** argv) {
     const CLI::App* parser = app.get_subcommand(command.name);
     if (!parser->parsed()) continue;
     refuse_empty_flag_values(command, {argv, static_cast<std::size_t>(argc)});
-    return static_cast<int>(command.run(collect(*parser, command, own)));
+    return static_cast<int>(run_with(command, collect(*parser, command, own)));
   }
   std::cerr << app.help();
   return static_cast<int>(ExitCode::BadInput);

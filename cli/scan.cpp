@@ -65,6 +65,12 @@ ScanOptions scan_options(const Arguments& arguments) {
                       .rates_tests = arguments.has("--rate-tests"),
                       .accepts = arguments.has("--accept"),
                       .reason = arguments.text("--reason").value_or("")};
+  const bool is_narrowed = !options.paths.empty() && !arguments.is_from_settings("paths");
+  options.exclusions.reports_unused_functions =
+      !options.since && !options.unkilled &&
+      !(is_narrowed && arguments.is_from_settings("--exclude-function"));
+  // What an earlier scan left has no score that a standing threshold could mean.
+  if (options.unkilled && arguments.is_from_settings("--min-score")) options.min_score.reset();
   if (options.rates_tests && options.run.resume)
     throw Error("--rate-tests must see every mutant run, and --resume skips some; give one of the two");
   if (options.only_list && options.accepts)
@@ -113,7 +119,7 @@ Subcommand scan_command() {
       with_grading_options(with_confinement_options({
           {"paths", "PATH", "Default: the project without tests, generated and third-party code", true},
           {"--exclude", "GLOB", "Leave out these files or folders, as in 'src/old/**'", true},
-          {"--exclude-function", "GLOB", "Leave out the functions of this name", true},
+          {"--exclude-function", "GLOB", "Leave out the functions or classes of this name", true},
           {"--exclude-call", "GLOB", "Leave out the calls of this name, and conditions that hold one", true},
           {"-p,--build-dir", "DIR", "The folder of compile_commands.json (default: search for it)"},
           {"--build", "LINE", "The build step (default: cmake --build DIR)"},

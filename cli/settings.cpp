@@ -114,6 +114,12 @@ std::string schema_of(const Option& option) {
                      choices.empty() ? "" : R"(, "examples": [)" + join(choices, ", ") + "]");
 }
 
+bool takes_key(const std::vector<Subcommand>& commands, const std::string& name, const std::string& key) {
+  return std::ranges::any_of(commands, [&](const Subcommand& command) {
+    return command.name == name && std::ranges::count(command.options, key, settings_key) > 0;
+  });
+}
+
 OptionValues parse_settings(const std::string& text, const fs::path& root,
                             const std::vector<Subcommand>& commands, const std::string& chosen) {
   if (trim(text).empty()) return {};
@@ -128,6 +134,9 @@ OptionValues parse_settings(const std::string& text, const fs::path& root,
   for (const JsonValue& section : top.children) {
     if (section.key == "$schema") continue;
     const auto command = std::ranges::find(commands, section.key, &Subcommand::name);
+    if (command == commands.end() && takes_key(commands, chosen, section.key))
+      refuse_setting(section, fmt::format(R"("{0}" belongs under a command, as in {{"{1}": {{"{0}": …}}}})",
+                                          section.key, chosen));
     if (command == commands.end() || !has_settings(*command))
       refuse_key(section, ", which must name a command", known);
     if (!sections.emplace(section.key, read_section(section, *command, root)).second)

@@ -16,7 +16,7 @@ struct Totals {
   std::size_t findings = 0;
   std::size_t accepted = 0;
 
-  [[nodiscard]] bool is_never_run() const { return unreached == mutants; }
+  [[nodiscard]] bool is_unreached() const { return unreached == mutants; }
 };
 
 struct FunctionTotals {

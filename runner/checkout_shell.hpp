@@ -18,7 +18,7 @@ class CheckoutShell {
   CheckoutShell(const Project& user, const Checkout& checkout, Tools tools);
 
   /// See `copy_installed_packages`. A setup that does more than install comes first, since it may make them.
-  bool copy_packages() { return copy_installed_packages(user_, checkout_); }
+  CopiedPackages copy_packages() { return copy_installed_packages(user_, checkout_); }
 
   /// Redirects a further folder.
   void redirect(const fs::path& from, const fs::path& to) { redirected_.add(from, to); }

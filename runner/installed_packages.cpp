@@ -31,9 +31,25 @@ bool pins_python_packages(const fs::path& file) {
          (file.extension() == ".txt" && contains(file.string(), "requirements"));
 }
 
+/// Without the project's version, and the tables of tools that install nothing.
+std::string requirements_in_pyproject(std::string_view text) {
+  static const NameTable installers{"poetry", "uv", "pdm", "hatch", "setuptools"};
+  std::string kept;
+  std::string_view table;
+  for (const std::string_view line : split_lines(text)) {
+    if (line.starts_with('[')) table = trim(line.substr(std::min(line.find_first_not_of('['), line.size())));
+    const bool is_a_tools =
+        table.starts_with("tool.") && !installers.contains(table.substr(5, table.find_first_of(".]", 5) - 5));
+    const bool is_version = (table == "project]" || table == "tool.poetry]") && line.starts_with("version");
+    if (!is_a_tools && !is_version) kept += trim(line);
+  }
+  return kept;
+}
+
 /// Of a package.json, a new script or version number changes no package.
 std::string requirements_in(const fs::path& file) {
   std::string text = try_read_file(file).value_or("");
+  if (file.filename() == "pyproject.toml") return requirements_in_pyproject(text);
   if (file.filename() != "package.json") return text;
   try {
     std::string lists;
@@ -61,9 +77,13 @@ class PackageCopier {
   }
 
   /// `folder` is relative to the top.
-  void copy_if_missing(const fs::path& folder) const {
+  [[nodiscard]] bool is_missing(const fs::path& folder) const {
     std::error_code unreadable;
-    if (!fs::is_directory(user_ / folder, unreadable) || fs::exists(checkout_ / folder, unreadable)) return;
+    return fs::is_directory(user_ / folder, unreadable) && !fs::exists(checkout_ / folder, unreadable);
+  }
+
+  void copy_if_missing(const fs::path& folder) const {
+    if (!is_missing(folder)) return;
     const fs::path exclude = checkout_ / ".git/info/exclude";
     write_file(exclude, try_read_file(exclude).value_or("") + "/" + folder.string() + "\n");
     copy_folder(user_ / folder, checkout_ / folder);
@@ -106,7 +126,10 @@ class PackageCopier {
     for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
       const fs::path copy = to / entry.path().filename();
       if (entry.is_symlink()) {
-        fs::create_symlink(relocated(fs::read_symlink(entry).native()), copy);
+        // A path may only pass through the project, as in `/project/../python`.
+        const fs::path target = fs::read_symlink(entry);
+        fs::create_symlink(relocated((target.is_absolute() ? target.lexically_normal() : target).native()),
+                           copy);
       } else if (entry.is_directory()) {
         if (!caches.contains(copy.filename().string())) copy_folder(entry, copy);
       } else if (entry.is_regular_file() && may_name_the_project(entry)) {
@@ -135,34 +158,43 @@ bool only_installs_packages(std::string_view line) {
                      [](const std::string& word) { return word.starts_with("--"); });
 }
 
-bool copy_installed_packages(const Project& user, const Project& checkout) {
+CopiedPackages copy_installed_packages(const Project& user, const Project& checkout) {
   const std::vector<std::string> files =
       list_files({checkout.top, checkout.top, checkout.git_dir}, NestedCheckouts::LeftOut);
-  const auto are_alike = [&](bool (*pins)(const fs::path&)) {
-    return std::ranges::all_of(files, [&](const std::string& file) {
-      return !pins(file) || requirements_in(user.top / file) == requirements_in(checkout.top / file);
+  const auto first_change = [&](bool (*pins)(const fs::path&)) {
+    const auto changed = std::ranges::find_if(files, [&](const std::string& file) {
+      return pins(file) && requirements_in(user.top / file) != requirements_in(checkout.top / file);
     });
+    return changed == files.end() ? "" : *changed;
   };
   const PackageCopier copier(user, checkout);
-  if (are_alike(pins_python_packages)) {
-    copier.copy_version_files(ignored_entries({user.top, user.top, user.git_dir}));
-    for (const fs::path& parent : {user.root, user.top}) {
-      for (const fs::directory_entry& entry : fs::directory_iterator(parent)) {
-        std::error_code unreadable;
-        if (fs::exists(entry.path() / "pyvenv.cfg", unreadable))
-          copier.copy_if_missing(entry.path().lexically_relative(user.top));
-      }
+  CopiedPackages copied;
+  const auto copy_unless = [&](const std::string& change, const fs::path& folder) {
+    if (change.empty()) return copier.copy_if_missing(folder);
+    if (copier.is_missing(folder))
+      copied.obstacle =
+          "it gets no copy of " + folder.string() + ", since its " + change + " differs from yours";
+  };
+  const std::string python_change = first_change(pins_python_packages);
+  if (python_change.empty()) copier.copy_version_files(ignored_entries({user.top, user.top, user.git_dir}));
+  for (const fs::path& parent : {user.root, user.top}) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(parent)) {
+      std::error_code unreadable;
+      if (fs::exists(entry.path() / "pyvenv.cfg", unreadable))
+        copy_unless(python_change, entry.path().lexically_relative(user.top));
     }
   }
-  if (!are_alike(pins_node_packages)) return false;
+  const std::string node_change = first_change(pins_node_packages);
   bool runs_scripts = false;
   for (const fs::path file : files) {
     if (file.filename() != "package.json") continue;
-    copier.copy_if_missing(file.parent_path() / "node_modules");
+    copy_unless(node_change, file.parent_path() / "node_modules");
     runs_scripts = runs_scripts || has_install_scripts(checkout.top / file);
   }
-  return !runs_scripts &&
-         (fs::exists(checkout.root / "node_modules") || fs::exists(checkout.top / "node_modules"));
+  copied.needs_no_install =
+      node_change.empty() && !runs_scripts &&
+      (fs::exists(checkout.root / "node_modules") || fs::exists(checkout.top / "node_modules"));
+  return copied;
 }
 
 }  // namespace reproof

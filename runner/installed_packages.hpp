@@ -11,9 +11,15 @@ namespace reproof {
 /// Whether the line does nothing but install a node project's packages.
 bool only_installs_packages(std::string_view line);
 
+struct CopiedPackages {
+  /// Nothing is left for `npm install` to do.
+  bool needs_no_install = false;
+  /// Why the checkout still lacks a folder that the user has. Empty if it lacks none.
+  std::string obstacle;
+};
+
 /// Gives `checkout` its own copy of each such folder of the user's that it lacks, if the two ask for the same
-/// packages. Editable installs and workspace links in a copy lead to the checkout's code. Returns whether
-/// that leaves nothing for `npm install` to do.
-bool copy_installed_packages(const Project& user, const Project& checkout);
+/// packages. Editable installs and workspace links in a copy lead to the checkout's code.
+CopiedPackages copy_installed_packages(const Project& user, const Project& checkout);
 
 }  // namespace reproof

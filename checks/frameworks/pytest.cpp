@@ -75,8 +75,9 @@ class PytestFormat : public Format {
     if (use == LineUse::None && is_totals(title.value_or(line))) out.stated_total += sum_of_outcomes(line);
     if (opens(line, "!") && line.ends_with('!') &&
         contains_any(line, {" stopping after ", "Interrupt", "outcomes.Exit"})) {
-      out.note_stop(fmt::format("pytest stopped early ({}); run it without -x, --maxfail or --stepwise",
-                                trim(replace_all(line, "!", ""))));
+      out.note_stop(fmt::format(
+          "pytest stopped early ({}){}", trim(replace_all(line, "!", "")),
+          contains(line, "during collection") ? "" : "; run it without -x, --maxfail or --stepwise"));
     }
   }
 

@@ -106,7 +106,28 @@ echo // >> node_modules/tool/index.js
   CHECK(project.read("node_modules/tool/index.js").empty());
 
   project.write("package.json", R"({"dependencies": {"tool": "2"}})");
-  CHECK(project.regress({}, "sh run.sh").at("/proof") == "inconclusive");
+  const Outcome changed = project.regress({}, "sh run.sh");
+  CHECK(changed.at("/proof") == "inconclusive");
+  CHECK_THAT(changed.text, Has("no copy of node_modules, since its package.json differs"));
+}
+
+TEST_CASE("a checkout keeps the virtual environment across a tool's settings, and its links still lead out") {
+  const std::string pyproject = "[project]\nversion = '1'\ndependencies = ['a']\n";
+  const Fix project(
+      {{".gitignore", ".venv\n"}, {"pyproject.toml", pyproject}},
+      {{"pyproject.toml", replace_all(pyproject, "'1'", "'2'") + "\n[tool.ruff]\nfix = true\n"}});
+  project.write(".venv/pyvenv.cfg", "");
+  REQUIRE(project.sh("ln -s /bin/sh $OUTSIDE/sh && ln -s $PWD/../outside/sh .venv/sh") == 0);
+  CHECK(project.regress({}, ".venv/sh suite.sh").code() == 0);
+  project.write("pyproject.toml", replace_all(pyproject, "'a'", "'b'"));
+  CHECK_THAT(project.regress({}, ".venv/sh suite.sh").text, Has("no copy of .venv"));
+}
+
+TEST_CASE("regress takes the command of a fixture that has no cell yet") {
+  const Fix project;
+  project.write("a.mutations.json", R"({"command": "sh suite.sh", "mutations": []})");
+  CHECK(project.reproof({"regress", "--base", "HEAD~", "--tests", "suite.sh", "--expect-red", "limit"})
+            .code() == 0);
 }
 
 TEST_CASE("a checkout gets the version file that installing wrote, and no other ignored code") {
@@ -159,6 +180,12 @@ TEST_CASE("regress knows the tests of a quiet pytest, beside those that no plug-
   SECTION("a file that is skipped as a whole") {
     base["test_b.py"] = "import pytest\npytest.importorskip('nonesuch')\n";
     expected = "added         test_a.py::test_limit\n";
+  }
+  SECTION("a file that does not load") {
+    base["test_b.py"] = "import nonesuch\n";
+    expected =
+        "'nonesuch') and later tests may not have run: pytest stopped early (Interrupted: 1 error during "
+        "collection)\n";
   }
   SECTION("a crash at base") {
     base["rules.py"] = "def admit(n): return n < 10 or None.x\n";

@@ -38,6 +38,9 @@ TEST_CASE("a fault in reproof.json is named with its place") {
   const auto [settings, message] = GENERATE(table<std::string, std::string>(
       {{R"({"scan": {"exclud": []}})",
         R"(reproof.json:1:11: unknown key "exclud" in "scan"; the nearest is "exclude")"},
+       {R"({"exclude": []})", R"(as in {"scan": {"exclude")"},
+       {R"({"scan": {"seed": 2.5}})", "(reproof.json sets --seed)"},
+       {R"({"scan": {"operators": "nonesuch"}})", "(reproof.json sets --operators)"},
        {R"({"scna": {}})", R"(the nearest is "scan")"},
        {R"({"run": {"job": 1}})", R"(the nearest is "jobs")"},
        {R"({"scan": {"wholeSuite": "yes"}})", "must be true or false"},

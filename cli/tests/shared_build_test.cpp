@@ -78,6 +78,26 @@ TEST_CASE("a shared build changes no verdict") {
   CHECK_THAT(outcome.text, Has("one build for 7 cells: green"));
 }
 
+TEST_CASE("a cell that compiles only beside its original is no kill") {
+  const ScannedProject project(
+      "int admit(int n, int m) {\n  int k = n + m;\n  return k < 11;\n}\n"
+      "int reset(int m) { int k = m > 5; m = 3; return k; }",
+      "int admit(int, int), reset(int);", R"(check("limit", !admit(9, 2) && reset(6));)");
+  std::vector<SampleCell> cells;
+  for (const char* more : {"12", "13", "14", "15"}) cells.push_back(in_library(project, "11", more));
+  for (const char* again : {"int k = n + 0 * m, m = 0; k += m;", "int **m = 0, k = n + !m;",
+                            "int (*m)(void) = 0; int k = n + !m;"})
+    cells.push_back(in_library(project, "int k = n + m;", again));
+  cells.push_back(in_library(project, "k = n + m;\n  return k", "m = n;\n  return m"));
+  cells.push_back(in_library(project, "m > 5", "0"));
+  project.fixture(cells, counted_builds());
+  const Outcome outcome = project.run();
+  Words expected(4, "KILLED");
+  expected.resize(9, "ERROR build-failed");
+  CHECK(outcome.grades() == expected);
+  CHECK_THAT(outcome.text, Has("one build for 4 cells: green"));
+}
+
 TEST_CASE("a suite that fails with the switches in gets separate builds") {
   const ScannedProject project(library, "int admit(int), line(int), unused(int);", checks);
   project.fixture(four_kills(project), {{"build", json_string("make")},

@@ -53,7 +53,8 @@ class RevisionRun {
     const auto only_installs = [](const Fixture& fixture) {
       return trim(fixture.setup).empty() || only_installs_packages(fixture.setup);
     };
-    const bool is_installed = std::ranges::all_of(request_.fixtures, only_installs) && shell_.copy_packages();
+    const bool is_installed =
+        std::ranges::all_of(request_.fixtures, only_installs) && shell_.copy_packages().needs_no_install;
     for (const Fixture& written : request_.fixtures) {
       Fixture fixture = relocated(written);
       std::string obstacle = why_not_apart(written, fixture);
@@ -64,7 +65,8 @@ class RevisionRun {
         result_.obstacles[written.path] = std::move(obstacle);
       }
     }
-    shell_.copy_packages();
+    if (const std::string why = shell_.copy_packages().obstacle; !why.empty())
+      progress_.notice("a clean checkout needs a \"setup\" in the fixture: " + why);
     const ScopedVariables variables(result_.variables);
     if (!result_.fixtures.empty()) grade(result_.fixtures);
     return std::move(result_);

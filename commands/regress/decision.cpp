@@ -242,8 +242,8 @@ std::string why_not_whole(const SuiteRun& run) {
   if (!run.ending.success() && test_list.build_errors > 0) return "the command's output has a build error";
   if (const auto failure = std::ranges::find(run.tests, Status::Failed, &TestResult::status);
       failure != run.tests.end() && !test_list.completeness.stop.empty()) {
-    return fmt::format("{} fails and later tests may not have run: {}", in_quotes(failure->id),
-                       test_list.completeness.stop);
+    return fmt::format("{} fails{} and later tests may not have run: {}", in_quotes(failure->id),
+                       with_reason(*failure), test_list.completeness.stop);
   }
   // Tests that share an id are one result, but each has a record.
   const auto named = static_cast<std::size_t>(std::ranges::count(

@@ -27,6 +27,8 @@ void take_lines(const std::vector<Fixture>& fixtures, const std::set<std::string
   for (const Fixture& fixture : fixtures) {
     const bool is_touched =
         std::ranges::any_of(changed, [&](const std::string& file) { return is_in_suite(fixture, file); });
+    if (fixture.mutations.empty() && !fixture.command.empty())
+      by_fit[is_touched ? 1 : 0].try_emplace({fixture.command, fixture.build}, &fixture);
     for (const Mutation& cell : fixture.mutations) {
       const int fit = cell.expect_red == request.claim.expect_red ? 2 : is_touched ? 1 : 0;
       if (!cell.command.empty()) by_fit[fit].try_emplace({cell.command, cell.build}, &fixture);

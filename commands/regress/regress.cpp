@@ -39,8 +39,9 @@ class RevisionCheckout {
                     cause_in_log(output::clean_text(log.text()));
       return ending.success();
     };
-    const bool is_installed = only_installs_packages(request_.setup) && shell_.copy_packages();
-    if (is_installed || passes("setup", request_.setup)) shell_.copy_packages();
+    const bool is_installed =
+        only_installs_packages(request_.setup) && shell_.copy_packages().needs_no_install;
+    if (is_installed || passes("setup", request_.setup)) why_no_packages = shell_.copy_packages().obstacle;
     if (!obstacle_.empty() || !passes("build", request_.build))
       return {.obstacle = obstacle_, .ending = {.kind = ending.kind}};
     return run(request_.command, request_.results, log);
@@ -54,6 +55,8 @@ class RevisionCheckout {
   }
 
   const std::string name;
+  /// Set by `run_suite`.
+  std::string why_no_packages;
 
  private:
   [[nodiscard]] const fs::path& root() const { return checkout_.project().root; }
@@ -182,6 +185,9 @@ class Regress {
     CellLog log;
     SuiteRun run = side.run_suite(log);
     progress_.finished(0, run.obstacle.empty() ? run.ending.describe() : run.obstacle);
+    if (!side.why_no_packages.empty() && !why_not_whole(run).empty())
+      progress_.notice("at " + side.name + ", " + side.why_no_packages +
+                       "; install its packages with --setup");
     note_ending(run);
     result_.runs.push_back(
         {.name = side.name, .log = save_log(log, repository_.project(), "regress-" + side.name)});
@@ -212,10 +218,12 @@ class Regress {
     const ProofFinding finding = judge_new_test(with_tests, head, request_.claim);
     result_.proof = finding.proof;
     const std::string& head_log = result_.runs[0].log;
-    result_.rows = {{new_test_kind, request_.command, result_.base, true, finding.judgement(),
-                     finding.proof == Proof::FailsAtHead ? head_log : result_.runs[1].log},
-                    {suite_kind, request_.command, result_.head, true,
-                     judge_suite(base, head, result_.comparison), head_log}};
+    const bool is_broken_at_base = why_not_whole(head).empty() && !why_not_whole(base).empty();
+    result_.rows = {
+        {new_test_kind, request_.command, result_.base, true, finding.judgement(),
+         finding.proof == Proof::FailsAtHead ? head_log : result_.runs[1].log},
+        {suite_kind, request_.command, result_.head, true, judge_suite(base, head, result_.comparison),
+         is_broken_at_base ? result_.runs[2].log : head_log}};
   }
 
   void run_check(const DeclaredCheck& check, RevisionCheckout& head, RevisionCheckout& base) {

@@ -9,7 +9,7 @@
 
 #include "mutator/fixture/suite_files.hpp"
 #include "support/ascii.hpp"
-#include "support/files.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
@@ -22,6 +22,24 @@ bool is_excluded_name(const std::vector<std::string>& globs, const std::string& 
     if ((at == 0 || contains(".:>", name.substr(at - 1, 1))) && std::ranges::any_of(globs, fits)) return true;
   }
   return false;
+}
+
+/// What a class or function holds goes with it.
+bool is_excluded_function(const std::vector<std::string>& globs, const std::string& name) {
+  for (std::size_t end = 0; (end = name.find_first_of(".:", end + 1)) != name.npos;) {
+    if (is_excluded_name(globs, name.substr(0, end))) return true;
+  }
+  return is_excluded_name(globs, name);
+}
+
+/// As in .gitignore, a pattern holds in every folder unless it has a `/` before its end.
+std::string glob_from_root(const std::string& given, const fs::path& root) {
+  if (given.starts_with('!'))
+    throw Error("--exclude takes no pattern with `!`; name what to scan instead of " + printable(given));
+  if (const std::size_t slash = given.find('/'); slash == given.npos || slash + 1 == given.size())
+    return given.empty() ? "" : "**/" + given;
+  const fs::path path = fs::path(given).lexically_normal();
+  return is_within(path, root) ? path.lexically_relative(root) : path.relative_path();
 }
 
 /// Past the comment or string that starts at `at`. Otherwise `at`.
@@ -80,13 +98,11 @@ std::vector<scan::Range> calls_to(const std::vector<std::string>& globs, const S
 
 }  // namespace
 
-std::function<bool(const std::string&)> excluded_files(const Exclusions& exclusions,
+std::function<bool(const std::string&)> excluded_files(const Exclusions& exclusions, const fs::path& root,
                                                        const std::vector<std::string>& named) {
   std::vector<std::string> globs;
   for (const std::string& given : exclusions.paths) {
-    // As in .gitignore, a pattern such as `*.pb.cc` holds in every folder.
-    const bool is_anywhere = has_glob_sign(given) && !contains(given, "/");
-    const std::string glob = is_anywhere ? "**/" + given : fs::path(given).lexically_normal().string();
+    const std::string glob = glob_from_root(given, root);
     const auto is_covered = [&](const std::string& path) {
       return path != "." && (suite_entry_covers(glob, path) || suite_entry_covers(glob, path + "/*"));
     };
@@ -98,6 +114,17 @@ std::function<bool(const std::string&)> excluded_files(const Exclusions& exclusi
   };
 }
 
+std::vector<std::string> unused_function_globs(const std::vector<Mutation>& mutations,
+                                               const Exclusions& exclusions) {
+  std::vector<std::string> unused = exclusions.functions;
+  std::erase_if(unused, [&](const std::string& glob) {
+    return std::ranges::any_of(mutations, [&](const Mutation& mutation) {
+      return is_excluded_function({glob}, mutation.expression->function);
+    });
+  });
+  return unused;
+}
+
 std::vector<SkippedPlace> exclude_code(std::vector<Mutation>& mutations, const Exclusions& exclusions) {
   std::vector<SkippedPlace> places;
   std::set<std::tuple<const Source*, std::string, std::size_t>> told;
@@ -105,7 +132,7 @@ std::vector<SkippedPlace> exclude_code(std::vector<Mutation>& mutations, const E
   std::erase_if(mutations, [&](const Mutation& mutation) {
     const scan::Candidate& mutant = *mutation.expression;
     const Source& source = *mutant.source;
-    if (is_excluded_name(exclusions.functions, mutant.function)) {
+    if (is_excluded_function(exclusions.functions, mutant.function)) {
       if (told.emplace(&source, mutant.function, 0).second)
         places.push_back({source.file, mutant.line, "an excluded function"});
       return true;

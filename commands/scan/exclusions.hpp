@@ -7,6 +7,7 @@
 
 #include "mutator/mutation.hpp"
 #include "reports/result.hpp"
+#include "support/files.hpp"
 
 namespace reproof {
 
@@ -18,11 +19,16 @@ struct Exclusions {
   /// The paths are only a default, so one of them gives way to a file or folder that it covers and that is
   /// named.
   bool yields_to_named = false;
+  /// False for settings that a narrowed scan need not meet.
+  bool reports_unused_functions = false;
 };
 
 /// Whether a file is left out of a scan of the `named` files and folders. All are from the project's root.
-std::function<bool(const std::string&)> excluded_files(const Exclusions& exclusions,
+std::function<bool(const std::string&)> excluded_files(const Exclusions& exclusions, const fs::path& root,
                                                        const std::vector<std::string>& named);
+
+std::vector<std::string> unused_function_globs(const std::vector<Mutation>& mutations,
+                                               const Exclusions& exclusions);
 
 /// Removes the mutants in an excluded function, and those whose expression is part of an excluded call or
 /// holds one. Returns their places: one for each function, and one for each line with a call.

@@ -14,6 +14,15 @@ namespace {
 
 fs::path hints_file(const Project& project) { return project.results_dir() / "last-killers"; }
 
+/// The outermost test that holds this one. A test fails with its subtests, so they are rated as one.
+std::string_view outermost_test(std::string_view name, const std::set<std::string_view>& tests) {
+  for (std::size_t end = 0; (end = name.find_first_of("/ ", end + 1)) != name.npos;) {
+    if ((name[end] == '/' || name.substr(end).starts_with(" > ")) && tests.contains(name.substr(0, end)))
+      return name.substr(0, end);
+  }
+  return name;
+}
+
 /// A red check is a test's name, and perhaps details.
 std::vector<std::string> red_tests(const CellResult& cell, const std::set<std::string_view>& tests) {
   std::vector<std::string> red;
@@ -21,6 +30,7 @@ std::vector<std::string> red_tests(const CellResult& cell, const std::set<std::s
     std::string_view name = check;
     while (!name.empty() && !(output::opens_details(check.substr(name.size())) && tests.contains(name)))
       name.remove_suffix(1);
+    name = outermost_test(name, tests);
     if (!name.empty() && std::ranges::count(red, name) == 0) red.emplace_back(name);
   }
   return red;
@@ -68,7 +78,10 @@ void add_killing_tests(Report& report, const KillerLog& log, Progress& progress)
                          [&](const std::string& name) { return known.insert(name).second; });
   };
   add_tests(log.tests);
-  if (tests.empty() && !report.baselines.empty()) add_tests(report.baselines.front().checks);
+  if (tests.empty() && !report.baselines.empty()) {
+    add_tests(report.baselines.front().checks);
+    std::erase_if(tests, [&](const std::string& name) { return outermost_test(name, known) != name; });
+  }
   if (tests.empty())
     return progress.notice("no test is rated, since the suite does not name those that pass");
 

@@ -180,6 +180,7 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
   PhaseClock clock;
   AcceptedFindings accepted(project.root);
   const SuiteChoice commands = choose_suite(project, options);
+  for (const std::string& notice : commands.notices) progress.notice(notice);
   ScanRecord record{.strategy = options.run.activation == Activation::Switch ? "schemata" : "rebuild",
                     .only_listed = options.only_list,
                     .only_changes = options.since || options.unkilled,
@@ -194,6 +195,11 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
     mutations = std::move(made.mutations);
     coverage = std::move(made.coverage);
     guards = guards_of(mutations);
+    if (options.exclusions.reports_unused_functions) {
+      for (const std::string& glob : unused_function_globs(mutations, options.exclusions))
+        progress.notice("--exclude-function " + shell_quote(printable(glob)) +
+                        " matches no function with a mutant");
+    }
     std::ranges::move(exclude_code(mutations, options.exclusions), std::back_inserter(made.skipped));
     note_skipped(std::move(made.skipped), record);
     if (options.unkilled) keep_unkilled(mutations, *options.unkilled, progress);

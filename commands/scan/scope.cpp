@@ -1,6 +1,7 @@
 #include "commands/scan/scope.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "mutator/languages/languages.hpp"
@@ -21,6 +22,16 @@ bool is_left_out_by_name(const fs::path& file) {
          (!is_c_family(file) && std::ranges::any_of(file.parent_path(), holds_no_product));
 }
 
+/// The outermost folder that accounts for it, or else the file.
+std::string left_out_place(const fs::path& file) {
+  fs::path folder;
+  for (const fs::path& part : file.parent_path()) {
+    folder /= part;
+    if (is_left_out_by_name(folder / fs::path("a").replace_extension(file.extension()))) return folder / "";
+  }
+  return file;
+}
+
 bool is_left_out_by_content(const fs::path& file) {
   constexpr std::size_t opening = 1000;
   const std::string text = try_read_file(file).value_or("");
@@ -31,11 +42,12 @@ bool is_left_out_by_content(const fs::path& file) {
 
 }  // namespace
 
-std::vector<std::string> files_in_scope(const Project& project, const std::vector<std::string>& paths,
-                                        const Exclusions& exclusions, const fs::path& build_dir) {
+Scope scope_of(const Project& project, const std::vector<std::string>& paths, const Exclusions& exclusions,
+               const fs::path& build_dir) {
   const std::vector<std::string> all =
       list_regular_files(project, [](const fs::path& file) { return scan::language_of(file) != nullptr; });
   std::set<std::string> chosen;
+  std::map<std::string, std::string> left_out;
   std::vector<std::string> named;
   for (const std::string& given : paths.empty() ? std::vector<std::string>{"."} : paths) {
     std::error_code absent;
@@ -51,15 +63,28 @@ std::vector<std::string> files_in_scope(const Project& project, const std::vecto
     const bool holds_build_dir = !build_dir.empty() && build_dir != path && is_within(build_dir, path);
     for (const std::string& name : all) {
       const fs::path file = project.root / name;
-      if (is_within(file, path) && !(holds_build_dir && is_within(file, build_dir)) &&
-          !is_left_out_by_name(file.lexically_relative(path)) && !is_left_out_by_content(file)) {
+      if (!is_within(file, path) || (holds_build_dir && is_within(file, build_dir))) continue;
+      const fs::path inner = file.lexically_relative(path);
+      if (!is_left_out_by_name(inner) && !is_left_out_by_content(file)) {
         chosen.insert(name);
+      } else if (!is_test_file(inner) && !contains("/" + name, "/.")) {
+        left_out[name] = (named.back() / fs::path(left_out_place(inner))).lexically_normal();
       }
     }
   }
-  if (!chosen.empty() && std::erase_if(chosen, excluded_files(exclusions, named)) > 0 && chosen.empty())
+  const auto is_excluded = excluded_files(exclusions, project.root, named);
+  if (!chosen.empty() && std::erase_if(chosen, is_excluded) > 0 && chosen.empty())
     throw Error("--exclude leaves no file to scan");
-  return {chosen.begin(), chosen.end()};
+  std::set<std::string> places;
+  for (const auto& [name, place] : left_out) {
+    if (!chosen.contains(name) && !is_excluded(name)) places.insert(place);
+  }
+  Scope scope{{chosen.begin(), chosen.end()}, {places.begin(), places.end()}};
+  for (const std::string& glob : exclusions.paths) {
+    if (std::ranges::none_of(all, excluded_files({.paths = {glob}}, project.root, {})))
+      scope.unused_exclusions.push_back(glob);
+  }
+  return scope;
 }
 
 }  // namespace reproof

@@ -50,7 +50,15 @@ std::string joined(const std::vector<ScanSuite>& suites, std::string ScanSuite::
 SuiteChoice choose_suite(const Project& project, const ScanOptions& options) {
   SuiteChoice choice{.compile_database = locate_database(project, options)};
   const fs::path build_dir = choice.compile_database.value_or("").parent_path();
-  choice.files = files_in_scope(project, options.paths, options.exclusions, build_dir);
+  const Scope scope = scope_of(project, options.paths, options.exclusions, build_dir);
+  choice.files = scope.files;
+  for (const std::string& glob : scope.unused_exclusions)
+    choice.notices.push_back("--exclude " + shell_quote(printable(glob)) + " matches no source file");
+  if (!scope.left_out.empty() && !options.since && !options.unkilled) {
+    choice.notices.push_back(
+        "taken for settings, tests, generated or side code, and scanned only if named: " +
+        shortened(printable(join(scope.left_out, ", ")), 300));
+  }
   const auto has_files = [&](const scan::Language* language) {
     return std::ranges::any_of(choice.files, [&](const std::string& file) { return language->owns(file); });
   };
@@ -62,6 +70,9 @@ SuiteChoice choose_suite(const Project& project, const ScanOptions& options) {
   std::vector<ScanSuite> suites;
   std::set<const scan::Language*> tested;
   if (choice.compile_database && (has_files(compiled) || !has_other_files)) {
+    // With other flags, other code is compiled.
+    if (const std::string changed = refresh_cmake_folder(project, build_dir); !changed.empty())
+      choice.notices.push_back("ran CMake again, since " + printable(changed) + " has changed");
     suites.push_back(compiled_suite(project, build_dir, options));
     tested.insert(compiled);
     if (!is_within(build_dir, project.root) && !is_within(project.root, build_dir))

@@ -18,6 +18,7 @@ struct SuiteChoice {
   std::vector<std::string> files;
   /// Those in scope, of a language for which no tests were found.
   std::vector<std::string> untested;
+  std::vector<std::string> notices;
 };
 
 /// A project of several languages gets one command, which runs the tests of each. Throws if there are none.

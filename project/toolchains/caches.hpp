@@ -19,6 +19,18 @@ inline void prepare_private_caches(const fs::path& folder) {
   write_file(folder / "go/testexpire.txt", "9000000000000000000\n");
 }
 
+/// The user's cache to which a mutant of this file adds, although a baseline that it holds already writes
+/// nothing there. Empty if there is none.
+inline fs::path content_cache_for(const fs::path& source) {
+  if (source.extension() != ".go") return {};
+  const std::string given = environment_variable("GOCACHE");
+  const std::string caches = environment_variable("XDG_CACHE_HOME");
+  const fs::path usual =
+      fs::path(caches.empty() ? environment_variable("HOME") + "/.cache" : caches) / "go-build";
+  std::error_code absent;
+  return fs::canonical(given.empty() ? usual : fs::path(given), absent);
+}
+
 /// Whether it is part of what cargo downloads, or of its record of that, which any build may write.
 inline bool is_shared_download(const fs::path& file) {
   const std::string given = environment_variable("CARGO_HOME");

@@ -5,6 +5,10 @@
 #include <set>
 #include <vector>
 
+#include "project/files/listing.hpp"
+#include "support/error.hpp"
+#include "support/log_gist.hpp"
+#include "support/process.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
 
@@ -101,6 +105,26 @@ bool names_file(const std::string& lists, const std::string& file) {
 }
 
 }  // namespace
+
+std::string refresh_cmake_folder(const Project& project, const fs::path& folder) {
+  std::error_code absent;
+  const auto configured = fs::last_write_time(folder / "CMakeFiles/cmake.check_cache", absent);
+  if (absent) return "";
+  const auto is_read_by_cmake = [](const fs::path& file) {
+    return file.filename() == "CMakeLists.txt" || file.extension() == ".cmake";
+  };
+  for (const std::string& name : list_regular_files(project, is_read_by_cmake)) {
+    const fs::path file = project.root / name;
+    // CMake writes such files itself, and perhaps where git sees them.
+    const bool is_written = is_within(file, folder) && file.extension() == ".cmake";
+    if (is_written || fs::last_write_time(file, absent) <= configured) continue;
+    const Captured cmake = capture({{"cmake", folder.string()}, project.root});
+    if (cmake.status.success()) return name;
+    throw Error(name + " has changed, and `cmake " + shell_quote(folder.string()) + "` fails" +
+                cause_in_log(cmake.errors));
+  }
+  return "";
+}
 
 std::string cmake_build_line(const fs::path& folder, const fs::path& shown) {
   constexpr int deepest_folder = 32;

@@ -5,6 +5,7 @@
 #include "project/files/listing.hpp"
 #include "project/git/status.hpp"
 #include "project/toolchains/detection.hpp"
+#include "project/toolchains/script_steps.hpp"
 #include "support/json/json.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
@@ -13,10 +14,6 @@ namespace reproof {
 namespace {
 
 using Words = std::vector<std::string>;
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
 
 /// A project's `package.json`.
 class PackageFile {
@@ -36,13 +33,17 @@ class PackageFile {
     return value->string;
   }
 
-  /// The steps between `&&`, with those of the scripts that it calls. Nothing if it is more than such steps.
+  /// The steps between `&&`, with those of the scripts that it calls. Nothing if it is more than such steps,
+  /// or one of them acts on the next through the shell.
   [[nodiscard]] std::optional<Words> steps(const std::string& name, int depth = 0) const {
     constexpr int deepest = 8;
     const std::string script = member("scripts", name);
     Words all;
     if (script.empty() || depth > deepest) return all;
-    if (const auto before = steps("pre" + name, depth + 1)) all = *before;
+    const auto before = steps("pre" + name, depth + 1);
+    const auto after = steps("post" + name, depth + 1);
+    if (!before || !after) return std::nullopt;
+    all = *before;
     std::size_t begin = 0;
     for (const ShellToken& token : shell_tokens(script + " &&", ";&|<>()")) {
       if (!token.is_operator) continue;
@@ -50,13 +51,15 @@ class PackageFile {
       const std::string step(trim(std::string_view(script).substr(begin, token.end - 2 - begin)));
       begin = token.end;
       const Words words = shell_words(step);
-      const bool calls_script = !words.empty() && is_one_of(words[0], {"npm", "pnpm", "yarn"}) &&
+      if (words.empty() || changes_the_shell(step)) return std::nullopt;
+      const bool calls_script = contains(" npm pnpm yarn ", " " + words[0] + " ") &&
                                 (words.size() == 2 || (words.size() == 3 && words[1] == "run")) &&
                                 !member("scripts", words.back()).empty();
       const auto own = calls_script ? steps(words.back(), depth + 1) : Words{step};
       if (!own) return std::nullopt;
       all.insert(all.end(), own->begin(), own->end());
     }
+    all.insert(all.end(), after->begin(), after->end());
     return all;
   }
 
@@ -64,36 +67,6 @@ class PackageFile {
   std::string text_;
   JsonValue package_;
 };
-
-bool only_inspects(const std::string& step) {
-  return contains(step, "--noEmit") || std::ranges::any_of(shell_words(step), [](const std::string& word) {
-           return word.ends_with("lint") ||
-                  is_one_of(word, {"prettier", "xo", "standard", "biome", "tsd", "knip", "attw"});
-         });
-}
-
-/// The step as a run of the tests alone. Empty if it starts no runner that is known.
-std::string runner_line(const std::string& step) {
-  const std::vector<ShellToken> tokens = shell_tokens(step, "");
-  const auto runner = std::ranges::find_if(tokens, [&](const ShellToken& token) {
-    return is_one_of(token.text, {"vitest", "jest", "mocha"}) ||
-           (is_one_of(token.text, {"node", "tsx"}) && contains(step + " ", " --test "));
-  });
-  if (runner == tokens.end()) return "";
-  std::string line;
-  std::size_t begin = 0;
-  bool in_wrapper = false;
-  for (auto token = tokens.begin(); token != tokens.end(); begin = token++->end) {
-    in_wrapper = token < runner && (in_wrapper || is_one_of(token->text, {"nyc", "c8", "npx"}));
-    const bool is_extra = token->text.starts_with("--coverage") || token->text.starts_with("--watch") ||
-                          is_one_of(token->text, {"--typecheck", "--experimental-test-coverage"});
-    if (!in_wrapper && !is_extra) line += step.substr(begin, token->end - begin);
-  }
-  const char* flags = runner->text == "vitest" ? " --run --coverage.enabled=false"
-                      : runner->text == "jest" ? " --coverage=false"
-                                               : "";
-  return std::string(trim(line)) + flags;
-}
 
 /// Whether a test imports what `build` makes: an ignored folder, or a package of the project by its name.
 bool tests_use_a_build(const fs::path& root, const PackageFile& package) {
@@ -111,7 +84,11 @@ bool tests_use_a_build(const fs::path& root, const PackageFile& package) {
   for (const std::string& ignored : ignored_entries(open_project(root))) {
     if (ignored.ends_with('/') && ignored != "node_modules/") signs.push_back("./" + ignored);
   }
-  return std::ranges::any_of(discover_files(root, is_test_file), [&](const fs::path& test) {
+  // A tsconfig names a build's folder only to leave it out.
+  const auto may_import = [](const fs::path& file) {
+    return is_test_file(file) && file.extension() != ".json";
+  };
+  return std::ranges::any_of(discover_files(root, may_import), [&](const fs::path& test) {
     const std::string text = text_of(root / test);
     return std::ranges::any_of(signs, [&](const std::string& sign) { return contains(text, sign); });
   });
@@ -127,15 +104,39 @@ std::string with_installed_programs(const fs::path& root) {
   return path + "$PATH\" ";
 }
 
+/// The `test` script without what any changed source would fail. No command if it starts no known runner.
+ScanSuite tests_alone(const fs::path& root, const PackageFile& package, const std::string& first_build) {
+  const std::string programs = with_installed_programs(root);
+  Words builds;
+  Words runs;
+  if (!first_build.empty()) builds.push_back(first_build);
+  for (const std::string& step : package.steps("test").value_or(Words())) {
+    if (const std::string line = runner_line(step); !line.empty()) {
+      runs.push_back(programs + line);
+    } else if (!only_inspects(step)) {
+      (runs.empty() ? builds : runs).push_back(programs + step);
+    }
+  }
+  return {join(builds, " && "), join(runs, " && ")};
+}
+
 std::optional<Toolchain> detect_node(const fs::path& root, const std::string& tool) {
   const PackageFile package(root);
   const std::string test = package.member("scripts", "test");
   if (test.empty() || contains(test, "no test specified")) return std::nullopt;
   const bool is_npm = tool == "npm";
+  ScanSuite suite{package.member("scripts", "build").empty() ? "" : tool + " run build", tool + " test"};
+  const auto is_linter = [](const std::string& step) {
+    return runner_line(step).empty() && only_inspects(step);
+  };
+  if (std::ranges::any_of(package.steps("test").value_or(Words()), is_linter)) {
+    if (ScanSuite alone = tests_alone(root, package, suite.build); !alone.command.empty())
+      suite = std::move(alone);
+  }
   return Toolchain{.languages = {SourceLanguage::JavaScript},
                    .setup = is_npm && has_file(root / "package-lock.json") ? "npm ci" : tool + " install",
-                   .build = package.member("scripts", "build").empty() ? "" : tool + " run build",
-                   .command = tool + " test"};
+                   .build = suite.build,
+                   .command = suite.command};
 }
 
 }  // namespace
@@ -153,21 +154,10 @@ std::optional<ScanSuite> node_scan_suite(const fs::path& root) {
   if (!is_pnpm && !detect_npm(root)) return std::nullopt;
   const std::string tool = is_pnpm ? "pnpm" : "npm";
   const PackageFile package(root);
-  const std::string programs = with_installed_programs(root);
-  Words builds;
-  Words runs;
-  if (!package.member("scripts", "build").empty() && tests_use_a_build(root, package))
-    builds.push_back(tool + " run build");
-  const std::string package_build = join(builds, "");
-  for (const std::string& step : package.steps("test").value_or(Words())) {
-    if (const std::string line = runner_line(step); !line.empty()) {
-      runs.push_back(programs + line);
-    } else if (!only_inspects(step)) {
-      (runs.empty() ? builds : runs).push_back(programs + step);
-    }
-  }
-  if (runs.empty()) return ScanSuite{package_build, tool + " test"};
-  return ScanSuite{join(builds, " && "), join(runs, " && ")};
+  const bool needs_build = !package.member("scripts", "build").empty() && tests_use_a_build(root, package);
+  const std::string build = needs_build ? tool + " run build" : "";
+  const ScanSuite alone = tests_alone(root, package, build);
+  return alone.command.empty() ? ScanSuite{build, tool + " test"} : alone;
 }
 
 }  // namespace reproof

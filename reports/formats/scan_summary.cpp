@@ -115,17 +115,17 @@ class ScanSummary {
     const bool is_partial = report_.unselected || (report_.scan && report_.scan->only_changes) ||
                             (report_.shard && report_.shard->count > 1);
     const std::vector<FileTotals> files = is_partial ? std::vector<FileTotals>() : totals_by_file(report_);
-    std::set<std::pair<std::string_view, std::string_view>> never_run;
+    std::set<std::pair<std::string_view, std::string_view>> unreached_functions;
     for (const FileTotals& file : files) {
       for (const FunctionTotals& function : file.functions) {
-        if (function.totals.is_never_run()) never_run.emplace(file.name, function.name);
+        if (function.totals.is_unreached()) unreached_functions.emplace(file.name, function.name);
       }
     }
     std::map<std::string, FoldedMutants> unreached;
     std::map<std::string, FoldedMutants> allocations;
     std::vector<Gap> detailed;
     for (Gap& gap : ranked_gaps(report_)) {
-      if (never_run.contains({gap.file, gap.function})) continue;
+      if (unreached_functions.contains({gap.file, gap.function})) continue;
       const bool is_unreached = !is_partial && std::ranges::all_of(gap.cells, [](const CellResult* cell) {
         return cell->verdict == Verdict::Unreached;
       });
@@ -138,8 +138,8 @@ class ScanSummary {
       folded.lines.insert(gap.guard.line);
     }
 
-    open("No test runs");
-    for (const FileTotals& file : files) add_never_run(file);
+    open("Mutants that no test reaches");
+    for (const FileTotals& file : files) add_unreached(file);
     add_folded(label(Verdict::Unreached), unreached);
     open("Not protected by a test, the likeliest real gaps first");
     for (const Gap& gap : detailed) add_gap(gap);
@@ -187,15 +187,15 @@ class ScanSummary {
     add_line(trusted, line);
   }
 
-  void add_never_run(const FileTotals& file) {
+  void add_unreached(const FileTotals& file) {
     if (file.totals.findings == 0) return;
-    if (file.totals.is_never_run())
+    if (file.totals.is_unreached())
       return add_line(label(Verdict::Unreached),
                       fmt::format("{}, {}", file.name, counted(file.totals.findings, "mutant")));
     std::size_t mutants = 0;
     std::vector<std::string> functions;
     for (const auto& [name, line, totals] : file.functions) {
-      if (!totals.is_never_run() || totals.findings == 0) continue;
+      if (!totals.is_unreached() || totals.findings == 0) continue;
       mutants += totals.findings;
       functions.push_back(fmt::format("{}:{}", name.empty() ? "(unnamed)" : name, line));
     }

@@ -53,8 +53,8 @@ TEST_CASE("totals count by file and function, without suppressed mutants") {
   const FileTotals file = totals_by_file(report).at(0);
   CHECK(std::tuple(file.totals.mutants, file.totals.killed, file.totals.findings) == std::tuple(3U, 1U, 2U));
   CHECK(file.functions.at(0).line == 2);
-  CHECK_FALSE(file.functions.at(0).totals.is_never_run());
-  CHECK(file.functions.at(1).totals.is_never_run());
+  CHECK_FALSE(file.functions.at(0).totals.is_unreached());
+  CHECK(file.functions.at(1).totals.is_unreached());
 }
 
 TEST_CASE("of two tests that cover each other, one is needed") {
@@ -107,7 +107,7 @@ TEST_CASE("the summary of a scan folds what no test runs, and tells the rest by 
 No evidence either way
 INCONCLUSIVE slow [negate6] timeout: it hung
 
-No test runs
+Mutants that no test reaches
 UNREACHED    a.c, 2 mutants in 1 function: g:8
 UNREACHED    b.c, 2 mutants
 UNREACHED    a.c, 1 mutant on 1 line: 5

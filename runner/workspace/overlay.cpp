@@ -69,7 +69,7 @@ class OverlayWorkspace final : public Workspace {
     if (setup.is_observed()) return learn_from(seen, setup, has_built_nothing);
     // In place, the baseline's build replaces what this one left.
     if (const auto outputs = outside_build_outputs(seen, setup, coverage_.open_folders()); !outputs.empty())
-      throw NeedsInPlace(describe_outside_build(outputs.front().parent_path()) +
+      throw NeedsInPlace(describe_outside_build(folders_holding(outputs, project_).front()) +
                          "; list that in the fixture's \"outputs\"");
     return {};
   }

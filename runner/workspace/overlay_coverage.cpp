@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "project/toolchains/caches.hpp"
 #include "runner/workspace/confinement.hpp"
 #include "runner/workspace/outside_builds.hpp"
 #include "runner/workspace/overlay_support.hpp"
@@ -16,7 +17,13 @@ OverlayCoverage::OverlayCoverage(Project project, const Plan& plan, fs::path scr
   fs::create_directory(shared_layers());
   fs::permissions(shared_layers(), fs::perms::owner_all);
   for (const fs::path& folder : written) cover(folder, true);
-  if (!plan.confinement.is_on) return;
+  if (!plan.confinement.is_on) {
+    for (const fs::path& target : plan.target_paths(project_.root)) {
+      const fs::path cache = content_cache_for(target);
+      if (!cache.empty() && !is_within_any(cache, open_folders()) && can_cover(cache)) cover(cache, true);
+    }
+    return;
+  }
 
   for (const std::string& name : {std::string("/tmp"), std::string("/var/tmp"), std::string("/dev/shm"),
                                   environment_variable("HOME")}) {

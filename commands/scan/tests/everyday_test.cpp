@@ -119,6 +119,65 @@ TEST_CASE("paths, functions and calls can be left out in any language") {
   CHECK_THAT(narrowed.text, Has("an excluded call: app/a.py:4") && Has("an excluded function: app/a.py:6"));
 }
 
+TEST_CASE("an exclusion is read as .gitignore would, and one that matches nothing says so") {
+  const std::string python =
+      "class K:\n def m(n):\n  def inner():\n   if n: return 1\nclass L:\n def m(n):\n  if n: return 1\n";
+  const SampleProject project(Files{{"app/a.py", python}, {"app/old/b.py", python}});
+  for (const std::string& glob : Words{"/app/old", "old/", "old", project.root / "app/old"})
+    CHECK(distinct(scan_of(project, {"--list", "--exclude", glob}), "file") == Distinct{"app/a.py"});
+  for (const char* glob : {"K", "K.m", "K.*", "inner"})
+    CHECK(distinct(scan_of(project, {"--list", "--exclude-function", glob}), "function") == Distinct{"L.m"});
+  CHECK_THAT(scan_of(project, {"--list", "--exclude", "/old", "--exclude-function", "M.m"}).text,
+             Has("--exclude /old matches no") && Has("--exclude-function M.m matches no"));
+  CHECK_THAT(scan_of(project, {"--list", "--exclude", "!app"}).text, Has("no pattern with `!`"));
+}
+
+TEST_CASE("a scan names what it took for something else than the product") {
+  const std::string guard = "exports.f = (n) => { if (n) return 1; };\n";
+  const SampleProject project(
+      Files{{"src/a.js", "// Run from \"vitest\".\nrequire('vitest-like');\n" + guard},
+            {"src/checks.js", "require('vitest');\n" + guard},
+            {"src/external/deep/b.js", guard},
+            {"test/c.js", guard}});
+  const Outcome outcome = scan_of(project, {"--list"});
+  CHECK(distinct(outcome, "file") == Distinct{"src/a.js"});
+  CHECK_THAT(outcome.text, Has("only if named: src/checks.js, src/external/\n"));
+}
+
+TEST_CASE("accepted guards of two classes outlive a change of their order") {
+  const std::string a = "struct A { static int f(int n) { if (n) return 1; return 0; } };\n";
+  const std::string b = replace_all(a, "A", "B");
+  const std::string use = "int g(int n) { return A::f(n) + 0 * B::f(n); }\n";
+  const ScannedProject project(a + b + use, "int g(int);", R"(check("g", g(1) && !g(0));)",
+                               ScannedProject::Language::Cpp20);
+  CHECK(distinct(project.scan({"--accept"}), "function") == Distinct{"A::f", "B::f"});
+  project.write(project.library_file, b + a + use);
+  const Outcome outcome = project.scan();
+  CHECK(outcome.code() == 0);
+  CHECK_THAT(outcome.text, !Has("Stale"));
+}
+
+TEST_CASE("a standing least score does not judge what a report left") {
+  const ScannedProject project = with_one_survivor();
+  project.write("reproof.json", R"({"scan": {"minScore": 50}})");
+  REQUIRE(project.scan({"--accept"}).code() == 0);
+  fs::copy(project.report_file(), project.outside / "saved.json");
+  CHECK(project.scan({"--unkilled", project.outside / "saved.json"}).code() == 0);
+}
+
+TEST_CASE("a scan sees the flags of a CMake file that changed after the last build") {
+  const std::string cmake = "cmake_minimum_required(VERSION 3.20)\nproject(p C)\nadd_library(l lib.c)\n";
+  const SampleProject project(Files{
+      {"CMakeLists.txt", cmake},
+      {"lib.c", "int f(int n) {\n#ifdef MORE\nif (n) return 1;\n#endif\nif (n > 1) return 2;\nreturn 0; }"}});
+  REQUIRE(project.sh("cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -B build") == 0);
+  CHECK_THAT(scan_of(project, {"--list"}).text, !Has("ran CMake") && !Has("`n`"));
+  project.write("CMakeLists.txt", cmake + "add_compile_definitions(MORE)\n");
+  CHECK_THAT(scan_of(project, {"--list"}).text, Has("ran CMake again") && Has("`n`"));
+  project.write("CMakeLists.txt", cmake + "nonesuch()\n");
+  CHECK_THAT(scan_of(project, {"--list"}).text, Has("CMakeLists.txt has changed, and `cmake"));
+}
+
 TEST_CASE("a guard that a macro holds is graded at each use, alike by both strategies") {
   const ScannedProject project(
       R"(#define CAP(n, low) do { if ((n) > 10 || (n) < low) return -__LINE__; } while (0)
@@ -272,5 +331,5 @@ TEST_CASE("a partial scan names each unreached guard, and calls no file untested
   const ScannedProject project(two_guards, "int f(int);", R"(check("one", f(1) == 1);)");
   const std::string id = of(project.scan({"--list"}), "negate", "n == 2", "id");
   CHECK_THAT(project.scan({"--only", id}).text,
-             Has("lib.c:4 in f: `n == 2`") && Has("negate [" + id) && !Has("No test runs"));
+             Has("lib.c:4 in f: `n == 2`") && Has("negate [" + id) && !Has("no test reaches"));
 }

@@ -1,5 +1,5 @@
 reproof_library(language_c
-  SOURCES body_switch.cpp compile_database.cpp compiler_macros.cpp finder.cpp header_search.cpp language.cpp
+  SOURCES body_switch.cpp compile_database.cpp compiler_macros.cpp finder.cpp header_search.cpp hidden_errors.cpp language.cpp
     macro_guards.cpp macros.cpp parse_cache.cpp runtime.cpp schemata.cpp statements.cpp syntax.cpp units.cpp
   PUBLIC reproof::generate
   PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 
+#include "mutator/languages/c/hidden_errors.hpp"
 #include "mutator/languages/c/runtime.hpp"
 #include "mutator/languages/c/schemata.hpp"
 #include "support/ascii.hpp"
@@ -60,78 +61,6 @@ bool reaches_beyond(std::string_view original, std::string_view copy) {
   return depth(original) != depth(copy) || (comment != copy.npos && copy.find("*/", comment) == copy.npos) ||
          std::ranges::any_of(split_lines(copy), changes_later_code) ||
          std::ranges::any_of(split_lines(original), changes_later_code);
-}
-
-/// Runs of word bytes, and each other byte but for blanks.
-std::vector<std::string_view> pieces_of(std::string_view text) {
-  std::vector<std::string_view> pieces;
-  for (text = trim(text); !text.empty(); text = trim(text.substr(pieces.back().size()))) {
-    const auto word = static_cast<std::size_t>(std::ranges::find_if_not(text, is_word_byte) - text.begin());
-    pieces.push_back(text.substr(0, std::max<std::size_t>(word, 1)));
-  }
-  return pieces;
-}
-
-/// The body's tokens with the splices made. A new comment or literal is taken for code.
-std::vector<std::string_view> changed_tokens(const Syntax& syntax, const Range& body,
-                                             const std::vector<Splice>& splices) {
-  std::vector<std::string_view> tokens;
-  auto next = splices.begin();
-  for (const Range& token : syntax.tokens_in(body)) {
-    for (; next != splices.end() && next->offset + next->length <= token.begin; ++next)
-      std::ranges::copy(pieces_of(next->text), std::back_inserter(tokens));
-    if (next == splices.end() || token.end <= next->offset) tokens.push_back(syntax.text(token));
-  }
-  return tokens;
-}
-
-/// That is an error in a function's outermost block, and not in the copy, which is an inner one.
-bool may_redeclare_a_parameter(const Syntax& syntax, const Node& function,
-                               const std::vector<Splice>& splices) {
-  static const std::set<std::string_view> not_types{"return", "else", "case", "throw", "delete", "sizeof"};
-  const auto header = syntax.tokens_in({function.range.begin, function.children.back().range.begin});
-  return std::ranges::any_of(splices, [&](const Splice& splice) {
-    const std::vector<std::string_view> pieces = pieces_of(splice.text);
-    for (std::size_t i = 1; i < pieces.size(); ++i) {
-      std::size_t type = i - 1;
-      if (type > 0 && (pieces[type] == "*" || pieces[type] == "&")) --type;
-      if (is_word_byte(pieces[i].front()) && is_word_byte(pieces[type].front()) &&
-          !not_types.contains(pieces[type]) &&
-          std::ranges::any_of(header, [&](const Range& token) { return syntax.text(token) == pieces[i]; }))
-        return true;
-    }
-    return false;
-  });
-}
-
-/// Whether the changed file might leave a parameter, or something of the file's own, unused. Beside the
-/// original body no compiler warns of that.
-bool may_drop_a_last_use(const Syntax& syntax, const Node& function, const std::vector<Splice>& splices) {
-  if (std::ranges::any_of(splices, [](const Splice& splice) {
-        return splice.text.find_first_of("#\"") != std::string::npos || contains(splice.text, "/*") ||
-               contains(splice.text, "//");
-      }))
-    return true;
-  const Range body = function.children.back().range;
-  const std::vector<std::string_view> kept = changed_tokens(syntax, body, splices);
-  std::set<std::string_view> dropped;
-  for (const Range& token : syntax.tokens_in(body)) {
-    const std::string_view word = syntax.text(token);
-    if (is_word_byte(word.front()) && !leading_number(word)) dropped.insert(word);
-  }
-  for (const std::string_view word : kept) dropped.erase(word);
-  std::set<std::string_view> declared;
-  std::set<std::string_view> used_elsewhere;
-  for (const Range& token : syntax.tokens) {
-    const std::string_view word = syntax.text(token);
-    if (!dropped.contains(word) || body.holds(token)) continue;
-    if (function.range.holds(token)) return true;
-    const bool is_in_a_body = std::ranges::any_of(syntax.functions, [&](const Node& other) {
-      return !other.children.empty() && other.children.back().range.holds(token);
-    });
-    (is_in_a_body ? used_elsewhere : declared).insert(word);
-  }
-  return !std::ranges::includes(used_elsewhere, declared);
 }
 
 void find_labels(const Node& node, const Syntax& syntax, std::vector<std::string>& labels) {

@@ -130,10 +130,15 @@ class Finder {
         if (is_logging_branch(node, context)) return;
         guard = visit_if(node, context);
         break;
+      case NodeKind::Choice:
+        if (std::ranges::any_of(node.children, leaves) && !context.is_tangled) {
+          guard = visit_if(node, context);
+          break;
+        }
+        [[fallthrough]];
       case NodeKind::While:
       case NodeKind::Do:
       case NodeKind::For:
-      case NodeKind::Choice:
         if (const Node* condition = condition_of(node, syntax_);
             condition != nullptr && !context.is_tangled) {
           Context of_condition = context;
@@ -202,7 +207,8 @@ class Finder {
     }
     const std::span<const Node> branches = branches_of(node, *condition);
     context.in_guard = std::ranges::any_of(branches, leaves);
-    if (syntax_.text(syntax_.token_after(syntax_.token_after(node.range.begin).end)) != "(") {
+    if (node.kind == NodeKind::If &&
+        syntax_.text(syntax_.token_after(syntax_.token_after(node.range.begin).end)) != "(") {
       if (wants_conditions(context)) skip(node.range.begin, because::constant);
       compile_time_.push_back(condition->range);
       return nullptr;

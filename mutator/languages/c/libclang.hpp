@@ -22,8 +22,9 @@ namespace reproof::scan {
   X(isCursorDefinition) X(isDeclaration) X(isExpression) X(isStatement) X(isVolatileQualifiedType)          \
   X(getClangVersion) X(parseTranslationUnit2FullArgv) X(tokenize) X(visitChildren)                          \
   X(IndexAction_create) X(IndexAction_dispose) X(indexSourceFileFullArgv) X(CXXMethod_isVirtual)           \
-  X(Cursor_hasAttrs) X(getCanonicalCursor) X(getCursorDefinition) X(getFileContents) X(getTokenSpelling)    \
-  X(getTypeSpelling) X(getFile)
+  X(Cursor_getTranslationUnit) X(getCanonicalCursor) X(getCursorDefinition) X(getFileContents)              \
+  X(getTokenSpelling) X(getSpecializedCursorTemplate)                                                       \
+  X(getTypeSpelling) X(getFile) X(getNumOverloadedDecls) X(getOverloadedDecl) X(getCursorSemanticParent)
 // clang-format on
 
 /// Each member is the function `clang_NAME`.

@@ -210,11 +210,12 @@ bool is_hint(const std::string& name, const MacroLookup& macros) {
   }
   constexpr std::string_view expects = "__builtin_expect";
   if (core.starts_with(expects)) {
-    core = core.substr(expects.size(), core.rfind(',') - expects.size());
+    core = replace_all(core.substr(expects.size(), core.find(',') - expects.size()), "_with_probability", "");
   } else if (core != "!!@" && whole != "(@)") {
     return false;
   }
-  static const std::set<std::string> same_truth{"@", "!!@", "@?1:0", "@?true:false", "@!=0", "false||@"};
+  static const std::set<std::string> same_truth{"@",    "!!@",      "@?1:0", "@?true:false",
+                                                "@!=0", "false||@", "0||@"};
   return same_truth.contains(core) && (contains(whole, "(@)") || contains(whole, "(@,"));
 }
 

@@ -66,7 +66,11 @@ ValueType value_type(CXTypeKind kind) {
 
 /// Printing sees through a macro that stands for the keyword.
 bool is_constexpr(CXCursor function) {
-  const std::string declaration = " " + declaration_of(function);
+  const Libclang& clang = libclang();
+  CXPrintingPolicy policy = clang.getCursorPrintingPolicy(function);
+  clang.PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+  const std::string declaration = " " + clang.take(clang.getCursorPrettyPrinted(function, policy));
+  clang.PrintingPolicy_dispose(policy);
   return contains(declaration, " constexpr ") || contains(declaration, " consteval ");
 }
 
@@ -133,13 +137,26 @@ void classify_expression(CXCursor cursor, Node& node) {
                            std::ranges::all_of(node.children, &Node::is_pure));
 }
 
+/// "Outer::Inner::", or nothing outside a class.
+std::string classes_around(CXCursor member) {
+  const Libclang& clang = libclang();
+  const CXCursor owner = clang.getCursorSemanticParent(member);
+  const auto kinds = {CXCursor_StructDecl, CXCursor_ClassDecl, CXCursor_UnionDecl, CXCursor_ClassTemplate,
+                      CXCursor_ClassTemplatePartialSpecialization};
+  if (std::ranges::count(kinds, owner.kind) == 0) return "";
+  // One with no name is spelled by its place.
+  const std::string name = clang.take(clang.getCursorSpelling(owner));
+  return classes_around(owner) + (name.empty() || name.starts_with('(') ? "" : name + "::");
+}
+
 std::string name_of(CXCursor cursor, NodeKind kind) {
   const Libclang& clang = libclang();
+  if (kind == NodeKind::Function) return classes_around(cursor) + clang.take(clang.getCursorSpelling(cursor));
   if (kind == NodeKind::Binary)
     return clang.take(clang.getBinaryOperatorKindSpelling(clang.getCursorBinaryOperatorKind(cursor)));
   if (kind == NodeKind::Unary)
     return clang.take(clang.getUnaryOperatorKindSpelling(clang.getCursorUnaryOperatorKind(cursor)));
-  const bool is_named = kind == NodeKind::Function || kind == NodeKind::Variable || kind == NodeKind::Call;
+  const bool is_named = kind == NodeKind::Variable || kind == NodeKind::Call;
   return is_named ? clang.take(clang.getCursorSpelling(cursor)) : "";
 }
 
@@ -221,15 +238,6 @@ bool is_function(CXCursorKind kind) {
          kind == CXCursor_FunctionTemplate;
 }
 
-std::string declaration_of(CXCursor function) {
-  const Libclang& clang = libclang();
-  CXPrintingPolicy policy = clang.getCursorPrintingPolicy(function);
-  clang.PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-  std::string declaration = clang.take(clang.getCursorPrettyPrinted(function, policy));
-  clang.PrintingPolicy_dispose(policy);
-  return declaration;
-}
-
 std::optional<Node> to_node(CXCursor cursor, CXFile file, const Syntax& syntax) {
   const Libclang& clang = libclang();
   const bool is_code = clang.isExpression(cursor.kind) != 0 || clang.isStatement(cursor.kind) != 0 ||
@@ -260,7 +268,8 @@ std::optional<Node> to_node(CXCursor cursor, CXFile file, const Syntax& syntax) 
   if (!node.is_expression()) return node;
   classify_expression(cursor, node);
   const bool may_end =
-      node.kind == NodeKind::Call && (node.type == ValueType::Void || node.type == ValueType::Signed);
+      (node.kind == NodeKind::Call || cursor.kind == CXCursor_CStyleCastExpr) &&
+      (node.type == ValueType::Void || node.type == ValueType::Signed || node.type == ValueType::Dependent);
   node.does_not_return = may_end && does_not_return(cursor);
   return without_hint(std::move(node), syntax);
 }

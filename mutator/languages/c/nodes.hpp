@@ -19,9 +19,6 @@ std::vector<CXCursor> children_of(CXCursor cursor);
 
 bool is_function(CXCursorKind kind);
 
-/// Without its body, and with the macros in it expanded.
-std::string declaration_of(CXCursor function);
-
 /// The tree below `cursor`, as far as it lies in `file`. `syntax` has the file's macro calls.
 std::optional<Node> to_node(CXCursor cursor, CXFile file, const Syntax& syntax);
 

@@ -48,15 +48,19 @@ bool names_an_assertion(std::string_view name) {
 }
 
 bool is_guard_in_macro(const Node& node, const Syntax& syntax) {
-  const Range* call = node.kind == NodeKind::If ? syntax.macro_at(node.range.begin) : nullptr;
+  const Range* call = syntax.macro_at(node.range.begin);
+  // A choice that only begins with a macro is written in the file.
+  const bool is_in_call = call != nullptr && (node.kind == NodeKind::If ||
+                                              (node.kind == NodeKind::Choice && call->holds(node.range)));
   // `assert_return` hands an error to its caller, as any guard does.
-  return call != nullptr && std::ranges::any_of(node.children, leaves) &&
+  return is_in_call && std::ranges::any_of(node.children, leaves) &&
          (!names_an_assertion(syntax.text(syntax.token_after(call->begin))) || holds_jump(node));
 }
 
 bool leaves(const Node& statement) {
   const Node& node = statement.bare();
   if (node.kind == NodeKind::Jump || node.kind == NodeKind::Throw) return true;
+  if (node.does_not_return && node.kind != NodeKind::Call) return leaves(node.children.back());
   if (node.does_not_return) return !names_an_assertion(node.name);
   if (node.children.empty()) return false;
   if (node.kind == NodeKind::Binary) return node.name == "," && leaves(node.children.back());

@@ -50,13 +50,13 @@ struct Node {
   /// Whatever comes from a macro, a hint's argument aside, takes the range of the whole macro call.
   Range range;
   ValueType type = ValueType::Other;
-  /// Of a function, a variable or a callee; or an operator's spelling.
+  /// Of a function, with its classes, a variable or a callee; or an operator's spelling.
   std::string name;
   /// An expression that the compiler can fold, or a `constexpr` function.
   bool is_constant = false;
   /// Evaluating it twice does no more than evaluating it once.
   bool is_pure = false;
-  /// Of a call.
+  /// Of a call, or a cast of one.
   bool does_not_return = false;
   std::vector<Node> children;
 

@@ -24,6 +24,8 @@ type outliner struct {
 	*sourceFile
 	sites, points, ifs []object
 	conditions         map[ast.Expr]bool
+	// The file's own functions that never return, and `exits`.
+	allExits *regexp.Regexp
 }
 
 // A visitor: what holds for all the code below a node.
@@ -116,11 +118,44 @@ func (o *outliner) leaves(block ast.Stmt) bool {
 		case *ast.ReturnStmt, *ast.BranchStmt:
 			return true
 		}
-		if o.calls(statement, exits) {
+		if o.calls(statement, o.allExits) {
 			return true
 		}
 	}
 	return false
+}
+
+func (o *outliner) neverReturns(body *ast.BlockStmt) bool {
+	ends := body != nil && len(body.List) > 0 && o.calls(body.List[len(body.List)-1], exits)
+	if ends {
+		ast.Inspect(body, func(node ast.Node) bool {
+			switch node.(type) {
+			case *ast.ReturnStmt, *ast.DeferStmt:
+				ends = false
+			}
+			return ends
+		})
+	}
+	return ends
+}
+
+func (o *outliner) learnExits() {
+	pattern := exits.String()
+	for _, declaration := range o.syntax.Decls {
+		if function, ok := declaration.(*ast.FuncDecl); ok && o.neverReturns(function.Body) {
+			pattern += `|^(\w+\.)*` + function.Name.Name + "$"
+		}
+	}
+	o.allExits = regexp.MustCompile(pattern)
+}
+
+// With its receiver's type, as in `List.Push`.
+func (o *outliner) nameOf(function *ast.FuncDecl) string {
+	if function.Recv == nil || len(function.Recv.List) == 0 {
+		return function.Name.Name
+	}
+	receiver := strings.SplitN(o.source(function.Recv.List[0].Type), "[", 2)[0]
+	return strings.Trim(receiver, "*() ") + "." + function.Name.Name
 }
 
 func (o *outliner) onlyLogs(statement ast.Stmt) bool {
@@ -379,7 +414,7 @@ func (c context) Visit(node ast.Node) ast.Visitor {
 		}
 	case *ast.FuncDecl:
 		c = c.enter(typeInfo.TypeOf(node.Name))
-		c.function = node.Name.Name
+		c.function = c.nameOf(node)
 		if c.skipped == "" && c.takesTest(node.Type) {
 			c.skipped = "a helper of tests"
 		}
@@ -411,7 +446,8 @@ func (c context) Visit(node ast.Node) ast.Visitor {
 }
 
 func outlineOf(file *sourceFile) object {
-	o := &outliner{file, []object{}, []object{}, []object{}, map[ast.Expr]bool{}}
+	o := &outliner{file, []object{}, []object{}, []object{}, map[ast.Expr]bool{}, nil}
+	o.learnExits()
 	top := context{outliner: o}
 	if file.pkg == nil {
 		top.skipped = "left out of the build"

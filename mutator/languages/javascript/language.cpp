@@ -30,6 +30,14 @@ std::size_t first_comment_at(std::string_view bytes) {
 /// TypeScript reads it only on a line of its own.
 constexpr const char* no_type_check = "// @ts-nocheck\n";
 
+bool imports_a_test_runner(std::string_view written) {
+  if (trim(written).starts_with("/") || trim(written).starts_with("*")) return false;
+  const std::string line = replace_all(replace_all(written, "'", "\""), "require(", "from ");
+  return std::ranges::any_of(std::array{"node:test", "vitest", "@jest/globals"}, [&](const char* runner) {
+    return contains(line, fmt::format("from \"{}\"", runner));
+  });
+}
+
 class JavaScript final : public OutlinedLanguage {
   [[nodiscard]] std::string_view name() const override { return "javascript"; }
 
@@ -41,13 +49,9 @@ class JavaScript final : public OutlinedLanguage {
   /// Settings and bundles are no more the product than tests are.
   [[nodiscard]] bool is_test(const fs::path& file, std::string_view text) const override {
     constexpr std::array kinds{".config", ".conf", ".setup", ".min", ".stories", ".test-d"};
-    constexpr std::array runners{"node:test", "vitest", "@jest/globals"};
-    const auto is_imported = [&](const std::string& runner) {
-      return std::ranges::any_of(std::array{"from '", "from \"", "require('", "require(\""},
-                                 [&](const char* way) { return contains(text, way + runner); });
-    };
     return std::ranges::count(kinds, file.stem().extension().string()) > 0 ||
-           contains(file.string(), "/__mocks__/") || std::ranges::any_of(runners, is_imported);
+           contains(file.string(), "/__mocks__/") ||
+           std::ranges::any_of(split_lines(text), imports_a_test_runner);
   }
 
   [[nodiscard]] OutlineParser parser(const fs::path&) const override {

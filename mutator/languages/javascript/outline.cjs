@@ -4,11 +4,11 @@ const fs = require("node:fs");
 const { parse } = require("@babel/parser");
 
 /** @typedef {{type: string, start: number, end: number, [key: string]: any}} Node */
-/** @typedef {{function: string, inGuard: boolean, isFixed: boolean, skipped?: string}} Context */
+/** @typedef {{function: string, scope: string, inGuard: boolean, isFixed: boolean, skipped?: string}} Context */
 
 const FUNCTIONS = /^(Function|ArrowFunction|ObjectMethod|Class(Private)?Method)/;
 const NEVER_RUN = /^(Import|ExportAll|TSInterface|TSTypeAlias|TSEnum|TSDeclare|TSImport|Declare|TypeAlias|Interface)/;
-const NOT_CODE = /^(loc|extra|directives|source|attributes|implements|.*Comments|.*[tT]ype(Annotation|Parameters|Arguments)?)$/;
+const NOT_CODE = /^(loc|extra|directives|source|implements|.*Comments|.*[tT]ype(Annotation|Parameters|Arguments)?)$/;
 const LOGGER = /^(console\.(error|warn|debug|trace)|(this\.)?(log|logger)\.(trace|debug|info|warn|error)|debug)$/;
 const SENDERS = /^(evaluate|evaluateHandle|\$+eval|executeScript|addInitScript|waitForFunction)$/;
 
@@ -19,6 +19,7 @@ const isNode = (value) => typeof value?.type === "string";
 function children(node) {
   return Object.entries(node)
     .filter(([key]) => !NOT_CODE.test(key) && (key !== "key" || node.computed))
+    .filter(([key]) => key !== "attributes" || node.type === "JSXOpeningElement")
     .flatMap(([key, value]) => [value].flat().filter(isNode).map((child) => /** @type {[string, Node]} */ ([key, child])));
 }
 
@@ -45,12 +46,36 @@ function functionsSentAsText(node, found = new Set(), parameters = []) {
   return found;
 }
 
+/** @param {Node} node A function or a class. @param {Node} parent @returns {string} */
+function nameOf(node, parent) {
+  const named = node.id ?? node.key ?? parent.id ?? parent.key ?? parent.left?.property ?? parent.left;
+  return named?.name ?? named?.id?.name ?? "";
+}
+
+/** @param {Node} node @returns {boolean} */
+const holdsReturn = (node) =>
+  node.type === "ReturnStatement" || children(node).some(([, child]) => !FUNCTIONS.test(child.type) && holdsReturn(child));
+
+/** By name, whether no function of that name in the file returns. @param {Node} node @param {Node} parent */
+function functionsThatEnd(node, parent, /** @type {Map<string, boolean>} */ found = new Map()) {
+  if (FUNCTIONS.test(node.type) && node.body) {
+    const last = node.body.body?.at?.(-1);
+    const ends = last?.type === "ThrowStatement" || last?.expression?.callee?.property?.name === "exit";
+    const isNever = node.returnType?.typeAnnotation.type === "TSNeverKeyword";
+    const name = nameOf(node, parent);
+    found.set(name, (isNever || (ends && !node.async && !node.generator && !holdsReturn(node.body))) && (found.get(name) ?? name !== ""));
+  }
+  for (const [, child] of children(node)) functionsThatEnd(child, node, found);
+  return found;
+}
+
 class Outliner {
   /** @param {string} text @param {(offset: number) => number} toBytes @param {Node} file */
   constructor(text, toBytes, file) {
     this.text = text;
     this.toBytes = toBytes;
     this.sentAsText = functionsSentAsText(file.program);
+    this.ending = functionsThatEnd(file.program, file);
     /** @type {Node[]} */
     this.comments = file.comments;
     /** @type {{sites: object[], points: object[], ifs: object[]}} */
@@ -97,7 +122,9 @@ class Outliner {
   /** @param {Node | null} node @returns {boolean} */
   leaves(node) {
     if (node?.type === "BlockStatement") return node.body.some((/** @type {Node} */ one) => this.leaves(one));
-    return !!node && (/^(Return|Throw|Break|Continue)/.test(node.type) || this.calleeOf(node) === "process.exit");
+    if (!node) return false;
+    const callee = this.calleeOf(node).replace(/^this\.#?/, "");
+    return /^(Return|Throw|Break|Continue)/.test(node.type) || callee === "process.exit" || !!this.ending.get(callee);
   }
 
   /** @param {Node} node @returns {boolean} */
@@ -182,17 +209,17 @@ class Outliner {
     if (node.type !== "ExpressionStatement") return;
     const { expression } = node;
     const call = expression.type === "AwaitExpression" ? expression.argument : expression;
-    if (/CallExpression$/.test(call.type) && call.callee.type !== "Super" && !this.leaves(node))
+    if (/CallExpression$/.test(call.type) && call.callee.type !== "Super" && this.calleeOf(node) !== "process.exit")
       this.site("call", expression, context);
     if (expression.type === "AssignmentExpression" && context.function) this.site("assignment", expression, context);
   }
 
   /** @param {Node} node @param {Node} parent @param {Context} context @returns {Context} */
   enterFunction(node, parent, context) {
-    const named = node.id ?? node.key ?? parent.id ?? parent.key ?? parent.left?.property ?? parent.left;
-    const name = named?.name ?? named?.id?.name ?? "";
+    const name = nameOf(node, parent);
     const isFixed = context.isFixed || this.sentAsText.has(node) || this.sentAsText.has(name);
-    const own = { ...context, function: name || context.function || "anonymous", inGuard: false, isFixed };
+    const names = name ? { function: context.scope + name, scope: `${context.scope}${name}.` } : {};
+    const own = { ...context, function: context.function || "anonymous", ...names, inGuard: false, isFixed };
     const { body } = node;
     if (body.type !== "BlockStatement") this.point("expression", body, own);
     else if (body.body.length > 0 && body.directives.length === 0 && node.kind !== "constructor") this.site("body", body, own);
@@ -213,6 +240,8 @@ class Outliner {
       context = { ...context, inGuard: false, skipped: logs ? "only logs" : context.skipped };
     }
     if (FUNCTIONS.test(node.type) && node.body) context = this.enterFunction(node, parent, context);
+    const owner = /^Class(Declaration|Expression)$/.test(node.type) && nameOf(node, parent);
+    if (owner) context = { ...context, scope: `${context.scope}${owner}.` };
     const ofTest = node.type === "IfStatement" ? this.ifStatement(node, context) : context;
     this.sitesOf(node, parent, key, context);
     for (const [name, child] of children(node)) this.visit(child, node, name, name === "test" ? ofTest : context);
@@ -258,7 +287,7 @@ function outlineOf(name) {
     return { error: /** @type {Error} */ (error).message };
   }
   const outliner = new Outliner(text, (at) => offsets[at], file);
-  outliner.visit(file.program, file, "program", { function: "", inGuard: false, isFixed: false });
+  outliner.visit(file.program, file, "program", { function: "", scope: "", inGuard: false, isFixed: false });
   return { prologue: 0, comments: outliner.comments.map((one) => outliner.range(one)), ...outliner.found };
 }
 

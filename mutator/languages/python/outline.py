@@ -58,6 +58,7 @@ class Outliner:
         self.starts = list(itertools.accumulate(map(len, self.lines), initial=mark))
         self.found: dict[str, list[Any]] = {"sites": [], "points": [], "ifs": []}
         self.conditions: set[ast.AST] = set()
+        self.exits = EXITS
 
     def offset(self, line: int, column: int) -> int:
         """Columns count the bytes of UTF-8, whatever the file's encoding."""
@@ -105,7 +106,22 @@ class Outliner:
 
     def leaves(self, block: list[ast.stmt]) -> bool:
         jumps = (ast.Return, ast.Raise, ast.Break, ast.Continue)
-        return any(isinstance(one, jumps) or self.calls(one, EXITS) for one in block)
+        return any(isinstance(one, jumps) or self.calls(one, self.exits) for one in block)
+
+    def never_returns(self, function: ast.FunctionDef) -> bool:
+        if function.returns is not None and re.search(rb"\b(NoReturn|Never)['\"]?$", self.text(function.returns)):
+            return True
+        last = function.body[-1]
+        raises = isinstance(last, ast.Raise) and b"NotImplemented" not in self.text(last)
+        comes_back = any(isinstance(one, (ast.Return, ast.Yield, ast.YieldFrom)) for one in ast.walk(function))
+        return (raises or self.calls(last, EXITS)) and not comes_back
+
+    def learn_exits(self, module: ast.Module) -> None:
+        """The names of which no function in this file returns."""
+        functions = [node for node in ast.walk(module) if isinstance(node, ast.FunctionDef)]
+        names = {one.name for one in functions} - {one.name for one in functions if not self.never_returns(one)}
+        own = (rb"|(self\.|cls\.)?" + re.escape(name.encode(self.encoding, "replace")) for name in names)
+        self.exits = re.compile(EXITS.pattern + b"".join(own))
 
     def condition(self, node: ast.expr, context: dict[str, Any], value: bool = True) -> None:
         if not isinstance(node, ast.Constant):
@@ -199,7 +215,9 @@ class Outliner:
         if is_docstring(node) or type(node).__name__ in ("Assert", "JoinedStr", "TemplateStr", "TypeAlias"):
             return
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
-            context = {**context, "function": node.name}
+            context = {**context, "function": context["scope"] + node.name}
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+            context = {**context, "scope": context["scope"] + node.name + "."}
         of_test = self.if_statement(node, context) if isinstance(node, ast.If) else context
         tests = [node.test] if isinstance(node, (ast.While, ast.IfExp)) else getattr(node, "ifs", [])
         for test in tests:
@@ -222,7 +240,8 @@ def outline_of(name: str) -> dict[str, Any]:
         place = f"line {getattr(error, 'lineno', 1)}, in Python {version}"
         return {"error": f"{getattr(error, 'msg', error)} ({place})"}
     outliner = Outliner(source)
-    outliner.visit(module, {"function": ""})
+    outliner.learn_exits(module)
+    outliner.visit(module, {"function": "", "scope": ""})
     return {"prologue": outliner.prologue(module), "comments": list(outliner.comments()), **outliner.found}
 
 

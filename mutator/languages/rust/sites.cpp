@@ -59,7 +59,11 @@ bool leaves(const Node& statement) {
           is_among(last_segment(node["function"].text), " exit abort "));
 }
 
-bool block_leaves(const Node& block) { return std::ranges::any_of(block.children, leaves); }
+/// The names of the functions that return `!`.
+void find_exits(const Node& node, std::set<std::string_view>& names) {
+  if (node["return_type"].kind == "never_type") names.insert(node["name"].text);
+  for (const Node& child : node.children) find_exits(child, names);
+}
 
 bool only_logs(const Node& block) {
   return !block.inner().kind.empty() && std::ranges::all_of(block.children, [](const Node& child) {
@@ -94,6 +98,8 @@ struct Context {
   bool is_const = false;
   /// The nearest function, `const` or `static`.
   const Node* item = nullptr;
+  /// The types and functions around that, as in "List::".
+  std::string scope;
 };
 
 /// `let x;` must be assigned on every path.
@@ -106,8 +112,11 @@ bool declares_without_value(const Node& node, std::string_view name) {
 // A mutant keeps what it leaves out in its text, so that it compiles under `deny(warnings)`.
 class SiteFinder {
  public:
-  SiteFinder(Outline& outline, const Configuration& configuration)
-      : outline_(outline), configuration_(configuration) {}
+  SiteFinder(Outline& outline, const Configuration& configuration, const Node& root)
+      : outline_(outline), configuration_(configuration) {
+    find_exits(root, exits_);
+    exits_.erase("");
+  }
 
   void visit_children(const Node& parent, Context context) {
     for_each_child(
@@ -125,10 +134,16 @@ class SiteFinder {
   }
 
  private:
+  [[nodiscard]] bool block_leaves(const Node& block) const {
+    return std::ranges::any_of(block.children, [&](const Node& statement) {
+      return leaves(statement) || exits_.contains(last_segment(unwrapped(statement)["function"].text));
+    });
+  }
+
   void add(const Node& node, const Context& context, Site site) {
     if (context.standing.is_test || context.function == nullptr) return;
     site.range = node.range;
-    site.function = (*context.function)["name"].text;
+    site.function = context.scope + std::string((*context.function)["name"].text);
     site.in_guard = site.in_guard || context.in_guard;
     site.is_condition = conditions_.contains(&node);
     site.is_fixed = context.is_const;
@@ -143,6 +158,10 @@ class SiteFinder {
     if (node.kind == "closure_expression" && context.function == nullptr) context.function = context.item;
     // The compiler may keep a reference to a constant for ever, but not one to a switch's value.
     if (node.kind == "reference_expression" && is_constant(node["value"])) return;
+    if (node.is({"impl_item", "trait_item"})) {
+      const std::string_view name = node[node.kind == "impl_item" ? "type" : "name"].text;
+      context.scope += fmt::format("{}::", last_segment(name.substr(0, name.find('<'))));
+    }
     if (node.kind == "function_item") return function(node, context);
     if (node.kind == "if_expression") return if_expression(node, parent, context);
     if (node.is({"closure_expression", "async_block"})) context.default_value.clear();
@@ -168,6 +187,8 @@ class SiteFinder {
     const Node& modifiers = node.first([](const Node& child) { return child.kind == "function_modifiers"; });
     Context context{outer.standing, &node, default_of(node["return_type"])};
     context.item = &node;
+    context.scope = outer.scope;
+    if (outer.function != nullptr) context.scope += fmt::format("{}::", (*outer.function)["name"].text);
     context.is_const = modifiers.text.starts_with("const");
     if (node.has_error) context.standing.skipped = "syntax that the parser does not know";
     returned(node["body"], context);
@@ -338,6 +359,7 @@ class SiteFinder {
   Outline& outline_;
   const Configuration& configuration_;
   std::set<const Node*> conditions_;
+  std::set<std::string_view> exits_;
 };
 
 bool has_string_of_lines(const Node& node) {
@@ -355,7 +377,7 @@ Outline outline_of(const std::shared_ptr<const Source>& source, const Module& mo
     if (child.kind == "shebang")
       outline.prologue = std::min(source->bytes.find('\n'), source->bytes.size() - 1) + 1;
   }
-  SiteFinder(outline, module.configuration).visit_children(syntax.root, {module.standing});
+  SiteFinder(outline, module.configuration, syntax.root).visit_children(syntax.root, {module.standing});
   outline_bodies(syntax.root, outline);
   return outline;
 }

@@ -53,6 +53,40 @@ TEST_CASE("a guard is an if that leaves, by whichever branch") {
                      "never_fire") == Texts{"(a) and False", "(a.c) and False"});
 }
 
+TEST_CASE("a branch that calls a function which never returns makes a guard") {
+  if (!testing::have({"node", "python3"})) return;
+  CHECK(replacements(
+            "a.ts",
+            "const die = () => { throw 1 }; function may(a) { while (a) return; throw 1 }\n"
+            "class K { no(): never { die() } f(a) { if (a.b) die(); if (a.c) may(a); if (a.d) this.no() } }",
+            "guards")
+            .size() == 6);
+  CHECK(replacements("a.py",
+                     "def die(): raise E\ndef may(a):\n  while a: return\n  raise E\nclass K:\n"
+                     "  def no(self) -> NoReturn: die()\n  def todo(self): raise NotImplementedError\n"
+                     "  def f(self, a):\n    if a.b: die()\n    if a.c: may(a)\n    if a.d: self.no()\n"
+                     "    if a.e: self.todo()\n",
+                     "guards")
+            .size() == 6);
+}
+
+TEST_CASE("a function is named with the classes and functions around it") {
+  if (!testing::have({"node", "python3"})) return;
+  const auto function_in = [](const std::string& file, const std::string& text) {
+    return Parsed(file, text, "negate").candidates.at(0).function;
+  };
+  CHECK(function_in("a.js", "class K { m() { const inner = () => [].map((a) => { if (a) return }) } }") ==
+        "K.m.inner");
+  CHECK(function_in("a.py", "class K:\n def m(a):\n  def inner():\n   if a: return\n") == "K.m.inner");
+}
+
+TEST_CASE("the code in a JSX attribute is mutated") {
+  if (!testing::have({"node"})) return;
+  CHECK(replacements("a.jsx", R"(export { a } from "a" with { type: "json" };
+    const b = <B id="x" off={a > 1} onClick={() => { if (a) return; }} {...(a > 2 && a)} />;)",
+                     "negate,gt_to_ge,replace_string") == Texts{"a >= 1", "!(a)", "a >= 2"});
+}
+
 TEST_CASE("operators are swapped in each language's own spelling") {
   if (!testing::have({"node", "python3"})) return;
   CHECK(replacements("a.js", "x = [a === b, a /* < */ < b, a+-b, 'a' + b, a?.b?.(c)]",

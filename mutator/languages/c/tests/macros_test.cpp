@@ -35,6 +35,36 @@ TEST_CASE("a branch that does not return makes a guard") {
             .replacements("negate") == Words{"!(a == 1)", "!(a == 2)"});
 }
 
+TEST_CASE("a call that does not return is known in templates, macros, casts and choices") {
+  const Snippet code(R"(#include <cstdlib>
+    #define ENSURE(c) ((c) ? (void)0 : abort())
+    #define ENDS [[noreturn]]
+    template <class E> ENDS void raise(const char*);
+    template <class E> void fail() { throw E(); }
+    static void die() { do { abort(); } while (0); }
+    static void may_die(int n) { do { if (n) break; abort(); } while (0); }
+    static void either(int n) { if (n) throw 1; else throw 2; }
+    template <class T> struct B {
+      [[noreturn]] void bad();
+      void f(T a, int n) { if (n == 1) bad(); if (n == 2) std::exit(a); if (n == 3) raise<T>(""); if (n == 4) a(); }
+    };
+    int g(int a) {
+      if (a == 5) raise<int>("");
+      if (a == 6) die();
+      if (a == 7) may_die(a);
+      if (a == 8) either(a);
+      if (a == 9) (void)abort();
+      if (a == 10) fail<int>();
+      a = a == 11 ? throw 1 : a == 12 ? 1 : 2;
+      ENSURE(a != 13);
+      return 0;
+    })");
+  Words guards = code.replacements("guards");
+  std::erase_if(guards, [](const std::string& text) { return !text.starts_with('!') || text == "!(n)"; });
+  CHECK(guards == Words{"!(n == 1)", "!(n == 2)", "!(n == 3)", "!(a == 5)", "!(a == 6)", "!(a == 8)",
+                        "!(a == 9)", "!(a == 10)", "!(a == 11)", "!(a != 13)"});
+}
+
 TEST_CASE("an assertion is no guard") {
   const Snippet code =
       c_function("#define MY_ASSERT(c) do { if (!(c)) abort(); } while (0)\n#define SURE(c) assert(c)",
@@ -46,6 +76,8 @@ TEST_CASE("an assertion is no guard") {
 TEST_CASE("a condition in a hint gets all its mutants") {
   const std::string hint =
       GENERATE("UNLIKELY(x) __builtin_expect(!!(x), 0)", "UNLIKELY(x) (x)",
+               "UNLIKELY(x) (__builtin_expect(0 || (x), 0))",
+               "UNLIKELY(x) __builtin_expect_with_probability(!!(x), 0, 0.9)",
                "EXPECT(x, v) __builtin_expect((x) != 0, v)\n#define UNLIKELY(...) EXPECT((__VA_ARGS__), 0)");
   const Snippet code = c_function("#define MAX 10\n#define ID(x) x\n#define " + hint,
                                   "if (UNLIKELY(a > MAX || ID(b) < ID(a))) return 1;");

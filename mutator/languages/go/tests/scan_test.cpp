@@ -59,6 +59,33 @@ TEST_CASE("a bare scan grades a module by its test programs, with namespaces and
   CHECK(project.sh("git diff --quiet") == 0);
 }
 
+TEST_CASE("a Go method has its type's name, and a helper that panics makes a guard") {
+  if (!have_go()) return;
+  const SampleProject project(Files{{"go.mod", "module m\ngo 1.18\n"}, {"m.go", R"(package m
+type K[T any] struct{}
+func (k *K[T]) fail() { panic(1) }
+func may(n int) { for n > 0 { return }; panic(1) }
+func (k *K[T]) Check(n int) { if n == 1 { k.fail() }; if n == 2 { may(n) } }
+)"}});
+  const Outcome outcome = scan_of(project, {"--list"});
+  CHECK(column(outcome, "original") == Words(3, "n == 1"));
+  CHECK(column(outcome, "function") == Words(3, "K.Check"));
+}
+
+TEST_CASE("a test is rated together with its subtests") {
+  if (!have_go() || !overlays_work()) return;
+  const SampleProject project(
+      Files{{"go.mod", "module m\ngo 1.18\n"},
+            {"m.go", "package m\nfunc Admit(n int) bool { if n > 10 { return false }; return true }\n"},
+            {"m_test.go", R"(package m
+import "testing"
+func TestAll(t *testing.T) { t.Run("big", func(t *testing.T) { if Admit(11) { t.Fatal() } }) }
+)"}});
+  const Outcome outcome = scan_of(project, {"--operators", "never_fire", "--rate-tests"});
+  CHECK(outcome.at("/cells/0/killingTests") == R"(["TestAll"])");
+  CHECK_THAT(outcome.text, Has("1 of 1 test kill"));
+}
+
 TEST_CASE("the command's tags and a workspace's modules choose the files") {
   if (!have_go()) return;
   Files files{{"go.work", "go 1.18\nuse ./a\n"},

@@ -1,5 +1,7 @@
 // Written cells in Go share one build, and get the verdicts of separate ones.
 
+#include <random>
+
 #include "testing/catch.hpp"
 #include "testing/installed.hpp"
 #include "testing/scanned_project.hpp"
@@ -74,6 +76,19 @@ TEST_CASE("written cells in Go share a build, whatever go test has cached") {
   CHECK_THAT(outcome.text, Has("one build for 4 cells: green") && !Has("gets its own"));
   for (const std::string& log : column(outcome, "log")) CHECK_THAT(project.read(log), !Has("shared build"));
   CHECK(project.sh("git diff --quiet") == 0);
+}
+
+TEST_CASE("a cache that holds the whole baseline keeps no mutant, and forces none into the real tree") {
+  if (!have_go() || !overlays_work()) return;
+  const SampleProject project(guarded_module());
+  // No cache has seen this one.
+  const std::string limit = "n > " + std::to_string(std::random_device()() % 1'000'000'000 + 11);
+  project.fixture({in_module("n > 10", limit, "TestLimit")}, {{"command", "\"go test ./...\""}});
+  project.commit();
+  REQUIRE(project.sh("go test -v ./... && go test ./...") == 0);
+  const Outcome outcome = project.run();
+  CHECK(outcome.grades() == Words{"KILLED"});
+  CHECK_THAT(outcome.text, Has("(overlay") && !Has("in place"));
 }
 
 TEST_CASE("a shared build changes no verdict in Go") {

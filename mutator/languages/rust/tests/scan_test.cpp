@@ -223,6 +223,18 @@ cfg_if::cfg_if! { if #[cfg(windows)] { mod first; } else if #[cfg(unix)] { mod s
   CHECK(outcome.at("/scan/skipped/in no module that reproof can find") == "1");
 }
 
+TEST_CASE("a Rust method has its type's name, and a function that never returns makes a guard") {
+  if (!have({"cargo"})) return;
+  const SampleProject project(Files{{"Cargo.toml", manifest("a")}, {"src/lib.rs", R"(
+pub struct K<T>(T);
+fn die() -> ! { panic!() }
+fn note() {}
+impl<T> K<T> { pub fn check(n: i32) { if n == 1 { die(); } if n == 2 { note(); } } })"}});
+  const Outcome outcome = scan_of(project, {"--list"});
+  CHECK(column(outcome, "original") == Words(3, "n == 1"));
+  CHECK(column(outcome, "function") == Words(3, "K::check"));
+}
+
 TEST_CASE("a closure in a static or a const is mutated") {
   if (!have({"cargo"})) return;
   const SampleProject project(
