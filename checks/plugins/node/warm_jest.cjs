@@ -2,6 +2,7 @@
 "use strict";
 
 const { relative } = require("node:path");
+const { setFlagsFromString } = require("node:v8");
 const vm = require("node:vm");
 const { watchTimersAndServers } = require("./process_state.cjs");
 const { enterTests, faultOf, report } = require("./results.cjs");
@@ -62,6 +63,14 @@ function shareCompiledCode() {
   Object.assign(vm, { compileFunction: compileOnce });
 }
 
+/** What V8 optimises ends with its context, and would take a third of the time. Only far hotter code is worth it. */
+function optimiseLater() {
+  const countsCalls = parseInt(process.versions.v8) >= 12;
+  setFlagsFromString(
+    countsCalls ? "--invocation-count-for-turbofan=90000 --invocation-count-for-maglev=12000" : "--interrupt-budget=2000000",
+  );
+}
+
 /** @param {any} exports Of jest-runner. */
 function serveJest(exports) {
   const Runner = exports.default;
@@ -101,6 +110,7 @@ function serveJest(exports) {
     enterTests();
     watchTimersAndServers();
     shareCompiledCode();
+    optimiseLater();
     return serve({
       units: tests.map((test) => relative(settings.rootDir, test.path)),
       caches: configs.map((config) => config.cacheDirectory),
