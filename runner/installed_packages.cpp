@@ -33,15 +33,16 @@ bool pins_python_packages(const fs::path& file) {
 
 /// Without the project's version, and the tables of tools that install nothing.
 std::string requirements_in_pyproject(std::string_view text) {
-  static const NameTable installers{"poetry", "uv", "pdm", "hatch", "setuptools"};
+  static const NameTable checkers{"ruff",    "black",  "isort",    "flake8", "pylint",   "mypy",
+                                  "pyright", "pytest", "coverage", "tox",    "codespell"};
   std::string kept;
   std::string_view table;
   for (const std::string_view line : split_lines(text)) {
     if (line.starts_with('[')) table = trim(line.substr(std::min(line.find_first_not_of('['), line.size())));
-    const bool is_a_tools =
-        table.starts_with("tool.") && !installers.contains(table.substr(5, table.find_first_of(".]", 5) - 5));
+    const bool is_a_checkers =
+        table.starts_with("tool.") && checkers.contains(table.substr(5, table.find_first_of(".]", 5) - 5));
     const bool is_version = (table == "project]" || table == "tool.poetry]") && line.starts_with("version");
-    if (!is_a_tools && !is_version) kept += trim(line);
+    if (!is_a_checkers && !is_version) kept += trim(line);
   }
   return kept;
 }

@@ -119,7 +119,8 @@ TEST_CASE("a checkout keeps the virtual environment across a tool's settings, an
   project.write(".venv/pyvenv.cfg", "");
   REQUIRE(project.sh("ln -s /bin/sh $OUTSIDE/sh && ln -s $PWD/../outside/sh .venv/sh") == 0);
   CHECK(project.regress({}, ".venv/sh suite.sh").code() == 0);
-  project.write("pyproject.toml", replace_all(pyproject, "'a'", "'b'"));
+  project.write("pyproject.toml", GENERATE_COPY(replace_all(pyproject, "'a'", "'b'"),
+                                                pyproject + "[tool.rye]\ndev-dependencies = ['b']\n"));
   CHECK_THAT(project.regress({}, ".venv/sh suite.sh").text, Has("no copy of .venv"));
 }
 

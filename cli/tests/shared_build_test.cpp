@@ -84,7 +84,8 @@ TEST_CASE("a cell that compiles only beside its original is no kill") {
       "int reset(int m) { int k = m > 5; m = 3; return k; }",
       "int admit(int, int), reset(int);", R"(check("limit", !admit(9, 2) && reset(6));)");
   std::vector<SampleCell> cells;
-  for (const char* more : {"12", "13", "14", "15"}) cells.push_back(in_library(project, "11", more));
+  for (const char* other : {"n - m", "n && m", "n < m", "n & m"})
+    cells.push_back(in_library(project, "n + m", other));
   for (const char* again : {"int k = n + 0 * m, m = 0; k += m;", "int **m = 0, k = n + !m;",
                             "int (*m)(void) = 0; int k = n + !m;"})
     cells.push_back(in_library(project, "int k = n + m;", again));

@@ -65,10 +65,12 @@ class RevisionRun {
         result_.obstacles[written.path] = std::move(obstacle);
       }
     }
-    if (const std::string why = shell_.copy_packages().obstacle; !why.empty())
-      progress_.notice("a clean checkout needs a \"setup\" in the fixture: " + why);
+    const std::string why_no_packages = shell_.copy_packages().obstacle;
     const ScopedVariables variables(result_.variables);
     if (!result_.fixtures.empty()) grade(result_.fixtures);
+    const auto is_red = [](const BaselineResult& baseline) { return !baseline.failure.empty(); };
+    if (!why_no_packages.empty() && std::ranges::any_of(result_.report.baselines, is_red))
+      progress_.notice("a clean checkout may need a \"setup\" in the fixture: " + why_no_packages);
     return std::move(result_);
   }
 

@@ -36,9 +36,9 @@ bool is_excluded_function(const std::vector<std::string>& globs, const std::stri
 std::string glob_from_root(const std::string& given, const fs::path& root) {
   if (given.starts_with('!'))
     throw Error("--exclude takes no pattern with `!`; name what to scan instead of " + printable(given));
-  if (const std::size_t slash = given.find('/'); slash == given.npos || slash + 1 == given.size())
-    return given.empty() ? "" : "**/" + given;
   const fs::path path = fs::path(given).lexically_normal();
+  if (const std::size_t slash = given.find('/'); slash == given.npos || slash + 1 == given.size())
+    return given.empty() ? "" : "**/" + path.string();
   return is_within(path, root) ? path.lexically_relative(root) : path.relative_path();
 }
 

@@ -14,15 +14,6 @@ namespace {
 
 fs::path hints_file(const Project& project) { return project.results_dir() / "last-killers"; }
 
-/// The outermost test that holds this one. A test fails with its subtests, so they are rated as one.
-std::string_view outermost_test(std::string_view name, const std::set<std::string_view>& tests) {
-  for (std::size_t end = 0; (end = name.find_first_of("/ ", end + 1)) != name.npos;) {
-    if ((name[end] == '/' || name.substr(end).starts_with(" > ")) && tests.contains(name.substr(0, end)))
-      return name.substr(0, end);
-  }
-  return name;
-}
-
 /// A red check is a test's name, and perhaps details.
 std::vector<std::string> red_tests(const CellResult& cell, const std::set<std::string_view>& tests) {
   std::vector<std::string> red;
@@ -30,10 +21,28 @@ std::vector<std::string> red_tests(const CellResult& cell, const std::set<std::s
     std::string_view name = check;
     while (!name.empty() && !(output::opens_details(check.substr(name.size())) && tests.contains(name)))
       name.remove_suffix(1);
-    name = outermost_test(name, tests);
     if (!name.empty() && std::ranges::count(red, name) == 0) red.emplace_back(name);
   }
   return red;
+}
+
+/// A test that is named as a part of another, and never fails without it, is rated as that one. It would else
+/// seem to be covered by what has no assertion of its own.
+void fold_subtests(std::vector<CellResult>& cells, std::vector<std::string>& tests) {
+  std::map<std::string, bool> is_subtest;
+  for (const CellResult& cell : cells) {
+    if (!cell.origin) continue;
+    const std::vector<std::string>& killers = cell.origin->killing_tests;
+    for (const std::string& name : killers) {
+      const auto holds_it = [&](const std::string& other) { return name.starts_with(other + "/"); };
+      is_subtest.try_emplace(name, true).first->second &= std::ranges::any_of(killers, holds_it);
+    }
+  }
+  const auto is_folded = [&](const std::string& name) { return is_subtest[name]; };
+  std::erase_if(tests, is_folded);
+  for (CellResult& cell : cells) {
+    if (cell.origin) std::erase_if(cell.origin->killing_tests, is_folded);
+  }
 }
 
 }  // namespace
@@ -78,10 +87,7 @@ void add_killing_tests(Report& report, const KillerLog& log, Progress& progress)
                          [&](const std::string& name) { return known.insert(name).second; });
   };
   add_tests(log.tests);
-  if (tests.empty() && !report.baselines.empty()) {
-    add_tests(report.baselines.front().checks);
-    std::erase_if(tests, [&](const std::string& name) { return outermost_test(name, known) != name; });
-  }
+  if (tests.empty() && !report.baselines.empty()) add_tests(report.baselines.front().checks);
   if (tests.empty())
     return progress.notice("no test is rated, since the suite does not name those that pass");
 
@@ -98,6 +104,7 @@ void add_killing_tests(Report& report, const KillerLog& log, Progress& progress)
       ++cut_short;
     }
   }
+  fold_subtests(report.cells, tests);
   if (unnamed > 0) {
     progress.notice(
         fmt::format("no single test could be named for {}, so a test may be worth more than its rating",

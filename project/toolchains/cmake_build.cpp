@@ -104,6 +104,14 @@ bool names_file(const std::string& lists, const std::string& file) {
   return false;
 }
 
+/// Git may see a build folder, or the root may be one.
+bool is_made_by_cmake(const fs::path& root, const fs::path& file) {
+  for (fs::path folder = file.parent_path(); !folder.empty(); folder = folder.parent_path()) {
+    if (fs::exists(root / folder / "CMakeCache.txt")) return true;
+  }
+  return file.extension() == ".cmake" && fs::exists(root / "CMakeCache.txt");
+}
+
 }  // namespace
 
 std::string refresh_cmake_folder(const Project& project, const fs::path& folder) {
@@ -115,9 +123,7 @@ std::string refresh_cmake_folder(const Project& project, const fs::path& folder)
   };
   for (const std::string& name : list_regular_files(project, is_read_by_cmake)) {
     const fs::path file = project.root / name;
-    // CMake writes such files itself, and perhaps where git sees them.
-    const bool is_written = is_within(file, folder) && file.extension() == ".cmake";
-    if (is_written || fs::last_write_time(file, absent) <= configured) continue;
+    if (fs::last_write_time(file, absent) <= configured || is_made_by_cmake(project.root, name)) continue;
     const Captured cmake = capture({{"cmake", folder.string()}, project.root});
     if (cmake.status.success()) return name;
     throw Error(name + " has changed, and `cmake " + shell_quote(folder.string()) + "` fails" +

@@ -41,8 +41,7 @@ class PackageFile {
     Words all;
     if (script.empty() || depth > deepest) return all;
     const auto before = steps("pre" + name, depth + 1);
-    const auto after = steps("post" + name, depth + 1);
-    if (!before || !after) return std::nullopt;
+    if (!before) return std::nullopt;
     all = *before;
     std::size_t begin = 0;
     for (const ShellToken& token : shell_tokens(script + " &&", ";&|<>()")) {
@@ -59,7 +58,10 @@ class PackageFile {
       if (!own) return std::nullopt;
       all.insert(all.end(), own->begin(), own->end());
     }
-    all.insert(all.end(), after->begin(), after->end());
+    // What follows the tests may upload or publish.
+    for (const std::string& step : steps("post" + name, depth + 1).value_or(Words())) {
+      if (!runner_line(step).empty()) all.push_back(step);
+    }
     return all;
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "support/files.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
 
@@ -16,22 +17,24 @@ bool is_listed(std::string_view word, std::string_view words) {
   return !contains(word, " ") && contains(words, " " + std::string(word) + " ");
 }
 
+bool only_leads_a_program(const std::string& word) {
+  return word.starts_with('-') || contains(word, "=") ||
+         is_listed(word, " env cross-env node tsx npx npm pnpm yarn exec run dlx ");
+}
+
 /// How many of the first tokens are a wrapper that only finds a program or measures coverage, and its
 /// options.
 std::size_t wrapper_length(StepTokens tokens) {
   if (tokens[0].text == "npx") return tokens.size() == 1 || is_listed(tokens[1].text, " c8 nyc ") ? 1 : 0;
   if (!is_listed(tokens[0].text, " c8 nyc ")) return 0;
-  constexpr std::string_view with_value =
-      " -r --reporter -o --reports-dir --report-dir -x --exclude -n --include -e --extension -c --config "
-      "--src"
-      " --lines --branches --functions --statements --temp-dir --temp-directory ";
   std::size_t length = 1;
-  while (length < tokens.size() && tokens[length].text.starts_with('-')) {
-    const std::string& option = tokens[length].text;
-    if (option == "-i" || option.starts_with("--require")) return 0;
-    length += is_listed(option, with_value) ? 2 : 1;
+  for (bool may_be_a_value = false; length < tokens.size(); ++length) {
+    const std::string& word = tokens[length].text;
+    if (word == "-i" || word.starts_with("--require")) return 0;
+    if (!word.starts_with('-') && (!may_be_a_value || only_leads_a_program(word))) break;
+    may_be_a_value = word.starts_with('-') && !contains(word, "=");
   }
-  return std::min(length, tokens.size());
+  return length;
 }
 
 /// How many of the first tokens turn on watching, coverage or a check of types.
@@ -39,7 +42,7 @@ std::size_t extra_flag_length(StepTokens tokens) {
   const std::string& flag = tokens[0].text;
   if (!is_listed(flag.substr(0, flag.find('=')),
                  " --coverage --coverage.enabled --collectCoverage --watch --watchAll --typecheck"
-                 " --experimental-test-coverage "))
+                 " --experimental-test-coverage --check-coverage "))
     return 0;
   return tokens.size() > 1 && is_listed(tokens[1].text, " true false ") ? 2 : 1;
 }
@@ -54,13 +57,16 @@ bool changes_the_shell(const std::string& step) {
 
 bool only_inspects(const std::string& step) {
   const std::vector<std::string> words = shell_words(step);
-  const bool reports_coverage =
-      words.size() > 1 && is_listed(words[0], " c8 nyc ") && is_listed(words[1], " report check-coverage ");
-  return reports_coverage || std::ranges::any_of(words, [](const std::string& word) {
-           return word.ends_with("lint") || word.ends_with("fmt") ||
-                  is_listed(word,
-                            " --noEmit --check prettier dprint xo standard biome tsd knip attw codecov ");
-         });
+  const auto program = std::ranges::find_if_not(words, only_leads_a_program);
+  if (program == words.end()) return false;
+  const std::string name = fs::path(*program).filename();
+  const bool reports_coverage = is_listed(name, " c8 nyc ") && program + 1 != words.end() &&
+                                is_listed(program[1], " report check-coverage ");
+  // What `node` runs may be a test, whatever its name.
+  const bool is_a_script = program != words.begin() && is_listed(program[-1], " node tsx ");
+  return reports_coverage || contains(step, "--noEmit") ||
+         (!is_a_script && (name.ends_with("lint") || name.ends_with("fmt") ||
+                           is_listed(name, " prettier dprint xo standard biome tsd knip attw codecov ")));
 }
 
 std::string runner_line(const std::string& step) {
@@ -72,10 +78,11 @@ std::string runner_line(const std::string& step) {
   if (runner == tokens.end()) return "";
   std::string line;
   for (auto token = tokens.begin(); token != tokens.end();) {
-    const std::size_t dropped =
-        token < runner ? wrapper_length({token, runner}) : extra_flag_length({token, tokens.end()});
+    std::size_t dropped = extra_flag_length({token, tokens.end()});
+    if (dropped == 0 && token < runner) dropped = wrapper_length({token, runner});
     const std::size_t begin = token == tokens.begin() ? 0 : token[-1].end;
     if (dropped == 0) line += step.substr(begin, token->end - begin);
+    if (dropped == 0 && token < runner && token->text == "nyc") line += " --check-coverage=false";
     token += static_cast<std::ptrdiff_t>(std::max<std::size_t>(dropped, 1));
   }
   const char* flags = runner->text == "vitest" ? " --run --coverage.enabled=false"

@@ -46,8 +46,7 @@ class SharedBuild final : public Executor {
   /// The tool may refuse to only compile, as cargo does for `--doc`.
   bool can_compile() {
     CellLog log;
-    return scan::compiling_line(suite_.command).empty() ||
-           warm_up(nullptr, "a build of the tests", log).green();
+    return compiling_line_.empty() || warm_up(nullptr, "a build of the tests", log).green();
   }
 
   /// Builds again without the cells that the compiler objects to. True if the suite then passes as it did.
@@ -127,12 +126,11 @@ class SharedBuild final : public Executor {
     TrialSetup setup = setup_after(baseline_, suite_);
     setup.mutant = mutant;
     setup.warm_up = true;
-    const std::string line = scan::compiling_line(suite_.command);
     progress_.expect(1, 1);
     return run_as_step(progress_, 0, step, [&] {
       return runner_.with_table(scan::probing_table(plan_.cells.size()))
           .run(0, setup, baseline_limits(suite_.limits), log,
-               line.empty() ? Steps::BuildOnly : Steps::BuildAndTest, {.line = line});
+               compiling_line_.empty() ? Steps::BuildOnly : Steps::BuildAndTest, {.line = compiling_line_});
     });
   }
 
@@ -158,6 +156,7 @@ class SharedBuild final : public Executor {
   const Suite& suite_;
   const MeasuredBaseline& baseline_;
   Progress& progress_;
+  std::string compiling_line_ = scan::compiling_line(suite_.command);
   std::vector<scan::Insertion> insertions_;
   /// Those that have insertions.
   std::set<std::size_t> cells_;

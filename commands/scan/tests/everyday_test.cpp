@@ -129,6 +129,7 @@ TEST_CASE("an exclusion is read as .gitignore would, and one that matches nothin
     CHECK(distinct(scan_of(project, {"--list", "--exclude-function", glob}), "function") == Distinct{"L.m"});
   CHECK_THAT(scan_of(project, {"--list", "--exclude", "/old", "--exclude-function", "M.m"}).text,
              Has("--exclude /old matches no") && Has("--exclude-function M.m matches no"));
+  CHECK_THAT(scan_of(project, {"--list", "--exclude", "./"}).text, Has("leaves no file"));
   CHECK_THAT(scan_of(project, {"--list", "--exclude", "!app"}).text, Has("no pattern with `!`"));
 }
 
@@ -170,7 +171,7 @@ TEST_CASE("a scan sees the flags of a CMake file that changed after the last bui
   const SampleProject project(Files{
       {"CMakeLists.txt", cmake},
       {"lib.c", "int f(int n) {\n#ifdef MORE\nif (n) return 1;\n#endif\nif (n > 1) return 2;\nreturn 0; }"}});
-  REQUIRE(project.sh("cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -B build") == 0);
+  REQUIRE(project.sh("cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -B build && cmake -B other") == 0);
   CHECK_THAT(scan_of(project, {"--list"}).text, !Has("ran CMake") && !Has("`n`"));
   project.write("CMakeLists.txt", cmake + "add_compile_definitions(MORE)\n");
   CHECK_THAT(scan_of(project, {"--list"}).text, Has("ran CMake again") && Has("`n`"));
@@ -208,6 +209,12 @@ TEST_CASE("the flag --rate-tests names the tests that add no kill") {
   CHECK(of(outcome, "never_fire", "n == 1", "killingTests") == R"(["one","both"])");
   CHECK_THAT(outcome.text, Has("none of these mutants\nidle\n") &&
                                Has("one, with 2 kills, is covered by: both") && !Has("stopped early"));
+}
+
+TEST_CASE("a test gets no credit for another whose name only begins with its own") {
+  const ScannedProject project(two_guards, "int f(int);",
+                               R"(check("users", 1); check("users/limit", f(1) == 1);)");
+  CHECK(of(project.scan({"--rate-tests"}), "never_fire", "n == 1", "killingTests") == R"(["users/limit"])");
 }
 
 TEST_CASE("tests that CTest runs are rated one by one, and their last kills are only hints") {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "support/ascii.hpp"
 #include "support/number.hpp"
@@ -23,17 +24,22 @@ void add_pieces(std::string_view text, Pieces& pieces) {
 /// With the splices made. A new comment or literal is taken for code.
 Pieces pieces_of_body(const Syntax& syntax, const Node& function, const std::vector<Splice>& splices) {
   Pieces pieces;
+  std::size_t done = 0;
+  const auto keep_until = [&](std::size_t end) {
+    if (done >= end) return;
+    const std::string_view text = syntax.text({std::exchange(done, end), end});
+    if (text.find_first_of("\"'") == text.npos) return add_pieces(text, pieces);
+    pieces.push_back(text);
+  };
   auto next = splices.begin();
   for (const Range& token : syntax.tokens_in(function.children.back().range)) {
-    for (; next != splices.end() && next->offset + next->length <= token.begin; ++next)
+    done = std::max(done, token.begin);
+    for (; next != splices.end() && next->offset < token.end; ++next) {
+      keep_until(next->offset);
       add_pieces(next->text, pieces);
-    const std::string_view text = syntax.text(token);
-    if (next != splices.end() && next->offset < token.end) continue;
-    if (text.find_first_of("\"'") == text.npos) {
-      add_pieces(text, pieces);
-    } else {
-      pieces.push_back(text);
+      done = std::max(done, next->offset + next->length);
     }
+    keep_until(token.end);
   }
   return pieces;
 }
@@ -48,6 +54,7 @@ std::multiset<Pieces> possible_declarations(const Pieces& body, const std::set<s
   long braces = 0;
   long parentheses = 0;
   bool may_be_in_a_template = false;
+  bool is_in_a_value = false;
   // Where a declarator would have begun, if one may.
   auto type = body.end();
   for (auto piece = body.begin(); piece != body.end(); ++piece) {
@@ -55,10 +62,13 @@ std::multiset<Pieces> possible_declarations(const Pieces& body, const std::set<s
     braces += (*piece == "{" ? 1 : 0) - (*piece == "}" ? 1 : 0);
     parentheses += (*piece == "(" ? 1 : 0) - (*piece == ")" ? 1 : 0);
     may_be_in_a_template = *piece == "<" || (may_be_in_a_template && *piece != ";");
+    const bool is_outermost = braces == 1 && parentheses == 0;
+    if (is_outermost)
+      is_in_a_value = *piece == "=" || *piece == "return" || (is_in_a_value && !contains(",;", *piece));
     if (contains("*&([", *piece)) continue;
     const bool may_end_a_type = (is_name(*piece) && !not_types.contains(*piece)) || contains(",})", *piece) ||
                                 (*piece == ">" && may_be_in_a_template);
-    type = braces == 1 && parentheses == 0 && may_end_a_type ? piece : body.end();
+    type = is_outermost && !is_in_a_value && may_end_a_type ? piece : body.end();
   }
   return found;
 }

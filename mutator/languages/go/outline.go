@@ -24,8 +24,8 @@ type outliner struct {
 	*sourceFile
 	sites, points, ifs []object
 	conditions         map[ast.Expr]bool
-	// The file's own functions that never return, and `exits`.
-	allExits *regexp.Regexp
+	// Where the file names its functions that never return.
+	ownExits map[token.Pos]bool
 }
 
 // A visitor: what holds for all the code below a node.
@@ -118,7 +118,7 @@ func (o *outliner) leaves(block ast.Stmt) bool {
 		case *ast.ReturnStmt, *ast.BranchStmt:
 			return true
 		}
-		if o.calls(statement, o.allExits) {
+		if o.calls(statement, exits) || o.ownExits[calleeOf(statement)] {
 			return true
 		}
 	}
@@ -140,13 +140,27 @@ func (o *outliner) neverReturns(body *ast.BlockStmt) bool {
 }
 
 func (o *outliner) learnExits() {
-	pattern := exits.String()
 	for _, declaration := range o.syntax.Decls {
 		if function, ok := declaration.(*ast.FuncDecl); ok && o.neverReturns(function.Body) {
-			pattern += `|^(\w+\.)*` + function.Name.Name + "$"
+			o.ownExits[function.Name.Pos()] = true
 		}
 	}
-	o.allExits = regexp.MustCompile(pattern)
+}
+
+// Where the function is declared that a statement calls.
+func calleeOf(statement ast.Stmt) token.Pos {
+	if statement, ok := statement.(*ast.ExprStmt); ok {
+		if call, ok := statement.X.(*ast.CallExpr); ok {
+			name, _ := call.Fun.(*ast.Ident)
+			if member, ok := call.Fun.(*ast.SelectorExpr); ok {
+				name = member.Sel
+			}
+			if callee := typeInfo.Uses[name]; callee != nil {
+				return callee.Pos()
+			}
+		}
+	}
+	return token.NoPos
 }
 
 // With its receiver's type, as in `List.Push`.
@@ -446,7 +460,7 @@ func (c context) Visit(node ast.Node) ast.Visitor {
 }
 
 func outlineOf(file *sourceFile) object {
-	o := &outliner{file, []object{}, []object{}, []object{}, map[ast.Expr]bool{}, nil}
+	o := &outliner{file, []object{}, []object{}, []object{}, map[ast.Expr]bool{}, map[token.Pos]bool{}}
 	o.learnExits()
 	top := context{outliner: o}
 	if file.pkg == nil {

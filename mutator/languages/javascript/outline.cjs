@@ -60,7 +60,10 @@ const holdsReturn = (node) =>
 function functionsThatEnd(node, parent, /** @type {Map<string, boolean>} */ found = new Map()) {
   if (FUNCTIONS.test(node.type) && node.body) {
     const last = node.body.body?.at?.(-1);
-    const ends = last?.type === "ThrowStatement" || last?.expression?.callee?.property?.name === "exit";
+    const [thrown] = last?.type === "ThrowStatement" ? (last.argument.arguments ?? []) : [];
+    const isAbstract = /implement|abstract|overrid/i.test(thrown?.value ?? "");
+    const exit = last?.expression?.callee;
+    const ends = last?.type === "ThrowStatement" ? !isAbstract : exit?.object?.name === "process" && exit.property.name === "exit";
     const isNever = node.returnType?.typeAnnotation.type === "TSNeverKeyword";
     const name = nameOf(node, parent);
     found.set(name, (isNever || (ends && !node.async && !node.generator && !holdsReturn(node.body))) && (found.get(name) ?? name !== ""));

@@ -58,7 +58,9 @@ TEST_CASE("a branch that calls a function which never returns makes a guard") {
   CHECK(replacements(
             "a.ts",
             "const die = () => { throw 1 }; function may(a) { while (a) return; throw 1 }\n"
-            "class K { no(): never { die() } f(a) { if (a.b) die(); if (a.c) may(a); if (a.d) this.no() } }",
+            "class K { no(): never { die() } f(a) { if (a.b) die(); if (a.c) may(a); if (a.d) this.no(); "
+            "if (a.e) this.todo(); if (a.f) this.end() } todo() { throw Error('not implemented') } end() { "
+            "a.exit() } }",
             "guards")
             .size() == 6);
   CHECK(replacements("a.py",

@@ -30,13 +30,19 @@ TEST_CASE("a scan drops from a test script only what no test can depend on") {
        {"jest --coverage true --watchman src", " | jest --watchman src --coverage=false"},
        {"c8 --all -r lcov env MODE=strict mocha", " | env MODE=strict mocha"},
        {"npx nyc --reporter=text mocha && nyc report", " | mocha"},
-       {"nyc --require ts-node/register mocha", " | nyc --require ts-node/register mocha"},
-       {"oxfmt src && tsc && mocha && other --check", "tsc | mocha"},
+       {"nyc --require ts-node/register mocha",
+        " | nyc --check-coverage=false --require ts-node/register mocha"},
+       {"c8 --per-file true --nycrc-path a.json mocha", " | mocha"},
+       {"c8 --all cross-env A=1 mocha", " | cross-env A=1 mocha"},
+       {"mocha && node golden.js --check && node e2e/lint",
+        " | mocha && node golden.js --check && node e2e/lint"},
+       {R"(mocha", "posttest": "nyc report | coveralls)", " | mocha"},
+       {"oxfmt src && tsc && mocha && npx nyc check-coverage && pnpm exec prettier -c .", "tsc | mocha"},
        {"export MODE=strict && mocha", " | npm test"},
        {"MODE=strict && mocha", " | npm test"},
        {"cd core && mocha", " | npm test"},
        {R"(mocha", "pretest": "a; b)", " | npm test"},
-       {R"(mocha a", "posttest": "eslint . && mocha b)", " | mocha a && mocha b"}}));
+       {R"(mocha a", "posttest": "node upload.js && mocha b)", " | mocha a && mocha b"}}));
   const Package package(R"("test": ")" + script + "\"");
   CHECK(Package::lines(node_scan_suite(package.folder.path())) == expected);
 }

@@ -65,7 +65,9 @@ TEST_CASE("a Go method has its type's name, and a helper that panics makes a gua
 type K[T any] struct{}
 func (k *K[T]) fail() { panic(1) }
 func may(n int) { for n > 0 { return }; panic(1) }
-func (k *K[T]) Check(n int) { if n == 1 { k.fail() }; if n == 2 { may(n) } }
+func (k *K[T]) Check(n int) { if n == 1 { k.fail() }; if n == 2 { may(n) }; if n == 3 { L{}.fail() } }
+type L struct{}
+func (L) fail() {}
 )"}});
   const Outcome outcome = scan_of(project, {"--list"});
   CHECK(column(outcome, "original") == Words(3, "n == 1"));
