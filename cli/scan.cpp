@@ -63,6 +63,7 @@ ScanOptions scan_options(const Arguments& arguments) {
                       .only_list = arguments.has("--list"),
                       .min_score = min_score_option(arguments),
                       .rates_tests = arguments.has("--rate-tests"),
+                      .emits_fixture = arguments.has("--emit-fixture"),
                       .accepts = arguments.has("--accept"),
                       .reason = arguments.text("--reason").value_or("")};
   const bool is_narrowed = !options.paths.empty() && !arguments.is_from_settings("paths");

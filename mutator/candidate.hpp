@@ -33,7 +33,7 @@ struct Range {
 enum class Change { ToFalse, ToTrue, Inverted, Replaced, Emptied };
 
 /// The units that include a file. They are changed along with it, since a build may not know that they depend
-/// on it.
+/// on it, or may refuse them for its mutant's types.
 using Includers = std::vector<std::shared_ptr<const Source>>;
 
 /// What goes before a range, and what after.

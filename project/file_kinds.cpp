@@ -36,10 +36,10 @@ bool names_a_harness(const std::string& name) {
 }
 
 bool names_a_side_folder(const std::string& name) {
-  static const Names folders{"third_party", "thirdparty", "3rdparty",    "3rd_party",
-                             "vendor",      "vendored",   "external",    "extern",
-                             "deps",        "_deps",      "subprojects", "generated",
-                             "cmakefiles",  "example",    "examples",    "node_modules"};
+  static const Names folders{"third_party",  "thirdparty", "3rdparty",     "3rd_party", "vendor",
+                             "vendored",     "external",   "extern",       "deps",      "_deps",
+                             "subprojects",  "generated",  "cmakefiles",   "example",   "examples",
+                             "node_modules", "venv",       "site_packages"};
   return name.starts_with('.') || folders.contains(plain(name)) || names_a_harness(name);
 }
 

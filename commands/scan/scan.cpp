@@ -75,9 +75,6 @@ Generated generate(const Project& project, const SuiteChoice& suite, const ScanO
   progress.expect(1, 1);
   progress.started(0, "parsing " + counted(files.size(), "file"));
   std::vector<std::string> unseen;
-  for (const std::string& file : files) {
-    if (scan::language_of(file) == nullptr) unseen.push_back(file);
-  }
   for (const scan::Language* language : scan::all_languages()) {
     scan::ParseRequest request{.project = project, .jobs = options.run.jobs, .command = suite.command};
     if (suite.compile_database) request.builds = {*suite.compile_database};
@@ -109,6 +106,11 @@ Generated generate(const Project& project, const SuiteChoice& suite, const ScanO
                     counted(suite.untested.size(), "file"), shortened(join(suite.untested, ", "), 300)));
     for (const std::string& file : suite.untested)
       made.skipped.push_back({file, std::nullopt, "a file of a language with no tests"});
+  }
+  for (const std::string& file : files) {
+    if (scan::language_of(file) != nullptr) continue;
+    made.skipped.push_back({file, std::nullopt, "a kind of file that scan does not read"});
+    made.coverage.whole_files.erase(file);
   }
   for (const auto& [place, why] : found.skipped)
     made.skipped.push_back({place.first->file, why.first, std::string(why.second)});
@@ -215,7 +217,7 @@ Scan scan_project(const Project& project, const ScanOptions& options, Progress& 
   };
   RunOptions run = options.run;
   run.plan.only.clear();
-  KillerLog killers{.tries_every_test = options.rates_tests};
+  KillerLog killers{.tries_every_test = options.rates_tests, .needs_command_order = options.emits_fixture};
   recall_hints(project, killers);
   run.killers = &killers;
   run.whole_suite = run.whole_suite || options.rates_tests;

@@ -28,6 +28,7 @@ struct ScanOptions {
   bool only_list = false;
   std::optional<double> min_score;
   bool rates_tests = false;
+  bool emits_fixture = false;
   bool accepts = false;
   /// For the findings that it accepts.
   std::string reason;

@@ -22,6 +22,11 @@ bool is_left_out_by_name(const fs::path& file) {
          (!is_c_family(file) && std::ranges::any_of(file.parent_path(), holds_no_product));
 }
 
+/// It may hold JavaScript, which no parser here can find in it.
+bool is_component(const fs::path& file) {
+  return contains(" .vue .svelte .astro ", " " + file.extension().string() + " ");
+}
+
 /// The outermost folder that accounts for it, or else the file.
 std::string left_out_place(const fs::path& file) {
   fs::path folder;
@@ -37,15 +42,15 @@ bool is_left_out_by_content(const fs::path& file) {
   const std::string text = try_read_file(file).value_or("");
   const std::string head = lower_case(text.substr(0, opening));
   return contains(head, "@generated") || (contains(head, "generated") && contains(head, "do not edit")) ||
-         scan::language_of(file)->is_test(file, text);
+         (!is_component(file) && scan::language_of(file)->is_test(file, text));
 }
 
 }  // namespace
 
 Scope scope_of(const Project& project, const std::vector<std::string>& paths, const Exclusions& exclusions,
                const fs::path& build_dir) {
-  const std::vector<std::string> all =
-      list_regular_files(project, [](const fs::path& file) { return scan::language_of(file) != nullptr; });
+  const std::vector<std::string> all = list_regular_files(
+      project, [](const fs::path& file) { return scan::language_of(file) != nullptr || is_component(file); });
   std::set<std::string> chosen;
   std::map<std::string, std::string> left_out;
   std::vector<std::string> named;

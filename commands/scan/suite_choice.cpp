@@ -59,6 +59,10 @@ SuiteChoice choose_suite(const Project& project, const ScanOptions& options) {
         "taken for settings, tests, generated or side code, and scanned only if named: " +
         shortened(printable(join(scope.left_out, ", ")), 300));
   }
+  const auto is_read = [](const std::string& file) { return scan::language_of(file) != nullptr; };
+  if (!choice.files.empty() && std::ranges::none_of(choice.files, is_read))
+    throw Error("scan knows a language by its extension, and has none for " +
+                printable(choice.files.front()));
   const auto has_files = [&](const scan::Language* language) {
     return std::ranges::any_of(choice.files, [&](const std::string& file) { return language->owns(file); });
   };

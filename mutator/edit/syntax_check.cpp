@@ -20,7 +20,7 @@ constexpr auto language_parsers = std::to_array<LanguageParser>({
     {" .sh .bash ", " sh bash dash ", {R"(sh -n "$f" 2>/dev/null || bash -O extglob -n "$f")"}},
     {" .py ",
      " python ",
-     {R"(p=.venv/bin/python; [ -x $p ] || p=python3; $p -ISc ')"
+     {R"(p=.venv/bin/python; [ -x $p ] || p=venv/bin/python; [ -x $p ] || p=python3; $p -ISc ')"
       R"(import sys; compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")' "$f")"}},
     {" .js .cjs .mjs .jsx .ts .cts .mts .tsx ",
      " node ",

@@ -112,7 +112,7 @@ class Language {
   /// Changes the text at each candidate at least as much as its mutant does, and no behaviour.
   [[nodiscard]] virtual Mutant reworded(std::span<const Candidate* const> candidates) const = 0;
 
-  /// By file: those that a build must compile again when it changes, and may not know to. It parses nothing.
+  /// By file: those that are changed along with it. It parses nothing.
   [[nodiscard]] virtual std::map<std::string, Includers> includers_of(const fs::path& root,
                                                                       const std::vector<fs::path>& builds,
                                                                       const std::set<std::string>& files,

@@ -44,9 +44,7 @@ OperatorChoice operators_for_stryker(std::string_view list) {
 
 std::optional<Directive> read_peer_directive(std::string_view comment) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 3> stryker{
-      {{"Stryker disable next-line ", "ignore-next"},
-       {"Stryker disable ", "off"},
-       {"Stryker restore ", "on"}}};
+      {{"Stryker disable next-line ", "next code"}, {"Stryker disable ", "off"}, {"Stryker restore ", "on"}}};
   for (const auto& [opening, verb] : stryker) {
     if (comment.starts_with(opening))
       return Directive{verb, operators_for_stryker(comment.substr(opening.size()))};
@@ -54,10 +52,12 @@ std::optional<Directive> read_peer_directive(std::string_view comment) {
   constexpr std::string_view mutmut = "no mutate";
   const std::size_t at = comment.find(mutmut);
   if (at == comment.npos || !contains(comment.substr(0, at), "pragma:")) return std::nullopt;
-  const std::string_view extent = trim(comment.substr(at + mutmut.size()));
-  return Directive{extent.starts_with("start") ? "off"
-                   : extent.starts_with("end") ? "on"
-                                               : "ignore",
+  std::string_view extent = comment.substr(at + mutmut.size());
+  extent.remove_prefix(std::min(extent.find_first_not_of(": \t"), extent.size()));
+  return Directive{extent.starts_with("start")   ? "off"
+                   : extent.starts_with("end")   ? "on"
+                   : extent.starts_with("block") ? "indented block"
+                                                 : "ignore",
                    operators_named("all")};
 }
 
@@ -75,17 +75,43 @@ std::optional<Directive> read_directive(std::string_view comment) {
   return directive;
 }
 
+using Lines = std::vector<std::string_view>;
+
+bool has_no_code(std::string_view line) {
+  return trim(line).empty() || trim(line).starts_with("//") || trim(line).starts_with("# ");
+}
+
+std::size_t next_line_of_code(const Lines& lines, std::size_t after) {
+  while (after < lines.size() && has_no_code(lines[after])) ++after;
+  return after + 1;
+}
+
+/// Of the block that the comment on `line` heads, or stands in if it is alone there.
+std::size_t last_line_of_block(const Lines& lines, std::size_t line) {
+  const auto indent_of = [&](std::size_t number) { return lines[number - 1].find_first_not_of(" \t"); };
+  const std::size_t least = indent_of(line) + (trim(lines[line - 1]).starts_with('#') ? 0 : 1);
+  for (std::size_t next = 0;
+       (next = next_line_of_code(lines, line)) <= lines.size() && indent_of(next) >= least;)
+    line = next;
+  return line;
+}
+
 }  // namespace
 
-Suppressions::Suppressions(const std::vector<Comment>& comments) {
+Suppressions::Suppressions(std::string_view text, const std::vector<Comment>& comments) {
+  const Lines lines = split(text, '\n');
   for (const Comment& comment : comments) {
     const auto directive = read_directive(comment.text);
     if (!directive) continue;
     const std::size_t line = comment.first_line;
-    const std::size_t next = comment.last_line + 1;
+    const std::size_t next =
+        directive->verb == "next code" ? next_line_of_code(lines, comment.last_line) : comment.last_line + 1;
     for (const auto& [name, extent] : directive->operators) {
       if (directive->verb == "ignore") rules_.push_back({line, line, name});
-      if (directive->verb == "ignore-next") rules_.push_back({next, next, name});
+      if (directive->verb == "ignore-next" || directive->verb == "next code")
+        rules_.push_back({next, next, name});
+      if (directive->verb == "indented block")
+        rules_.push_back({line, last_line_of_block(lines, line), name});
       if (directive->verb == "off") rules_.push_back({line, open_end, name});
     }
     if (directive->verb != "on") continue;

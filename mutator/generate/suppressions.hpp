@@ -16,7 +16,7 @@ struct Comment {
 /// What a file's `reproof-ignore` comments, and those of Mull, Stryker and mutmut, switch off.
 class Suppressions {
  public:
-  explicit Suppressions(const std::vector<Comment>& comments);
+  Suppressions(std::string_view text, const std::vector<Comment>& comments);
 
   [[nodiscard]] bool covers(std::size_t line, std::string_view operator_name) const;
 

@@ -70,12 +70,30 @@ class PackageFile {
   JsonValue package_;
 };
 
+bool is_workspace(const fs::path& root) {
+  // pnpm's file also holds the settings of a single package.
+  return contains(text_of(root / "pnpm-workspace.yaml"), "packages") ||
+         contains(text_of(root / "package.json"), "\"workspaces\"");
+}
+
+/// The line that runs the root's script, or else that of each package in its workspace. Empty if there is
+/// none.
+std::string script_line(const fs::path& root, const std::string& tool, const std::string& name) {
+  const auto has_script = [&](const fs::path& file) {
+    const std::string script = PackageFile(root / file.parent_path()).member("scripts", name);
+    return !script.empty() && !contains(script, "no test specified");
+  };
+  if (has_script("package.json")) return tool + (name == "test" ? " " : " run ") + name;
+  const auto is_package = [](const fs::path& file) {
+    return file.filename() == "package.json" && !is_test_file(file);
+  };
+  if (!is_workspace(root) || std::ranges::none_of(discover_files(root, is_package), has_script)) return "";
+  return tool == "pnpm" ? "pnpm -r run " + name : "npm run " + name + " --workspaces --if-present";
+}
+
 /// Whether a test imports what `build` makes: an ignored folder, or a package of the project by its name.
 bool tests_use_a_build(const fs::path& root, const PackageFile& package) {
-  // pnpm's file also holds the settings of a single package.
-  if (contains(text_of(root / "pnpm-workspace.yaml"), "packages") ||
-      contains(text_of(root / "package.json"), "\"workspaces\""))
-    return true;
+  if (is_workspace(root)) return true;
   Words signs{"/dist/", "/dist'", "/dist\"", "/build/"};
   for (const std::string& name : {package.member("name"), std::string(".."), std::string("../")}) {
     for (const char* quote : {"'", "\""}) {
@@ -124,10 +142,10 @@ ScanSuite tests_alone(const fs::path& root, const PackageFile& package, const st
 
 std::optional<Toolchain> detect_node(const fs::path& root, const std::string& tool) {
   const PackageFile package(root);
-  const std::string test = package.member("scripts", "test");
-  if (test.empty() || contains(test, "no test specified")) return std::nullopt;
+  ScanSuite suite{.command = script_line(root, tool, "test")};
+  if (suite.command.empty()) return std::nullopt;
+  suite.build = script_line(root, tool, "build");
   const bool is_npm = tool == "npm";
-  ScanSuite suite{package.member("scripts", "build").empty() ? "" : tool + " run build", tool + " test"};
   const auto is_linter = [](const std::string& step) {
     return runner_line(step).empty() && only_inspects(step);
   };
@@ -156,10 +174,10 @@ std::optional<ScanSuite> node_scan_suite(const fs::path& root) {
   if (!is_pnpm && !detect_npm(root)) return std::nullopt;
   const std::string tool = is_pnpm ? "pnpm" : "npm";
   const PackageFile package(root);
-  const bool needs_build = !package.member("scripts", "build").empty() && tests_use_a_build(root, package);
-  const std::string build = needs_build ? tool + " run build" : "";
+  std::string build = script_line(root, tool, "build");
+  if (!build.empty() && !tests_use_a_build(root, package)) build.clear();
   const ScanSuite alone = tests_alone(root, package, build);
-  return alone.command.empty() ? ScanSuite{build, tool + " test"} : alone;
+  return alone.command.empty() ? ScanSuite{build, script_line(root, tool, "test")} : alone;
 }
 
 }  // namespace reproof

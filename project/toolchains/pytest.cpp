@@ -1,16 +1,13 @@
 #include <fmt/format.h>
 
 #include "project/files/listing.hpp"
+#include "project/python.hpp"
 #include "project/toolchains/detection.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace reproof {
 namespace {
-
-std::string python_of(const fs::path& root) {
-  return has_file(root / ".venv/bin/python") ? ".venv/bin/python" : "python3";
-}
 
 bool can_import(const fs::path& root, const std::string& name) {
   const std::string code = "import importlib.util as u, sys; sys.exit(not u.find_spec('" + name + "'))";
@@ -41,10 +38,10 @@ std::optional<ScanSuite> python_scan_suite(const fs::path& root) {
   const auto is_python = [](const fs::path& file) { return file.extension() == ".py"; };
   const std::vector<fs::path> tests =
       discover_files(root, [&](const fs::path& file) { return is_python(file) && is_test_file(file); });
-  if (tests.empty()) return std::nullopt;
   std::string settings;
   for (const char* name : {"pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", "setup.py"})
     settings += text_of(root / name);
+  if (tests.empty() && !(contains(settings, "--doctest") && installed_pytest(root))) return std::nullopt;
 
   // An installed copy of the package would hide the mutants.
   const bool has_src = fs::is_directory(root / "src") && !discover_files(root / "src", is_python).empty();

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "checks/plugins/warm_frameworks.hpp"
 #include "mutator/generate/switch_table.hpp"
 #include "mutator/languages/languages.hpp"
 #include "runner/execution/baseline.hpp"
@@ -153,6 +154,9 @@ class SwitchedBuild {
     if (!may_take_shortcuts(has_differed) || !can_keep_warm(runner_, state_, 0)) return;
     const MeasuredBaseline& baseline = *state_.suites.front().baseline;
     warm_ = make_warm_switch_executor(runner_, state_);
+    if (options_.killers != nullptr && options_.killers->needs_command_order &&
+        warm_->framework() == whole_command)
+      return warm_.reset();
     const std::string obstacle = warm_->probe(2, progress_, [&](const WarmProbe& probe) {
       Readings& readings = readings_.emplace_back(slots_);
       for (std::size_t slot = 0; slot < slots_; ++slot) {

@@ -13,6 +13,9 @@ namespace reproof {
 struct KillerLog {
   /// The whole command gives each verdict, and a killed mutant then meets each test that it could affect.
   bool tries_every_test = false;
+  /// Each kill must be by a test that the whole command comes to, although it may end at its first failed
+  /// step.
+  bool needs_command_order = false;
   /// From an earlier scan: the test that killed each mutant, or "" for one that passed. It only changes what
   /// is tried first.
   std::map<std::string, std::string> hints;

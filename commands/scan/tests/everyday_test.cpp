@@ -139,10 +139,13 @@ TEST_CASE("a scan names what it took for something else than the product") {
       Files{{"src/a.js", "// Run from \"vitest\".\nrequire('vitest-like');\n" + guard},
             {"src/checks.js", "require('vitest');\n" + guard},
             {"src/external/deep/b.js", guard},
+            {"src/C.vue", guard},
             {"test/c.js", guard}});
   const Outcome outcome = scan_of(project, {"--list"});
   CHECK(distinct(outcome, "file") == Distinct{"src/a.js"});
-  CHECK_THAT(outcome.text, Has("only if named: src/checks.js, src/external/\n"));
+  CHECK_THAT(outcome.text,
+             Has("only if named: src/checks.js, src/external/\n") && Has("does not read: src/C.vue"));
+  CHECK_THAT(scan_of(project, {"src/C.vue"}).text, Has("has none for src/C.vue"));
 }
 
 TEST_CASE("accepted guards of two classes outlive a change of their order") {
@@ -214,7 +217,8 @@ TEST_CASE("the flag --rate-tests names the tests that add no kill") {
 TEST_CASE("a test gets no credit for another whose name only begins with its own") {
   const ScannedProject project(two_guards, "int f(int);",
                                R"(check("users", 1); check("users/limit", f(1) == 1);)");
-  CHECK(of(project.scan({"--rate-tests"}), "never_fire", "n == 1", "killingTests") == R"(["users/limit"])");
+  const Outcome outcome = project.scan({"--rate-tests"});
+  CHECK(outcome.at("/cells/2/killingTests") == R"(["users/limit"])");
 }
 
 TEST_CASE("tests that CTest runs are rated one by one, and their last kills are only hints") {

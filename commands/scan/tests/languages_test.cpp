@@ -143,6 +143,71 @@ TEST_CASE("a guard that narrows a type is graded through the package's build") {
   CHECK(project.run().grades() == Words{"KILLED"});
 }
 
+TEST_CASE("a mutant that only widens an inferred type is graded, though another package imports it") {
+  const std::string tsc = (node_modules() / "../../frameworks-js/node_modules/.bin/tsc").lexically_normal();
+  if (!have({"node", "npm", tsc})) return;
+  const auto member = [&](const std::string& name, const std::string& test) {
+    const std::string build = "tsc --strict --lib es5 --declaration --outDir dist src/index.ts";
+    return R"({"name": ")" + name + R"(", "main": "dist/index.js", "scripts": {"build": ")" + build + "\"" +
+           test + "}}";
+  };
+  // Only the packages have scripts.
+  const SampleProject project(
+      Files{{"package.json", R"({"workspaces": ["core", "app"]})"},
+            {".gitignore", "dist\nnode_modules\n"},
+            {"core/package.json", member("core", "")},
+            {"core/src/index.ts",
+             "export function find(n?: number) {\n  if (n === undefined) throw 1;\n  return n;\n}\n"},
+            {"app/package.json", member("app", R"(, "test": "node --test")")},
+            {"app/src/index.ts",
+             "/** Opens the file. */\nimport { find } from 'core';\nexport const go = () => find() + 1;\n"},
+            {"app/test/a.test.js",
+             "require('node:test')('none', () => require('assert').throws(require('../dist').go))"}});
+  REQUIRE(project.sh("mkdir -p node_modules/.bin && ln -s ../core node_modules && ln -s " + shell_quote(tsc) +
+                     " node_modules/.bin") == 0);
+  const Outcome outcome = scan(project, {"--strategy", GENERATE("schemata", "rebuild")});
+  CHECK(outcome.grades() == Words{"KILLED"});
+  CHECK_THAT(outcome.text, !Has("its own build"));
+  project.fixture({{"if (n === undefined) throw 1;", "", "none", "core/src/index.ts"}},
+                  {{"build", "\"npm run build --workspaces\""}, {"command", "\"cd app && node --test\""}});
+  CHECK(project.run().grades() == Words{"KILLED"});
+}
+
+TEST_CASE("an emitted cell expects a test that the whole command comes to") {
+  if (!have({"node"})) return;
+  const std::string test =
+      "require('node:test')('t', () => require('assert')(require('../lib.js').f(1) && "
+      "require('../lib.js').f(2)))";
+  const SampleProject project(Files{{"package.json", package("node --test z/ && node --test a/")},
+                                    {"lib.js", "exports.f = (n) => { if (n > 0) return 1; };\n"},
+                                    {"z/first.test.js", test},
+                                    {"a/second.test.js", replace_all(test, "'t'", "'u'")}});
+  const Words flags{"--operators", "never_fire,negate,gt_to_le,default_return", "--emit-fixture",
+                    project.root / "a.mutations.json"};
+  REQUIRE(scan(project, flags).grades() == Words(3, "KILLED"));
+  CHECK(project.run().grades() == Words(3, "KILLED"));
+}
+
+TEST_CASE("a scan finds a venv, a suite of doctests, and no switch among a module's names") {
+  if (!have({"/usr/bin/pytest"})) return;
+  const SampleProject project(
+      Files{{"tox.ini", "[pytest]\naddopts = --doctest-modules lib.py\n"}, {"lib.py", R"(import dep
+def f(n):
+    """
+    >>> f(1), [name for name in f.__globals__ if name[:2] not in ("__", "@p")]
+    (1, ['dep', 'f'])
+    """
+    if n: return 1
+)"}});
+  REQUIRE(project.sh("/usr/bin/python3 -m venv --without-pip --system-site-packages venv && "
+                     "for p in venv/lib/*/site-packages; do echo 'while 0:\n if 1 > len(__name__): break' > "
+                     "$p/dep.py; done") == 0);
+  const Outcome outcome = scan(project);
+  INFO(outcome.text);
+  CHECK(outcome.grades() == Words{"KILLED"});
+  CHECK(outcome.at("/cells/0/switched") == "true");
+}
+
 TEST_CASE("a script that passes its limit of hits and then ends gets its verdict") {
   if (!have({"node", "python3"})) return;
   const auto [file, text, command] = GENERATE(table<std::string, std::string, std::string>(

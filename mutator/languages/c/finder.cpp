@@ -82,7 +82,7 @@ std::vector<Comment> comments_of(const Syntax& syntax) {
 class Finder {
  public:
   Finder(const Syntax& syntax, const OperatorChoice& operators)
-      : syntax_(syntax), operators_(operators), suppressions_(comments_of(syntax)) {
+      : syntax_(syntax), operators_(operators), suppressions_(syntax.source->bytes, comments_of(syntax)) {
     const fs::path extension = fs::path(syntax.source->file).extension();
     may_be_c_ = extension == ".c" || extension == ".h";
   }

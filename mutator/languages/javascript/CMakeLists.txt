@@ -1,6 +1,7 @@
 reproof_library(language_javascript
-  SOURCES language.cpp
-  PUBLIC reproof::language_outline)
+  SOURCES importers.cpp language.cpp
+  PUBLIC reproof::language_outline
+  PRIVATE reproof::project_files)
 reproof_embed(language_javascript javascript_outline outline.cjs)
 reproof_embed(language_javascript javascript_runtime runtime.js)
 

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "mutator/generate/insertions.hpp"
+#include "mutator/languages/javascript/importers.hpp"
 #include "mutator/languages/outline/outlined_language.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -20,8 +21,6 @@ std::string_view babel_licence();
 namespace reproof::scan {
 namespace {
 
-bool is_typescript(const fs::path& file) { return contains(file.extension().string(), "ts"); }
-
 /// After a `#!` line.
 std::size_t first_comment_at(std::string_view bytes) {
   return bytes.starts_with("#!") ? std::min(bytes.find('\n'), bytes.size() - 1) + 1 : text_start(bytes);
@@ -29,6 +28,15 @@ std::size_t first_comment_at(std::string_view bytes) {
 
 /// TypeScript reads it only on a line of its own.
 constexpr const char* no_type_check = "// @ts-nocheck\n";
+
+/// Behind an opening block comment, since Jest reads a test's settings only from there.
+Splice without_type_check(std::string_view bytes) {
+  std::size_t at = first_comment_at(bytes);
+  if (const std::size_t end = bytes.find("*/", at);
+      trim(bytes.substr(at)).starts_with("/*") && end != bytes.npos)
+    at = end + 2;
+  return {.offset = at, .text = no_type_check};
+}
 
 bool imports_a_test_runner(std::string_view written) {
   if (trim(written).starts_with("/") || trim(written).starts_with("*")) return false;
@@ -115,9 +123,20 @@ class JavaScript final : public OutlinedLanguage {
                     (is_typescript(source.file) ? no_type_check : "")};
   }
 
+  [[nodiscard]] Splice includer_exemptions(const Source& source) const override {
+    return without_type_check(source.bytes);
+  }
+
+  [[nodiscard]] std::map<std::string, Includers> includers_of(const fs::path& root,
+                                                              const std::vector<fs::path>&,
+                                                              const std::set<std::string>& files,
+                                                              Sources& sources) const override {
+    return files.empty() ? std::map<std::string, Includers>()
+                         : find_importers(open_project(root), files, sources);
+  }
+
   void ease_written(FileChange& change) const override {
-    if (is_typescript(change.source->file))
-      add_splice(change, {.offset = first_comment_at(change.source->bytes), .text = no_type_check});
+    if (is_typescript(change.source->file)) add_splice(change, without_type_check(change.source->bytes));
   }
 };
 

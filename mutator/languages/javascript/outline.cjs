@@ -36,6 +36,8 @@ function isPure(node) {
  */
 function functionsSentAsText(node, found = new Set(), parameters = []) {
   if (node.params) parameters = [...parameters, ...node.params.flatMap((/** @type {Node} */ one) => one.name ?? [])];
+  const variables = node.type === "BlockStatement" ? node.body.flatMap((/** @type {Node} */ one) => one.declarations ?? []) : [];
+  for (const { id, init } of variables) if (id.name && !FUNCTIONS.test(init?.type)) parameters = [...parameters, id.name];
   const note = (/** @type {Node | undefined} */ one) =>
     one && !parameters.includes(one.name) && found.add(one.type === "Identifier" ? one.name : one);
   if (node.type === "MemberExpression" && node.property.name === "toString") note(node.object);

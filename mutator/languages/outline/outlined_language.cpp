@@ -62,11 +62,18 @@ std::string runtime_settings(const fs::path& table, std::size_t slots) {
 }  // namespace
 
 std::vector<std::string> OutlinedLanguage::find_candidates(const ParseRequest& request,
-                                                           const OperatorChoice& operators, Sources&,
+                                                           const OperatorChoice& operators, Sources& sources,
                                                            CandidateSet& found) const {
   if (request.files.empty()) return {};
+  std::set<std::string> files;
+  for (const auto& source : request.files) files.insert(source->file);
+  const auto includers = includers_of(request.project.root, request.builds, files, sources);
   this->outline(request, [&](const Outline& outline) {
-    found.add(*outline.source, mutants_of(outline, operators, spelling()), LineIndex(outline.source->bytes));
+    Findings findings = mutants_of(outline, operators, spelling());
+    if (const auto own = includers.find(outline.source->file); own != includers.end()) {
+      for (Candidate& candidate : findings.candidates) candidate.includers = own->second;
+    }
+    found.add(*outline.source, std::move(findings), LineIndex(outline.source->bytes));
   });
   return {};
 }
@@ -144,10 +151,26 @@ void OutlinedLanguage::add_splice(FileChange& change, Splice added) {
   }
 }
 
+void OutlinedLanguage::exempt_includers(const std::set<std::shared_ptr<const Source>>& includers,
+                                        Mutant& mutant) const {
+  std::set<std::string> changed;
+  for (const FileChange& change : mutant.changes) changed.insert(change.source->file);
+  std::map<std::string, FileChange> added;
+  for (const auto& source : includers) {
+    if (Splice splice = includer_exemptions(*source); !splice.text.empty() && !changed.contains(source->file))
+      added.try_emplace(source->file, FileChange{source, {std::move(splice)}});
+  }
+  for (auto& [file, change] : added) mutant.changes.push_back(std::move(change));
+}
+
 Mutant OutlinedLanguage::instrumented(std::vector<Insertion> insertions, const fs::path& table,
                                       std::size_t slots) const {
   std::map<std::string, std::vector<Insertion>> by_file;
-  for (Insertion& insertion : insertions) by_file[insertion.source->file].push_back(std::move(insertion));
+  std::set<std::shared_ptr<const Source>> includers;
+  for (Insertion& insertion : insertions) {
+    includers.insert(insertion.includers.begin(), insertion.includers.end());
+    by_file[insertion.source->file].push_back(std::move(insertion));
+  }
   Mutant mutant;
   for (auto& [file, own] : by_file) {
     sort_outermost_first(own);
@@ -160,6 +183,7 @@ Mutant OutlinedLanguage::instrumented(std::vector<Insertion> insertions, const f
     }
     add_splice(change, exemptions(*change.source));
   }
+  exempt_includers(includers, mutant);
   return mutant;
 }
 
@@ -170,11 +194,14 @@ std::set<std::size_t> OutlinedLanguage::blamed_slots(const std::vector<Insertion
 
 void OutlinedLanguage::ease_build(Mutant& mutant, const Candidate& candidate) const {
   add_splice(mutant.changes.front(), exemptions(*candidate.source));
+  exempt_includers({candidate.includers.begin(), candidate.includers.end()}, mutant);
 }
 
 Mutant OutlinedLanguage::reworded(std::span<const Candidate* const> candidates) const {
   std::map<std::string, std::vector<Insertion>> by_file;
+  std::set<std::shared_ptr<const Source>> includers;
   for (const Candidate* candidate : candidates) {
+    includers.insert(candidate->includers.begin(), candidate->includers.end());
     by_file[candidate->source->file].push_back(insertion_at(*candidate, 0, rewording(*candidate)));
   }
   Mutant mutant;
@@ -182,6 +209,7 @@ Mutant OutlinedLanguage::reworded(std::span<const Candidate* const> candidates) 
     sort_outermost_first(own);
     add_splice(mutant.changes.emplace_back(with_insertions(own)), exemptions(*own.front().source));
   }
+  exempt_includers(includers, mutant);
   return mutant;
 }
 

@@ -24,7 +24,10 @@ std::string_view lasting(const std::string& reason) {
 class SiteMutator {
  public:
   SiteMutator(const Outline& outline, const Spelling& spelling)
-      : outline_(outline), spelling_(spelling), line_at_(outline.source->bytes), suppressions_(comments()) {}
+      : outline_(outline),
+        spelling_(spelling),
+        line_at_(outline.source->bytes),
+        suppressions_(outline.source->bytes, comments()) {}
 
   void apply(const Site& site, const Operator& op, const OperatorChoice& operators) {
     if (!site.skipped.empty()) return skip(site, lasting(site.skipped));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "mutator/languages/outline/outlined_language.hpp"
+#include "project/python.hpp"
 #include "support/text.hpp"
 
 namespace reproof::embedded {
@@ -41,22 +42,21 @@ class Python final : public OutlinedLanguage {
   }
 
   [[nodiscard]] OutlineParser parser(const fs::path& root) const override {
-    std::error_code absent;
-    const fs::path own = root / ".venv/bin/python";
+    const std::string python = python_of(root);
     return {{{"outline.py", embedded::python_outline()}},
-            {fs::exists(own, absent) ? own.string() : "python3", "-I", "-S"},
+            {contains(python, "/") ? (root / python).string() : python, "-I", "-S"},
             "Python 3.8 or newer"};
   }
 
   [[nodiscard]] const Spelling& spelling() const override {
     static const Spelling words{"True", "False", "and",        "or",
-                                "not ", "None",  python_token, "_reproof_switch.may_be_equal({0}, {1})"};
+                                "not ", "None",  python_token, "__reproof__.may_be_equal({0}, {1})"};
     return words;
   }
 
   /// A slot that is off costs no call.
   [[nodiscard]] std::string is_on(std::size_t slot, std::string_view differs) const override {
-    return fmt::format("(_reproof_live[{0}] and _reproof_switch.on({0}, {1}))", slot, differs);
+    return fmt::format("(__reproof_live__[{0}] and __reproof__.on({0}, {1}))", slot, differs);
   }
 
   [[nodiscard]] Around choosing(const std::string& if_true, const std::string& if_false) const override {
@@ -80,9 +80,9 @@ class Python final : public OutlinedLanguage {
     const std::string code = fmt::format("{}\n_switch = install({})\n", embedded::python_runtime(), settings);
     return {.offset = prologue,
             .text = fmt::format(
-                "_reproof_switch = __import__('sys').modules.get('_reproof_switch') or "
+                "__reproof__ = __import__('sys').modules.get('_reproof_switch') or "
                 "(lambda names: __import__('builtins').exec({}, names) or names['_switch'])({{}}); "
-                "_reproof_live = _reproof_switch.live  # noqa\n",
+                "__reproof_live__ = __reproof__.live  # noqa\n",
                 bytes_literal(code))};
   }
 };

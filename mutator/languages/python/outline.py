@@ -222,12 +222,15 @@ class Outliner:
         tests = [node.test] if isinstance(node, (ast.While, ast.IfExp)) else getattr(node, "ifs", [])
         for test in tests:
             self.condition(test, {**context, "inGuard": False})
+        if guard := getattr(node, "guard", None):  # Of a `case`.
+            of_test = {**context, "inGuard": self.leaves(getattr(node, "body"))}
+            self.condition(guard, of_test)
         self.operators(node, context)
         self.values(node, context)
         for name, children in ast.iter_fields(node):
             for child in children if isinstance(children, list) else [children]:
                 if isinstance(child, ast.AST) and name not in NOT_CODE:
-                    self.visit(child, of_test if name == "test" else context)
+                    self.visit(child, of_test if name in ("test", "guard") else context)
 
 
 def outline_of(name: str) -> dict[str, Any]:

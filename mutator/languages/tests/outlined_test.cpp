@@ -53,6 +53,12 @@ TEST_CASE("a guard is an if that leaves, by whichever branch") {
                      "never_fire") == Texts{"(a) and False", "(a.c) and False"});
 }
 
+TEST_CASE("the condition of a case that leaves is a guard") {
+  if (!testing::have({"python3"})) return;
+  CHECK(replacements("a.py", "match a:\n  case int() if a > 1: raise E\n  case _ if a > 2: g()\n", "guards")
+            .size() == 4);
+}
+
 TEST_CASE("a branch that calls a function which never returns makes a guard") {
   if (!testing::have({"node", "python3"})) return;
   CHECK(replacements(
@@ -130,6 +136,21 @@ TEST_CASE("the comments of Stryker and mutmut suppress mutants too") {
   CHECK(replacements("a.py",
                      "x = a < 1  # pragma: no mutate\nx = a < 2\nx = a < 3  # reproof-ignore: boundary\n",
                      "lt_to_le") == Texts{"a <= 2"});
+  CHECK(replacements(
+            "a.js", "// Stryker disable next-line all\n\n// eslint-disable-next-line\nx = a < 1\nx = a < 2\n",
+            "lt_to_le") == Texts{"a <= 2"});
+  CHECK(replacements("a.py", R"(if a < 1:  # pragma: no mutate block
+
+  x = a < 2
+elif a < 3:
+  # pragma: no mutate: block
+  x = a < 4
+x = a < 5
+# pragma: no mutate: start
+x = a < 6
+# pragma: no mutate: end
+x = a < 7)",
+                     "lt_to_le") == Texts{"a <= 3", "a <= 5", "a <= 7"});
 }
 
 TEST_CASE("a mutant does not join a line that has no semicolon") {
@@ -146,6 +167,14 @@ TEST_CASE("a function that is sent as text gets no switch") {
                       "lt_to_le");
   CHECK_FALSE(parsed.candidates.at(0).can_switch());
   CHECK(parsed.candidates.at(1).can_switch());
+}
+
+TEST_CASE("a variable that only has a function's name does not send it as text") {
+  if (!testing::have({"node"})) return;
+  const Parsed parsed("a.js",
+                      "function size(a) { if (a) return }\nfunction f() { const size = 1; return `${size}` }",
+                      "negate");
+  CHECK(parsed.candidates.at(0).can_switch());
 }
 
 TEST_CASE("a file that does not parse is named") {
