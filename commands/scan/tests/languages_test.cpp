@@ -178,10 +178,12 @@ TEST_CASE("an emitted cell expects a test that the whole command comes to") {
   const std::string test =
       "require('node:test')('t', () => require('assert')(require('../lib.js').f(1) && "
       "require('../lib.js').f(2)))";
-  const SampleProject project(Files{{"package.json", package("node --test z/ && node --test a/")},
-                                    {"lib.js", "exports.f = (n) => { if (n > 0) return 1; };\n"},
-                                    {"z/first.test.js", test},
-                                    {"a/second.test.js", replace_all(test, "'t'", "'u'")}});
+  const SampleProject project(
+      Files{{"package.json", package("node --test z/ && node --test a/")},
+            {"lib.js", "exports.f = (n) => { if (n > 0) return 1; };\n"},
+            // The quicker test would be tried first.
+            {"z/first.test.js", "for (const end = Date.now() + 200; Date.now() < end;);\n" + test},
+            {"a/second.test.js", replace_all(test, "'t'", "'u'")}});
   const Words flags{"--operators", "never_fire,negate,gt_to_le,default_return", "--emit-fixture",
                     project.root / "a.mutations.json"};
   REQUIRE(scan(project, flags).grades() == Words(3, "KILLED"));

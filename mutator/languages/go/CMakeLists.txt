@@ -3,6 +3,7 @@ reproof_library(language_go
   PUBLIC reproof::language_outline)
 reproof_embed(language_go go_packages packages.go)
 reproof_embed(language_go go_outline outline.go)
+reproof_embed(language_go go_exits exits.go)
 reproof_embed(language_go go_bodies bodies.go)
 reproof_embed(language_go go_runtime runtime.go.in)
 

@@ -13,6 +13,7 @@
 namespace reproof::embedded {
 std::string_view go_packages();
 std::string_view go_outline();
+std::string_view go_exits();
 std::string_view go_bodies();
 std::string_view go_runtime();
 }  // namespace reproof::embedded
@@ -58,8 +59,10 @@ class Go final : public CompiledLanguage {
     read_outlines(
         {.files = {{"packages.go", embedded::go_packages()},
                    {"outline.go", embedded::go_outline()},
+                   {"exits.go", embedded::go_exits()},
                    {"bodies.go", embedded::go_bodies()}},
-         .interpreter = {"sh", "-c", R"(exec go run "$0" "${0%/*}/outline.go" "${0%/*}/bodies.go" "$@")"},
+         .interpreter = {"sh", "-c",
+                         R"(d=${0%/*}; exec go run "$0" "$d/outline.go" "$d/exits.go" "$d/bodies.go" "$@")"},
          .needs = "Go 1.18 or newer",
          .arguments = {request.command.empty() ? "-untyped" : tags_flag_in(request.command)},
          .reads_project = true},

@@ -19,6 +19,7 @@ SPELLING_IN_C: dict[type, str] = {
 }
 NOT_CODE = {"annotation", "returns", "pattern", "type_params", "targets", "target"}
 EXITS = re.compile(rb"(sys\.exit|exit|quit|os\._exit|os\.abort)")
+NEVER = re.compile(rb"\b(NoReturn|Never)['\"]?$")
 LOGGER = re.compile(rb"(self\.)?_?(log|logger|logging)\.(debug|info|warning|error|exception|critical)", re.I)
 NOT_AT_RUN_TIME = re.compile(rb"(typing\.)?TYPE_CHECKING|__name__ *== *['\"]__main__['\"]")
 BEFORE_TOKEN = re.compile(rb"(?:[\s()\\]|#[^\r\n]*)*")
@@ -109,18 +110,20 @@ class Outliner:
         return any(isinstance(one, jumps) or self.calls(one, self.exits) for one in block)
 
     def never_returns(self, function: ast.FunctionDef) -> bool:
-        if function.returns is not None and re.search(rb"\b(NoReturn|Never)['\"]?$", self.text(function.returns)):
+        if function.returns is not None and NEVER.search(self.text(function.returns)):
             return True
         last = function.body[-1]
         raises = isinstance(last, ast.Raise) and b"NotImplemented" not in self.text(last)
-        comes_back = any(isinstance(one, (ast.Return, ast.Yield, ast.YieldFrom)) for one in ast.walk(function))
+        ways_back = (ast.Return, ast.Yield, ast.YieldFrom)
+        comes_back = any(isinstance(one, ways_back) for one in ast.walk(function))
         return (raises or self.calls(last, EXITS)) and not comes_back
 
     def learn_exits(self, module: ast.Module) -> None:
         """The names of which no function in this file returns."""
         functions = [node for node in ast.walk(module) if isinstance(node, ast.FunctionDef)]
-        names = {one.name for one in functions} - {one.name for one in functions if not self.never_returns(one)}
-        own = (rb"|(self\.|cls\.)?" + re.escape(name.encode(self.encoding, "replace")) for name in names)
+        returning = {one.name for one in functions if not self.never_returns(one)}
+        names = {one.name.encode(self.encoding, "replace") for one in functions if one.name not in returning}
+        own = (rb"|(self\.|cls\.)?" + re.escape(name) for name in names)
         self.exits = re.compile(EXITS.pattern + b"".join(own))
 
     def condition(self, node: ast.expr, context: dict[str, Any], value: bool = True) -> None:
