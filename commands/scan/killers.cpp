@@ -34,7 +34,9 @@ void fold_subtests(std::vector<CellResult>& cells, std::vector<std::string>& tes
     if (!cell.origin) continue;
     const std::vector<std::string>& killers = cell.origin->killing_tests;
     for (const std::string& name : killers) {
-      const auto holds_it = [&](const std::string& other) { return name.starts_with(other + "/"); };
+      const auto holds_it = [&](const std::string& other) {
+        return name.starts_with(other + "/") || name.starts_with(other + " > ");
+      };
       is_subtest.try_emplace(name, true).first->second &= std::ranges::any_of(killers, holds_it);
     }
   }

@@ -107,7 +107,13 @@ class Language {
   /// and comes before the mutant's splice.
   virtual void ease_build(Mutant& mutant, const Candidate& candidate) const = 0;
 
-  /// Keeps a written mutant from failing only for the types that it no longer narrows.
+  /// Whether the build of a single mutant changes its includers from the start. If not, it is tried again
+  /// with them once it has failed in a way that `blames_includers`.
+  [[nodiscard]] virtual bool always_changes_includers() const { return true; }
+  [[nodiscard]] virtual bool blames_includers(std::string_view /*output*/) const { return false; }
+
+  /// Keeps a written mutant, or an includer, from failing only for the types that the mutant no longer
+  /// narrows.
   virtual void ease_written(FileChange&) const {}
   /// Changes the text at each candidate at least as much as its mutant does, and no behaviour.
   [[nodiscard]] virtual Mutant reworded(std::span<const Candidate* const> candidates) const = 0;

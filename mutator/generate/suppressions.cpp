@@ -77,22 +77,23 @@ std::optional<Directive> read_directive(std::string_view comment) {
 
 using Lines = std::vector<std::string_view>;
 
-bool has_no_code(std::string_view line) {
-  return trim(line).empty() || trim(line).starts_with("//") || trim(line).starts_with("# ");
-}
-
-std::size_t next_line_of_code(const Lines& lines, std::size_t after) {
-  while (after < lines.size() && has_no_code(lines[after])) ++after;
+std::size_t next_line_of_code(const Lines& lines, std::size_t after, std::string_view comment_sign) {
+  while (after < lines.size() && (trim(lines[after]).empty() || trim(lines[after]).starts_with(comment_sign)))
+    ++after;
   return after + 1;
 }
 
-/// Of the block that the comment on `line` heads, or stands in if it is alone there.
+/// Of the Python block that the comment on `line` heads, or stands in if it is alone there.
 std::size_t last_line_of_block(const Lines& lines, std::size_t line) {
-  const auto indent_of = [&](std::size_t number) { return lines[number - 1].find_first_not_of(" \t"); };
-  const std::size_t least = indent_of(line) + (trim(lines[line - 1]).starts_with('#') ? 0 : 1);
-  for (std::size_t next = 0;
-       (next = next_line_of_code(lines, line)) <= lines.size() && indent_of(next) >= least;)
-    line = next;
+  const auto indent_of = [](std::string_view text) { return text.find_first_not_of(" \t"); };
+  const std::size_t least = indent_of(lines[line - 1]) + (trim(lines[line - 1]).starts_with('#') ? 0 : 1);
+  bool is_in_a_string = false;
+  for (std::size_t next = 0; (next = next_line_of_code(lines, line, "#")) <= lines.size(); line = next) {
+    const std::string_view text = lines[next - 1];
+    if (!is_in_a_string && indent_of(text) < least && !trim(text).starts_with(')')) break;
+    for (const char* quotes : {R"(""")", "'''"})
+      is_in_a_string ^= text.find(quotes) != text.npos && text.find(quotes) == text.rfind(quotes);
+  }
   return line;
 }
 
@@ -104,8 +105,9 @@ Suppressions::Suppressions(std::string_view text, const std::vector<Comment>& co
     const auto directive = read_directive(comment.text);
     if (!directive) continue;
     const std::size_t line = comment.first_line;
-    const std::size_t next =
-        directive->verb == "next code" ? next_line_of_code(lines, comment.last_line) : comment.last_line + 1;
+    const std::size_t next = directive->verb == "next code"
+                                 ? next_line_of_code(lines, comment.last_line, "//")
+                                 : comment.last_line + 1;
     for (const auto& [name, extent] : directive->operators) {
       if (directive->verb == "ignore") rules_.push_back({line, line, name});
       if (directive->verb == "ignore-next" || directive->verb == "next code")

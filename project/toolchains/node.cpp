@@ -60,7 +60,8 @@ class PackageFile {
     }
     // What follows the tests may upload or publish.
     for (const std::string& step : steps("post" + name, depth + 1).value_or(Words())) {
-      if (!runner_line(step).empty()) all.push_back(step);
+      if (!runner_line(step).empty() || std::ranges::any_of(shell_words(step), is_test_file))
+        all.push_back(step);
     }
     return all;
   }
@@ -76,24 +77,8 @@ bool is_workspace(const fs::path& root) {
          contains(text_of(root / "package.json"), "\"workspaces\"");
 }
 
-/// The line that runs the root's script, or else that of each package in its workspace. Empty if there is
-/// none.
-std::string script_line(const fs::path& root, const std::string& tool, const std::string& name) {
-  const auto has_script = [&](const fs::path& file) {
-    const std::string script = PackageFile(root / file.parent_path()).member("scripts", name);
-    return !script.empty() && !contains(script, "no test specified");
-  };
-  if (has_script("package.json")) return tool + (name == "test" ? " " : " run ") + name;
-  const auto is_package = [](const fs::path& file) {
-    return file.filename() == "package.json" && !is_test_file(file);
-  };
-  if (!is_workspace(root) || std::ranges::none_of(discover_files(root, is_package), has_script)) return "";
-  return tool == "pnpm" ? "pnpm -r run " + name : "npm run " + name + " --workspaces --if-present";
-}
-
 /// Whether a test imports what `build` makes: an ignored folder, or a package of the project by its name.
 bool tests_use_a_build(const fs::path& root, const PackageFile& package) {
-  if (is_workspace(root)) return true;
   Words signs{"/dist/", "/dist'", "/dist\"", "/build/"};
   for (const std::string& name : {package.member("name"), std::string(".."), std::string("../")}) {
     for (const char* quote : {"'", "\""}) {
@@ -112,6 +97,54 @@ bool tests_use_a_build(const fs::path& root, const PackageFile& package) {
     const std::string text = text_of(root / test);
     return std::ranges::any_of(signs, [&](const std::string& sign) { return contains(text, sign); });
   });
+}
+
+bool has_script(const fs::path& folder, const std::string& name) {
+  const std::string script = PackageFile(folder).member("scripts", name);
+  return !script.empty() && !contains(script, "no test specified");
+}
+
+/// The folders of a workspace's packages that have the script.
+std::vector<fs::path> members_with(const fs::path& root, const std::string& script) {
+  std::vector<fs::path> folders;
+  if (!is_workspace(root)) return folders;
+  const auto is_package = [](const fs::path& file) {
+    return file.filename() == "package.json" && !is_test_file(file);
+  };
+  for (const fs::path& file : discover_files(root, is_package)) {
+    if (has_script(root / file.parent_path(), script)) folders.push_back(file.parent_path());
+  }
+  return folders;
+}
+
+/// Empty if there are no tests.
+std::string test_line(const fs::path& root, const std::string& tool) {
+  if (has_script(root, "test")) return tool + " test";
+  if (members_with(root, "test").empty()) return "";
+  return tool == "pnpm" ? "pnpm -r test" : "npm test --workspaces --if-present";
+}
+
+/// Without a script at the root: the packages whose build a test may load, each behind those that it names.
+std::string build_line(const fs::path& root, const std::string& tool) {
+  if (has_script(root, "build")) return tool + " run build";
+  std::vector<fs::path> waiting = members_with(root, "build");
+  std::erase_if(waiting, [&](const fs::path& folder) {
+    const PackageFile package(root / folder);
+    const std::string main = package.member("main");
+    const bool has_entry = !main.empty() || contains(text_of(root / folder / "package.json"), "\"exports\"");
+    return (!has_entry || main.ends_with(".ts")) && !tests_use_a_build(root / folder, package);
+  });
+  std::string chosen;
+  const std::function<void(const fs::path&)> add = [&](const fs::path& folder) {
+    if (std::erase(waiting, folder) == 0) return;
+    const std::string text = text_of(root / folder / "package.json");
+    for (const fs::path& other : std::vector(waiting)) {
+      if (contains(text, "\"" + PackageFile(root / other).member("name") + "\":")) add(other);
+    }
+    chosen += (tool == "pnpm" ? " --filter " : " -w ") + shell_quote("./" + folder.string());
+  };
+  for (const fs::path& folder : std::vector(waiting)) add(folder);
+  return chosen.empty() ? "" : tool + chosen + " run build";
 }
 
 /// As a package manager sets it, which takes longer to start than many suites take to run.
@@ -142,14 +175,14 @@ ScanSuite tests_alone(const fs::path& root, const PackageFile& package, const st
 
 std::optional<Toolchain> detect_node(const fs::path& root, const std::string& tool) {
   const PackageFile package(root);
-  ScanSuite suite{.command = script_line(root, tool, "test")};
+  ScanSuite suite{.command = test_line(root, tool)};
   if (suite.command.empty()) return std::nullopt;
-  suite.build = script_line(root, tool, "build");
+  suite.build = build_line(root, tool);
   const bool is_npm = tool == "npm";
-  const auto is_linter = [](const std::string& step) {
-    return runner_line(step).empty() && only_inspects(step);
-  };
-  if (std::ranges::any_of(package.steps("test").value_or(Words()), is_linter)) {
+  // A linter that comes first would keep the tests from meeting a mutant.
+  const Words steps = package.steps("test").value_or(Words());
+  const auto runs_tests = [](const std::string& step) { return !runner_line(step).empty(); };
+  if (std::any_of(steps.begin(), std::ranges::find_if(steps, runs_tests), only_inspects)) {
     if (ScanSuite alone = tests_alone(root, package, suite.build); !alone.command.empty())
       suite = std::move(alone);
   }
@@ -174,10 +207,10 @@ std::optional<ScanSuite> node_scan_suite(const fs::path& root) {
   if (!is_pnpm && !detect_npm(root)) return std::nullopt;
   const std::string tool = is_pnpm ? "pnpm" : "npm";
   const PackageFile package(root);
-  std::string build = script_line(root, tool, "build");
-  if (!build.empty() && !tests_use_a_build(root, package)) build.clear();
+  std::string build = build_line(root, tool);
+  if (!build.empty() && !is_workspace(root) && !tests_use_a_build(root, package)) build.clear();
   const ScanSuite alone = tests_alone(root, package, build);
-  return alone.command.empty() ? ScanSuite{build, script_line(root, tool, "test")} : alone;
+  return alone.command.empty() ? ScanSuite{build, test_line(root, tool)} : alone;
 }
 
 }  // namespace reproof

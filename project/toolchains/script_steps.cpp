@@ -32,7 +32,11 @@ std::size_t wrapper_length(StepTokens tokens) {
     const std::string& word = tokens[length].text;
     if (word == "-i" || word.starts_with("--require")) return 0;
     if (!word.starts_with('-') && (!may_be_a_value || only_leads_a_program(word))) break;
-    may_be_a_value = word.starts_with('-') && !contains(word, "=");
+    const bool is_a_switch = is_listed(
+        word, " -a -s --all --100 --cache --check-coverage --clean --per-file --silent --skip-full ");
+    const bool has_value =
+        !is_a_switch || (length + 1 < tokens.size() && is_listed(tokens[length + 1].text, " true false "));
+    may_be_a_value = word.starts_with('-') && !contains(word, "=") && has_value;
   }
   return length;
 }
@@ -57,14 +61,18 @@ bool changes_the_shell(const std::string& step) {
 
 bool only_inspects(const std::string& step) {
   const std::vector<std::string> words = shell_words(step);
-  const auto program = std::ranges::find_if_not(words, only_leads_a_program);
+  auto program = words.begin();
+  while (program != words.end() && (only_leads_a_program(*program) ||
+                                    (program != words.begin() && is_listed(program[-1], " --filter -F "))))
+    ++program;
   if (program == words.end()) return false;
   const std::string name = fs::path(*program).filename();
-  const bool reports_coverage = is_listed(name, " c8 nyc ") && program + 1 != words.end() &&
-                                is_listed(program[1], " report check-coverage ");
+  const std::string verb = program + 1 != words.end() ? program[1] : "";
+  const bool has_such_a_verb = is_listed(name, " c8 nyc next ng deno expo vue-cli-service ") &&
+                               is_listed(verb, " report check-coverage lint fmt ");
   // What `node` runs may be a test, whatever its name.
   const bool is_a_script = program != words.begin() && is_listed(program[-1], " node tsx ");
-  return reports_coverage || contains(step, "--noEmit") ||
+  return has_such_a_verb || contains(step, "--noEmit") ||
          (!is_a_script && (name.ends_with("lint") || name.ends_with("fmt") ||
                            is_listed(name, " prettier dprint xo standard biome tsd knip attw codecov ")));
 }

@@ -17,7 +17,7 @@ TrialRecord RebuildExecutor::run_mutant(unsigned worker, std::size_t cell, CellL
   const Cell& planned = state_.plan.cells[cell];
   const MeasuredBaseline& baseline = *state_.suites[planned.suite].baseline;
   TrialSetup setup = setup_after(baseline, state_.plan.suites[planned.suite]);
-  const Mutant mutant = state_.plan.mutant_to_build(planned);
+  Mutant mutant = state_.plan.mutant_to_build(planned);
   setup.mutant = &mutant;
   setup.after_restore = planned.mutation->after_restore;
   const auto run_in = [&](const TrialSetup& tree) {
@@ -25,12 +25,20 @@ TrialRecord RebuildExecutor::run_mutant(unsigned worker, std::size_t cell, CellL
       return runner_.run(worker, tree, baseline.limits, log, Steps::BuildAndTest, how);
     };
   };
-  if (!setup.suite.explore) return run_in(setup)({.follow_up = follow_up});
   const auto is_kill = [&](const TrialRecord& record) {
     return state_.is_kill(cell, state_.read(cell, record));
   };
-  return explore::run_explored_cell({.follow_up = follow_up, .is_kill = is_kill}, run_in(setup),
-                                    run_in(setup_after(baseline, setup.suite)));
+  const auto run = [&] {
+    if (!setup.suite.explore) return run_in(setup)({.follow_up = follow_up});
+    return explore::run_explored_cell({.follow_up = follow_up, .is_kill = is_kill}, run_in(setup),
+                                      run_in(setup_after(baseline, setup.suite)));
+  };
+  TrialRecord record = run();
+  if (record.green() || record.cancelled() || record.restore_failure || is_kill(record) ||
+      !state_.plan.add_blamed_includers(planned, log.text(), mutant))
+    return record;
+  log.append("[again, with no check of types in the files that import it]\n");
+  return run();
 }
 
 TrialRecord SwitchExecutor::run_unmutated(unsigned worker, std::size_t suite, CellLog& log) {

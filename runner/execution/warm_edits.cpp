@@ -36,11 +36,7 @@ class WarmEditExecutor final : public WarmExecutor {
 
   TrialRecord decide(unsigned worker, std::size_t cell, CellLog& log, const FollowUp& follow_up) override {
     Attempt attempt{worker, cell, log};
-    const Cell& planned = state_.plan.cells[cell];
-    Mutant mutant = state_.plan.mutant_to_build(planned);
-    // A round shows that it had the mutant by loading every edited file, and need not load the includers.
-    mutant.changes.resize(planned.mutant()->changes.size());
-    for (const FileChange& change : mutant.changes)
+    for (const FileChange& change : state_.plan.mutant_to_build(state_.plan.cells[cell]).changes)
       attempt.edited[change.source->file] = mutated_bytes(change);
     const EditRounds rounds = planner_.rounds_for_edit(cell, partial_.contains(cell));
     TrialRecord record = run_all(attempt, rounds.affected);

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "mutator/fixture/suite_files.hpp"
 #include "mutator/languages/languages.hpp"
 #include "project/file_kinds.hpp"
 #include "runner/plan/controls.hpp"
@@ -177,6 +178,23 @@ void validate_results_file(const fs::path& root, const Fixture& fixture) {
               ", which holds no JUnit results and would be deleted; correct the name, or remove the file");
 }
 
+void ease_written(std::span<FileChange> changes) {
+  for (FileChange& change : changes) {
+    if (const scan::Language* language = scan::language_of(change.source->file))
+      language->ease_written(change);
+  }
+}
+
+/// An old suite's files stand in for today's, and no mutant may edit them.
+void drop_includers_in_suites(const std::vector<Fixture>& fixtures, Plan& plan) {
+  for (const Fixture& fixture : fixtures) {
+    for (const std::string& entry : fixture.suite) {
+      for (auto& [file, includers] : plan.includers)
+        std::erase_if(includers, [&](const auto& source) { return suite_entry_covers(entry, source->file); });
+    }
+  }
+}
+
 }  // namespace
 
 Mutant Plan::whole_mutant(const Cell& cell) const {
@@ -190,14 +208,25 @@ Mutant Plan::mutant_to_build(const Cell& cell) const {
   if (const auto& expression = cell.mutation->expression) {
     scan::language_of(*expression).ease_build(mutant, *expression);
   } else {
-    for (const FileChange& change : cell.mutant()->changes)
-      touch_files(includers_of(cell, *change.source), mutant);
-    for (FileChange& change : mutant.changes) {
-      if (const scan::Language* language = scan::language_of(change.source->file))
-        language->ease_written(change);
+    for (const FileChange& change : cell.mutant()->changes) {
+      const scan::Language* language = scan::language_of(change.source->file);
+      if (language != nullptr && language->always_changes_includers())
+        touch_files(includers_of(cell, *change.source), mutant);
     }
+    ease_written(mutant.changes);
   }
   return mutant;
+}
+
+bool Plan::add_blamed_includers(const Cell& cell, std::string_view output, Mutant& mutant) const {
+  const std::size_t own = mutant.changes.size();
+  for (const FileChange& change : cell.mutant()->changes) {
+    const scan::Language* language = scan::language_of(change.source->file);
+    if (language != nullptr && language->blames_includers(output))
+      touch_files(includers_of(cell, *change.source), mutant);
+  }
+  ease_written(std::span(mutant.changes).subspan(own));
+  return mutant.changes.size() > own;
 }
 
 const scan::Includers& Plan::includers_of(const Cell& cell, const Source& source) const {
@@ -246,8 +275,8 @@ Plan make_plan(const fs::path& root, const std::vector<Fixture>& fixtures, const
   }
   if (!options.only.empty()) select(plan.cells, options.only);
   if (options.shard) plan.shard = keep_shard(plan.cells, *options.shard, options.timings);
-  // An old suite's files stand in for today's, and no mutant may edit them.
-  if (!options.suite_from) find_includers_of_written_cells(root, plan);
+  find_includers_of_written_cells(root, plan);
+  if (options.suite_from) drop_includers_in_suites(fixtures, plan);
   group_by_suite(plan, options);
   return plan;
 }

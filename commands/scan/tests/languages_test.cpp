@@ -158,7 +158,7 @@ TEST_CASE("a mutant that only widens an inferred type is graded, though another 
             {"core/package.json", member("core", "")},
             {"core/src/index.ts",
              "export function find(n?: number) {\n  if (n === undefined) throw 1;\n  return n;\n}\n"},
-            {"app/package.json", member("app", R"(, "test": "node --test")")},
+            {"app/package.json", member("app", R"(, "test": "node --test"}, "dependencies": {"core": "*")")},
             {"app/src/index.ts",
              "/** Opens the file. */\nimport { find } from 'core';\nexport const go = () => find() + 1;\n"},
             {"app/test/a.test.js",
@@ -171,6 +171,16 @@ TEST_CASE("a mutant that only widens an inferred type is graded, though another 
   project.fixture({{"if (n === undefined) throw 1;", "", "none", "core/src/index.ts"}},
                   {{"build", "\"npm run build --workspaces\""}, {"command", "\"cd app && node --test\""}});
   CHECK(project.run().grades() == Words{"KILLED"});
+}
+
+TEST_CASE("a written cell that compiles leaves the files that import it alone") {
+  if (!have({"node"})) return;
+  const SampleProject project(Files{{"package.json", package("node --test", R"(, "build": "tsc")")},
+                                    {"lib.ts", "export const one = 1;\n"},
+                                    {"use.ts", "import './lib';\n"}});
+  project.fixture({{"= 1", "= 2", "same", "lib.ts"}},
+                  {{"command", json_string("! grep -q nocheck use.ts || { echo FAIL same; exit 1; }")}});
+  CHECK(project.run().grades() == Words{"UNGRADABLE no-control"});
 }
 
 TEST_CASE("an emitted cell expects a test that the whole command comes to") {

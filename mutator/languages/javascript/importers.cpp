@@ -1,6 +1,7 @@
 #include "mutator/languages/javascript/importers.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "project/files/listing.hpp"
 #include "support/text.hpp"
@@ -8,14 +9,24 @@
 namespace reproof::scan {
 namespace {
 
-/// Each is edited for every mutant that has a build of its own.
+/// Each must be written for a build.
 constexpr std::size_t most_importers = 200;
 
 bool checks_types(std::string_view package) {
-  return std::ranges::any_of(split_lines(package), [](std::string_view line) {
-    const bool compiles = (contains(line, "\"tsc") || contains(line, " tsc")) && !contains(line, "noEmit");
-    return compiles || contains(line, "ts-jest") || contains(line, "ts-node");
+  return std::ranges::any_of(split(package, ','), [](std::string_view member) {
+    const auto is_named = [&](const char* tool) { return contains(member, tool); };
+    return !is_named("noEmit") &&
+           std::ranges::any_of(
+               std::array{"\"tsc", " tsc", "vue-tsc", "nest build", "--dts", "ts-jest", "ts-node"}, is_named);
   });
+}
+
+/// Tests may read a fixture as text, and a hard link would take the edit elsewhere.
+bool may_be_edited(const fs::path& root, const std::string& file) {
+  constexpr std::uintmax_t largest = 1 << 20;
+  std::error_code absent;
+  return !contains(file, "fixtures") && !contains(file, "testdata") &&
+         fs::hard_link_count(root / file, absent) == 1 && fs::file_size(root / file, absent) <= largest;
 }
 
 /// "b" for "./a/b.js", "@a/b" and "a/b/".
@@ -51,7 +62,7 @@ class ImportGraph {
         packages_[file.parent_path()] = names.front();
     }
     for (const std::string& file : files) {
-      if (!has_checker || !is_typescript(file)) continue;
+      if (!has_checker || !is_typescript(file) || !may_be_edited(project.root, file)) continue;
       const std::string text = try_read_file(project.root / file).value_or("");
       for (const char* lead : {"from", "import", "require"}) {
         for (const std::string& name : names_after(text, lead)) importers_[name].insert(file);

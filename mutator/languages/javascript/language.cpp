@@ -9,6 +9,7 @@
 #include "mutator/languages/javascript/importers.hpp"
 #include "mutator/languages/outline/outlined_language.hpp"
 #include "support/error.hpp"
+#include "support/number.hpp"
 #include "support/text.hpp"
 
 namespace reproof::embedded {
@@ -30,12 +31,14 @@ std::size_t first_comment_at(std::string_view bytes) {
 constexpr const char* no_type_check = "// @ts-nocheck\n";
 
 /// Behind an opening block comment, since Jest reads a test's settings only from there.
-Splice without_type_check(std::string_view bytes) {
+Splice without_type_check(const FileChange& change) {
+  const std::string_view bytes = change.source->bytes;
   std::size_t at = first_comment_at(bytes);
-  if (const std::size_t end = bytes.find("*/", at);
-      trim(bytes.substr(at)).starts_with("/*") && end != bytes.npos)
-    at = end + 2;
-  return {.offset = at, .text = no_type_check};
+  const std::size_t end = bytes.find("*/", at);
+  const bool keeps_comment =
+      end != bytes.npos && (change.splices.empty() || change.splices.front().offset >= end + 2);
+  if (keeps_comment && trim(bytes.substr(at)).starts_with("/*")) at = end + 2;
+  return {.offset = at, .text = std::string("/* eslint-disable */ ") + no_type_check};
 }
 
 bool imports_a_test_runner(std::string_view written) {
@@ -123,8 +126,15 @@ class JavaScript final : public OutlinedLanguage {
                     (is_typescript(source.file) ? no_type_check : "")};
   }
 
-  [[nodiscard]] Splice includer_exemptions(const Source& source) const override {
-    return without_type_check(source.bytes);
+  /// The added line may matter to a test, and most mutants do without it.
+  [[nodiscard]] bool always_changes_includers() const override { return false; }
+
+  /// As in "error TS2532:".
+  [[nodiscard]] bool blames_includers(std::string_view output) const override {
+    for (std::size_t at = output.find(" TS"); at != output.npos; at = output.find(" TS", at + 1)) {
+      if (leading_number(output.substr(at + 3))) return true;
+    }
+    return false;
   }
 
   [[nodiscard]] std::map<std::string, Includers> includers_of(const fs::path& root,
@@ -136,7 +146,7 @@ class JavaScript final : public OutlinedLanguage {
   }
 
   void ease_written(FileChange& change) const override {
-    if (is_typescript(change.source->file)) add_splice(change, without_type_check(change.source->bytes));
+    if (is_typescript(change.source->file)) add_splice(change, without_type_check(change));
   }
 };
 

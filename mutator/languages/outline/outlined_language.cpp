@@ -151,24 +151,12 @@ void OutlinedLanguage::add_splice(FileChange& change, Splice added) {
   }
 }
 
-void OutlinedLanguage::exempt_includers(const std::set<std::shared_ptr<const Source>>& includers,
-                                        Mutant& mutant) const {
-  std::set<std::string> changed;
-  for (const FileChange& change : mutant.changes) changed.insert(change.source->file);
-  std::map<std::string, FileChange> added;
-  for (const auto& source : includers) {
-    if (Splice splice = includer_exemptions(*source); !splice.text.empty() && !changed.contains(source->file))
-      added.try_emplace(source->file, FileChange{source, {std::move(splice)}});
-  }
-  for (auto& [file, change] : added) mutant.changes.push_back(std::move(change));
-}
-
 Mutant OutlinedLanguage::instrumented(std::vector<Insertion> insertions, const fs::path& table,
                                       std::size_t slots) const {
   std::map<std::string, std::vector<Insertion>> by_file;
-  std::set<std::shared_ptr<const Source>> includers;
+  std::map<std::string_view, std::shared_ptr<const Source>> includers;
   for (Insertion& insertion : insertions) {
-    includers.insert(insertion.includers.begin(), insertion.includers.end());
+    for (const auto& source : insertion.includers) includers.try_emplace(source->file, source);
     by_file[insertion.source->file].push_back(std::move(insertion));
   }
   Mutant mutant;
@@ -183,7 +171,11 @@ Mutant OutlinedLanguage::instrumented(std::vector<Insertion> insertions, const f
     }
     add_splice(change, exemptions(*change.source));
   }
-  exempt_includers(includers, mutant);
+  for (const auto& [file, source] : includers) {
+    FileChange change{source};
+    if (!by_file.contains(source->file)) ease_written(change);
+    if (!change.splices.empty()) mutant.changes.push_back(std::move(change));
+  }
   return mutant;
 }
 
@@ -194,14 +186,11 @@ std::set<std::size_t> OutlinedLanguage::blamed_slots(const std::vector<Insertion
 
 void OutlinedLanguage::ease_build(Mutant& mutant, const Candidate& candidate) const {
   add_splice(mutant.changes.front(), exemptions(*candidate.source));
-  exempt_includers({candidate.includers.begin(), candidate.includers.end()}, mutant);
 }
 
 Mutant OutlinedLanguage::reworded(std::span<const Candidate* const> candidates) const {
   std::map<std::string, std::vector<Insertion>> by_file;
-  std::set<std::shared_ptr<const Source>> includers;
   for (const Candidate* candidate : candidates) {
-    includers.insert(candidate->includers.begin(), candidate->includers.end());
     by_file[candidate->source->file].push_back(insertion_at(*candidate, 0, rewording(*candidate)));
   }
   Mutant mutant;
@@ -209,7 +198,6 @@ Mutant OutlinedLanguage::reworded(std::span<const Candidate* const> candidates) 
     sort_outermost_first(own);
     add_splice(mutant.changes.emplace_back(with_insertions(own)), exemptions(*own.front().source));
   }
-  exempt_includers(includers, mutant);
   return mutant;
 }
 

@@ -57,15 +57,9 @@ class OutlinedLanguage : public Language {
                                        const std::string& settings) const = 0;
   /// What keeps type checkers, linters and coverage from minding a changed file. Its text may be empty.
   [[nodiscard]] virtual Splice exemptions(const Source&) const { return {}; }
-  /// The same for one of its includers, which is otherwise unchanged.
-  [[nodiscard]] virtual Splice includer_exemptions(const Source&) const { return {}; }
 
   /// Puts `added` among the splices of `change`, before any at the same offset.
   static void add_splice(FileChange& change, Splice added);
-
- private:
-  /// Adds the includers that `mutant` does not change yet.
-  void exempt_includers(const std::set<std::shared_ptr<const Source>>& includers, Mutant& mutant) const;
 };
 
 }  // namespace reproof::scan

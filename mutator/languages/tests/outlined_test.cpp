@@ -141,6 +141,10 @@ TEST_CASE("the comments of Stryker and mutmut suppress mutants too") {
             "lt_to_le") == Texts{"a <= 2"});
   CHECK(replacements("a.py", R"(if a < 1:  # pragma: no mutate block
 
+#old
+  f("""
+text"""
+)
   x = a < 2
 elif a < 3:
   # pragma: no mutate: block

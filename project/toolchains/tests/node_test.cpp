@@ -38,6 +38,9 @@ TEST_CASE("a scan drops from a test script only what no test can depend on") {
         " | mocha && node golden.js --check && node e2e/lint"},
        {R"(mocha", "posttest": "nyc report | coveralls)", " | mocha"},
        {"oxfmt src && tsc && mocha && npx nyc check-coverage && pnpm exec prettier -c .", "tsc | mocha"},
+       {"c8 --100 xvfb-run mocha", " | xvfb-run mocha"},
+       {"next lint && pnpm --filter web lint && mocha", " | mocha"},
+       {R"(mocha", "posttest": "node test/e2e.js)", " | mocha && node test/e2e.js"},
        {"export MODE=strict && mocha", " | npm test"},
        {"MODE=strict && mocha", " | npm test"},
        {"cd core && mocha", " | npm test"},
@@ -58,4 +61,16 @@ TEST_CASE("a tsconfig that names dist does not call for the build") {
 TEST_CASE("a fixture gets the test script, unless a linter in it would fail each mutant") {
   CHECK(Package::lines(detect_npm(Package(R"("test": "c8 mocha")").folder.path())) == " | npm test");
   CHECK(Package::lines(detect_npm(Package(R"("test": "eslint . && mocha")").folder.path())) == " | mocha");
+}
+
+TEST_CASE("a workspace builds only the packages that a test may load, in the order of their needs") {
+  const TempDir root;
+  const std::string scripts = R"("scripts": {"build": "tsc", "test": "mocha"}})";
+  write_file(root.path() / "package.json", R"({"workspaces": ["*"]})");
+  write_file(root.path() / "a/package.json",
+             R"({"name": "a", "main": "dist/a.js", "dependencies": {"b": "1"}, )" + scripts);
+  write_file(root.path() / "b/package.json", R"({"name": "b", "exports": {}, )" + scripts);
+  write_file(root.path() / "site/package.json", R"({"name": "site", )" + scripts);
+  CHECK(Package::lines(node_scan_suite(root.path())) ==
+        "npm -w ./b -w ./a run build | npm test --workspaces --if-present");
 }
