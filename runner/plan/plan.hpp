@@ -79,9 +79,9 @@ struct Plan {
   [[nodiscard]] Mutant whole_mutant(const Cell& cell) const;
   /// That, and what makes sure that a build compiles it.
   [[nodiscard]] Mutant mutant_to_build(const Cell& cell) const;
-  /// The files that are compiled again along with one of the cell's.
-  /// To such a mutant, whose trial failed with this output. False if that blames none.
+  /// Adds to a `mutant_to_build` whose trial failed with this output. False if that blames none.
   bool add_blamed_includers(const Cell& cell, std::string_view output, Mutant& mutant) const;
+  /// The files that are changed along with one of the cell's.
   [[nodiscard]] const scan::Includers& includers_of(const Cell& cell, const Source& source) const;
 
   /// The project, then `outputs`.
